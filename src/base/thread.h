@@ -1,0 +1,71 @@
+// Threads, for both platforms. Windows gets its own primitives: MinGW's std:: ones hang when a program
+// releases its device during exit, after Windows has killed the workers, or while it unloads a DLL.
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <memory>
+#include <mutex>
+
+#ifndef _WIN32
+#include <condition_variable>
+#endif
+
+namespace soft9 {
+
+#ifdef _WIN32
+class Mutex {
+ public:
+  void lock();
+  void unlock();
+
+ private:
+  friend class Condition;
+  void* srw_lock_ = nullptr;
+};
+
+class Condition {
+ public:
+  void wait(std::unique_lock<Mutex>& lock);
+  void notify_all();
+
+ private:
+  void* variable_ = nullptr;
+};
+#else
+using Mutex = std::mutex;
+using Condition = std::condition_variable;
+#endif
+
+// Runs a function on a new thread; the destructor waits for the function to return.
+class Thread {
+ public:
+  explicit Thread(std::function<void()> body);  // throws std::system_error
+  ~Thread();
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+// True once the process is exiting and has only the calling thread left.
+bool other_threads_are_gone();
+
+int usable_cores();
+
+enum class ThreadId : uintptr_t {};
+ThreadId this_thread_id();
+
+using Clock = std::chrono::steady_clock;
+void sleep_until(Clock::time_point time);
+
+// One turn of a short busy wait.
+inline void relax_cpu() {
+#if defined(__x86_64__) || defined(__i386__)
+  __builtin_ia32_pause();
+#elif defined(__aarch64__)
+  __asm__ volatile("yield");
+#endif
+}
+
+}  // namespace soft9

@@ -1,0 +1,69 @@
+// Which source samples each destination pixel reads along one direction, in exact integer arithmetic.
+#pragma once
+
+#include "blit/plan.h"
+
+namespace soft9 {
+
+// A blend of two samples, with `part` / `whole` of the second. Indices count from the source rectangle.
+struct Tap {
+  int first = 0;
+  int second = 0;
+  uint32_t part = 0;
+  uint32_t whole = 1;
+
+  [[nodiscard]] Weight weight() const {
+    return Weight{static_cast<int16_t>(std::min((part * 32768 + whole / 2) / whole, 32767U))};
+  }
+  [[nodiscard]] float fraction() const { return static_cast<float>(part) / static_cast<float>(whole); }
+  [[nodiscard]] bool same_as(const Tap& other) const { return first == other.first && part == other.part; }
+};
+
+class Axis {
+ public:
+  static Axis columns(const BlitKey& k) { return {k.src_size.width, k.dst_size.width, k.filter}; }
+  static Axis rows(const BlitKey& k) { return {k.src_size.height, k.dst_size.height, k.filter}; }
+
+  // Chroma sits on even luma columns, and midway between two luma rows.
+  static Axis chroma_columns(const BlitKey& k) {
+    return columns(k).subsampled(k.from->chroma.width, k.chroma_phase.x, 0, k.chroma_size.width);
+  }
+  static Axis chroma_rows(const BlitKey& k) {
+    return rows(k).subsampled(k.from->chroma.height, k.chroma_phase.y, 1, k.chroma_size.height);
+  }
+
+  [[nodiscard]] int samples() const { return samples_; }
+
+  [[nodiscard]] Tap tap(int index) const {
+    const int position = std::max(index * 2 * from_ + start_, 0);
+    const int first = position / whole_;
+    const int part = filter_ == Filter::Linear ? position % whole_ : 0;
+    if (first >= samples_ - 1) return {samples_ - 1, samples_ - 1};
+    return {first, first + (part ? 1 : 0), static_cast<uint32_t>(part), static_cast<uint32_t>(whole_)};
+  }
+
+  // The samples that some destination pixels read.
+  [[nodiscard]] Range span(Range pixels) const { return {tap(pixels.begin).first, tap(pixels.end - 1).second + 1}; }
+
+ private:
+  // Positions are in units of 1 / (2 * to) of a pixel. Pixel i's centre is at (2i + 1) * from, and a linear
+  // filter measures from the centre of sample 0.
+  Axis(int from, int to, Filter filter)
+      : from_(from), start_(filter == Filter::Linear ? from - to : from), whole_(2 * to), samples_(from), filter_(filter) {}
+
+  [[nodiscard]] Axis subsampled(int step, int phase, int half_pixels_in, int samples) const {
+    Axis axis = *this;
+    axis.start_ += phase * whole_ - (filter_ == Filter::Linear && step == 2 ? half_pixels_in * whole_ / 2 : 0);
+    axis.whole_ *= step;
+    axis.samples_ = samples;
+    return axis;
+  }
+
+  int from_;
+  int start_;
+  int whole_;
+  int samples_;
+  Filter filter_;
+};
+
+}  // namespace soft9

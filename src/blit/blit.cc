@@ -1,0 +1,39 @@
+#include "blit/blit.h"
+
+#include <cstring>
+
+#include "base/float_mode.h"
+
+namespace soft9 {
+
+void Blit::run(Range rows) const {
+  const DefaultFloatMode mode;
+  plan->run(src, dst, rows);
+  for (int s = 1; s < dst.image.samples; ++s) {
+    const Region sample{dst.image.sample(s), dst.rect};
+    if (sample_for_sample) {
+      plan->run({src.image.sample(s), src.rect}, sample, rows);
+      continue;
+    }
+    for (int y = rows.begin; y < rows.end; ++y)
+      std::memcpy(sample.pixels().row(y), dst.pixels().row(y), row_bytes(dst.format(), dst.rect.width()));
+  }
+}
+
+Blit Blitter::prepare(const Region& src, const Region& dst, Filter filter) {
+  BlitKey key = BlitKey::of(src, dst, filter, matrix_);
+  const bool sample_for_sample = key.from == key.to && !key.scales() && key.samples == dst.image.samples;
+  if (sample_for_sample || key.from->is_depth()) key.samples = 1;  // depths are not averaged
+
+  if (recent_.front().key != key) {
+    auto entry = std::ranges::find(recent_, key, &Entry::key);
+    if (entry == recent_.end()) {
+      const DefaultFloatMode mode;
+      *--entry = {key, make_plan(key, kernels_)};
+    }
+    std::rotate(recent_.begin(), entry, entry + 1);
+  }
+  return {last_plan().get(), src, dst, sample_for_sample};
+}
+
+}  // namespace soft9

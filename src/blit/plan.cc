@@ -1,0 +1,77 @@
+#include "blit/plan.h"
+
+#include "blit/routes.h"
+
+namespace soft9 {
+namespace {
+
+bool is_copy(const BlitKey& k) { return k.from == k.to && !k.scales() && k.samples == 1; }
+
+bool is_byte_resolve(const BlitKey& k) { return k.from->is_8888() && k.to->is_8888() && !k.scales() && k.samples > 1; }
+
+bool is_decode(const BlitKey& k) { return k.from->is_dxt(); }
+
+bool is_rgb_point(const BlitKey& k) { return k.from->is_rgb() && k.filter == Filter::Point && k.samples == 1; }
+
+bool is_conversion(const BlitKey& k) { return is_rgb_point(k) && !k.scales(); }
+
+bool is_linear_in_bytes(const BlitKey& k) { return k.from->fits_bytes() && k.to->fits_bytes() && k.samples == 1; }
+
+// Narrow values have four bits to spare for a 10-bit target, which 16-bit samples would use up.
+bool is_narrow_yuv(const BlitKey& k) {
+  if (!k.from->is_yuv()) return false;
+  if (k.from->channels[kAlpha].present() && k.to->channels[kAlpha].present()) return false;
+  return k.to->fits_bytes() || (k.to->widest_channel() == 10 && k.from->widest_channel() <= 10);
+}
+
+bool is_unscaled_yuv(const BlitKey& k) {
+  return is_narrow_yuv(k) && !k.scales() && k.from->widest_channel() == 8 && k.from->chroma.width == 2 &&
+         k.to->fits_bytes();
+}
+
+bool is_anything(const BlitKey&) { return true; }
+
+struct Route {
+  std::string_view name;
+  bool (*accepts)(const BlitKey&);
+  OwnedPlan (*build)(const BlitKey&, const Kernels&);
+};
+
+// The first match wins. Routes may differ in their last bit, so the choice depends on the key alone.
+constexpr Route kRoutes[] = {
+    {"copy", is_copy, plan_copy},
+    {"resolve", is_byte_resolve, plan_resolve},
+    {"decode", is_decode, plan_decode},
+    {"convert", is_conversion, plan_convert},
+    {"point", is_rgb_point, plan_point},
+    {"linear-bytes", is_linear_in_bytes, plan_linear_bytes},
+    {"yuv-unscaled", is_unscaled_yuv, plan_yuv_unscaled},
+    {"yuv-scaled", is_narrow_yuv, plan_yuv_scaled},
+    {"general", is_anything, plan_general},
+};
+
+}  // namespace
+
+BlitKey BlitKey::of(const Region& src, const Region& dst, Filter filter, YuvMatrix matrix) {
+  BlitKey key{.from = src.image.format,
+              .to = dst.image.format,
+              .src_size = src.rect.size(),
+              .dst_size = dst.rect.size(),
+              .samples = src.image.samples};
+  if (key.scales()) key.filter = filter;
+  if (key.from->is_yuv()) {
+    key.matrix = matrix;
+    key.chroma_phase = {src.rect.left % key.from->chroma.width, src.rect.top % key.from->chroma.height};
+    key.chroma_size = src.chroma_rect().size();
+  }
+  return key;
+}
+
+std::shared_ptr<const Plan> make_plan(const BlitKey& key, const Kernels& kernels) {
+  const Route& route = *std::ranges::find_if(kRoutes, [&](const Route& r) { return r.accepts(key); });
+  OwnedPlan plan = route.build(key, kernels);
+  plan->route = route.name;
+  return plan;
+}
+
+}  // namespace soft9

@@ -1,0 +1,49 @@
+// A plan is everything about a blit that does not depend on where its pixels are.
+#pragma once
+
+#include <memory>
+#include <string_view>
+
+#include "format/image.h"
+#include "kernels/kernels.h"
+
+namespace soft9 {
+
+enum class Filter : uint8_t { Point, Linear };
+
+// What a plan depends on, and so what it is cached by.
+struct BlitKey {
+  const Format* from = nullptr;
+  const Format* to = nullptr;
+  Size src_size;
+  Size dst_size;
+  Filter filter = Filter::Point;
+  int samples = 1;  // to be averaged
+  YuvMatrix matrix = YuvMatrix::Bt601;
+  Point chroma_phase;  // how far the source rectangle starts into a chroma sample
+  Size chroma_size;    // how many chroma samples cover it
+
+  static BlitKey of(const Region& src, const Region& dst, Filter filter, YuvMatrix matrix);
+
+  [[nodiscard]] bool scales() const { return src_size != dst_size; }
+  friend bool operator==(const BlitKey&, const BlitKey&) = default;
+};
+
+class Plan {
+ public:
+  Plan() = default;
+  Plan(const Plan&) = delete;
+  Plan& operator=(const Plan&) = delete;
+  virtual ~Plan() = default;
+
+  // Writes some rows, counted from the top of the destination rectangle, of one sample. Allocates nothing,
+  // and may run on several threads at once.
+  virtual void run(const Region& src, const Region& dst, Range rows) const = 0;
+
+  std::string_view route;
+};
+
+// Chooses the first route that accepts the key. The formats must be equal, or a colour and an RGB format.
+std::shared_ptr<const Plan> make_plan(const BlitKey& key, const Kernels& kernels);
+
+}  // namespace soft9

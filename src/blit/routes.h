@@ -1,0 +1,20 @@
+// The routes, for the table in plan.cc. Each lives in a file of its own.
+#pragma once
+
+#include "blit/plan.h"
+
+namespace soft9 {
+
+using OwnedPlan = std::unique_ptr<Plan>;
+
+OwnedPlan plan_copy(const BlitKey&, const Kernels&);
+OwnedPlan plan_resolve(const BlitKey&, const Kernels&);
+OwnedPlan plan_decode(const BlitKey&, const Kernels&);
+OwnedPlan plan_convert(const BlitKey&, const Kernels&);
+OwnedPlan plan_point(const BlitKey&, const Kernels&);
+OwnedPlan plan_linear_bytes(const BlitKey&, const Kernels&);
+OwnedPlan plan_yuv_unscaled(const BlitKey&, const Kernels&);
+OwnedPlan plan_yuv_scaled(const BlitKey&, const Kernels&);
+OwnedPlan plan_general(const BlitKey&, const Kernels&);
+
+}  // namespace soft9

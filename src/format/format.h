@@ -1,0 +1,242 @@
+// The table of pixel formats. Pitches, caps, conversions and the command's names all derive from it.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <string_view>
+
+#include "base/geometry.h"
+
+namespace soft9 {
+
+// D3DFORMAT's value: a small number or four letters.
+enum class FormatId : uint32_t {};
+
+constexpr FormatId four_cc(std::string_view s) {
+  return FormatId{static_cast<uint32_t>(s[0] | s[1] << 8 | s[2] << 16 | s[3] << 24)};
+}
+
+enum class Family : uint8_t {
+  Unorm,       // an n-bit channel v means v / (2^n - 1)
+  Half,        // 16-bit floats
+  Float,       // 32-bit floats
+  Yuv,         // channels are Y, U, V, A
+  Dxt,         // 4x4 blocks
+  Depth,       // channels are depth, stencil
+  FloatDepth,  // the same, with a 32-bit float for depth
+  Opaque,      // stored and copied, never interpreted
+};
+
+enum ChannelIndex : uint8_t { kRed, kGreen, kBlue, kAlpha };
+enum YuvIndex : uint8_t { kLuma, kChromaU, kChromaV };
+enum DepthIndex : uint8_t { kDepth, kStencil };
+
+// Where a channel lives: `bits` bits at `shift` within little-endian elements `stride` bytes apart.
+struct Channel {
+  uint8_t shift = 0;
+  uint8_t bits = 0;  // 0: the format lacks the channel
+  uint8_t stride = 0;
+  uint8_t plane = 0;
+
+  [[nodiscard]] constexpr bool present() const { return bits != 0; }
+  [[nodiscard]] constexpr uint32_t largest() const { return static_cast<uint32_t>((uint64_t{1} << bits) - 1); }
+  [[nodiscard]] constexpr uint32_t mask() const { return largest() << shift; }
+  friend constexpr bool operator==(Channel, Channel) = default;
+};
+using Channels = std::array<Channel, 4>;
+
+enum class Use : uint8_t { Source, RenderTarget, LockableDepth };
+
+struct Format {
+  FormatId id;
+  std::string_view name;
+  Family family;
+  uint8_t bytes;  // of one block of the first plane
+  Channels channels{};
+  Use use = Use::Source;
+  Size block{1, 1};   // pixels that share `bytes`
+  Size chroma{1, 1};  // pixels that share a chroma sample
+
+  [[nodiscard]] constexpr bool renderable() const { return use == Use::RenderTarget; }
+  [[nodiscard]] constexpr bool is_float() const { return family == Family::Half || family == Family::Float; }
+  [[nodiscard]] constexpr bool is_rgb() const { return family == Family::Unorm || is_float(); }
+  [[nodiscard]] constexpr bool is_yuv() const { return family == Family::Yuv; }
+  [[nodiscard]] constexpr bool is_dxt() const { return family == Family::Dxt; }
+  [[nodiscard]] constexpr bool is_depth() const {
+    return family == Family::Depth || family == Family::FloatDepth;
+  }
+  [[nodiscard]] constexpr bool is_colour() const { return is_rgb() || is_yuv() || is_dxt(); }
+  [[nodiscard]] constexpr bool has_stencil() const { return is_depth() && channels[kStencil].present(); }
+  [[nodiscard]] constexpr int planes() const { return std::ranges::max(channels, {}, &Channel::plane).plane + 1; }
+  [[nodiscard]] constexpr int widest_channel() const { return std::ranges::max(channels, {}, &Channel::bits).bits; }
+
+  // The grid on which a raw copy must start and end.
+  [[nodiscard]] constexpr Size grid() const {
+    return {std::max(block.width, chroma.width), std::max(block.height, chroma.height)};
+  }
+
+  // A missing channel reads as 1, except that a format with only alpha is black.
+  [[nodiscard]] constexpr bool missing_reads_one(int channel) const {
+    return channel == kAlpha || channels[kRed].present();
+  }
+
+  // Whether 8 bits a channel lose nothing of it, and whether it is stored just so.
+  [[nodiscard]] constexpr bool fits_bytes() const { return family == Family::Unorm && widest_channel() <= 8; }
+  [[nodiscard]] constexpr bool is_8888() const { return fits_bytes() && bytes == 4; }
+
+  friend constexpr bool operator==(const Format& a, const Format& b) { return a.id == b.id; }
+};
+
+namespace format_rows {
+
+// Reads the layout off a Direct3D name, which lists channels from the highest bit down: "A2R10G10B10".
+constexpr Format packed(uint32_t id, std::string_view name, Family family, Use use = Use::Source) {
+  Format format{FormatId{id}, name, family, 0, {}, use};
+  const std::string_view layout = name.substr(0, name.find('_'));
+  int total = 0;
+  int bits = 0;
+  int place = 1;
+  for (auto letter = layout.rbegin(); letter != layout.rend(); ++letter) {
+    if (*letter >= '0' && *letter <= '9') {
+      bits += (*letter - '0') * place;
+      place *= 10;
+      continue;
+    }
+    const Channel channel{static_cast<uint8_t>(total), static_cast<uint8_t>(bits)};
+    if (*letter == 'R' || *letter == 'L' || *letter == 'D') format.channels[0] = channel;
+    if (*letter == 'G' || *letter == 'L' || *letter == 'S') format.channels[1] = channel;
+    if (*letter == 'B' || *letter == 'L') format.channels[2] = channel;
+    if (*letter == 'A') format.channels[3] = channel;
+    total += bits;
+    bits = 0;
+    place = 1;
+  }
+  format.bytes = static_cast<uint8_t>(total / 8);
+  for (Channel& channel : format.channels) channel.stride = format.bytes;
+  return format;
+}
+
+constexpr Format target(uint32_t id, std::string_view name, Family family = Family::Unorm) {
+  return packed(id, name, family, Use::RenderTarget);
+}
+constexpr Format source(uint32_t id, std::string_view name) { return packed(id, name, Family::Unorm); }
+constexpr Format depth(uint32_t id, std::string_view name, Family family = Family::Depth) {
+  return packed(id, name, family, name.ends_with("LOCKABLE") ? Use::LockableDepth : Use::Source);
+}
+constexpr Format opaque(FormatId id, std::string_view name, uint8_t bytes, Size block = {1, 1}) {
+  return {id, name, Family::Opaque, bytes, {}, Use::Source, block};
+}
+constexpr Format dxt(std::string_view name, uint8_t bytes) {
+  return {four_cc(name), name, Family::Dxt, bytes, {}, Use::Source, {4, 4}};
+}
+constexpr Format yuv(std::string_view name, uint8_t bytes, Size chroma, Channels channels) {
+  return {four_cc(name), name, Family::Yuv, bytes, channels, Use::Source, {chroma.width, 1}, chroma};
+}
+
+inline constexpr std::array kFormats{
+    target(21, "A8R8G8B8"),
+    target(22, "X8R8G8B8"),
+    target(32, "A8B8G8R8"),
+    target(33, "X8B8G8R8"),
+    target(20, "R8G8B8"),
+    target(23, "R5G6B5"),
+    target(24, "X1R5G5B5"),
+    target(25, "A1R5G5B5"),
+    target(26, "A4R4G4B4"),
+    target(35, "A2R10G10B10"),
+    target(31, "A2B10G10R10"),
+    target(34, "G16R16"),
+    target(36, "A16B16G16R16"),
+    target(111, "R16F", Family::Half),
+    target(112, "G16R16F", Family::Half),
+    target(113, "A16B16G16R16F", Family::Half),
+    target(114, "R32F", Family::Float),
+    target(115, "G32R32F", Family::Float),
+    target(116, "A32B32G32R32F", Family::Float),
+
+    source(27, "R3G3B2"),
+    source(28, "A8"),
+    source(29, "A8R3G3B2"),
+    source(30, "X4R4G4B4"),
+    source(50, "L8"),
+    source(51, "A8L8"),
+    source(52, "A4L4"),
+    source(81, "L16"),
+
+    dxt("DXT1", 8),
+    dxt("DXT2", 16),
+    dxt("DXT3", 16),
+    dxt("DXT4", 16),
+    dxt("DXT5", 16),
+
+    // Channels are {shift, bits, stride, plane}.
+    yuv("YUY2", 4, {2, 1}, {{{0, 8, 2, 0}, {8, 8, 4, 0}, {24, 8, 4, 0}}}),
+    yuv("UYVY", 4, {2, 1}, {{{8, 8, 2, 0}, {0, 8, 4, 0}, {16, 8, 4, 0}}}),
+    yuv("NV12", 2, {2, 2}, {{{0, 8, 1, 0}, {0, 8, 2, 1}, {8, 8, 2, 1}}}),
+    yuv("YV12", 2, {2, 2}, {{{0, 8, 1, 0}, {0, 8, 1, 2}, {0, 8, 1, 1}}}),
+    yuv("I420", 2, {2, 2}, {{{0, 8, 1, 0}, {0, 8, 1, 1}, {0, 8, 1, 2}}}),
+    yuv("IYUV", 2, {2, 2}, {{{0, 8, 1, 0}, {0, 8, 1, 1}, {0, 8, 1, 2}}}),
+    yuv("AYUV", 4, {1, 1}, {{{16, 8, 4, 0}, {8, 8, 4, 0}, {0, 8, 4, 0}, {24, 8, 4, 0}}}),
+    yuv("P010", 4, {2, 2}, {{{6, 10, 2, 0}, {6, 10, 4, 1}, {22, 10, 4, 1}}}),
+    yuv("P016", 4, {2, 2}, {{{0, 16, 2, 0}, {0, 16, 4, 1}, {16, 16, 4, 1}}}),
+
+    depth(80, "D16"),
+    depth(73, "D15S1"),
+    depth(75, "D24S8"),
+    depth(77, "D24X8"),
+    depth(79, "D24X4S4"),
+    depth(83, "D24FS8"),  // never lockable, so its depth is kept as D24S8's is
+    depth(71, "D32"),
+    depth(70, "D16_LOCKABLE"),
+    depth(82, "D32F_LOCKABLE", Family::FloatDepth),
+    depth(84, "D32_LOCKABLE"),
+    depth(85, "S8_LOCKABLE"),
+
+    opaque(FormatId{41}, "P8", 1),
+    opaque(FormatId{40}, "A8P8", 2),
+    opaque(FormatId{60}, "V8U8", 2),
+    opaque(FormatId{61}, "L6V5U5", 2),
+    opaque(FormatId{117}, "CxV8U8", 2),
+    opaque(FormatId{62}, "X8L8V8U8", 4),
+    opaque(FormatId{63}, "Q8W8V8U8", 4),
+    opaque(FormatId{64}, "V16U16", 4),
+    opaque(FormatId{67}, "A2W10V10U10", 4),
+    opaque(FormatId{110}, "Q16W16V16U16", 8),
+    opaque(four_cc("RGBG"), "R8G8_B8G8", 4, {2, 1}),
+    opaque(four_cc("GRGB"), "G8R8_G8B8", 4, {2, 1}),
+};
+
+// What the kernels assume of a row: floats and pixels over 4 bytes are arrays of R, G, B, A, and 3- and
+// 4-byte pixels of small channels are whole bytes.
+constexpr bool kernels_can_read(const Format& f) {
+  if (!f.is_rgb()) return true;
+  const bool array = f.is_float() || f.bytes > 4;
+  const bool whole_bytes = f.fits_bytes() && f.bytes >= 3;
+  for (int c = 0; c < 4; ++c) {
+    const Channel channel = f.channels[c];
+    if (!channel.present()) continue;
+    if (array && channel.shift != c * f.widest_channel()) return false;
+    if (whole_bytes && (channel.bits != 8 || channel.shift % 8 != 0)) return false;
+  }
+  return f.bytes > 0 && (f.is_float() || f.widest_channel() <= 16);
+}
+static_assert(std::ranges::all_of(kFormats, kernels_can_read));
+
+}  // namespace format_rows
+
+using format_rows::kFormats;
+
+template <class Key, class Member>
+constexpr const Format* find_format_by(const Key& key, Member member) {
+  const auto found = std::ranges::find(kFormats, key, member);
+  return found == kFormats.end() ? nullptr : &*found;
+}
+constexpr const Format* find_format(FormatId id) { return find_format_by(id, &Format::id); }
+constexpr const Format* find_format(std::string_view name) { return find_format_by(name, &Format::name); }
+
+inline constexpr const Format& kA8R8G8B8 = *find_format("A8R8G8B8");
+inline constexpr const Format& kX8R8G8B8 = *find_format("X8R8G8B8");
+inline constexpr const Format& kA32B32G32R32F = *find_format("A32B32G32R32F");
+
+}  // namespace soft9

@@ -1,0 +1,141 @@
+// Unpacking, filtering and packing in floats, for whatever 16-bit lanes are too coarse for.
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/wide.cc"
+#include <hwy/foreach_target.h>
+
+#include "kernels/floats-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace soft9::HWY_NAMESPACE {
+namespace {
+
+HWY_INLINE F32 at(const float* row, size_t x) { return hn::LoadU(df32, row + x); }
+
+template <class Value>
+HWY_INLINE void generate(float* out, size_t count, const Value& value) {
+  for (size_t x = 0; x < count; x += kLanes32) hn::StoreU(value(x), df32, out + x);
+}
+
+template <class Codec>
+HWY_NOINLINE void unpack_with(const Codec codec, const uint8_t* src, const FloatRows out, size_t count, size_t ahead) {
+  for_each_step<kLanes32, Codec::kBytes, 0>(src, nullptr, count, [&](size_t x, const uint8_t* in, uint8_t*) SOFT9_LAMBDA {
+    prefetch(in, ahead);
+    const auto pixels = load_words<Codec::kBytes>(in);
+    F32 channels[4];
+    unrolled<Codec::kChannels>([&](auto c) SOFT9_LAMBDA { channels[c] = codec.template channel<c>(pixels); });
+    unrolled<Codec::kChannels>([&](auto c) SOFT9_LAMBDA {
+      if (out[c]) hn::StoreU(channels[c], df32, out[c] + x);
+    });
+  });
+}
+
+void unpack(const Format& format, const uint8_t* src, const FloatRows& out, size_t count, Ahead ahead) {
+  const auto wanted = std::ranges::find_if(out, [](const float* row) { return row != nullptr; }) - out.begin();
+  with_codec(format, format.channels[wanted].stride,
+             [&](const auto& codec) SOFT9_LAMBDA { unpack_with(codec, src, out, count, ahead.src); });
+}
+
+// Stores value(channel, x) times the channel's scale.
+template <class Codec, class Value>
+HWY_NOINLINE void pack_with(const Codec codec, const ChannelScales& scales, uint8_t* dst, size_t count, size_t ahead,
+                            const Value value) {
+  F32 scale[4];
+  for (size_t c = 0; c < 4; ++c) scale[c] = hn::Set(df32, scales[c]);
+  write_steps<kLanes32, Codec::kBytes>(dst, count, ahead, [&](size_t x, uint8_t* out) SOFT9_LAMBDA {
+    store_words(codec.pixels([&](size_t c) SOFT9_LAMBDA { return value(c, x) * scale[c]; }), out);
+  });
+}
+
+void pack(const Format& format, const ConstFloatRows& in, const ChannelScales& scales, uint8_t* dst, size_t count,
+          Ahead ahead) {
+  const auto value = [in](size_t c, size_t x) SOFT9_LAMBDA { return at(in[c], x); };
+  with_codec(format, format.bytes,
+             [&](const auto& codec) SOFT9_LAMBDA { pack_with(codec, scales, dst, count, ahead.dst, value); });
+}
+
+void blend_pack(const Format& format, const ConstFloatRows& first, const ConstFloatRows& second, float weight,
+                const ChannelScales& scales, uint8_t* dst, size_t count, Ahead ahead) {
+  const auto value = [first, second, weight](size_t c, size_t x) SOFT9_LAMBDA {
+    return lerp(at(first[c], x), at(second[c], x), hn::Set(df32, weight));
+  };
+  with_codec(format, format.bytes,
+             [&](const auto& codec) SOFT9_LAMBDA { pack_with(codec, scales, dst, count, ahead.dst, value); });
+}
+
+// b - a may overflow, but half of it cannot; equal taps still give exactly their value.
+HWY_INLINE F32 lerp_any_magnitude(F32 a, F32 b, F32 weight) {
+  const F32 half_weight = weight * hn::Set(df32, 0.5F);
+  const F32 half_step = b * half_weight - a * half_weight;
+  return a + half_step + half_step;
+}
+
+template <size_t kWindows, size_t kRows, bool kAnyMagnitude>
+void filter_rows(const FloatFilter filter, const FloatBatch batch, size_t count) {
+  for (size_t x = 0; x < count; x += kLanes32) {
+    F32 results[kRows];
+    unrolled<kRows>([&](auto r) SOFT9_LAMBDA {
+      const auto* const row = reinterpret_cast<const uint8_t*>(batch.in[r]);
+      const F32 a = hn::BitCast(df32, shuffled<kWindows>(filter.first, 4 * x, row));
+      const F32 b = hn::BitCast(df32, shuffled<kWindows>(filter.second, 4 * x, row));
+      results[r] = kAnyMagnitude ? lerp_any_magnitude(a, b, at(filter.weights, x)) : lerp(a, b, at(filter.weights, x));
+    });
+    unrolled<kRows>([&](auto r) SOFT9_LAMBDA { hn::StoreU(results[r], df32, batch.out[r] + x); });
+  }
+}
+
+void filter(const FloatFilter& table, const FloatBatch& batch, bool any_magnitude, size_t count) {
+  with_constant<1, 0>(table.first.windows, [&](auto windows) SOFT9_LAMBDA {
+    with_constant<1, 2, 3, 4>(batch.rows, [&](auto rows) SOFT9_LAMBDA {
+      constexpr size_t kWindows = decltype(windows)::value;
+      (any_magnitude ? filter_rows<kWindows, rows, true> : filter_rows<kWindows, rows, false>)(table, batch, count);
+    });
+  });
+}
+
+void blend(const float* first, const float* second, float weight, float* out, size_t count) {
+  const F32 weights = hn::Set(df32, weight);
+  generate(out, count, [&](size_t x) SOFT9_LAMBDA { return lerp_any_magnitude(at(first, x), at(second, x), weights); });
+}
+
+void accumulate(float* sum, float keep, const float* addend, float share, size_t count) {
+  generate(sum, count, [&](size_t x) SOFT9_LAMBDA {
+    return at(sum, x) * hn::Set(df32, keep) + at(addend, x) * hn::Set(df32, share);
+  });
+}
+
+void limit_to_half(float* row, size_t count) {
+  const F32 most = hn::Set(df32, 65504.0F);
+  generate(row, count, [&](size_t x) SOFT9_LAMBDA {
+    const F32 v = at(row, x);
+    return hn::IfThenElse(hn::IsFinite(v), hn::Min(hn::Max(v, hn::Neg(most)), most), v);
+  });
+}
+
+void blend_yuv(const YuvCoefficients<float>& shared_matrix, const ConstFloatRows& first_rows, const ConstFloatRows& second_rows,
+               float luma_weight, float chroma_weight, const FloatRows& out_rows, size_t count) {
+  const YuvCoefficients<float> m = shared_matrix;
+  const ConstFloatRows first = first_rows;
+  const ConstFloatRows second = second_rows;
+  const FloatRows out = out_rows;
+  const auto all = [](float value) SOFT9_LAMBDA { return hn::Set(df32, value); };
+  for (size_t x = 0; x < count; x += kLanes32) {
+    const auto blended = [&](int c, float weight, float zero) SOFT9_LAMBDA {
+      return lerp(at(first[c], x), at(second[c], x), all(weight)) - all(zero);
+    };
+    const F32 y = blended(kLuma, luma_weight, m.black) * all(m.luma);
+    const F32 u = blended(kChromaU, chroma_weight, m.neutral);
+    const F32 v = blended(kChromaV, chroma_weight, m.neutral);
+    hn::StoreU(clamp_to(y + v * all(m.red_v), all(1)), df32, out[kRed] + x);
+    hn::StoreU(clamp_to(y + u * all(m.green_u) + v * all(m.green_v), all(1)), df32, out[kGreen] + x);
+    hn::StoreU(clamp_to(y + u * all(m.blue_u), all(1)), df32, out[kBlue] + x);
+  }
+}
+
+}  // namespace
+
+FloatKernels float_kernels() {
+  return {unpack, pack, blend_pack, filter, blend, accumulate, limit_to_half, blend_yuv};
+}
+
+}  // namespace soft9::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
