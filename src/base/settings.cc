@@ -93,19 +93,23 @@ std::optional<int> parse(const Variable& variable, std::string_view text) {
   return std::nullopt;
 }
 
-}  // namespace
-
-Settings current_settings() {
+Settings read_settings(std::span<const Variable> variables) {
   Settings settings{.threads = std::clamp(usable_cores(), 1, 8)};
   const std::lock_guard lock(g_overrides_mutex);
-  for (size_t i = 0; i < kVariables.size(); ++i) {
-    std::optional<int> value = g_overrides[i];
-    const char* const from_environment = std::getenv(kVariables[i].name.data());
-    if (!value && from_environment && *from_environment) value = parse(kVariables[i], from_environment);
-    if (value) kVariables[i].set(settings, *value);
+  for (const Variable& variable : variables) {
+    std::optional<int> value = g_overrides[&variable - kVariables.data()];
+    const char* const from_environment = std::getenv(variable.name.data());
+    if (!value && from_environment && *from_environment) value = parse(variable, from_environment);
+    if (value) variable.set(settings, *value);
   }
   return settings;
 }
+
+}  // namespace
+
+Settings current_settings() { return read_settings(kVariables); }
+
+LogLevel current_log_level() { return read_settings({find_variable("log"), 1}).log; }
 
 bool override_setting(std::string_view name, std::optional<std::string_view> value) {
   const Variable* const variable = find_variable(name);
@@ -123,7 +127,7 @@ bool override_setting(std::string_view name, std::optional<std::string_view> val
 std::optional<Text> describe_setting(std::string_view name) {
   const Variable* const variable = find_variable(name);
   if (!variable) return std::nullopt;
-  const int value = variable->get(current_settings());
+  const int value = variable->get(read_settings({variable, 1}));
   const auto word = std::ranges::find(variable->words, value, &Word::value);
   return word == variable->words.end() ? Text() << value : Text() << word->text;
 }

@@ -29,6 +29,7 @@ struct Settings {
 // The defaults, then the environment, then what override_setting() was told. Bad values in the environment
 // are reported on stderr and ignored.
 Settings current_settings();
+LogLevel current_log_level();
 
 // `name` is a variable's, with or without "SOFT9_". No value removes the override. False if either is bad.
 bool override_setting(std::string_view name, std::optional<std::string_view> value);

@@ -1,0 +1,8 @@
+if(NOT WIN32)
+  find_package(PkgConfig REQUIRED)
+  pkg_check_modules(peers REQUIRED IMPORTED_TARGET pixman-1 libswscale libavutil sdl2)
+  find_path(opencv_headers opencv2/imgproc.hpp PATH_SUFFIXES opencv4 REQUIRED)
+  add_executable(blit_bench blit_bench.cc peers.cc peer_libyuv.cc peer_others.cc)
+  target_include_directories(blit_bench SYSTEM PRIVATE ${opencv_headers})
+  target_link_libraries(blit_bench PRIVATE soft9 PkgConfig::peers yuv opencv_imgproc opencv_core)
+endif()

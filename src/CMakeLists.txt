@@ -1,0 +1,54 @@
+include(${PROJECT_SOURCE_DIR}/cmake/Exports.cmake)
+
+file(GLOB kernel_sources CONFIGURE_DEPENDS kernels/*.cc)
+file(GLOB core_sources CONFIGURE_DEPENDS base/*.cc blit/*.cc raster/*.cc platform/*.cc runtime/*.cc)
+file(GLOB api_sources CONFIGURE_DEPENDS d3d9/*.cc)
+if(WIN32)
+  list(FILTER core_sources EXCLUDE REGEX "(_posix|_sdl|_fixed|_registry)\\.cc$")
+  set(system_libraries gdi32 user32 winmm ntdll)
+else()
+  list(FILTER core_sources EXCLUDE REGEX "_win32\\.cc$")
+  set(system_libraries pthread ${CMAKE_DL_LIBS})
+endif()
+
+# One set of objects serves the shared library, the static one and the tests of the internals.
+add_library(soft9_objects OBJECT ${kernel_sources} ${core_sources} ${api_sources})
+target_include_directories(soft9_objects PUBLIC .)
+target_link_libraries(soft9_objects PUBLIC soft9_headers ${system_libraries} PRIVATE soft9_highway)
+target_compile_definitions(soft9_objects PRIVATE SOFT9_VERSION="${PROJECT_VERSION}"
+  SOFT9_VERSION_MAJOR=${PROJECT_VERSION_MAJOR} SOFT9_VERSION_MINOR=${PROJECT_VERSION_MINOR})
+target_compile_options(soft9_objects PRIVATE -fvisibility-inlines-hidden $<$<NOT:$<BOOL:${WIN32}>>:-fno-semantic-interposition>)
+# A blitter is no use unoptimised, even where the project around it names no build type.
+target_compile_options(soft9_objects PRIVATE $<$<OR:$<CONFIG:>,$<CONFIG:Release>>:-O2>)
+
+function(soft9_add_library name type)
+  add_library(${name} ${type} ${ARGN} $<TARGET_OBJECTS:soft9_objects>)
+  add_library(soft9::${name} ALIAS ${name})
+  target_link_libraries(${name} PUBLIC soft9_headers PRIVATE ${system_libraries})
+  set_target_properties(${name} PROPERTIES OUTPUT_NAME soft9 LINKER_LANGUAGE CXX)
+endfunction()
+
+soft9_add_library(soft9 SHARED)
+if(WIN32)
+  soft9_write_exports(${CMAKE_CURRENT_SOURCE_DIR}/d3d9/exports.txt ${CMAKE_CURRENT_BINARY_DIR}/d3d9.def)
+  target_sources(soft9 PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/d3d9.def)
+  set_target_properties(soft9 PROPERTIES OUTPUT_NAME d3d9 PREFIX "")
+  target_link_options(soft9 PRIVATE -Wl,--kill-at)
+  # With --kill-at, the linker's own import library asks for the decorated names that it has just removed.
+  add_custom_command(TARGET soft9 POST_BUILD COMMAND ${CMAKE_DLLTOOL} --kill-at
+    --input-def ${CMAKE_CURRENT_BINARY_DIR}/d3d9.def --output-lib $<TARGET_LINKER_FILE:soft9>)
+else()
+  set(version_script ${CMAKE_CURRENT_BINARY_DIR}/soft9.map)
+  soft9_write_exports(${CMAKE_CURRENT_SOURCE_DIR}/d3d9/exports.txt ${version_script})
+  target_link_options(soft9 PRIVATE -Wl,--version-script=${version_script})
+  set_target_properties(soft9 PROPERTIES
+    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR} LINK_DEPENDS ${version_script})
+  soft9_add_library(soft9_static STATIC)
+endif()
+
+if(SOFT9_BUILD_GDI)
+  add_subdirectory(gdi)
+endif()
+if(SOFT9_BUILD_CLI)
+  add_subdirectory(cli)
+endif()

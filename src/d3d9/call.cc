@@ -1,0 +1,35 @@
+#include "d3d9/call.h"
+
+#include <new>
+
+namespace soft9::d3d9 {
+
+HRESULT report(const char* method, const Rule& rule, const Text& values) {
+  record_refusal(method, rule, values);
+  switch (rule.status) {
+    case Status::InvalidCall: break;
+    case Status::NotAvailable: return D3DERR_NOTAVAILABLE;
+    case Status::NotFound: return D3DERR_NOTFOUND;
+    case Status::MoreData: return D3DERR_MOREDATA;
+    case Status::OutOfVideoMemory: return D3DERR_OUTOFVIDEOMEMORY;
+    case Status::OutOfMemory: return E_OUTOFMEMORY;
+    case Status::DeviceLost: return D3DERR_DEVICELOST;
+    case Status::StillDrawing: return D3DERR_WASSTILLDRAWING;
+    case Status::NoInterface: return E_NOINTERFACE;
+  }
+  return D3DERR_INVALIDCALL;
+}
+
+HRESULT report_current_exception(const char* method) {
+  try {
+    throw;
+  } catch (const Refusal& refusal) {
+    return report(method, *refusal.rule, refusal.values);
+  } catch (const std::exception& error) {  // bad_alloc, or a container asked for more than can exist
+    return report(method, rule::kOutOfMemory, Text() << error.what());
+  }
+}
+
+void log_call(const char* method) { log_line(Text() << method); }
+
+}  // namespace soft9::d3d9

@@ -1,0 +1,160 @@
+// The device's life: creation, loss and Reset.
+#include "d3d9/device.h"
+
+#include "d3d9/caps.h"
+#include "d3d9/query.h"
+
+namespace soft9::d3d9 {
+
+Device::Device(IDirect3D9Ex& direct3d, const Settings& settings, bool extended, const D3DDEVICE_CREATION_PARAMETERS& creation,
+               const Presentation& presentation)
+    : direct3d_(direct3d),
+      creation_(creation),
+      engine_(settings, extended),
+      parent_{*this, engine_, DeviceLock((creation.BehaviorFlags & D3DCREATE_MULTITHREADED) != 0)},
+      software_vertices_((creation.BehaviorFlags & D3DCREATE_SOFTWARE_VERTEXPROCESSING) != 0) {
+  automatic_depth_ = make_automatic_depth(presentation);
+  swap_chain_ = make_child<SwapChain>(parent_, scene_, presentation, true);
+  bind_swap_chain(true);
+  direct3d_.AddRef();
+}
+
+HRESULT Device::QueryInterface(REFIID iid, void** out) noexcept {
+  return answer_query(this, iid == IID_IDirect3DDevice9 || (iid == __uuidof(IDirect3DDevice9Ex) && extended()), iid, out);
+}
+
+ULONG Device::AddRef() noexcept { return ++references_; }
+
+ULONG Device::Release() noexcept {
+  const ULONG count = --references_;
+  if (count > 0) return count;
+  IDirect3D9Ex& direct3d = direct3d_;
+  delete this;
+  direct3d.Release();
+  return 0;
+}
+
+Pin<SurfaceObject> Device::make_automatic_depth(const Presentation& presentation) {
+  if (!presentation.parameters.EnableAutoDepthStencil) return {};
+  return make_child<SurfaceObject>(parent_, engine_.create(presentation.automatic_depth()), D3DUSAGE_DEPTHSTENCIL,
+                                   presentation.multisampling());
+}
+
+void Device::bind_swap_chain(bool fresh_state) {
+  scene_.targets = {Pin(&swap_chain_->back_buffer(0))};
+  scene_.depth_stencil = automatic_depth_;
+  const D3DVIEWPORT9 before = state_.current().viewport;
+  cover_render_target();
+  State& state = state_.edit();
+  if (fresh_state) {
+    state.render[D3DRS_ZENABLE] = automatic_depth_ ? D3DZB_TRUE : D3DZB_FALSE;
+  } else {
+    state.viewport.MinZ = before.MinZ;
+    state.viewport.MaxZ = before.MaxZ;
+  }
+  // Last, since the window's procedure may call back in.
+  swap_chain_->window().set_full_screen(!swap_chain_->presentation().parameters.Windowed);
+}
+
+void Device::reset(D3DPRESENT_PARAMETERS& parameters) {
+  require(this_thread_id() == creator_, rule::kWrongThread);
+  if (!extended()) {
+    require(!focus_lost_, rule::kDeviceLost);
+    // From here on, a failure leaves the device waiting for another Reset.
+    engine_.lost = true;
+    scene_.open = false;
+    state_.abandon_recording();
+    state_.edit() = State();
+    require(parent_.reset_blockers == 0, rule::kResourcesHeld, parent_.reset_blockers.load(), " are held");
+  }
+  const Presentation presentation(parameters, creation_.hFocusWindow, engine_.driver());
+  if (!extended()) {  // the old buffers' memory may be needed for the new
+    scene_ = {};
+    automatic_depth_ = {};
+    swap_chain_->drop_buffers();
+  }
+  const Pin<SurfaceObject> depth = make_automatic_depth(presentation);
+  swap_chain_->configure(presentation);
+  automatic_depth_ = depth;
+  engine_.lost = focus_lost_;
+  bind_swap_chain(!extended());
+}
+
+HRESULT Device::Reset(D3DPRESENT_PARAMETERS* parameters) noexcept {
+  return call([&] { reset(required(parameters)); });
+}
+
+HRESULT Device::ResetEx(D3DPRESENT_PARAMETERS* parameters, D3DDISPLAYMODEEX* mode) noexcept {
+  return call([&] {
+    check_mode_ex(required(parameters), mode);
+    reset(*parameters);
+  });
+}
+
+HRESULT Device::set_focus_lost(bool lost) noexcept {
+  return call([&] {
+    focus_lost_ = lost;
+    if (lost || extended()) engine_.lost = lost;
+  });
+}
+
+HRESULT Device::hold_queue(bool held) noexcept {
+  return call([&] { engine_.queue().hold(held); });
+}
+
+HRESULT Device::TestCooperativeLevel() noexcept {
+  return call([&] {
+    if (!engine_.lost || extended()) return D3D_OK;
+    return focus_lost_ ? D3DERR_DEVICELOST : D3DERR_DEVICENOTRESET;
+  });
+}
+
+HRESULT Device::CheckDeviceState(HWND /*window*/) noexcept {
+  return call([&] { return focus_lost_ ? S_PRESENT_OCCLUDED : D3D_OK; });
+}
+
+// Direct3D 9Ex pages its memory, and so reports the same whatever is in use.
+UINT Device::GetAvailableTextureMem() noexcept {
+  const VideoMemory& memory = engine_.video_memory();
+  return static_cast<UINT>(std::min<uint64_t>(extended() ? memory.budget() : memory.available(), UINT32_MAX) >> 20 << 20);
+}
+
+// There is one memory, so nothing is ever evicted or absent.
+HRESULT Device::EvictManagedResources() noexcept { return D3D_OK; }
+HRESULT Device::CheckResourceResidency(IDirect3DResource9** /*resources*/, UINT32 /*count*/) noexcept { return D3D_OK; }
+
+HRESULT Device::GetDirect3D(IDirect3D9** out) noexcept {
+  return call([&] {
+    cleared(out);
+    *out = referenced(&direct3d_);
+  });
+}
+
+HRESULT Device::GetDeviceCaps(D3DCAPS9* out) noexcept {
+  return call([&] { required(out) = device_caps(engine_.driver().profile, creation_.DeviceType, extended()); });
+}
+
+HRESULT Device::GetCreationParameters(D3DDEVICE_CREATION_PARAMETERS* out) noexcept {
+  return call([&] { required(out) = creation_; });
+}
+
+HRESULT Device::CreateQuery(D3DQUERYTYPE type, IDirect3DQuery9** out) noexcept {
+  return call([&] {
+    if (out) *out = nullptr;  // without it, the program only asks whether the type is offered
+    require(type == D3DQUERYTYPE_EVENT, rule::kUnsupported, "query type ", static_cast<DWORD>(type));
+    if (out) *out = make_event_query(parent_);
+  });
+}
+
+HRESULT Device::SetGPUThreadPriority(INT priority) noexcept {
+  return call([&] {
+    require(priority >= -7 && priority <= 7, rule::kBadArgument, priority);
+    gpu_priority_ = priority;
+  });
+}
+
+HRESULT Device::GetGPUThreadPriority(INT* out) noexcept {
+  return call([&] { required(out) = gpu_priority_; });
+}
+
+}  // namespace soft9::d3d9

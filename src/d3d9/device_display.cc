@@ -1,0 +1,123 @@
+// Swap chains, Present, the cursor and gamma.
+#include <bit>
+
+#include "d3d9/device.h"
+
+namespace soft9::d3d9 {
+
+SwapChain& Device::chain(UINT index) const {
+  require(index == 0, rule::kBadArgument, "swap chain ", index, "; only the implicit one has a number");
+  return *swap_chain_.get();
+}
+
+UINT Device::GetNumberOfSwapChains() noexcept { return 1; }
+
+HRESULT Device::GetSwapChain(UINT index, IDirect3DSwapChain9** out) noexcept {
+  return call([&] {
+    cleared(out);
+    *out = referenced(&chain(index));
+  });
+}
+
+HRESULT Device::CreateAdditionalSwapChain(D3DPRESENT_PARAMETERS* parameters, IDirect3DSwapChain9** out) noexcept {
+  return call([&] {
+    cleared(out);
+    require(required(parameters).Windowed && chain(0).presentation().parameters.Windowed, rule::kFullScreenChain);
+    require(!engine_.lost || extended(), rule::kDeviceLost);
+    const Presentation presentation(*parameters, creation_.hFocusWindow, engine_.driver());
+    *out = referenced(new SwapChain(parent_, scene_, presentation, false));
+  });
+}
+
+HRESULT Device::GetBackBuffer(UINT chain_index, UINT index, D3DBACKBUFFER_TYPE /*type*/, IDirect3DSurface9** out) noexcept {
+  return call([&] {
+    cleared(out);
+    *out = referenced(&chain(chain_index).back_buffer(index));
+  });
+}
+
+HRESULT Device::Present(const RECT* src_rect, const RECT* dst_rect, HWND window_override, const RGNDATA* dirty) noexcept {
+  return call([&] { return chain(0).present(src_rect, dst_rect, window_override, dirty, 0); });
+}
+
+HRESULT Device::PresentEx(const RECT* src_rect, const RECT* dst_rect, HWND window_override, const RGNDATA* dirty, DWORD flags) noexcept {
+  return call([&] { return chain(0).present(src_rect, dst_rect, window_override, dirty, flags); });
+}
+
+HRESULT Device::GetFrontBufferData(UINT index, IDirect3DSurface9* dst) noexcept {
+  return call([&] { chain(index).read_front_buffer(dst); });
+}
+
+HRESULT Device::GetDisplayMode(UINT index, D3DDISPLAYMODE* out) noexcept {
+  return call([&] { required(out) = chain(index).presentation().display_mode(); });
+}
+
+HRESULT Device::GetDisplayModeEx(UINT index, D3DDISPLAYMODEEX* out, D3DDISPLAYROTATION* rotation) noexcept {
+  return call([&] { write_mode_ex(chain(index).presentation().display_mode(), out, rotation); });
+}
+
+HRESULT Device::GetRasterStatus(UINT index, D3DRASTER_STATUS* out) noexcept {
+  return call([&] { required(out) = chain(index).raster_status(); });
+}
+
+HRESULT Device::WaitForVBlank(UINT index) noexcept {
+  return call([&] { chain(index).clock().wait_for_refresh(); });
+}
+
+// Present returns only once its frame is shown, so any latency is kept to.
+HRESULT Device::SetMaximumFrameLatency(UINT frames) noexcept {
+  return call([&] {
+    require(frames <= 30, rule::kBadArgument, frames, " frames");
+    frame_latency_ = frames ? frames : kDefaultFrameLatency;
+  });
+}
+
+HRESULT Device::GetMaximumFrameLatency(UINT* out) noexcept {
+  return call([&] { required(out) = frame_latency_; });
+}
+
+// Full screen is an ordinary window, over which dialogs always show.
+HRESULT Device::SetDialogBoxMode(BOOL /*enable*/) noexcept { return D3D_OK; }
+
+void Device::SetGammaRamp(UINT index, DWORD /*flags*/, const D3DGAMMARAMP* ramp) noexcept {
+  call([&] { chain(index).gamma = std::bit_cast<GammaRamp>(required(ramp)); });
+}
+
+void Device::GetGammaRamp(UINT index, D3DGAMMARAMP* out) noexcept {
+  call([&] { required(out) = std::bit_cast<D3DGAMMARAMP>(chain(index).gamma); });
+}
+
+HRESULT Device::SetCursorProperties(UINT hot_x, UINT hot_y, IDirect3DSurface9* bitmap) noexcept {
+  return call([&] {
+    const Surface& surface = surface_of(parent_, bitmap);
+    require(surface.format() == kA8R8G8B8, rule::kBadFormat, surface.format().name, " is not A8R8G8B8");
+    const auto fits = [](int side, int most) { return std::has_single_bit(static_cast<unsigned>(side)) && side <= most; };
+    const Size desktop = desktop_mode().size;
+    require(fits(surface.size.width, desktop.width) && fits(surface.size.height, desktop.height), rule::kBadArgument,
+            "a cursor's sides are powers of two that fit the display, not ", surface.size);
+    const Size hot_spot = to_size(hot_x, hot_y);
+    engine_.finish(*surface.resource->storage);
+    chain(0).window().set_cursor(surface.image(), {hot_spot.width, hot_spot.height});
+    if (cursor_visible_.value_or(false)) chain(0).window().show_cursor(true);
+    cursor_visible_ = cursor_visible_.value_or(false);
+  });
+}
+
+void Device::SetCursorPosition(int x, int y, DWORD /*flags*/) noexcept {
+  call([&] {
+    if (cursor_visible_) chain(0).window().move_cursor({x, y});
+  });
+}
+
+// Without a cursor image there is nothing to show.
+BOOL Device::ShowCursor(BOOL show) noexcept {
+  BOOL was_visible = FALSE;
+  call([&] {
+    if (!cursor_visible_) return;
+    was_visible = std::exchange(*cursor_visible_, show != FALSE);
+    chain(0).window().show_cursor(show != FALSE);
+  });
+  return was_visible;
+}
+
+}  // namespace soft9::d3d9

@@ -1,0 +1,90 @@
+// Scenes, render target bindings, and Clear.
+#include "d3d9/device.h"
+#include "runtime/transfers.h"
+
+namespace soft9::d3d9 {
+namespace {
+
+const Surface* surface_or_null(const Pin<SurfaceObject>& bound) { return bound ? &bound->surface() : nullptr; }
+
+void give_bound(const Pin<SurfaceObject>& bound, IDirect3DSurface9** out) {
+  cleared(out);
+  require(static_cast<bool>(bound), rule::kNothingThere);
+  *out = referenced(bound.get());
+}
+
+}  // namespace
+
+HRESULT Device::BeginScene() noexcept {
+  return call([&] {
+    require(!scene_.open, rule::kInsideScene);
+    scene_.open = true;
+  });
+}
+
+HRESULT Device::EndScene() noexcept {
+  return call([&] {
+    require(scene_.open, rule::kOutsideScene);
+    scene_.open = false;
+    engine_.queue();  // sends the scene's draws on their way
+  });
+}
+
+void Device::cover_render_target() {
+  const Size size = scene_.targets[0]->surface().size;
+  State& state = state_.edit();
+  state.viewport = {0, 0, static_cast<DWORD>(size.width), static_cast<DWORD>(size.height), 0, 1};
+  state.scissor = {0, 0, size.width, size.height};
+}
+
+HRESULT Device::SetRenderTarget(DWORD index, IDirect3DSurface9* surface) noexcept {
+  return call([&] {
+    require(index < scene_.targets.size(), rule::kBadArgument, "render target ", index);
+    require(surface || index > 0, rule::kNullArgument, "render target 0");
+    SurfaceObject* const target = own<SurfaceObject>(parent_, surface);
+    require(!target || target->surface().description().usage.render_target, rule::kNotRenderTarget);
+    scene_.targets[index] = Pin(target);
+    if (index == 0) cover_render_target();
+  });
+}
+
+HRESULT Device::GetRenderTarget(DWORD index, IDirect3DSurface9** out) noexcept {
+  return call([&] {
+    require(index < scene_.targets.size(), rule::kBadArgument, "render target ", index);
+    give_bound(scene_.targets[index], out);
+  });
+}
+
+HRESULT Device::SetDepthStencilSurface(IDirect3DSurface9* surface) noexcept {
+  return call([&] {
+    SurfaceObject* const depth = own<SurfaceObject>(parent_, surface);
+    require(!depth || depth->surface().description().usage.depth_stencil, rule::kNotDepthStencil);
+    scene_.depth_stencil = Pin(depth);
+    state_.edit();  // what a draw does depends on it
+  });
+}
+
+HRESULT Device::GetDepthStencilSurface(IDirect3DSurface9** out) noexcept {
+  return call([&] { give_bound(scene_.depth_stencil, out); });
+}
+
+HRESULT Device::Clear(DWORD count, const D3DRECT* rects, DWORD flags, D3DCOLOR colour, float depth, DWORD stencil) noexcept {
+  return call([&] {
+    const State& state = state_.current();
+    ClearValues values{.encode_srgb = state.render[D3DRS_SRGBWRITEENABLE] != FALSE};
+    if (flags & D3DCLEAR_TARGET) values.argb = colour;
+    if (flags & D3DCLEAR_ZBUFFER) values.depth = depth;
+    if (flags & D3DCLEAR_STENCIL) values.stencil = stencil;
+    const Surface* const depth_stencil = surface_or_null(scene_.depth_stencil);
+    check_clear(depth_stencil, values);
+
+    std::array<const Surface*, 4> targets{};
+    std::ranges::transform(scene_.targets, targets.begin(), surface_or_null);
+    const Rect limit = state.writable_area();
+    if (!rects) return clear(engine_, targets, depth_stencil, limit, values);
+    for (const D3DRECT& r : std::span(rects, count))
+      clear(engine_, targets, depth_stencil, intersection({r.x1, r.y1, r.x2, r.y2}, limit), values);
+  });
+}
+
+}  // namespace soft9::d3d9

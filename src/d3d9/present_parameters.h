@@ -1,0 +1,33 @@
+#pragma once
+
+#include "d3d9/translate.h"
+#include "runtime/driver.h"
+
+namespace soft9::d3d9 {
+
+// A program's presentation parameters, checked and with nothing left to default.
+struct Presentation {
+  // Writes the size, format and count that it settles on back to `wanted`.
+  Presentation(D3DPRESENT_PARAMETERS& wanted, HWND focus_window, const Driver& driver);
+
+  [[nodiscard]] Multisampling multisampling() const { return {parameters.MultiSampleType, parameters.MultiSampleQuality}; }
+  [[nodiscard]] Description back_buffer() const;
+  [[nodiscard]] Description automatic_depth() const;
+  [[nodiscard]] D3DDISPLAYMODE display_mode() const;
+
+  // How many refreshes each frame stays for; 0 is as few as possible.
+  [[nodiscard]] int interval() const;
+
+  D3DPRESENT_PARAMETERS parameters;
+};
+
+// The Ex calls take a mode just when they are for the full screen, and it must have the back buffer's size.
+void check_mode_ex(const D3DPRESENT_PARAMETERS& parameters, const D3DDISPLAYMODEEX* mode);
+
+// Refuses a handle that no window system knows.
+std::unique_ptr<Window> open_known_window(HWND handle);
+
+// The format that a back buffer's is displayed in: the same without alpha.
+D3DFORMAT without_alpha(D3DFORMAT format);
+
+}  // namespace soft9::d3d9

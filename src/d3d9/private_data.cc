@@ -1,0 +1,48 @@
+#include "d3d9/private_data.h"
+
+#include <utility>
+
+#include "d3d9/call.h"
+
+namespace soft9::d3d9 {
+
+size_t PrivateData::index_of(REFGUID guid) const {
+  return std::ranges::find_if(entries_, [&](const Entry& entry) { return entry.guid == guid; }) - entries_.begin();
+}
+
+// An old entry dies last: releasing its object may call back into this resource.
+void PrivateData::set(REFGUID guid, const void* data, DWORD size, DWORD flags) {
+  require(data != nullptr, rule::kNullArgument);
+  Entry entry{guid};
+  const auto* bytes = static_cast<const BYTE*>(data);
+  if (flags & D3DSPD_IUNKNOWN) {
+    require(size == sizeof data, rule::kBadArgument, "an interface's size is that of a pointer, not ", size);
+    entry.object.reset(referenced(static_cast<IUnknown*>(const_cast<void*>(data))));
+    bytes = reinterpret_cast<const BYTE*>(&data);
+  }
+  entry.bytes.assign(bytes, bytes + size);
+  const size_t index = index_of(guid);
+  if (index == entries_.size()) entries_.emplace_back();
+  std::swap(entries_[index], entry);
+}
+
+void PrivateData::get(REFGUID guid, void* data, DWORD* size) const {
+  const size_t index = index_of(guid);
+  require(index < entries_.size(), rule::kNothingThere);
+  const Entry& entry = entries_[index];
+  const DWORD room = std::exchange(required(size), static_cast<DWORD>(entry.bytes.size()));
+  if (!data) return;
+  require(room >= entry.bytes.size(), rule::kBufferTooSmall, room, " of ", entry.bytes.size(), " bytes");
+  std::ranges::copy(entry.bytes, static_cast<BYTE*>(data));
+  referenced(entry.object.get());
+}
+
+void PrivateData::erase(REFGUID guid) {
+  const size_t index = index_of(guid);
+  require(index < entries_.size(), rule::kNothingThere);
+  std::swap(entries_[index], entries_.back());
+  const Entry old = std::move(entries_.back());
+  entries_.pop_back();
+}
+
+}  // namespace soft9::d3d9

@@ -1,0 +1,53 @@
+#include "d3d9/state_block.h"
+
+namespace soft9::d3d9 {
+
+class LiveState::Block final : public ChildShell<IDirect3DStateBlock9> {
+ public:
+  Block(Parent& parent, LiveState& live, const Selection& covered) : ChildShell(parent, true), selection(covered), live_(live) {}
+
+  HRESULT WINAPI Capture() noexcept override {
+    return call([&] {
+      require(!live_.recording_, rule::kRecording);
+      selection.copy(live_.current(), state, state);
+    });
+  }
+
+  HRESULT WINAPI Apply() noexcept override {
+    return call([&] {
+      require(!live_.recording_, rule::kRecording);
+      selection.copy(state, live_.edit(), state);
+    });
+  }
+
+  Selection selection;
+  State state;
+
+ private:
+  LiveState& live_;
+};
+
+State& LiveState::target_for(Part part, size_t index) {
+  if (!recording_) return edit();
+  recording_->selection.add(part, index);
+  return recording_->state;
+}
+
+IDirect3DStateBlock9* LiveState::create_block(Parent& parent, D3DSTATEBLOCKTYPE type) {
+  require(!recording_, rule::kRecording);
+  const auto block = make_child<Block>(parent, *this, Selection(type));
+  block->selection.copy(current_, block->state, current_);
+  return referenced(block.get());
+}
+
+void LiveState::begin_recording(Parent& parent) {
+  require(!recording_, rule::kRecording);
+  recording_ = make_child<Block>(parent, *this, Selection());
+}
+
+IDirect3DStateBlock9* LiveState::end_recording() {
+  require(static_cast<bool>(recording_), rule::kNotRecording);
+  return referenced(std::exchange(recording_, {}).get());
+}
+
+}  // namespace soft9::d3d9

@@ -1,0 +1,72 @@
+#include "d3d9/surface.h"
+
+#include "runtime/access.h"
+
+namespace soft9::d3d9 {
+
+SurfaceObject::SurfaceObject(Parent& parent, std::unique_ptr<Resource> resource, DWORD usage, Multisampling multisampling)
+    : ResourceShell(parent, resource->description().pool == Pool::Default),
+      own_resource_(std::move(resource)),
+      surface_(own_resource_->surface()),
+      container_(&parent.device),
+      usage_(usage),
+      multisampling_(multisampling) {}
+
+SurfaceObject::SurfaceObject(Child& texture, IUnknown& container, Surface& level, DWORD usage)
+    : ResourceShell(&texture), surface_(level), container_(&container), usage_(usage) {}
+
+void SurfaceObject::describe(D3DSURFACE_DESC* out) const {
+  required(out) = {.Format = to_d3d(surface_.format()),
+                   .Type = D3DRTYPE_SURFACE,
+                   .Usage = usage_,
+                   .Pool = static_cast<D3DPOOL>(surface_.description().pool),
+                   .MultiSampleType = multisampling_.type,
+                   .MultiSampleQuality = multisampling_.quality,
+                   .Width = static_cast<UINT>(surface_.size.width),
+                   .Height = static_cast<UINT>(surface_.size.height)};
+}
+
+HRESULT SurfaceObject::lock_rect(D3DLOCKED_RECT* out, const RECT* rect, DWORD flags) {
+  D3DLOCKED_RECT& locked = required(out);
+  if (surface_.description().pool == Pool::Default) locked = {};
+  const std::optional<Plane> pixels = lock(parent().engine, surface_, to_rect(rect),
+                                           {.read_only = (flags & D3DLOCK_READONLY) != 0,
+                                            .discard = (flags & D3DLOCK_DISCARD) != 0,
+                                            .do_not_wait = (flags & D3DLOCK_DONOTWAIT) != 0,
+                                            .no_dirty_update = (flags & D3DLOCK_NO_DIRTY_UPDATE) != 0});
+  if (!pixels) return report("LockRect", rule::kStillDrawing);  // polled, so not thrown
+  locked = {static_cast<INT>(pixels->pitch), pixels->data};
+  return D3D_OK;
+}
+
+HRESULT SurfaceObject::GetContainer(REFIID iid, void** out) noexcept {
+  return call([&] {
+    if (SUCCEEDED(container_->QueryInterface(iid, &cleared(out)))) return;
+    refuse(parent().engine.driver().profile.container_gives_no_interface ? rule::kContainerLacksInterface : rule::kContainerInvalid);
+  });
+}
+
+HRESULT SurfaceObject::GetDesc(D3DSURFACE_DESC* out) noexcept {
+  return call([&] { describe(out); });
+}
+
+HRESULT SurfaceObject::LockRect(D3DLOCKED_RECT* out, const RECT* rect, DWORD flags) noexcept {
+  return call([&] { return lock_rect(out, rect, flags); });
+}
+
+HRESULT SurfaceObject::UnlockRect() noexcept {
+  return call([&] { unlock(surface_, false); });
+}
+
+HRESULT SurfaceObject::GetDC(HDC* out) noexcept {
+  return call([&] {
+    HDC& dc = required(out);
+    dc = reinterpret_cast<HDC>(acquire_dc(parent().engine, surface_));
+  });
+}
+
+HRESULT SurfaceObject::ReleaseDC(HDC dc) noexcept {
+  return call([&] { release_dc(surface_, DcHandle{reinterpret_cast<uintptr_t>(dc)}); });
+}
+
+}  // namespace soft9::d3d9

@@ -1,0 +1,62 @@
+#pragma once
+
+#include "d3d9/present_parameters.h"
+#include "d3d9/surface.h"
+#include "runtime/presenter.h"
+
+namespace soft9::d3d9 {
+
+// What Present must know of the rest of the device.
+struct Scene {
+  bool open = false;
+  std::array<Pin<SurfaceObject>, 4> targets;
+  Pin<SurfaceObject> depth_stencil;
+};
+
+class SwapChain final : public ChildShell<IDirect3DSwapChain9Ex> {
+ public:
+  SwapChain(Parent& parent, const Scene& scene, const Presentation& presentation, bool implicit);
+  ~SwapChain() override { drop_buffers(); }
+
+  // Nothing changes if this fails.
+  void configure(const Presentation& presentation);
+  // Buffers that the program still holds become stand-alone surfaces.
+  void drop_buffers();
+
+  [[nodiscard]] const Presentation& presentation() const { return presentation_; }
+  [[nodiscard]] Window& window() const { return *window_; }
+  [[nodiscard]] const RefreshClock& clock() const { return clock_; }
+  [[nodiscard]] SurfaceObject& back_buffer(UINT index) const;
+
+  // The bodies of the methods that the device has too.
+  HRESULT present(const RECT* src_rect, const RECT* dst_rect, HWND window_override, const RGNDATA* dirty, DWORD flags);
+  void read_front_buffer(IDirect3DSurface9* dst);
+  [[nodiscard]] D3DRASTER_STATUS raster_status() const;
+
+  GammaRamp gamma = identity_ramp();
+
+  HRESULT WINAPI Present(const RECT* src_rect, const RECT* dst_rect, HWND window_override, const RGNDATA* dirty, DWORD flags) noexcept override;
+  HRESULT WINAPI GetFrontBufferData(IDirect3DSurface9* dst) noexcept override;
+  HRESULT WINAPI GetBackBuffer(UINT index, D3DBACKBUFFER_TYPE type, IDirect3DSurface9** out) noexcept override;
+  HRESULT WINAPI GetRasterStatus(D3DRASTER_STATUS* out) noexcept override;
+  HRESULT WINAPI GetDisplayMode(D3DDISPLAYMODE* out) noexcept override;
+  HRESULT WINAPI GetPresentParameters(D3DPRESENT_PARAMETERS* out) noexcept override;
+  HRESULT WINAPI GetLastPresentCount(UINT* out) noexcept override;
+  HRESULT WINAPI GetPresentStats(D3DPRESENTSTATS* out) noexcept override;
+  HRESULT WINAPI GetDisplayModeEx(D3DDISPLAYMODEEX* out, D3DDISPLAYROTATION* rotation) noexcept override;
+
+ private:
+  [[nodiscard]] bool implements(REFIID iid) const override;
+  void rotate_buffers();
+
+  const Scene& scene_;
+  Presentation presentation_;
+  std::vector<Pin<SurfaceObject>> buffers_;
+  SharedStorage flipped_front_;  // for the FLIP effects, the buffer that was shown last
+  std::unique_ptr<Window> window_;
+  std::unique_ptr<Window> full_screen_frame_;  // the frame at the mode's size, which the window may not have
+  RefreshClock clock_{60};
+  UINT presents_ = 0;
+};
+
+}  // namespace soft9::d3d9

@@ -1,0 +1,71 @@
+// Between Direct3D's types and soft9's own.
+#pragma once
+
+#include <d3d9.h>
+
+#include <optional>
+
+#include "platform/window.h"
+#include "runtime/description.h"
+#include "runtime/refusal.h"
+
+namespace soft9::d3d9 {
+
+inline Rect to_rect(const RECT& r) { return {r.left, r.top, r.right, r.bottom}; }
+inline std::optional<Rect> to_rect(const RECT* r) { return r ? std::optional(to_rect(*r)) : std::nullopt; }
+
+inline Size to_size(UINT width, UINT height) {
+  return {static_cast<int>(std::min<UINT>(width, INT32_MAX)), static_cast<int>(std::min<UINT>(height, INT32_MAX))};
+}
+
+inline const Format* find_format(D3DFORMAT format) { return soft9::find_format(FormatId{static_cast<uint32_t>(format)}); }
+inline D3DFORMAT to_d3d(const Format& format) { return static_cast<D3DFORMAT>(format.id); }
+
+inline const Format& known_format(D3DFORMAT format) {
+  const Format* const found = find_format(format);
+  if (!found) refuse(rule::kBadFormat, static_cast<uint32_t>(format));
+  return *found;
+}
+
+inline Pool to_pool(D3DPOOL pool) {
+  require(static_cast<DWORD>(pool) <= D3DPOOL_SCRATCH, rule::kBadPool, static_cast<DWORD>(pool));
+  return static_cast<Pool>(pool);
+}
+
+inline Usage to_usage(DWORD usage) {
+  return {.render_target = (usage & D3DUSAGE_RENDERTARGET) != 0,
+          .depth_stencil = (usage & D3DUSAGE_DEPTHSTENCIL) != 0,
+          .dynamic = (usage & D3DUSAGE_DYNAMIC) != 0,
+          .automatic_mips = (usage & D3DUSAGE_AUTOGENMIPMAP) != 0};
+}
+
+struct Multisampling {
+  D3DMULTISAMPLE_TYPE type = D3DMULTISAMPLE_NONE;
+  DWORD quality = 0;
+
+  // NONMASKABLE's three qualities are 2, 4 and 8 samples. 0: the type is not offered.
+  [[nodiscard]] DWORD qualities() const {
+    if (type == D3DMULTISAMPLE_NONMASKABLE) return 3;
+    return type == 0 || type == 2 || type == 4 || type == 8 ? 1 : 0;
+  }
+
+  [[nodiscard]] int samples() const {
+    require(quality < qualities(), rule::kBadMultisample, "type ", static_cast<DWORD>(type), ", quality ", quality);
+    return type == D3DMULTISAMPLE_NONMASKABLE ? 2 << quality : std::max<int>(type, 1);
+  }
+};
+
+inline WindowHandle to_handle(HWND window) { return WindowHandle{reinterpret_cast<uintptr_t>(window)}; }
+
+inline D3DDISPLAYMODE to_d3d(const DisplayMode& mode, D3DFORMAT format) {
+  return {static_cast<UINT>(mode.size.width), static_cast<UINT>(mode.size.height), static_cast<UINT>(mode.hertz), format};
+}
+
+// The outputs of the several Get...DisplayModeEx methods, both optional.
+inline void write_mode_ex(const D3DDISPLAYMODE& mode, D3DDISPLAYMODEEX* out, D3DDISPLAYROTATION* rotation) {
+  require(!out || out->Size == sizeof *out, rule::kBadArgument, "the structure's Size");
+  if (out) *out = {sizeof *out, mode.Width, mode.Height, mode.RefreshRate, mode.Format, D3DSCANLINEORDERING_PROGRESSIVE};
+  if (rotation) *rotation = D3DDISPLAYROTATION_IDENTITY;
+}
+
+}  // namespace soft9::d3d9

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "runtime/description.h"
+
+namespace soft9 {
+
+// What is on offer. The Check* calls and creation ask the same questions, so they cannot disagree.
+struct Driver {
+  const Profile& profile;
+  bool extended;  // Direct3D 9Ex
+
+  [[nodiscard]] bool offers(const Format& format, Shape shape, Usage usage) const;
+  [[nodiscard]] bool offers_multisampling(const Format& format) const;
+  [[nodiscard]] bool converts(const Format& from, const Format& to) const;
+  [[nodiscard]] bool offers_dc(const Format& format) const;
+
+  // Refuses a resource that cannot exist.
+  void check(const Description& resource) const;
+};
+
+bool is_display_format(const Format& format);
+bool is_back_buffer_format(const Format& format);
+bool has_srgb(const Format& format);
+
+}  // namespace soft9

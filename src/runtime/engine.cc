@@ -1,0 +1,99 @@
+#include "runtime/engine.h"
+
+#include "base/log.h"
+#include "runtime/refusal.h"
+
+namespace soft9 {
+namespace {
+
+// Below this many bytes of traffic, a job is over before another thread could have joined in.
+constexpr int64_t kSmallJobBytes = 512 << 10;
+
+int64_t traffic(const Region& region) { return region.rect.size().area() * region.format().bytes * region.image.samples; }
+
+// Bands long enough to outweigh their start, and whole blocks of every format.
+int grain_for(const Region& dst) { return round_up(std::max(16384 / dst.rect.width(), 16), 4); }
+
+void log_blit(const Blit& blit, Clock::duration time) {
+  log_line(Text() << "blit " << blit.src.format().name << " " << blit.src.rect.size() << " to " << blit.dst.format().name
+                  << " " << blit.dst.rect.size() << ": route " << blit.plan->route << ", "
+                  << std::chrono::duration_cast<std::chrono::microseconds>(time).count() << " us");
+}
+
+}  // namespace
+
+Engine::Engine(const Settings& settings, bool extended)
+    : driver_{profile_of(settings.profile), extended},
+      matrix_(settings.yuv),
+      video_memory_(std::make_shared<VideoMemory>(uint64_t{1 << 20} * settings.memory_mb)),
+      blitter_(best_kernels(settings.simd), settings.yuv),
+      queue_(settings.threads) {}
+
+SharedStorage Engine::allocate(uint64_t bytes, Pool pool) {
+  if (pool != Pool::Default) return std::make_shared<Storage>(bytes);
+  // Queued work may be all that keeps some released surfaces alive.
+  if (bytes > video_memory_->available() && bytes <= video_memory_->budget()) queue().finish_all();
+  require(bytes <= video_memory_->available(), rule::kOverBudget, bytes, " bytes wanted, ", video_memory_->available(), " left");
+  return std::make_shared<Storage>(bytes, video_memory_);
+}
+
+std::unique_ptr<Resource> Engine::create(const Description& description) {
+  driver_.check(description);
+  auto resource = std::make_unique<Resource>(description);
+  resource->storage = allocate(resource->bytes(), description.pool);
+  return resource;
+}
+
+Operand Engine::staging(const Format& format, Size size, int samples) {
+  const size_t pitch = standard_pitch(format, size.width);
+  const uint64_t each = image_bytes(format, pitch, size.height);
+  if (!staging_ || staging_->bytes() < each * samples) staging_ = std::make_shared<Storage>(each * samples);
+  return {{{&format, size, staging_->data(), pitch, samples, static_cast<size_t>(each)}, Rect::of(size)}, staging_};
+}
+
+void Engine::blit(const Operand& src, const Operand& dst, Filter filter, std::optional<Range> rows) {
+  if (lost) return;
+  const bool timed = logs(LogLevel::Calls);
+  if (timed) queue().finish_all();
+  const Clock::time_point start = timed ? Clock::now() : Clock::time_point();
+
+  const Blit blit = blitter_.prepare(src.region, dst.region, filter);
+  const Range band = rows.value_or(Range{0, dst.region.rect.height()});
+  const bool small = traffic(src.region) + traffic(dst.region) < kSmallJobBytes;
+  if (small && queue().idle()) {
+    blit.run(band);
+  } else {
+    queue().submit({blit, band, grain_for(dst.region), blitter_.last_plan()}, {{{src.storage, false}, {dst.storage, true}}}, small);
+    if (timed || src.exposed || dst.exposed) finish(*dst.storage);
+  }
+  if (timed) log_blit(blit, Clock::now() - start);
+}
+
+void Engine::fill(const Fill& command, const Operand& dst) {
+  if (lost) return;
+  queue().submit({command, {0, dst.region.rect.height()}, grain_for(dst.region)}, {{{dst.storage, true}}},
+                 traffic(dst.region) < kSmallJobBytes);
+  if (dst.exposed) finish(*dst.storage);
+}
+
+void Engine::fill_colour(const Operand& dst, uint32_t argb, bool encode_srgb) {
+  fill(Fill::with_colour(dst.region, argb, matrix_, encode_srgb, kernels()), dst);
+}
+
+void Engine::fill_depth(const Operand& dst, std::optional<float> depth, std::optional<uint32_t> stencil) {
+  fill(Fill::with_depth(dst.region, depth, stencil, kernels()), dst);
+}
+
+void Engine::refresh_mips(Resource& texture) {
+  if (!texture.description().usage.automatic_mips || !texture.mips_stale || lost) return;
+  for (int face = 0; face < texture.description().faces(); ++face) {
+    for (int level = 1; level < texture.stored_levels(); ++level) {
+      const Surface& above = texture.surface(face, level - 1);
+      const Surface& below = texture.surface(face, level);
+      blit({above, above.bounds()}, {below, below.bounds()}, texture.mip_filter);
+    }
+  }
+  texture.mips_stale = texture.locks > 0 || texture.storage->exposed();
+}
+
+}  // namespace soft9

@@ -1,0 +1,61 @@
+// A device's machinery: its memory, its plans and its queue. Nothing here refuses a call for its arguments.
+#pragma once
+
+#include "runtime/driver.h"
+#include "runtime/resource.h"
+#include "runtime/work_queue.h"
+
+namespace soft9 {
+
+// Pixels together with what keeps them alive.
+struct Operand {
+  Operand(const Surface& surface, const Rect& rect)
+      : region{surface.image(), rect},
+        storage(surface.resource->storage),
+        exposed(storage->exposed() || surface.resource->locks > 0) {}
+  Operand(const Region& pixels, const SharedStorage& owner) : region(pixels), storage(owner) {}
+
+  Region region;
+  const SharedStorage& storage;
+  bool exposed = false;  // the program may touch it as soon as the call returns
+};
+
+class Engine {
+ public:
+  Engine(const Settings& settings, bool extended);
+
+  [[nodiscard]] const Driver& driver() const { return driver_; }
+  [[nodiscard]] const Kernels& kernels() const { return blitter_.kernels(); }
+  [[nodiscard]] const VideoMemory& video_memory() const { return *video_memory_; }
+
+  SharedStorage allocate(uint64_t bytes, Pool pool);
+  std::unique_ptr<Resource> create(const Description& description);
+
+  // Room for an image between two blits. It is good until the next call.
+  Operand staging(const Format& format, Size size, int samples = 1);
+
+  // Commands. `rows` limits a blit to some rows of its destination.
+  void blit(const Operand& src, const Operand& dst, Filter filter, std::optional<Range> rows = std::nullopt);
+  void fill_colour(const Operand& dst, uint32_t argb, bool encode_srgb = false);
+  void fill_depth(const Operand& dst, std::optional<float> depth, std::optional<uint32_t> stencil);
+  void refresh_mips(Resource& texture);
+
+  // All access to pixels from outside the queue goes through finish().
+  void finish(const Storage& storage) { queue().finish(storage); }
+  WorkQueue& queue() { return queue_; }
+
+  // While this is set, commands are dropped.
+  bool lost = false;
+
+ private:
+  void fill(const Fill& command, const Operand& dst);
+
+  Driver driver_;
+  YuvMatrix matrix_;
+  std::shared_ptr<VideoMemory> video_memory_;
+  Blitter blitter_;
+  SharedStorage staging_;
+  WorkQueue queue_;
+};
+
+}  // namespace soft9

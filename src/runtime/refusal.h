@@ -1,0 +1,53 @@
+#pragma once
+
+#include <exception>
+
+#include "base/text.h"
+#include "runtime/rules.h"
+
+namespace soft9 {
+
+// Thrown before a call has changed anything; the API's edge turns it into an HRESULT.
+struct Refusal : std::exception {
+  Refusal(const Rule& broken, const Text& offending) : rule(&broken), values(offending) {}
+  [[nodiscard]] const char* what() const noexcept override { return rule->sentence; }
+
+  const Rule* rule;
+  Text values;
+};
+
+template <class... Values>
+[[noreturn, gnu::cold, gnu::noinline]] void refuse(const Rule& rule, const Values&... values) {
+  Text text;
+  (void)(text << ... << values);
+  throw Refusal(rule, text);
+}
+
+// Refuses by `rule` unless the condition holds. The values say what was wrong.
+template <class... Values>
+[[gnu::always_inline]] inline void require(bool condition, const Rule& rule, const Values&... values) {
+  if (!condition) [[unlikely]] refuse(rule, values...);
+}
+
+template <class T>
+T& required(T* pointer) {
+  if (!pointer) refuse(rule::kNullArgument);
+  return *pointer;
+}
+
+inline void require_inside(const Rect& rect, Size surface) {
+  require(!rect.inverted(), rule::kRectInverted, rect);
+  require(rect.inside(surface), rule::kRectOutside, rect, " in ", surface);
+}
+
+struct RefusalRecord {
+  const char* id = nullptr;
+  Text message;
+};
+
+// Keeps the refusal as the thread's last, and logs it.
+void record_refusal(const char* method, const Rule& rule, const Text& values);
+const RefusalRecord& last_refusal();
+void forget_refusal();
+
+}  // namespace soft9

@@ -1,0 +1,34 @@
+#include "runtime/resource.h"
+
+#include <bit>
+
+namespace soft9 {
+
+Resource::Resource(const Description& description, bool padded_rows) : description_(description) {
+  const Size size = description.size;
+  const Format& format = *description.format;
+  const auto full_chain = static_cast<int>(std::bit_width(static_cast<unsigned>(std::max(size.width, size.height))));
+  if (description.usage.automatic_mips) {
+    description_.levels = 1;
+    stored_levels_ = format.renderable() ? full_chain : 1;
+  } else {
+    stored_levels_ = description_.levels = description.levels == 0 ? full_chain : std::min(description.levels, full_chain);
+  }
+
+  // Programs rely on Windows' layout: levels follow each other without gaps, and faces start on 16 bytes.
+  uint64_t offset = 0;
+  surfaces_.reserve(static_cast<size_t>(description.faces()) * stored_levels_);
+  for (int face = 0; face < description.faces(); ++face) {
+    offset = round_up(offset, 16);
+    dirty[face] = Rect::of(size);
+    for (int level = 0; level < stored_levels_; ++level) {
+      const Size part{std::max(size.width >> level, 1), std::max(size.height >> level, 1)};
+      const size_t pitch = padded_rows ? standard_pitch(format, part.width) : row_bytes(format, part.width);
+      surfaces_.push_back({this, face, level, part, pitch, offset});
+      offset += image_bytes(format, pitch, part.height);
+    }
+  }
+  sample_stride_ = description.samples > 1 ? round_up(offset, kCacheLine) : offset;
+}
+
+}  // namespace soft9

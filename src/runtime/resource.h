@@ -1,0 +1,72 @@
+// A stand-alone surface, or a texture with all its faces and levels, in one allocation.
+#pragma once
+
+#include <vector>
+
+#include "blit/plan.h"
+#include "platform/device_context.h"
+#include "runtime/description.h"
+#include "runtime/storage.h"
+
+namespace soft9 {
+
+class Resource;
+
+// One level of one face.
+struct Surface {
+  Resource* resource;
+  int face;
+  int level;
+  Size size;
+  size_t pitch;
+  uint64_t offset;
+  bool locked = false;
+  std::unique_ptr<DeviceContext> dc;
+
+  [[nodiscard]] const Description& description() const;
+  [[nodiscard]] const Format& format() const { return *description().format; }
+  [[nodiscard]] Rect bounds() const { return Rect::of(size); }
+  [[nodiscard]] Image image() const;
+};
+
+class Resource {
+ public:
+  // Lays the surfaces out. `storage` must then be given bytes() bytes.
+  explicit Resource(const Description& description, bool padded_rows = true);
+  Resource(const Resource&) = delete;
+  Resource& operator=(const Resource&) = delete;
+  ~Resource() = default;
+
+  [[nodiscard]] const Description& description() const { return description_; }
+  [[nodiscard]] uint64_t bytes() const { return sample_stride_ * description_.samples; }
+  [[nodiscard]] size_t sample_stride() const { return static_cast<size_t>(sample_stride_); }
+  [[nodiscard]] int stored_levels() const { return stored_levels_; }  // automatic mips too
+  [[nodiscard]] Surface& surface(int face = 0, int level = 0) { return surfaces_[face * stored_levels_ + level]; }
+
+  // Notes that part of a face's top level has new contents.
+  void mark_changed(int face, const Rect& rect) {
+    dirty[face] = bounding_box(dirty[face], rect);
+    mips_stale = true;
+  }
+
+  SharedStorage storage;
+  std::array<Rect, 6> dirty{};  // for each face, what UpdateTexture has yet to copy
+  bool mips_stale = false;
+  Filter mip_filter = Filter::Linear;
+  int locks = 0;
+  bool has_dc = false;
+
+ private:
+  Description description_;
+  int stored_levels_;
+  uint64_t sample_stride_ = 0;
+  std::vector<Surface> surfaces_;
+};
+
+inline const Description& Surface::description() const { return resource->description(); }
+
+inline Image Surface::image() const {
+  return {&format(), size, resource->storage->data() + offset, pitch, description().samples, resource->sample_stride()};
+}
+
+}  // namespace soft9

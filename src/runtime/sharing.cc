@@ -1,0 +1,59 @@
+#include "runtime/sharing.h"
+
+#include <map>
+
+#include "runtime/refusal.h"
+
+namespace soft9 {
+namespace {
+
+struct Shared {
+  std::weak_ptr<Storage> storage;
+  Description description;
+};
+
+Mutex g_mutex;
+uintptr_t g_last_handle = 0x40000000;
+
+// Never destroyed: a program's own static destructors may still create resources.
+std::map<ShareHandle, Shared>& registry() {
+  static auto& shared = *new std::map<ShareHandle, Shared>;
+  return shared;
+}
+
+bool same_layout(const Description& a, const Description& b) {
+  return a.format == b.format && a.size == b.size && a.faces() == b.faces() && a.levels == b.levels &&
+         a.samples == b.samples && a.usage.automatic_mips == b.usage.automatic_mips;
+}
+
+}  // namespace
+
+ShareHandle share(Resource& resource) {
+  const std::lock_guard lock(g_mutex);
+  std::erase_if(registry(), [](const auto& entry) { return entry.second.storage.expired(); });
+  const ShareHandle handle{g_last_handle += 4};
+  registry()[handle] = {resource.storage, resource.description()};
+  resource.storage->expose();
+  return handle;
+}
+
+std::unique_ptr<Resource> open_shared(const Engine& engine, const Description& description, ShareHandle handle) {
+  engine.driver().check(description);
+  auto resource = std::make_unique<Resource>(description);
+  const std::lock_guard lock(g_mutex);
+  const auto found = registry().find(handle);
+  if (found != registry().end()) resource->storage = found->second.storage.lock();
+  require(resource->storage != nullptr, rule::kBadSharing, "no resource of this process has the handle");
+  require(same_layout(found->second.description, resource->description()), rule::kBadSharing, "it was created otherwise");
+  return resource;
+}
+
+std::unique_ptr<Resource> wrap_memory(const Engine& engine, const Description& description, uint8_t* memory) {
+  engine.driver().check(description);
+  require(memory && description.shape != Shape::Cube && description.levels == 1, rule::kBadSharing);
+  auto resource = std::make_unique<Resource>(description, false);
+  resource->storage = std::make_shared<Storage>(memory);
+  return resource;
+}
+
+}  // namespace soft9

@@ -1,0 +1,175 @@
+#include "runtime/work_queue.h"
+
+#include <bit>
+
+namespace soft9 {
+namespace {
+
+// Waking a thread costs about this much, so a thread that runs out of work looks for more for this long.
+constexpr std::chrono::microseconds kSpin{60};
+
+template <class Visit>
+void for_each_bit(uint32_t bits, const Visit& visit) {
+  for (; bits; bits &= bits - 1) visit(std::countr_zero(bits));
+}
+
+}  // namespace
+
+void Job::run(Range band) const {
+  std::visit(
+      [&]<class Work>(const Work& command) {
+        if constexpr (!std::is_same_v<Work, std::monostate>) command.run(band);
+      },
+      work);
+}
+
+WorkQueue::WorkQueue(int threads) : threads_(threads) {
+  for (Slot& slot : slots_) slot.accesses.reserve(2);
+}
+
+// Jobs that are left have no one to see their results.
+WorkQueue::~WorkQueue() {
+  const Lock lock(mutex_);
+  stopping_ = true;
+  announce_change();
+}
+
+template <class Predicate>
+WorkQueue::Slots WorkQueue::pending_where(const Predicate& predicate) const {
+  Slots found = 0;
+  for_each_bit(pending_, [&](int index) { found |= predicate(slots_[index]) ? 1U << index | slots_[index].blockers : 0; });
+  return found;
+}
+
+WorkQueue::Slots WorkQueue::users_of(const Storage& storage, bool readers_too) const {
+  return pending_where([&](const Slot& slot) {
+    return std::ranges::any_of(slot.accesses, [&](const Access& a) { return a.storage.get() == &storage && (a.writes || readers_too); });
+  });
+}
+
+WorkQueue::Slots WorkQueue::before(Fence fence) const {
+  return pending_where([&](const Slot& slot) { return Fence{slot.number} <= fence; });
+}
+
+void WorkQueue::start_workers() {
+  try {
+    while (std::ssize(workers_) + 1 < threads_) workers_.emplace_back([this] { work(); });
+  } catch (const std::exception&) {
+    threads_ = static_cast<int>(workers_.size()) + 1;  // the results are the same with fewer
+  }
+}
+
+void WorkQueue::submit(Job job, std::span<const Access> accesses, bool small) {
+  Lock lock(mutex_);
+  Slots blockers = 0;
+  for (const Access& access : accesses) blockers |= users_of(*access.storage, access.writes);
+  const bool run_here = small && !blockers && !held_;
+  if (!run_here) start_workers();
+  if (run_here || workers_.empty()) {
+    lock.unlock();
+    job.run(job.rows);
+    return;
+  }
+
+  if (pending_ == ~Slots{0}) complete(lock, 1U << (std::ranges::min_element(slots_, {}, &Slot::number) - slots_.begin()));
+  const int index = std::countr_one(pending_.load());
+  Slot& slot = slots_[index];
+  slot.accesses.assign(accesses.begin(), accesses.end());
+  slot.job = std::move(job);
+  slot.number = ++submitted_;
+  slot.blockers = blockers & pending_;
+  pending_ |= 1U << index;
+  if (!slot.blockers) announce_change();
+}
+
+// Takes a band of the oldest job that can run. Bands shrink as a job nears its end, so threads end together.
+bool WorkQueue::run_one_band(Lock& lock, Slots candidates) {
+  Slot* slot = nullptr;
+  for_each_bit(candidates & pending_, [&](int index) {
+    Slot& other = slots_[index];
+    if (!other.blockers && other.job.rows.size() > 0 && (!slot || other.number < slot->number)) slot = &other;
+  });
+  if (!slot) return false;
+
+  Range& left = slot->job.rows;
+  const int size = round_up(divide_up(left.size(), 2 * threads_), slot->job.grain);
+  const Range band{left.begin, std::min(left.begin + size, left.end)};
+  left.begin = band.end;
+  ++slot->running;
+  lock.unlock();
+  slot->job.run(band);
+  lock.lock();
+  if (--slot->running > 0 || left.size() > 0) return true;
+
+  slot->accesses.clear();
+  slot->job = {};
+  const Slots others = ~(1U << (slot - slots_.data()));
+  for (Slot& other : slots_) other.blockers &= others;
+  pending_ &= others;
+  announce_change();
+  return true;
+}
+
+void WorkQueue::work() {
+  Lock lock(mutex_);
+  while (!stopping_)
+    if (held_ || !run_one_band(lock, ~Slots{0})) await_change(lock);
+}
+
+void WorkQueue::complete(Lock& lock, Slots jobs, Clock::time_point deadline) {
+  while (jobs & pending_ && Clock::now() < deadline) {
+    if (run_one_band(lock, jobs)) continue;
+    if (other_threads_are_gone()) {
+      pending_ = 0;  // their bands will never end
+      return;
+    }
+    await_change(lock);
+  }
+}
+
+void WorkQueue::await_change(Lock& lock) {
+  const uint32_t seen = changes_;
+  lock.unlock();
+  for (const auto end = Clock::now() + kSpin; changes_.load(std::memory_order_relaxed) == seen && Clock::now() < end;) relax_cpu();
+  lock.lock();
+  while (changes_ == seen) changed_.wait(lock);
+}
+
+void WorkQueue::announce_change() {
+  ++changes_;
+  changed_.notify_all();
+}
+
+bool WorkQueue::uses(const Storage& storage) {
+  const Lock lock(mutex_);
+  return users_of(storage, true) != 0;
+}
+
+bool WorkQueue::reached(Fence fence) {
+  const Lock lock(mutex_);
+  return before(fence) == 0;
+}
+
+void WorkQueue::finish(const Storage& storage) {
+  if (idle()) return;
+  Lock lock(mutex_);
+  complete(lock, users_of(storage, true));
+}
+
+void WorkQueue::finish_all() {
+  Lock lock(mutex_);
+  complete(lock, ~Slots{0});
+}
+
+void WorkQueue::help_until(Fence fence, Clock::time_point deadline) {
+  Lock lock(mutex_);
+  if (!held_) complete(lock, before(fence), deadline);
+}
+
+void WorkQueue::hold(bool held) {
+  const Lock lock(mutex_);
+  held_ = held;
+  announce_change();
+}
+
+}  // namespace soft9

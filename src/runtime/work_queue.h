@@ -1,0 +1,96 @@
+// Runs jobs over bands of rows on a pool of workers. A job waits only for earlier jobs that it conflicts
+// with, so the results are those of running them all in order. One thread at a time may call in.
+#pragma once
+
+#include <list>
+#include <span>
+#include <variant>
+#include <vector>
+
+#include "base/thread.h"
+#include "blit/blit.h"
+#include "blit/fill.h"
+#include "runtime/storage.h"
+
+namespace soft9 {
+
+struct Access {
+  SharedStorage storage;
+  bool writes = false;
+};
+
+struct Job {
+  std::variant<std::monostate, Blit, Fill> work;
+  Range rows;
+  int grain = 1;                      // bands are multiples of this many rows
+  std::shared_ptr<const void> owner;  // of what `work` points to
+
+  void run(Range band) const;
+};
+
+class WorkQueue {
+ public:
+  // Names the jobs submitted so far.
+  enum class Fence : uint64_t {};
+
+  explicit WorkQueue(int threads);
+  WorkQueue(const WorkQueue&) = delete;
+  WorkQueue& operator=(const WorkQueue&) = delete;
+  ~WorkQueue();
+
+  // Whether a job that is not worth a thread may simply be run by the caller now.
+  [[nodiscard]] bool idle() const { return pending_.load(std::memory_order_acquire) == 0 && !held_; }
+
+  // A small job wakes nobody. When the queue is full, the caller works until it is not.
+  void submit(Job job, std::span<const Access> accesses, bool small);
+
+  [[nodiscard]] bool uses(const Storage& storage);
+  [[nodiscard]] Fence fence() const { return Fence{submitted_}; }
+  [[nodiscard]] bool reached(Fence fence);
+
+  // These work on the jobs that they wait for.
+  void finish(const Storage& storage);
+  void finish_all();
+  void help_until(Fence fence, Clock::time_point deadline);
+
+  // While held, jobs run only when something waits for them.
+  void hold(bool held);
+
+ private:
+  using Slots = uint32_t;  // a bit for each
+  using Lock = std::unique_lock<Mutex>;
+  static constexpr int kSlots = 32;
+
+  struct Slot {
+    Job job;
+    std::vector<Access> accesses;
+    uint64_t number = 0;
+    Slots blockers = 0;  // earlier jobs that must finish first, directly or not
+    int running = 0;
+  };
+
+  template <class Predicate>
+  [[nodiscard]] Slots pending_where(const Predicate& predicate) const;
+  [[nodiscard]] Slots users_of(const Storage& storage, bool readers_too) const;
+  [[nodiscard]] Slots before(Fence fence) const;
+
+  void start_workers();
+  void work();
+  bool run_one_band(Lock& lock, Slots candidates);
+  void complete(Lock& lock, Slots jobs, Clock::time_point deadline = Clock::time_point::max());
+  void await_change(Lock& lock);
+  void announce_change();
+
+  Mutex mutex_;
+  Condition changed_;
+  std::atomic<uint32_t> changes_ = 0;
+  std::atomic<Slots> pending_ = 0;
+  std::array<Slot, kSlots> slots_;
+  uint64_t submitted_ = 0;
+  int threads_;
+  bool held_ = false;
+  bool stopping_ = false;
+  std::list<Thread> workers_;
+};
+
+}  // namespace soft9

@@ -1,0 +1,238 @@
+#include <bit>
+#include <cfenv>
+#include <cmath>
+#include <cstring>
+#include <set>
+
+#include "unit/blit_case.h"
+
+namespace soft9::test {
+namespace {
+
+// One pair of formats for each route, and for each layout that a route treats in its own way.
+const std::pair<const char*, const char*> kPairs[] = {
+    {"X8R8G8B8", "X8R8G8B8"}, {"A8R8G8B8", "A8B8G8R8"}, {"X8R8G8B8", "A8R8G8B8"}, {"R5G6B5", "X8R8G8B8"},
+    {"R8G8B8", "R5G6B5"},     {"A8R8G8B8", "R8G8B8"},   {"L8", "A8R8G8B8"},       {"YUY2", "X8R8G8B8"},
+    {"UYVY", "A8B8G8R8"},     {"NV12", "X8R8G8B8"},     {"YV12", "A8R8G8B8"},     {"I420", "R5G6B5"},
+    {"P010", "A2R10G10B10"},  {"P016", "A16B16G16R16"}, {"AYUV", "A8R8G8B8"},     {"YUY2", "A16B16G16R16F"},
+    {"A2B10G10R10", "G16R16"}, {"A16B16G16R16F", "R8G8B8"}, {"A32B32G32R32F", "G16R16F"}};
+
+class Dice {
+ public:
+  explicit Dice(uint32_t seed) : random_(seed) {}
+  int between(int low, int high) { return low + static_cast<int>(random_() % (high - low + 1)); }
+  Filter filter() { return between(0, 2) ? Filter::Linear : Filter::Point; }
+  Size size(int most) { return {between(1, most), between(1, 12)}; }
+  Rect rect_in(Size size) {
+    const int left = between(0, std::min(size.width - 1, 9));
+    const int top = between(0, size.height - 1);
+    return {left, top, between(std::max(left + 1, size.width - 9), size.width), between(top + 1, size.height)};
+  }
+
+ private:
+  std::mt19937 random_;
+};
+
+// Gives every pixel the bytes of the first.
+auto flat(const std::vector<uint8_t>& pixel) {
+  return [=](const model::Picture& p) {
+    for (size_t i = 0; i < p.sample_stride; ++i) p.data[i] = pixel[i % pixel.size()];
+  };
+}
+
+TEST(Blit, EveryPairOfFormatsKeepsThePromise) {
+  std::set<std::string_view> routes;
+  uint32_t seed = 0;
+  for (const model::Spec& from : model::colour_formats()) {
+    for (const model::Spec& to : model::colour_formats()) {
+      if (!to.renderable) continue;
+      std::vector<BlitCase> cases{{from.name, to.name, {44, 8}, {41, 6}, Filter::Point, {2, 1, 43, 7}}};
+      if (from.kind != model::Kind::Dxt)
+        for (const Filter filter : {Filter::Point, Filter::Linear})
+          for (const Size size : {Size{50, 9}, Size{13, 3}}) cases.push_back({from.name, to.name, {37, 5}, size, filter});
+      for (BlitCase& c : cases) {
+        c.seed = ++seed;
+        const Outcome outcome = run_case(c);
+        ASSERT_EQ(outcome.fault, "");
+        routes.insert(outcome.route);
+      }
+    }
+  }
+  EXPECT_EQ(routes, (std::set<std::string_view>{"copy", "decode", "convert", "point", "linear-bytes", "yuv-unscaled", "yuv-scaled", "general"}));
+}
+
+TEST(Blit, EveryTailLength) {
+  for (const auto& [from, to] : kPairs) {
+    for (int width = 1; width <= 70; ++width) {
+      const auto seed = static_cast<uint32_t>(width / 2);
+      ASSERT_BLITS({.from = from, .to = to, .src_size = {width, 3}, .dst_size = {width, 3}, .seed = seed});
+      ASSERT_BLITS({.from = from, .to = to, .src_size = {29, 2}, .dst_size = {width, 3}, .seed = seed});
+      ASSERT_BLITS({.from = from, .to = to, .src_size = {width, 3}, .dst_size = {33, 2}, .filter = width % 3 ? Filter::Linear : Filter::Point, .seed = seed});
+    }
+  }
+}
+
+TEST(Blit, RandomSizesAndRectangles) {
+  Dice dice(2);
+  for (uint32_t seed = 0; seed < 1500; ++seed) {
+    const auto& [from, to] = kPairs[seed % std::size(kPairs)];
+    const auto most = [&] { return dice.between(0, 7) ? 150 : 3000; };
+    BlitCase c{from, to, dice.size(most()), dice.size(most()), dice.filter()};
+    c.src_rect = dice.rect_in(c.src_size);
+    c.dst_rect = dice.rect_in(c.dst_size);
+    if (seed % 7 == 0) c.dst_rect = Rect::of(c.dst_size = c.src_rect.size());
+    c.matrix = static_cast<YuvMatrix>(dice.between(0, 5));
+    c.seed = seed;
+    ASSERT_BLITS(c);
+  }
+}
+
+TEST(Blit, ExtremeSizesAndRatios) {
+  const std::pair<int, int> sides[] = {{16384, 1}, {1, 16384}, {16384, 16383}, {16383, 16384}, {16384, 37}, {3, 16384}, {16384, 2049}};
+  uint32_t seed = 0;
+  for (const auto& [from, to] : kPairs) {
+    for (const auto& [a, b] : sides) {
+      const Filter filter = ++seed % 3 ? Filter::Linear : Filter::Point;
+      ASSERT_BLITS({.from = from, .to = to, .src_size = {a, 2}, .dst_size = {b, 1}, .filter = filter, .seed = seed});
+      if (seed % 4 == 0) {
+        ASSERT_BLITS({.from = from, .to = to, .src_size = {2, a}, .dst_size = {1, b}, .filter = filter, .seed = seed / 4});
+      }
+    }
+  }
+}
+
+TEST(Blit, WholeRatios) {
+  for (const auto& [from, to] : kPairs)
+    for (const auto& [a, b] : {std::pair{2, 1}, {1, 2}, {3, 2}, {2, 3}, {4, 1}, {1, 4}, {3, 1}, {3, 8}})
+      for (const int skip : {0, 1})
+        ASSERT_BLITS({from, to, {70 * a + skip, 3 * a + skip}, {70 * b, 3 * b}, Filter::Linear, Rect::of({70 * a, 3 * a}, {skip, skip})});
+}
+
+TEST(Blit, IsUnbiased) {
+  for (const auto& [from, to] : kPairs) {
+    for (const Size size : {Size{131, 97}, Size{80, 60}, Size{240, 180}, Size{160, 120}}) {
+      const Outcome outcome = run_case({from, to, {160, 120}, size});
+      ASSERT_EQ(outcome.fault, "");
+      EXPECT_LT(outcome.bias, 0.1) << from << " to " << to << " at width " << size.width;
+    }
+  }
+}
+
+TEST(Blit, PointRoundsEverySixteenBitCodeExactly) {
+  const auto every_code = [](const model::Picture& p) {
+    for (size_t i = 0; i < p.sample_stride; ++i) p.data[i] = static_cast<uint8_t>(i / 2 >> (i % 2 * 8));
+  };
+  for (const char* from : {"L16", "R5G6B5", "A1R5G5B5", "A4R4G4B4", "A8R3G3B2", "A2R10G10B10"})
+    for (const model::Spec& to : model::colour_formats())
+      if (to.renderable && to.kind == model::Kind::Integer) {
+        ASSERT_BLITS({.from = from, .to = to.name, .src_size = {4096, 16}, .dst_size = {4096, 16}, .paint = every_code});
+      }
+}
+
+TEST(Blit, FlatColoursStayFlat) {
+  std::mt19937 random(3);
+  for (const model::Spec& from : model::colour_formats()) {
+    if (from.kind == model::Kind::Yuv || from.kind == model::Kind::Dxt) continue;
+    for (const std::string& to : {std::string("A8R8G8B8"), std::string("X1R5G5B5"), from.renderable ? from.name : "G16R16"}) {
+      for (const bool white : {false, true}) {
+        std::vector<uint8_t> pixel(from.bits / 8, from.kind == model::Kind::Integer ? 255 : 0x3B);
+        if (!white) model::Picture{&from, 1, 1, pixel.size(), pixel.data()}.randomise(random);
+        const auto one = run_case({.from = from.name, .to = to, .src_size = {1, 1}, .dst_size = {1, 1}, .paint = flat(pixel)}).bytes;
+        const auto many = run_case({.from = from.name, .to = to, .src_size = {7, 5}, .dst_size = {23, 11}, .paint = flat(pixel)}).bytes;
+        // Less the byte with X bits, which only a plain copy keeps.
+        const size_t compared = one.size() - (to[0] == 'X' ? 1 : 0);
+        for (size_t at = 0; at < many.size(); at += one.size())
+          ASSERT_EQ(std::memcmp(&many[at], one.data(), compared), 0) << from.name << " to " << to;
+      }
+    }
+  }
+}
+
+TEST(Blit, StudioBlackAndWhiteAreExact) {
+  for (const YuvMatrix matrix : {YuvMatrix::Bt601, YuvMatrix::Bt709, YuvMatrix::Bt2020}) {
+    for (const auto& [luma, grey] : {std::pair<uint8_t, uint8_t>{16, 0}, {235, 255}}) {
+      for (const Size size : {Size{40, 6}, Size{67, 11}}) {
+        const auto bytes = run_case({.from = "YUY2", .to = "R8G8B8", .src_size = {40, 6}, .dst_size = size, .matrix = matrix, .paint = flat({luma, 128})}).bytes;
+        EXPECT_EQ(bytes, std::vector<uint8_t>(size.area() * 3, grey));
+      }
+    }
+  }
+}
+
+TEST(Blit, DxtDecodesAnyRectangle) {
+  Dice dice(4);
+  for (uint32_t seed = 0; seed < 200; ++seed) {
+    const Size size{4 * dice.between(1, seed % 10 ? 20 : 300), 4 * dice.between(1, 3)};
+    const Rect rect = dice.rect_in(size);
+    BlitCase c{"DXT" + std::to_string(1 + seed % 5), "A8R8G8B8", size, rect.size(), Filter::Point, rect};
+    c.seed = seed;
+    ASSERT_BLITS(c);
+  }
+}
+
+TEST(Blit, ResolvesSamplesThatDiffer) {
+  uint32_t seed = 0;
+  for (const model::Spec& from : model::colour_formats()) {
+    if (!from.renderable) continue;
+    for (const int samples : {2, 4, 8})
+      for (const std::string& to : {from.name, std::string("A8B8G8R8"), std::string("R5G6B5")})
+        for (const Size size : {Size{37, 6}, Size{50, 4}})
+          ASSERT_BLITS({.from = from.name, .to = to, .src_size = {37, 6}, .dst_size = size, .filter = ++seed % 3 ? Filter::Linear : Filter::Point,
+                        .src_samples = samples, .dst_samples = samples == 4 ? 2 : 1, .seed = seed});
+  }
+  EXPECT_EQ(run_case({.from = "A8R8G8B8", .to = "X8R8G8B8", .src_size = {9, 9}, .dst_size = {9, 9}, .src_samples = 4}).route, "resolve");
+}
+
+TEST(Blit, CopiesSamplesOneForOneAndDepthFromSampleZero) {
+  const FencedImage src("A8R8G8B8", {9, 5}, 4, true), alike("A8R8G8B8", {9, 5}, 4, true), single("A8R8G8B8", {9, 5}, 1, true);
+  std::mt19937 random(5);
+  src.picture.randomise(random);
+  Blitter blitter(runnable_kernels().back(), YuvMatrix::Bt601);
+  const auto copy = [&](Image from, Image to, const char* format) {
+    from.format = to.format = find_format(format);
+    blitter.prepare({from, from.bounds()}, {to, to.bounds()}, Filter::Linear).run({0, 5});
+  };
+  for (const char* format : {"A8R8G8B8", "D24S8"}) {
+    std::ranges::fill(alike.memory.bytes(), 0);
+    copy(src.image, alike.image, format);
+    EXPECT_TRUE(std::ranges::equal(src.memory.bytes(), alike.memory.bytes())) << format;
+  }
+  copy(src.image, single.image, "D24S8");
+  EXPECT_TRUE(std::ranges::equal(src.memory.bytes().first(single.memory.bytes().size()), single.memory.bytes()));
+}
+
+auto floats(const std::vector<float>& values) {
+  const auto* const bytes = reinterpret_cast<const uint8_t*>(values.data());
+  return flat({bytes, bytes + 4 * values.size()});
+}
+
+TEST(Blit, FloatsOfAnyMagnitude) {
+  for (const char* to : {"R32F", "G16R16F", "A8R8G8B8"})
+    for (const Size size : {Size{7, 3}, Size{31, 8}})
+      for (const auto& values : {std::vector{3e38F, -3e38F}, {1e-40F, 3e-41F, 0}, {70000, 65519, 6e-8F, 1e-5F, -1e9F}})
+        if (to[0] != 'A' || values[0] < 1 || size.width == 7) {
+          ASSERT_BLITS({.from = "R32F", .to = to, .src_size = {7, 3}, .dst_size = size, .paint = floats(values)});
+        }
+}
+
+TEST(Blit, NanStoresAsZeroAndInfinityClamps) {
+  for (const auto& [from, paint] : {std::pair{"R32F", floats({NAN, INFINITY, -INFINITY})}, {"R16F", flat({0, 0x7E, 0, 0x7C, 0, 0xFC})}}) {
+    const Outcome outcome = run_case({.from = from, .to = "R8G8B8", .src_size = {3, 1}, .dst_size = {3, 1}, .paint = paint});
+    EXPECT_EQ(outcome.bytes, (std::vector<uint8_t>{255, 255, 0, 255, 255, 255, 255, 255, 0}));
+  }
+}
+
+TEST(Blit, TheCallersRoundingModeHasNoEffect) {
+  const BlitCase c{"A16B16G16R16", "A2R10G10B10", {90, 20}, {131, 33}};
+  const std::vector<uint8_t> usual = run_case(c).bytes;
+  for (const int mode : {FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO}) {
+    std::fesetround(mode);
+    const std::vector<uint8_t> bytes = run_case(c).bytes;
+    EXPECT_EQ(std::fegetround(), mode);
+    std::fesetround(FE_TONEAREST);
+    EXPECT_EQ(bytes, usual);
+  }
+}
+
+}  // namespace
+}  // namespace soft9::test
