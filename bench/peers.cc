@@ -18,11 +18,9 @@ int pixel_bytes(D3DFORMAT format) {
   return format == D3DFMT_R5G6B5 || format == D3DFMT_YUY2 || format == kP010 ? 2 : 4;
 }
 
+// One byte of each cache line brings in all of it.
 void read_row(const uint8_t* row, size_t bytes) {
-  using Chunk = uint64_t __attribute__((vector_size(64), aligned(1)));
-  Chunk sum{};
-  for (size_t x = 0; x + sizeof sum <= bytes; x += sizeof sum) sum ^= *reinterpret_cast<const Chunk*>(row + x);
-  __asm__ volatile("" : : "m"(sum));
+  for (size_t x = 0; x < bytes; x += 64) static_cast<void>(*static_cast<const volatile uint8_t*>(row + x));
 }
 
 void write_row(uint8_t* row, size_t bytes) { std::memset(row, 0x55, bytes); }

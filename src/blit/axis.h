@@ -16,7 +16,7 @@ struct Tap {
     return Weight{static_cast<int16_t>(std::min((part * 32768 + whole / 2) / whole, 32767U))};
   }
   [[nodiscard]] float fraction() const { return static_cast<float>(part) / static_cast<float>(whole); }
-  [[nodiscard]] bool same_as(const Tap& other) const { return first == other.first && part == other.part; }
+  
 };
 
 class Axis {

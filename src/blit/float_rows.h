@@ -5,7 +5,7 @@
 
 namespace soft9 {
 
-inline constexpr int kFloatStrip = 256;
+inline constexpr int kFloatStrip = 512;
 
 template <size_t kCount = kFloatStrip>
 using FloatPlanes = std::array<Row<float, kCount>, 4>;

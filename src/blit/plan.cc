@@ -29,6 +29,16 @@ bool is_unscaled_yuv(const BlitKey& k) {
          k.to->fits_bytes();
 }
 
+bool halves_to_8888(const BlitKey& k) {
+  return k.filter == Filter::Linear && k.src_size == Size{2 * k.dst_size.width, 2 * k.dst_size.height} && k.samples == 1 && k.to->is_8888();
+}
+
+bool is_halving(const BlitKey& k) { return halves_to_8888(k) && k.from->is_8888(); }
+
+bool is_halving_420(const BlitKey& k) {
+  return halves_to_8888(k) && k.from->planes() > 1 && k.from->widest_channel() == 8 && k.chroma_phase == Point{};
+}
+
 bool is_anything(const BlitKey&) { return true; }
 
 struct Route {
@@ -44,9 +54,11 @@ constexpr Route kRoutes[] = {
     {"decode", is_decode, plan_decode},
     {"convert", is_conversion, plan_convert},
     {"point", is_rgb_point, plan_point},
-    {"linear-bytes", is_linear_in_bytes, plan_linear_bytes},
+    {"halve", is_halving, plan_halve},
+{"linear-bytes", is_linear_in_bytes, plan_linear_bytes},
     {"yuv-unscaled", is_unscaled_yuv, plan_yuv_unscaled},
-    {"yuv-scaled", is_narrow_yuv, plan_yuv_scaled},
+    {"yuv-halve", is_halving_420, plan_yuv_halve},
+{"yuv-scaled", is_narrow_yuv, plan_yuv_scaled},
     {"general", is_anything, plan_general},
 };
 

@@ -8,7 +8,7 @@
 namespace soft9 {
 namespace {
 
-constexpr int kSpan = 512;
+constexpr int kSpan = 2 * kFloatStrip;
 
 // Channels that are unpacked and filtered together: all of an RGB format's, or luma and alpha, or chroma.
 struct Group {
@@ -112,7 +112,7 @@ class GeneralPlan final : public Plan {
     FloatBatch batch;
     for (int c = 0; c < 4; ++c)
       if (out[c]) batch.add(whole[c], out[c]);
-    kernels_.wide.filter({strip.table->first(), strip.table->second(), strip.table->weights()}, batch,
+    kernels_.wide.filter(strip.table->view(), batch,
                          from_.family == Family::Float, cuts_[strip_index].size());
   }
 
@@ -153,6 +153,8 @@ class GeneralPlan final : public Plan {
     if (from_.is_yuv()) {
       wide.blend_yuv(matrix_, {first[0], first[1], first[2]}, {second[0], second[1], second[2]}, weights[kLuma],
                      weights[kChromaU], blended, count);
+ for (int c = 0; c < 3 && key_.to->is_float(); ++c)  // an integer store clamps by itself
+ if (channels_.reads(c)) wide.limit_to_unit(blended[c], count);
     }
     for (int c = from_.is_yuv() ? kAlpha : 0; c < 4; ++c)
       if (first[c]) wide.blend(first[c], second[c], weights[c], blended[c], count);

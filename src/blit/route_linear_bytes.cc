@@ -6,6 +6,20 @@
 namespace soft9 {
 namespace {
 
+// Halves round up. But where a channel was rounded on its way to 8 bits, halves are that rounding's doing, and
+// always going up would be a bias: there every other pixel goes down. A missing alpha is made to overflow.
+Rounding rounding_for(const Format& from, const Format& layout) {
+  constexpr int16_t kHalf = 1 << (kNarrowShift - 1);
+  Rounding rounding{};
+  for (int c = 0; c < 4; ++c) {
+    const Channel channel = from.channels[c];
+    const int byte = c == kAlpha ? 3 : layout.channels[c].shift / 8;
+    rounding[byte] = c == kAlpha && !channel.present() ? 255 << kNarrowShift : kHalf;
+    rounding[4 + byte] = static_cast<int16_t>(rounding[byte] - (channel.present() && 255 % channel.largest() != 0));
+  }
+  return rounding;
+}
+
 class LinearBytesPlan final : public Plan {
  public:
   LinearBytesPlan(const BlitKey& key, const Kernels& kernels)
@@ -15,10 +29,11 @@ class LinearBytesPlan final : public Plan {
         input_(key.from->is_8888() ? *key.from : kA8R8G8B8),
         expander_(*key.from, input_, kernels),
         // Each source row serves about one destination row, so keeping it filtered would not pay.
-        fused_(4 * key.src_size.height >= 5 * key.dst_size.height) {
+        fused_(2 * key.src_size.height >= 3 * key.dst_size.height),
+ rounding_(rounding_for(*key.from, sink_.layout())) {
     std::array<int, 4> order{0, 1, 2, 3};
     for (int c = 0; c < 3; ++c) order[sink_.layout().channels[c].shift / 8] = input_.channels[c].shift / 8;
-    if (!input_.channels[kAlpha].present() || !sink_.layout().channels[kAlpha].present()) ones_ = 0xFF000000;
+    
 
     const Axis columns = Axis::columns(key);
     for (const Range pixels : cut_strips(key.dst_size.width, fused_ ? PixelSink::kWidest : kStrip,
@@ -64,25 +79,35 @@ class LinearBytesPlan final : public Plan {
     const ByteFilter filter = strip.table.view();
     const size_t count = strip.pixels.size();
     const size_t src_ahead = expands() ? 0 : rows_ahead(key_, from);
-    for (int y = rows.begin; y < rows.end; ++y) {
-      const Tap tap = axis.tap(y);
-      const int first = RowCache::slot(tap.first);
-      const int second = RowCache::slot(tap.second);
+    for (int y = rows.begin; y < rows.end;) {
+      // Destination rows between the same two source rows are made together.
+      Tap tap = axis.tap(y);
+      std::array<Weight, 4> weights{tap.weight()};
+      int together = 1;
+      for (; !fused_ && together < sink_.rows_at_once(4) && y + together < rows.end; ++together) {
+        const Tap next = axis.tap(y + together);
+        if (next.first != tap.first) break;
+        tap.second = std::max(tap.second, next.second);
+        weights[together] = next.weight();
+      }
+
       NarrowBatch batch;
       cache.require(tap, [&](int row) {
         const int slot = RowCache::slot(row);
         unfiltered[slot] = source(row);
         batch.add(unfiltered[slot], filtered[slot].data());
       });
-      sink_.write(to, strip.pixels.begin, y, count, [&](uint8_t* out, size_t dst_ahead) {
-        const Ahead ahead{src_ahead, dst_ahead};
+      const int first = RowCache::slot(tap.first);
+      const int second = RowCache::slot(tap.second);
+      sink_.write(to, strip.pixels.begin, y, count, [&](uint8_t* out, size_t pitch) {
         if (fused_) {
-          kernels_.narrow.filter_blend_8888(filter, unfiltered[first], unfiltered[second], tap.weight(), ones_, out, count, ahead);
+          kernels_.narrow.filter_blend_8888(filter, unfiltered[first], unfiltered[second], weights[0], rounding_, out, count, {src_ahead, pitch});
           return;
         }
-        if (batch.rows) kernels_.narrow.filter_bytes(filter, batch, 4 * count, ahead);
-        kernels_.narrow.blend_8888({filtered[first].data(), filtered[second].data(), tap.weight()}, ones_, out, count, ahead);
+        if (batch.rows) kernels_.narrow.filter_bytes(filter, batch, 4 * round_up(count, 8), {.src = src_ahead});
+        kernels_.narrow.blend_8888(filtered[first].data(), filtered[second].data(), std::span(weights).first(together), rounding_, {out, pitch}, count);
       });
+      y += together;
     }
   }
 
@@ -92,11 +117,31 @@ class LinearBytesPlan final : public Plan {
   const Format& input_;  // what the filter reads
   RowConverter expander_;
   bool fused_;
-  uint32_t ones_ = 0;
+  Rounding rounding_;
   std::vector<Strip> strips_;
 };
 
+class HalvePlan final : public Plan {
+ public:
+  HalvePlan(const BlitKey& key, const Kernels& kernels) : kernels_(kernels), converter_(*key.from, *key.to, kernels) {}
+
+  void run(const Region& src, const Region& dst, Range rows) const override {
+    const Plane from = src.pixels();
+    for (int y = rows.begin; y < rows.end; ++y) {
+      uint8_t* const out = dst.pixels().row(y);
+      kernels_.narrow.halve_8888(from.row(2 * y), from.pitch, out, dst.rect.width());
+      if (src.format() != dst.format()) converter_.convert(out, out, dst.rect.width());
+    }
+  }
+
+ private:
+  const Kernels& kernels_;
+  RowConverter converter_;
+};
+
 }  // namespace
+
+OwnedPlan plan_halve(const BlitKey& key, const Kernels& kernels) { return std::make_unique<HalvePlan>(key, kernels); }
 
 OwnedPlan plan_linear_bytes(const BlitKey& key, const Kernels& kernels) {
   return std::make_unique<LinearBytesPlan>(key, kernels);

@@ -93,6 +93,25 @@ class UnscaledPlan final : public Plan {
   Conversion conversion_;
 };
 
+// Each destination row lies between two luma rows, and exactly on a chroma row.
+class HalvePlan final : public Plan {
+ public:
+  HalvePlan(const BlitKey& key, const Kernels& kernels) : kernels_(kernels), conversion_(key, *key.to) {}
+
+  void run(const Region& src, const Region& dst, Range rows) const override {
+    const Plane luma = channel_bytes(src, kLuma);
+    const Plane low = channel_bytes(src, conversion_.low);
+    const Plane high = channel_bytes(src, conversion_.high);
+    const Plane to = dst.pixels();
+    for (int y = rows.begin; y < rows.end; ++y)
+      kernels_.yuv.halve_to_8888(src.format(), {luma.row(2 * y), low.row(y), high.row(y)}, luma.pitch, conversion_.matrix, to.row(y), dst.rect.width(), {.dst = to.pitch});
+  }
+
+ private:
+  const Kernels& kernels_;
+  Conversion conversion_;
+};
+
 // Filters rows of one channel, or of U and V alike, whether samples are bytes or words.
 class ChannelFilter {
  public:
@@ -109,7 +128,7 @@ class ChannelFilter {
     if (const auto* bytes = std::get_if<ByteFilterTable>(&table_)) {
       kernels.narrow.filter_bytes(bytes->view(), batch, count, {.src = ahead});
     } else if (const auto* words = std::get_if<TapTable<int16_t>>(&table_)) {
-      kernels.narrow.filter_words({words->first(), words->second(), words->weights(), mask_}, batch, count, {.src = ahead});
+      kernels.narrow.filter_words(words->view(), mask_, batch, count, {.src = ahead});
     }
   }
 
@@ -201,6 +220,7 @@ class ScaledPlan final : public Plan {
 }  // namespace
 
 OwnedPlan plan_yuv_unscaled(const BlitKey& key, const Kernels& kernels) { return std::make_unique<UnscaledPlan>(key, kernels); }
+OwnedPlan plan_yuv_halve(const BlitKey& key, const Kernels& kernels) { return std::make_unique<HalvePlan>(key, kernels); }
 OwnedPlan plan_yuv_scaled(const BlitKey& key, const Kernels& kernels) { return std::make_unique<ScaledPlan>(key, kernels); }
 
 }  // namespace soft9

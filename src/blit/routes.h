@@ -12,8 +12,10 @@ OwnedPlan plan_resolve(const BlitKey&, const Kernels&);
 OwnedPlan plan_decode(const BlitKey&, const Kernels&);
 OwnedPlan plan_convert(const BlitKey&, const Kernels&);
 OwnedPlan plan_point(const BlitKey&, const Kernels&);
+OwnedPlan plan_halve(const BlitKey&, const Kernels&);
 OwnedPlan plan_linear_bytes(const BlitKey&, const Kernels&);
 OwnedPlan plan_yuv_unscaled(const BlitKey&, const Kernels&);
+OwnedPlan plan_yuv_halve(const BlitKey&, const Kernels&);
 OwnedPlan plan_yuv_scaled(const BlitKey&, const Kernels&);
 OwnedPlan plan_general(const BlitKey&, const Kernels&);
 

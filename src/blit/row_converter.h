@@ -32,7 +32,10 @@ class PixelSink {
 
   [[nodiscard]] const Format& layout() const { return layout_; }
 
-  // Calls produce(pixels, ahead) to make `count` pixels for column x of row y.
+  // Only the destination itself has room for more than one row.
+ [[nodiscard]] int rows_at_once(int wanted) const { return &layout_ == &to_ ? wanted : 1; }
+
+ // Calls produce(pixels, pitch) to make `count` pixels for column x of row y.
   template <class Produce>
   void write(const Plane& plane, size_t x, int y, size_t count, const Produce& produce) const {
     uint8_t* const dst = plane.row(y) + x * to_.bytes;

@@ -11,15 +11,22 @@ constexpr size_t kTablePadding = kRowPadding * sizeof(float);
 // Covers a block's sources with the fewest windows: each starts at the lowest byte not yet covered.
 // Calls visit(window, start) for each, and returns how many there are.
 template <class Visit>
-size_t cover(std::span<const int> block, int readable, const Visit& visit) {
-  for (size_t window = 0, covered = 0;; ++window) {
+size_t cover(std::span<const int> block, std::span<const int> companions, int readable, const Visit& visit) {
+  int covered = 0;
+  for (size_t window = 0;; ++window) {
     int lowest = INT_MAX;
-    for (const int source : block) lowest = std::min(lowest, source >= static_cast<int>(covered) ? source : INT_MAX);
+    for (const std::span<const int> sources : {block, companions})
+      for (const int source : sources) lowest = std::min(lowest, source >= covered ? source : INT_MAX);
     if (lowest == INT_MAX) return window;
     const int start = std::max(std::min(lowest, readable - kBlock), 0);
     visit(window, start);
     covered = start + kBlock;
   }
+}
+
+std::span<const int> block_of(std::span<const int> sources, size_t index) {
+  sources = sources.subspan(std::min(index * kBlock, sources.size()));
+  return sources.first(std::min<size_t>(kBlock, sources.size()));
 }
 
 std::vector<int> sample_bytes(const Axis& axis, Range pixels, const SampleLayout& layout, int Tap::*which) {
@@ -34,17 +41,17 @@ std::vector<int> sample_bytes(const Axis& axis, Range pixels, const SampleLayout
 
 }  // namespace
 
-ShuffleTable::ShuffleTable(std::span<const int> sources, int readable, size_t least_windows)
-    : blocks_(round_up(sources.size(), kTablePadding) / kBlock), windows_(least_windows) {
+ShuffleTable::ShuffleTable(std::span<const int> sources, int readable, std::span<const int> companions)
+    : blocks_(round_up(sources.size(), kTablePadding) / kBlock) {
   const size_t used_blocks = divide_up(sources.size(), kBlock);
-  const auto block = [&](size_t b) { return sources.subspan(b * kBlock, std::min<size_t>(kBlock, sources.size() - b * kBlock)); };
-  for (size_t b = 0; b < used_blocks; ++b) windows_ = std::max(windows_, cover(block(b), readable, [](size_t, int) {}));
+  
+  for (size_t b = 0; b < used_blocks; ++b) windows_ = std::max(windows_, cover(block_of(sources, b), block_of(companions, b), readable, [](size_t, int) {}));
 
   picks_ = AlignedVector<uint8_t>(windows_ * blocks_ * kBlock, Shuffle::kZero);
   offsets_.resize(windows_ * blocks_);
   for (size_t b = 0; b < used_blocks; ++b) {
-    const std::span<const int> wanted = block(b);
-    cover(wanted, readable, [&](size_t window, int start) {
+    const std::span<const int> wanted = block_of(sources, b);
+    cover(wanted, block_of(companions, b), readable, [&](size_t window, int start) {
       // Windows that this block does not need repeat its last, which is in the cache already.
       for (size_t later = window; later < windows_; ++later) offsets_[later * blocks_ + b] = start;
       uint8_t* const picks = picks_.data() + (window * blocks_ + b) * kBlock;
@@ -65,9 +72,11 @@ ByteFilterTable::ByteFilterTable(const Axis& axis, Range pixels, const SampleLay
     in_64ths_ = tap.part * 64 % tap.whole == 0;
   }
   std::vector<int> sources;
-  sources.reserve(2 * channels.size() * pixels.size());
-  for (int x = pixels.begin; x < pixels.end; ++x) {
-    const Tap tap = axis.tap(x);
+  const bool reordered = channels.size() == 4;
+  const int count = reordered ? round_up(pixels.size(), 8) : pixels.size();
+  sources.reserve(2 * channels.size() * count);
+  for (int i = 0; i < count; ++i) {
+    const Tap tap = axis.tap(std::min(pixels.begin + (reordered ? packing_order(i) : i), pixels.end - 1));
     const int weight = static_cast<int>(tap.weight());
     for (const int channel : channels) {
       weights_.data()[sources.size() / 2] = static_cast<int16_t>(in_64ths_ ? weight / 512 << 8 | (64 - weight / 512) : weight);
@@ -89,11 +98,10 @@ TapTable<T>::TapTable(const Axis& axis, Range pixels, const SampleLayout& layout
       weights_.data()[x - pixels.begin] = static_cast<T>(tap.weight());
     }
   }
-  // Kernels take one count of windows for both.
   const std::vector<int> firsts = sample_bytes(axis, pixels, layout, &Tap::first);
-  first_ = ShuffleTable(firsts, layout.row_bytes());
-  second_ = ShuffleTable(sample_bytes(axis, pixels, layout, &Tap::second), layout.row_bytes(), first().windows);
-  if (first().windows < second().windows) first_ = ShuffleTable(firsts, layout.row_bytes(), second().windows);
+  const std::vector<int> seconds = sample_bytes(axis, pixels, layout, &Tap::second);
+  first_ = ShuffleTable(firsts, layout.row_bytes(), seconds);
+  second_ = ShuffleTable(seconds, layout.row_bytes(), firsts);
 }
 
 template class TapTable<int16_t>;

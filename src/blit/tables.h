@@ -40,7 +40,8 @@ class ShuffleTable {
  public:
   ShuffleTable() = default;
   // Output byte i is source byte sources[i]. Only `readable` bytes are read, or one window if that is more.
-  ShuffleTable(std::span<const int> sources, int readable, size_t least_windows = 1);
+  // The windows also cover `companions`, so that a table of those, made the other way round, has the same.
+ ShuffleTable(std::span<const int> sources, int readable, std::span<const int> companions = {});
 
   [[nodiscard]] Shuffle view() const { return {picks_.data(), offsets_.data(), blocks_, windows_}; }
 
@@ -73,9 +74,7 @@ class TapTable {
  public:
   TapTable(const Axis& axis, Range pixels, const SampleLayout& layout);
 
-  [[nodiscard]] Shuffle first() const { return first_.view(); }
-  [[nodiscard]] Shuffle second() const { return second_.view(); }
-  [[nodiscard]] const T* weights() const { return weights_.data(); }
+  [[nodiscard]] TapFilter<T> view() const { return {first_.view(), second_.view().picks, weights_.data()}; }
 
  private:
   ShuffleTable first_, second_;

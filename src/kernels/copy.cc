@@ -10,8 +10,10 @@ namespace soft9::HWY_NAMESPACE {
 namespace {
 
 void copy(const uint8_t* src, size_t src_pitch, uint8_t* dst, size_t dst_pitch, size_t bytes, int rows) {
-  if (bytes == src_pitch && bytes == dst_pitch) {
-    std::memcpy(dst, src, bytes * rows);
+  // One run of bytes: the C library is best at the short ones, and streams those that overflow the caches.
+  const size_t total = bytes * rows;
+  if (bytes == src_pitch && bytes == dst_pitch && (total <= 32 << 10 || total >= 12 << 20)) {
+    std::memcpy(dst, src, total);
     return;
   }
   for (int y = 0; y < rows; ++y) {
@@ -22,8 +24,7 @@ void copy(const uint8_t* src, size_t src_pitch, uint8_t* dst, size_t dst_pitch, 
       continue;
     }
     const auto line = [&](size_t x) SOFT9_LAMBDA {
-      prefetch(from + x, src_pitch);
-      prefetch(to + x, dst_pitch);
+      
       unrolled<64 / kVector>([&](auto i) SOFT9_LAMBDA { store(load(du8, from + x + i * kVector), to + x + i * kVector); });
     };
     for (size_t x = 0; x + 64 < bytes; x += 64) line(x);
@@ -82,8 +83,10 @@ void average_bytes(const uint8_t* src, size_t sample_stride, int samples, uint8_
 void shuffle(const Shuffle& shared_table, const uint8_t* src, uint8_t* dst, size_t bytes) {
   const Shuffle table = shared_table;
   with_windows(table, [&](auto windows) SOFT9_LAMBDA {
-    write_steps<kVector, 1>(dst, bytes, 256, [&](size_t x, uint8_t* out) SOFT9_LAMBDA {
-      store(shuffled<windows>(table, x, src), out);
+    size_t block = 0;
+    write_steps<64, 1>(dst, bytes, 256, [&](size_t, uint8_t* out) SOFT9_LAMBDA {
+      unrolled<64 / kVector>([&](auto i) SOFT9_LAMBDA { store(shuffled<decltype(windows)::value>(table, block + i * kBlocks, src), out + i * kVector); });
+      block += 4;
     });
   });
 }

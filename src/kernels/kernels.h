@@ -11,7 +11,7 @@
 #include <string_view>
 
 #include "base/settings.h"
-#include "format/format.h"
+#include "format/image.h"
 #include "format/yuv_matrix.h"
 
 namespace soft9 {
@@ -20,6 +20,9 @@ inline constexpr int kRowPadding = 32;
 
 // A narrow working value is an 8-bit code times 64: differences fit 16 bits, and rounding waits for the store.
 inline constexpr int kNarrowShift = 6;
+
+// Rows of four channels keep each eight pixels in the order 0 1 4 5 2 3 6 7, which packing to bytes undoes.
+constexpr int packing_order(int index) { return (index & ~6) | (index & 2) << 1 | (index & 4) >> 1; }
 
 // The weight of the second of two taps, in 32768ths.
 enum class Weight : int16_t {};
@@ -44,16 +47,12 @@ struct ByteFilter {
   bool in_64ths = false;
 };
 
-// A horizontal filter over 16-bit samples with their value in the top bits.
-struct WordFilter {
-  Shuffle first, second;
-  const int16_t* weights = nullptr;
-  uint16_t mask = 0;
-};
-
-struct FloatFilter {
-  Shuffle first, second;
-  const float* weights = nullptr;
+// A horizontal filter over samples as wide as their weights. Both taps come from the same windows.
+template <class T>
+struct TapFilter {
+  Shuffle first;
+  const uint8_t* second_picks = nullptr;
+  const T* weights = nullptr;
 };
 
 // Up to four rows that go through one filter together, sharing the loads of its tables.
@@ -70,6 +69,9 @@ struct RowBatch {
 };
 using NarrowBatch = RowBatch<uint8_t, int16_t>;
 using FloatBatch = RowBatch<float, float>;
+
+// What is added to the channels of each two pixels before their fractions are cut off.
+using Rounding = std::array<int16_t, 8>;
 
 // The two narrow rows that an output row lies between.
 struct NarrowRows {
@@ -119,12 +121,14 @@ struct CopyKernels {
 
 struct NarrowKernels {
   void (*filter_bytes)(const ByteFilter&, const NarrowBatch&, size_t count, Ahead);
-  void (*filter_words)(const WordFilter&, const NarrowBatch&, size_t count, Ahead);
-  // Blends two rows into 32-bit pixels, and sets the bits of `ones` in each.
-  void (*blend_8888)(const NarrowRows&, uint32_t ones, uint8_t* dst, size_t count, Ahead);
+  // For 16-bit samples with their value in the bits of `mask`, which are the top ones.
+ void (*filter_words)(const TapFilter<int16_t>&, uint16_t mask, const NarrowBatch&, size_t count, Ahead);
+  // Blends two rows in packing order into one row of 32-bit pixels for each weight, of which there are up to four.
+  void (*blend_8888)(const int16_t* first, const int16_t* second, std::span<const Weight>, const Rounding&, Plane dst, size_t count);
   // filter_bytes on two rows and blend_8888 in one step, for rows that will not be needed again.
-  void (*filter_blend_8888)(const ByteFilter&, const uint8_t* first, const uint8_t* second, Weight, uint32_t ones,
-                            uint8_t* dst, size_t count, Ahead);
+  void (*filter_blend_8888)(const ByteFilter&, const uint8_t* first, const uint8_t* second, Weight, const Rounding&, uint8_t* dst, size_t count, Ahead);
+  // The mean of each 2x2 pixels.
+  void (*halve_8888)(const uint8_t* src, size_t pitch, uint8_t* dst, size_t count);
 };
 
 struct YuvKernels {
@@ -132,6 +136,8 @@ struct YuvKernels {
   void (*blend_to_2101010)(const NarrowYuvRows&, const NarrowMatrix&, uint8_t* dst, size_t count, Ahead);
   // Starts at an even pixel, and reads whole pairs.
   void (*unscaled_to_8888)(const Format&, const YuvRow&, const NarrowMatrix&, uint8_t* dst, size_t count, Ahead);
+  // 4:2:0 at half its size, from an even pixel and row to the right edge of the source rectangle.
+  void (*halve_to_8888)(const Format&, const YuvRow&, size_t luma_pitch, const NarrowMatrix&, uint8_t* dst, size_t count, Ahead);
 };
 
 // Exactly rounded conversions between integer formats.
@@ -153,14 +159,15 @@ struct FloatKernels {
   void (*blend_pack)(const Format&, const ConstFloatRows& first, const ConstFloatRows& second, float weight,
                      const ChannelScales&, uint8_t* dst, size_t count, Ahead);
   // With `any_magnitude`, taps near the largest float cannot overflow.
-  void (*filter)(const FloatFilter&, const FloatBatch&, bool any_magnitude, size_t count);
+  void (*filter)(const TapFilter<float>&, const FloatBatch&, bool any_magnitude, size_t count);
   void (*blend)(const float* first, const float* second, float weight, float* out, size_t count);
   // sum = sum * keep + addend * share
   void (*accumulate)(float* sum, float keep, const float* addend, float share, size_t count);
   void (*limit_to_half)(float* row, size_t count);
-  // Blends Y, U and V, each by its own weight, and converts them to R, G and B in 0..1.
+  // Blends Y, U and V, each by its own weight, and converts them to R, G and B.
   void (*blend_yuv)(const YuvCoefficients<float>&, const ConstFloatRows& first, const ConstFloatRows& second,
                     float luma_weight, float chroma_weight, const FloatRows& out, size_t count);
+ void (*limit_to_unit)(float* row, size_t count);
 };
 
 struct Kernels {

@@ -91,7 +91,16 @@ HWY_INLINE void copy_short(const uint8_t* from, uint8_t* to, size_t bytes) {
   });
 }
 
-// The one place that knows about tails. Calls body(x, in, out) for every kStep items, of kIn bytes each in
+// `from`, of which `bytes` may be read; or a copy, if they are fewer than the buffer holds.
+template <size_t kSize>
+HWY_INLINE const uint8_t* readable(const uint8_t* from, size_t bytes, uint8_t (&buffer)[kSize]) {
+  if (HWY_LIKELY(bytes >= kSize)) return from;
+  std::memset(buffer, 0, kSize);
+  copy_short(from, buffer, bytes);
+  return buffer;
+}
+
+// Calls body(x, in, out) for every kStep items, of kIn bytes each in
 // `src` and kOut bytes in `dst`. A last, partial step goes through buffers.
 template <size_t kStep, size_t kIn, size_t kOut, class Body>
 HWY_INLINE void for_each_step(const uint8_t* src, uint8_t* dst, size_t count, const Body& body) {
@@ -191,16 +200,25 @@ HWY_INLINE U8 load_windows(const uint8_t* src, const uint32_t* offsets) {
 #endif
 }
 
-// One vector of a Shuffle's output, from byte `at` on. kWindows is the table's count, or 0 for any.
+inline constexpr size_t kBlocks = kVector / Shuffle::kBlock;
+
+// One vector of a Shuffle's output, from `block` on. kWindows is the table's count, or 0 for any.
 template <size_t kWindows>
-HWY_INLINE U8 shuffled(const Shuffle& table, size_t at, const uint8_t* src) {
+HWY_INLINE U8 shuffled(const Shuffle& table, size_t block, const uint8_t* src) {
   const auto window = [&](size_t w) SOFT9_LAMBDA {
-    return hn::TableLookupBytesOr0(load_windows(src, table.offsets + w * table.blocks + at / Shuffle::kBlock),
-                                   hn::LoadU(du8, table.picks + w * table.blocks * Shuffle::kBlock + at));
+    return hn::TableLookupBytesOr0(load_windows(src, table.offsets + w * table.blocks + block),
+                                   hn::LoadU(du8, table.picks + (w * table.blocks + block) * Shuffle::kBlock));
   };
   U8 result = window(0);
   for (size_t w = 1; w < (kWindows ? kWindows : table.windows); ++w) result = result | window(w);
   return result;
+}
+
+template <size_t kWindows, class T>
+HWY_INLINE Two<U8> taps(const TapFilter<T>& filter, size_t block, const uint8_t* src) {
+  Shuffle second = filter.first;
+  second.picks = filter.second_picks;
+  return {shuffled<kWindows>(filter.first, block, src), shuffled<kWindows>(second, block, src)};
 }
 
 template <class Body>

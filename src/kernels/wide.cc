@@ -70,21 +70,22 @@ HWY_INLINE F32 lerp_any_magnitude(F32 a, F32 b, F32 weight) {
 }
 
 template <size_t kWindows, size_t kRows, bool kAnyMagnitude>
-void filter_rows(const FloatFilter filter, const FloatBatch batch, size_t count) {
-  for (size_t x = 0; x < count; x += kLanes32) {
-    F32 results[kRows];
+void filter_rows(const TapFilter<float> filter, const FloatBatch batch, size_t count) {
+  for (size_t x = 0, block = 0; x < count; x += kLanes32, block += kBlocks) {
+ F32 results[kRows];
     unrolled<kRows>([&](auto r) SOFT9_LAMBDA {
       const auto* const row = reinterpret_cast<const uint8_t*>(batch.in[r]);
-      const F32 a = hn::BitCast(df32, shuffled<kWindows>(filter.first, 4 * x, row));
-      const F32 b = hn::BitCast(df32, shuffled<kWindows>(filter.second, 4 * x, row));
+      const Two<U8> both = taps<kWindows>(filter, block, row);
+      const F32 a = hn::BitCast(df32, both.first);
+      const F32 b = hn::BitCast(df32, both.second);
       results[r] = kAnyMagnitude ? lerp_any_magnitude(a, b, at(filter.weights, x)) : lerp(a, b, at(filter.weights, x));
     });
     unrolled<kRows>([&](auto r) SOFT9_LAMBDA { hn::StoreU(results[r], df32, batch.out[r] + x); });
   }
 }
 
-void filter(const FloatFilter& table, const FloatBatch& batch, bool any_magnitude, size_t count) {
-  with_constant<1, 0>(table.first.windows, [&](auto windows) SOFT9_LAMBDA {
+void filter(const TapFilter<float>& table, const FloatBatch& batch, bool any_magnitude, size_t count) {
+  with_windows(table.first, [&](auto windows) SOFT9_LAMBDA {
     with_constant<1, 2, 3, 4>(batch.rows, [&](auto rows) SOFT9_LAMBDA {
       constexpr size_t kWindows = decltype(windows)::value;
       (any_magnitude ? filter_rows<kWindows, rows, true> : filter_rows<kWindows, rows, false>)(table, batch, count);
@@ -111,6 +112,10 @@ void limit_to_half(float* row, size_t count) {
   });
 }
 
+void limit_to_unit(float* row, size_t count) {
+  generate(row, count, [&](size_t x) SOFT9_LAMBDA { return clamp_to(at(row, x), hn::Set(df32, 1)); });
+}
+
 void blend_yuv(const YuvCoefficients<float>& shared_matrix, const ConstFloatRows& first_rows, const ConstFloatRows& second_rows,
                float luma_weight, float chroma_weight, const FloatRows& out_rows, size_t count) {
   const YuvCoefficients<float> m = shared_matrix;
@@ -125,16 +130,16 @@ void blend_yuv(const YuvCoefficients<float>& shared_matrix, const ConstFloatRows
     const F32 y = blended(kLuma, luma_weight, m.black) * all(m.luma);
     const F32 u = blended(kChromaU, chroma_weight, m.neutral);
     const F32 v = blended(kChromaV, chroma_weight, m.neutral);
-    hn::StoreU(clamp_to(y + v * all(m.red_v), all(1)), df32, out[kRed] + x);
-    hn::StoreU(clamp_to(y + u * all(m.green_u) + v * all(m.green_v), all(1)), df32, out[kGreen] + x);
-    hn::StoreU(clamp_to(y + u * all(m.blue_u), all(1)), df32, out[kBlue] + x);
+    hn::StoreU(y + v * all(m.red_v), df32, out[kRed] + x);
+    hn::StoreU(y + u * all(m.green_u) + v * all(m.green_v), df32, out[kGreen] + x);
+    hn::StoreU(y + u * all(m.blue_u), df32, out[kBlue] + x);
   }
 }
 
 }  // namespace
 
 FloatKernels float_kernels() {
-  return {unpack, pack, blend_pack, filter, blend, accumulate, limit_to_half, blend_yuv};
+  return {unpack, pack, blend_pack, filter, blend, accumulate, limit_to_half, blend_yuv, limit_to_unit};
 }
 
 }  // namespace soft9::HWY_NAMESPACE

@@ -163,9 +163,51 @@ void unscaled_to_8888(const Format& format, const YuvRow& row, const NarrowMatri
   });
 }
 
+// Luma is the mean of 2x2 samples. Chroma lies a quarter of the way from its sample to the next.
+template <size_t kChromaStride>
+void halve(const YuvRow row, size_t luma_pitch, const Matrix matrix, uint8_t* dst, size_t count, Ahead ahead) {
+  const auto pixels = [&](const uint8_t* top, const uint8_t* bottom, const uint8_t* low, const uint8_t* high, uint8_t* out) SOFT9_LAMBDA {
+    const auto chroma = [](const uint8_t* from) SOFT9_LAMBDA {
+      const auto widened = [](const uint8_t* at) SOFT9_LAMBDA {
+        if constexpr (kChromaStride == 2) return load(du16, at) & hn::Set(du16, 0xFF);
+        return hn::PromoteTo(du16, hn::LoadU(hn::Half<decltype(du8)>(), at));
+      };
+      const U16 next = kChromaStride == 2 ? load(du16, from + 1) & hn::Set(du16, 0xFF00) : hn::ShiftLeft<8>(widened(from + 1));
+      return multiply_pairs(hn::BitCast(du8, widened(from) | next), hn::Set(di16, 0x1030));
+    };
+    const I16 quarters = hn::Set(di16, 0x1010);
+    const I16 luma = multiply_pairs(load(du8, top), quarters) + multiply_pairs(load(du8, bottom), quarters);
+    store_8888(matrix.codes(luma, matrix.chroma_terms(chroma(low), chroma(high))), out);
+  };
+  write_steps<kLanes16, 4>(dst, count, ahead.dst, [&](size_t x, uint8_t* out) SOFT9_LAMBDA {
+    const uint8_t* const top = row.luma + 2 * x;
+    if (HWY_LIKELY(x + kLanes16 < count)) {
+      prefetch(top, 2 * luma_pitch);
+      prefetch(top, 3 * luma_pitch);
+      prefetch(row.low_chroma + x * kChromaStride, luma_pitch * kChromaStride / 2);
+      pixels(top, top + luma_pitch, row.low_chroma + x * kChromaStride, row.high_chroma + x * kChromaStride, out);
+      return;
+    }
+    // The last sample has itself for a neighbour.
+    const size_t rest = count - x;
+    uint8_t tail[4][kVector + 2] = {};
+    std::memcpy(tail[0], top, 2 * rest);
+    std::memcpy(tail[1], top + luma_pitch, 2 * rest);
+    for (size_t i = 0; i <= rest; ++i) {
+      tail[2][i * kChromaStride] = row.low_chroma[std::min(x + i, count - 1) * kChromaStride];
+      tail[3][i * kChromaStride] = row.high_chroma[std::min(x + i, count - 1) * kChromaStride];
+    }
+    pixels(tail[0], tail[1], tail[2], tail[3], out);
+  });
+}
+
+void halve_to_8888(const Format& format, const YuvRow& row, size_t luma_pitch, const NarrowMatrix& factors, uint8_t* dst, size_t count, Ahead ahead) {
+  (format.planes() == 2 ? halve<2> : halve<1>)(row, luma_pitch, Matrix(factors), dst, count, ahead);
+}
+
 }  // namespace
 
-YuvKernels yuv_kernels() { return {blend_to_8888, blend_to_2101010, unscaled_to_8888}; }
+YuvKernels yuv_kernels() { return {blend_to_8888, blend_to_2101010, unscaled_to_8888, halve_to_8888}; }
 
 }  // namespace soft9::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -83,7 +83,7 @@ void WorkQueue::submit(Job job, std::span<const Access> accesses, bool small) {
 }
 
 // Takes a band of the oldest job that can run. Bands shrink as a job nears its end, so threads end together.
-bool WorkQueue::run_one_band(Lock& lock, Slots candidates) {
+bool WorkQueue::run_one_band(Lock& lock, Slots candidates, End end) {
   Slot* slot = nullptr;
   for_each_bit(candidates & pending_, [&](int index) {
     Slot& other = slots_[index];
@@ -93,8 +93,12 @@ bool WorkQueue::run_one_band(Lock& lock, Slots candidates) {
 
   Range& left = slot->job.rows;
   const int size = round_up(divide_up(left.size(), 2 * threads_), slot->job.grain);
-  const Range band{left.begin, std::min(left.begin + size, left.end)};
-  left.begin = band.end;
+  Range band = left;
+  if (end == End::Top) {
+    left.begin = band.end = std::min(left.begin + size, left.end);
+  } else {
+    left.end = band.begin = left.begin + round_up(std::max(left.size() - size, 0), slot->job.grain);
+  }
   ++slot->running;
   lock.unlock();
   slot->job.run(band);
@@ -113,12 +117,12 @@ bool WorkQueue::run_one_band(Lock& lock, Slots candidates) {
 void WorkQueue::work() {
   Lock lock(mutex_);
   while (!stopping_)
-    if (held_ || !run_one_band(lock, ~Slots{0})) await_change(lock);
+    if (held_ || !run_one_band(lock, ~Slots{0}, End::Bottom)) await_change(lock);
 }
 
 void WorkQueue::complete(Lock& lock, Slots jobs, Clock::time_point deadline) {
   while (jobs & pending_ && Clock::now() < deadline) {
-    if (run_one_band(lock, jobs)) continue;
+    if (run_one_band(lock, jobs, End::Top)) continue;
     if (other_threads_are_gone()) {
       pending_ = 0;  // their bands will never end
       return;

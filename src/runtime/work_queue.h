@@ -61,7 +61,10 @@ class WorkQueue {
   using Lock = std::unique_lock<Mutex>;
   static constexpr int kSlots = 32;
 
-  struct Slot {
+  // The caller works from the top and workers from the bottom, so that rows stay in one core's cache.
+ enum class End { Top, Bottom };
+
+ struct Slot {
     Job job;
     std::vector<Access> accesses;
     uint64_t number = 0;
@@ -76,7 +79,7 @@ class WorkQueue {
 
   void start_workers();
   void work();
-  bool run_one_band(Lock& lock, Slots candidates);
+  bool run_one_band(Lock& lock, Slots candidates, End end);
   void complete(Lock& lock, Slots jobs, Clock::time_point deadline = Clock::time_point::max());
   void await_change(Lock& lock);
   void announce_change();

@@ -114,7 +114,7 @@ Verdict judge(const Blit& b) {
   const Kind from = b.src.format->kind;
   const bool exact = !filters(b) && b.src.samples == 1 && (from == Kind::Integer || from == Kind::Luminance || from == Kind::Dxt);
   Verdict verdict;
-  Rgba total_error{};
+  Rgba from_rounded{}, from_exact{};
   for (int j = 0; j < b.to.height(); ++j) {
     for (int i = 0; i < b.to.width(); ++i) {
       const Expected want = expected(b, i, j);
@@ -133,8 +133,10 @@ Verdict judge(const Blit& b) {
             allowed = 8 * ulp(largest, 24, -126);
           } else {
             // The nudge keeps an exact half from rounding down for float64's own error.
-            value = std::floor((value > 0 ? std::min(value, 1.0) : 0) * (std::ldexp(1, to.fields[c].bits) - 1) + 0.5 + 1e-9);
-            total_error[c] += got[c] - value;
+            const double code = (value > 0 ? std::min(value, 1.0) : 0) * (std::ldexp(1, to.fields[c].bits) - 1);
+ value = std::floor(code + 0.5 + 1e-9);
+ from_rounded[c] += got[c] - value;
+ from_exact[c] += got[c] - code;
           }
           if (std::abs(got[c] - value) <= allowed) continue;
           std::ostringstream fault;
@@ -145,8 +147,9 @@ Verdict judge(const Blit& b) {
       }
     }
   }
-  for (const double total : total_error)
-    verdict.bias = std::max(verdict.bias, std::abs(total) / b.to.width() / b.to.height() / b.dst.samples);
+  // The two differ only where exact halves are common, which may then round up or either way.
+ for (int c = 0; c < 4; ++c)
+    verdict.bias = std::max(verdict.bias, std::min(std::abs(from_rounded[c]), std::abs(from_exact[c])) / b.to.width() / b.to.height() / b.dst.samples);
   return verdict;
 }
 

@@ -12,7 +12,7 @@ namespace {
 // One pair of formats for each route, and for each layout that a route treats in its own way.
 const std::pair<const char*, const char*> kPairs[] = {
     {"X8R8G8B8", "X8R8G8B8"}, {"A8R8G8B8", "A8B8G8R8"}, {"X8R8G8B8", "A8R8G8B8"}, {"R5G6B5", "X8R8G8B8"},
-    {"R8G8B8", "R5G6B5"},     {"A8R8G8B8", "R8G8B8"},   {"L8", "A8R8G8B8"},       {"YUY2", "X8R8G8B8"},
+    {"R8G8B8", "R5G6B5"}, {"A1R5G5B5", "A8R8G8B8"}, {"R5G6B5", "R5G6B5"}, {"A4R4G4B4", "A1R5G5B5"},     {"A8R8G8B8", "R8G8B8"},   {"L8", "A8R8G8B8"},       {"YUY2", "X8R8G8B8"},
     {"UYVY", "A8B8G8R8"},     {"NV12", "X8R8G8B8"},     {"YV12", "A8R8G8B8"},     {"I420", "R5G6B5"},
     {"P010", "A2R10G10B10"},  {"P016", "A16B16G16R16"}, {"AYUV", "A8R8G8B8"},     {"YUY2", "A16B16G16R16F"},
     {"A2B10G10R10", "G16R16"}, {"A16B16G16R16F", "R8G8B8"}, {"A32B32G32R32F", "G16R16F"}};
@@ -108,9 +108,20 @@ TEST(Blit, WholeRatios) {
         ASSERT_BLITS({from, to, {70 * a + skip, 3 * a + skip}, {70 * b, 3 * b}, Filter::Linear, Rect::of({70 * a, 3 * a}, {skip, skip})});
 }
 
+TEST(Blit, HalvingAtEveryTailLength) {
+  for (const auto& [from, route] : {std::pair{"A8R8G8B8", "halve"}, {"X8B8G8R8", "halve"}, {"NV12", "yuv-halve"}, {"YV12", "yuv-halve"}}) {
+    for (uint32_t seed = 2; seed < 100; ++seed) {
+      const int width = static_cast<int>(seed / 2);
+      const Outcome outcome = run_case({.from = from, .to = seed % 3 ? "A8R8G8B8" : "A8B8G8R8", .src_size = {2 * width, 4}, .dst_size = {width, 2}, .seed = seed});
+      ASSERT_EQ(outcome.fault, "");
+      ASSERT_EQ(outcome.route, route);
+    }
+  }
+}
+
 TEST(Blit, IsUnbiased) {
   for (const auto& [from, to] : kPairs) {
-    for (const Size size : {Size{131, 97}, Size{80, 60}, Size{240, 180}, Size{160, 120}}) {
+    for (const Size size : {Size{131, 97}, Size{80, 60}, Size{160, 60}, Size{240, 180}, Size{160, 120}}) {
       const Outcome outcome = run_case({from, to, {160, 120}, size});
       ASSERT_EQ(outcome.fault, "");
       EXPECT_LT(outcome.bias, 0.1) << from << " to " << to << " at width " << size.width;

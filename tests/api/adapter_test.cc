@@ -1,0 +1,129 @@
+// IDirect3D9's questions, and <soft9/soft9.h>.
+#include "api/support.h"
+
+namespace {
+
+using Adapter = Api;
+constexpr D3DFORMAT kDisplay = D3DFMT_X8R8G8B8;
+constexpr D3DDEVTYPE kHal = D3DDEVTYPE_HAL;
+constexpr HRESULT kNo = D3DERR_NOTAVAILABLE;
+
+TEST_F(Adapter, ThereIsOneWithModes) {
+  EXPECT_EQ(d3d->GetAdapterCount(), 1U);
+  EXPECT_NE(d3d->GetAdapterMonitor(0), nullptr);
+  EXPECT_EQ(d3d->GetAdapterMonitor(1), nullptr);
+  D3DDISPLAYMODE desktop{}, mode{};
+  ASSERT_OK(d3d->GetAdapterDisplayMode(0, &desktop));
+  const UINT count = d3d->GetAdapterModeCount(0, kDisplay);
+  bool listed = false;
+  for (UINT i = 0; i < count; ++i) {
+    ASSERT_OK(d3d->EnumAdapterModes(0, kDisplay, i, &mode));
+    listed |= mode.Width == desktop.Width && mode.Height == desktop.Height;
+  }
+  EXPECT_TRUE(listed);
+  EXPECT_REFUSED(d3d->EnumAdapterModes(0, kDisplay, count, &mode), "bad-argument");
+  EXPECT_EQ(d3d->GetAdapterModeCount(0, kArgb), 0U);
+  D3DCAPS9 caps{};
+  EXPECT_REFUSED(d3d->GetDeviceCaps(1, kHal, &caps), "bad-adapter");
+  EXPECT_FAILS(d3d->GetDeviceCaps(0, D3DDEVTYPE_SW, &caps), kNo, "bad-device-type");
+  ASSERT_OK(d3d->GetDeviceCaps(0, D3DDEVTYPE_REF, &caps));
+  EXPECT_EQ(caps.TextureCaps & (D3DPTEXTURECAPS_POW2 | D3DPTEXTURECAPS_CUBEMAP_POW2 | D3DPTEXTURECAPS_VOLUMEMAP_POW2 | D3DPTEXTURECAPS_VOLUMEMAP), 0U);
+}
+
+TEST_F(Adapter, CheckDeviceFormat) {
+  const auto check = [&](DWORD usage, D3DRESOURCETYPE type, D3DFORMAT format, D3DFORMAT display = kDisplay) {
+    return d3d->CheckDeviceFormat(0, kHal, display, usage, type, format);
+  };
+  EXPECT_REFUSED(check(0, D3DRTYPE_TEXTURE, kArgb, D3DFMT_UNKNOWN), "bad-argument");
+  EXPECT_REFUSED(check(0, D3DRTYPE_VERTEXBUFFER, D3DFMT_VERTEXDATA), "bad-argument");
+  EXPECT_REFUSED(check(0, D3DRTYPE_INDEXBUFFER, D3DFMT_INDEX16), "bad-argument");
+  EXPECT_RESULT(check(0, D3DRTYPE_TEXTURE, kArgb, kArgb), kNo);
+  EXPECT_RESULT(check(0, D3DRTYPE_VOLUMETEXTURE, kArgb), kNo);
+  EXPECT_OK(check(D3DUSAGE_AUTOGENMIPMAP, D3DRTYPE_CUBETEXTURE, kArgb));
+  EXPECT_RESULT(check(D3DUSAGE_AUTOGENMIPMAP, D3DRTYPE_TEXTURE, D3DFMT_DXT1), D3DOK_NOAUTOGEN);
+  EXPECT_RESULT(check(D3DUSAGE_AUTOGENMIPMAP | D3DUSAGE_RENDERTARGET, D3DRTYPE_TEXTURE, D3DFMT_DXT1), kNo);
+  EXPECT_RESULT(check(D3DUSAGE_QUERY_SRGBWRITE, D3DRTYPE_SURFACE, kArgb), kNo);
+  EXPECT_OK(check(D3DUSAGE_QUERY_SRGBWRITE | D3DUSAGE_RENDERTARGET, D3DRTYPE_SURFACE, kArgb));
+}
+
+TEST_F(Adapter, CheckDeviceFormatConversion) {
+  const auto check = [&](D3DFORMAT from, D3DFORMAT to) { return d3d->CheckDeviceFormatConversion(0, kHal, from, to); };
+  for (const D3DFORMAT same : {D3DFMT_DXT3, D3DFMT_D24S8, D3DFMT_L8, static_cast<D3DFORMAT>(200)}) EXPECT_OK(check(same, same));
+  EXPECT_RESULT(check(static_cast<D3DFORMAT>(200), kArgb), kNo);
+  EXPECT_RESULT(check(D3DFMT_D16, kArgb), kNo);
+  EXPECT_REFUSED(d3d->CheckDeviceFormatConversion(1, kHal, kArgb, kArgb), "bad-adapter");
+}
+
+TEST_F(Adapter, CheckDeviceMultiSampleType) {
+  DWORD qualities = 0;
+  const auto check = [&](DWORD format, DWORD samples) {
+    qualities = 0;
+    return d3d->CheckDeviceMultiSampleType(0, kHal, static_cast<D3DFORMAT>(format), TRUE, static_cast<D3DMULTISAMPLE_TYPE>(samples), &qualities);
+  };
+  EXPECT_REFUSED(check(D3DFMT_UNKNOWN, 0), "bad-argument");
+  EXPECT_REFUSED(check(kArgb, 65536), "bad-argument");
+  EXPECT_OK(check(65536, 0));
+  EXPECT_EQ(qualities, 1U);
+  EXPECT_RESULT(check(kArgb, 15), kNo);
+  EXPECT_EQ(qualities, 1U);
+  EXPECT_RESULT(check(D3DFMT_DXT5, 2), kNo);
+}
+
+TEST_F(Adapter, CheckDeviceTypeAndDepthStencilMatch) {
+  for (const D3DFORMAT format : {D3DFMT_UNKNOWN, kArgb, D3DFMT_R5G6B5}) EXPECT_OK(d3d->CheckDeviceType(0, kHal, kDisplay, format, TRUE));
+  EXPECT_RESULT(d3d->CheckDeviceType(0, kHal, kDisplay, D3DFMT_L8, TRUE), kNo);
+  EXPECT_RESULT(d3d->CheckDeviceType(0, kHal, kArgb, kArgb, TRUE), kNo);
+  EXPECT_OK(d3d->CheckDeviceType(0, kHal, kDisplay, kArgb, FALSE));
+  EXPECT_OK(d3d->CheckDeviceType(0, kHal, D3DFMT_X1R5G5B5, D3DFMT_A1R5G5B5, FALSE));
+  EXPECT_RESULT(d3d->CheckDeviceType(0, kHal, kDisplay, D3DFMT_R5G6B5, FALSE), kNo);
+  EXPECT_OK(d3d->CheckDepthStencilMatch(0, kHal, kDisplay, D3DFMT_R5G6B5, D3DFMT_D24S8));
+  EXPECT_RESULT(d3d->CheckDepthStencilMatch(0, kHal, kDisplay, kArgb, D3DFMT_D32), kNo);
+}
+
+TEST_F(Adapter, Settings) {
+  std::array<char, 16> value{};
+  ASSERT_OK(soft9_set_setting("Profile", " DX9.0\r"));
+  testing::internal::CaptureStderr();
+  EXPECT_REFUSED(soft9_set_setting("SOFT9_PROFILE", "dx7"), "bad-argument");
+  for (const char* bad : {"0", "-1", "2x", "99999999999", ""}) EXPECT_REFUSED(soft9_set_setting("threads", bad), "bad-argument");
+  EXPECT_REFUSED(soft9_set_setting("colour", "red"), "bad-argument");
+  EXPECT_NE(testing::internal::GetCapturedStderr().find("ignoring SOFT9_PROFILE=dx7: expected windows, documented, dx9.0, dx8"), std::string::npos);
+  ASSERT_OK(soft9_get_setting("profile", value.data(), value.size()));
+  EXPECT_STREQ(value.data(), "dx9.0");
+  EXPECT_RESULT(soft9_get_setting("profile", value.data(), 5), D3DERR_MOREDATA);
+}
+
+TEST_F(Adapter, TheLogNamesMethodRuleAndValues) {
+  const Surface a = plain(8, 8), b = target(16, 16);
+  const auto logged = [&](const char* level) {
+    soft9_set_setting("log", level);
+    testing::internal::CaptureStderr();
+    device->StretchRect(a, Area(0, 0, 9, 8), b, nullptr, D3DTEXF_NONE);
+    copy(a, b);
+    std::string text = testing::internal::GetCapturedStderr();
+    std::erase(text, '\r');
+    return text;
+  };
+  const std::string message = "StretchRect: the rectangle is not inside the surface ({0, 0, 9, 8} in 8x8)";
+  EXPECT_EQ(logged("off"), "");
+  EXPECT_EQ(soft9_last_refusal_message(), message);
+  EXPECT_NE(logged("calls").find("blit A8R8G8B8 8x8 to A8R8G8B8 16x16: route point, "), std::string::npos);
+  EXPECT_EQ(logged("refusals"), "soft9: [rect-outside] " + message + "\n");
+}
+
+TEST_F(Adapter, WhatIsMissingFailsAndSaysSo) {
+  Com<IDirect3DPixelShader9> pixel_shader;
+  Com<IDirect3DVertexShader9> vertex_shader;
+  const DWORD code[] = {0xFFFF0101, 0x0000FFFF};
+  EXPECT_REFUSED(device->CreatePixelShader(code, pixel_shader.out()), "no-shaders");
+  EXPECT_REFUSED(device->CreateVertexShader(code, vertex_shader.out()), "no-shaders");
+  EXPECT_OK(device->SetPixelShader(nullptr));
+  EXPECT_OK(device->SetVertexShader(nullptr));
+  D3DCAPS9 caps{};
+  device->GetDeviceCaps(&caps);
+  EXPECT_EQ((caps.PixelShaderVersion | caps.VertexShaderVersion) & 0xFFFF, 0U);
+  EXPECT_FAILS(device->CreateQuery(D3DQUERYTYPE_OCCLUSION, nullptr), kNo, "unsupported");
+  EXPECT_FAILS(device->DeletePatch(1), kNo, "unsupported");
+}
+
+}  // namespace

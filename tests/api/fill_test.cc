@@ -1,0 +1,142 @@
+// ColorFill, Clear, scenes and bindings.
+#include "api/support.h"
+
+namespace {
+
+class Fills : public Api {
+ protected:
+  ptrdiff_t cleared(DWORD count, const D3DRECT* rects) {
+    EXPECT_OK(device->ColorFill(back_buffer(), nullptr, 0));
+    EXPECT_OK(device->Clear(count, rects, D3DCLEAR_TARGET, 0x11223344, 0, 0));
+    return read(back_buffer()).count(0x11223344);
+  }
+};
+
+TEST_F(Fills, ColorFillRules) {
+  for (const Surface& s : {back_buffer(), target(8, 8), target(8, 8, kArgb, 4), level_of(texture(8, 8, 1, D3DUSAGE_RENDERTARGET)), plain(8, 8)}) {
+    EXPECT_OK(device->ColorFill(s, Area(1, 2, 4, 8), 0xDEADBEEF));
+    EXPECT_EQ(read(s).count(0xDEADBEEF), 18);
+    EXPECT_EQ(read(s)(3, 7), 0xDEADBEEF);
+  }
+  EXPECT_REFUSED(device->ColorFill(nullptr, nullptr, 0), "null-argument");
+  EXPECT_REFUSED(device->ColorFill(plain(8, 8, kArgb, D3DPOOL_SYSTEMMEM), nullptr, 0), "not-default-pool");
+  for (const Surface& s : {depth(8, 8), level_of(texture(8, 8)), level_of(texture(8, 8, 1, D3DUSAGE_DYNAMIC))})
+    EXPECT_REFUSED(device->ColorFill(s, nullptr, 0), "not-fillable");
+  EXPECT_REFUSED(device->ColorFill(plain(8, 8), Area(4, 4, 2, 8), 0), "rect-inverted");
+  EXPECT_REFUSED(device->ColorFill(plain(8, 8), Area(4, 4, 9, 8), 0), "rect-outside");
+  EXPECT_REFUSED(device->ColorFill(plain(8, 8, D3DFMT_DXT1), Area(5, 5, 7, 7), 0), "rect-off-grid");
+}
+
+TEST_F(Fills, ColorFillStoresTheColourInEveryFormat) {
+  const Surface colour = plain(1, 1);
+  paint(colour, 0xDEADBEEF);
+  for (const model::Spec& spec : model::colour_formats()) {
+    SCOPED_TRACE(spec.name);
+    const Surface s = plain(132, 8, static_cast<D3DFORMAT>(spec.id));
+    const D3DCOLOR untouched = read(s)(0, 0);
+    ASSERT_OK(device->ColorFill(s, Area(4, 4, 128, 8), 0xDEADBEEF));
+    const Pixels pixels = read(s);
+    EXPECT_EQ(pixels.count(untouched), 132 * 8 - 124 * 4);
+    if (spec.kind == model::Kind::Yuv || spec.kind == model::Kind::Dxt) {
+      EXPECT_COLOUR(pixels(127, 7) & 0xFFFFFF, 0xADBEEFU, spec.kind == model::Kind::Yuv ? 1 : 4);
+    } else if (spec.kind != model::Kind::Luminance) {
+      EXPECT_EQ(model::judge({Locked(colour).picture(), {0, 0, 1, 1}, Locked(s).picture(), {4, 4, 128, 8}, false}).first_fault, "");
+    }
+  }
+}
+
+TEST_F(Fills, ColorFillValuesThatWindowsPins) {
+  const std::pair<D3DFORMAT, std::vector<int>> cases[] = {{D3DFMT_R5G6B5, {0xADFD}},
+                                                          {D3DFMT_A16B16G16R16, {0xADAD, 0xBEBE, 0xEFEF, 0xDEDE}},
+                                                          {D3DFMT_A16B16G16R16F, {0x396D, 0x39F5, 0x3B7F, 0x3AF6}}};
+  for (const auto& [format, words] : cases) {
+    const Surface s = target(1, 1, format);
+    ASSERT_OK(device->ColorFill(s, nullptr, 0xDEADBEEF));
+    for (size_t i = 0; i < words.size(); ++i) EXPECT_COLOUR(Locked(s).row<WORD>()[i], static_cast<D3DCOLOR>(words[i]), 2);
+  }
+}
+
+TEST_F(Fills, TheAreaThatClearCovers) {
+  const D3DRECT rects[] = {{-5, -5, 10, 10}, {40, 40, 30, 50}, {60, 0, 90, 2}};
+  EXPECT_EQ(cleared(0, nullptr), 64 * 64);
+  EXPECT_EQ(cleared(0, rects), 0);
+  EXPECT_EQ(cleared(3, rects), 108);
+  const D3DVIEWPORT9 viewport{4, 4, 20, 30, 0, 1};
+  device->SetViewport(&viewport);
+  device->SetScissorRect(Area(0, 8, 9, 64));
+  device->SetRenderState(D3DRS_COLORWRITEENABLE, 0);
+  EXPECT_EQ(cleared(1, nullptr), 600);
+  EXPECT_EQ(cleared(3, rects), 36);
+  device->SetRenderState(D3DRS_SCISSORTESTENABLE, TRUE);
+  EXPECT_EQ(cleared(3, rects), 10);
+}
+
+TEST_F(Fills, ClearCoversEveryBoundSurface) {
+  const Surface small = target(8, 8), large = target(100, 100), z = depth(90, 90, D3DFMT_D16_LOCKABLE);
+  device->SetRenderTarget(0, small);
+  device->SetRenderTarget(1, large);
+  device->SetDepthStencilSurface(z);
+  const D3DVIEWPORT9 viewport{0, 0, 0xFFFFFFFF, 500, 0, 1};
+  ASSERT_OK(device->SetViewport(&viewport));
+  ASSERT_OK(device->Clear(0, nullptr, D3DCLEAR_TARGET | D3DCLEAR_ZBUFFER, 0x7F7F7F7F, 0.5F, 0));
+  EXPECT_EQ(read(small).count(0x7F7F7F7F) + read(large).count(0x7F7F7F7F), 10064);
+  EXPECT_NEAR(Locked(z).row<WORD>(89)[89], 0x7FFF, 2);
+
+  device->SetRenderState(D3DRS_SRGBWRITEENABLE, TRUE);
+  ASSERT_OK(device->Clear(0, nullptr, D3DCLEAR_TARGET, 0x7F7F7F7F, 0, 0));
+  EXPECT_COLOUR(read(small)(0, 0), 0x7FBBBBBBU, 1);
+}
+
+TEST_F(Fills, ClearNeedsTheBuffersThatItNames) {
+  EXPECT_REFUSED(device->Clear(0, nullptr, D3DCLEAR_TARGET | D3DCLEAR_ZBUFFER, 1, 0, 0), "no-depth-buffer");
+  EXPECT_REFUSED(device->Clear(0, nullptr, D3DCLEAR_STENCIL, 0, 0, 0), "no-depth-buffer");
+  EXPECT_EQ(read(back_buffer()).count(0), 64 * 64);
+  const Surface z = depth(64, 64, D3DFMT_D32F_LOCKABLE);
+  device->SetDepthStencilSurface(z);
+  EXPECT_REFUSED(device->Clear(0, nullptr, D3DCLEAR_STENCIL, 0, 0, 0), "no-depth-buffer");
+  ASSERT_OK(device->Clear(0, nullptr, D3DCLEAR_ZBUFFER, 0, 0.3F, 0));
+  EXPECT_EQ(Locked(z).row<float>(63)[63], 0.3F);
+}
+
+TEST_F(Fills, Scenes) {
+  EXPECT_REFUSED(device->EndScene(), "outside-scene");
+  EXPECT_OK(device->BeginScene());
+  EXPECT_REFUSED(device->BeginScene(), "inside-scene");
+  EXPECT_REFUSED(device->Present(nullptr, nullptr, nullptr, nullptr), "inside-scene");
+  EXPECT_OK(device->SetRenderTarget(0, target(8, 8)));
+  EXPECT_OK(device->Present(nullptr, nullptr, nullptr, nullptr));
+  EXPECT_OK(device->EndScene());
+  for (const bool extended : {false, true}) {
+    open("windows", extended);
+    device->BeginScene();
+    ASSERT_OK(device->Reset(&parameters));
+    EXPECT_RESULT(device->EndScene(), extended ? D3D_OK : D3DERR_INVALIDCALL);
+  }
+}
+
+TEST_F(Fills, Bindings) {
+  EXPECT_REFUSED(device->SetRenderTarget(0, nullptr), "null-argument");
+  EXPECT_REFUSED(device->SetRenderTarget(0, plain(8, 8)), "not-render-target");
+  EXPECT_REFUSED(device->SetRenderTarget(4, target(8, 8)), "bad-argument");
+  EXPECT_REFUSED(device->SetDepthStencilSurface(target(8, 8)), "not-depth-stencil");
+  auto* s = marker<IDirect3DSurface9>();
+  EXPECT_FAILS(device->GetRenderTarget(1, &s), D3DERR_NOTFOUND, "nothing-there");
+  EXPECT_EQ(std::exchange(s, marker<IDirect3DSurface9>()), nullptr);
+  EXPECT_FAILS(device->GetDepthStencilSurface(&s), D3DERR_NOTFOUND, "nothing-there");
+  EXPECT_EQ(s, nullptr);
+
+  D3DVIEWPORT9 viewport{1, 2, 3, 4, 0.25F, 0.5F};
+  RECT scissor{1, 2, 3, 4};
+  device->SetViewport(&viewport);
+  device->SetScissorRect(&scissor);
+  ASSERT_OK(device->SetRenderTarget(0, back_buffer()));
+  device->GetViewport(&viewport);
+  device->GetScissorRect(&scissor);
+  EXPECT_EQ(std::tuple(viewport.X, viewport.Height, viewport.MinZ, viewport.MaxZ, scissor.top, scissor.right), std::tuple(0U, 64U, 0.0F, 1.0F, 0, 64));
+
+  const Surface foreign = target(8, 8);
+  open();
+  EXPECT_REFUSED(device->SetRenderTarget(0, foreign), "other-device");
+}
+
+}  // namespace
