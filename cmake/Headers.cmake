@@ -29,8 +29,11 @@ file(MAKE_DIRECTORY ${SOFT9_STAGE}/highway)
 file(CREATE_LINK ${SOFT9_HIGHWAY_HEADERS}/hwy ${SOFT9_STAGE}/highway/hwy SYMBOLIC COPY_ON_ERROR)
 add_library(soft9_highway INTERFACE)
 target_include_directories(soft9_highway SYSTEM INTERFACE ${SOFT9_STAGE}/highway)
-target_compile_definitions(soft9_highway INTERFACE
-  "HWY_DISABLED_TARGETS=(~(HWY_EMU128|HWY_SSE4|HWY_AVX2|HWY_AVX3|HWY_NEON))"
+set(instruction_sets "HWY_EMU128|HWY_SSE4|HWY_AVX2|HWY_NEON")
+if(CMAKE_SIZEOF_VOID_P EQUAL 8)  # Highway's AVX-512 needs 64-bit registers
+  string(APPEND instruction_sets "|HWY_AVX3")
+endif()
+target_compile_definitions(soft9_highway INTERFACE "HWY_DISABLED_TARGETS=(~(${instruction_sets}))"
   HWY_COMPILE_ALL_ATTAINABLE HWY_DISABLE_PCLMUL_AES HWY_BROKEN_TARGETS=0 HWY_BROKEN_EMU128=0)
 # Highway distrusts its portable target under GCC 12.2 for an alias-analysis bug, which this avoids.
 target_compile_options(soft9_highway INTERFACE -fno-strict-aliasing)

@@ -5,7 +5,7 @@ file(GLOB core_sources CONFIGURE_DEPENDS base/*.cc blit/*.cc raster/*.cc platfor
 file(GLOB api_sources CONFIGURE_DEPENDS d3d9/*.cc)
 if(WIN32)
   list(FILTER core_sources EXCLUDE REGEX "(_posix|_sdl|_fixed|_registry)\\.cc$")
-  set(system_libraries gdi32 user32 winmm ntdll)
+  set(system_libraries gdi32 user32 winmm ntdll dxguid)
 else()
   list(FILTER core_sources EXCLUDE REGEX "_win32\\.cc$")
   set(system_libraries pthread ${CMAKE_DL_LIBS})

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+
+namespace soft9::cli {
+
+// The reader of a pipe has gone, which ends the command quietly.
+struct ClosedPipe : std::exception {};
+
+// Written under another name until it is complete, so that a failure never damages a file that was there.
+// "-", pipes and devices are written directly.
+class OutputFile {
+ public:
+  explicit OutputFile(const std::filesystem::path& name);
+  OutputFile(const OutputFile&) = delete;
+  OutputFile& operator=(const OutputFile&) = delete;
+  ~OutputFile();
+
+  // A piece that cannot be written whole is taken back.
+  void write(std::string_view piece);
+  void commit();
+  // After a failure: keeps the pieces so far, beside the file if one is in the way. Says where, if it did.
+  std::filesystem::path salvage();
+
+ private:
+  std::filesystem::path name_;
+  std::filesystem::path temporary_;
+  int descriptor_ = -1;
+  off_t written_ = 0;
+};
+
+}  // namespace soft9::cli

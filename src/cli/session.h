@@ -1,0 +1,70 @@
+// The command is a client of the public API like any other.
+#pragma once
+
+#include <soft9/soft9.h>
+
+#include <memory>
+#include <string>
+
+#include "cli/error.h"
+#include "format/image.h"
+
+namespace soft9::cli {
+
+struct Releaser {
+  void operator()(IUnknown* object) const { object->Release(); }
+};
+template <class T>
+using Com = std::unique_ptr<T, Releaser>;
+using Surface = Com<IDirect3DSurface9>;
+
+inline void check(HRESULT result) {
+  if (FAILED(result)) fail(soft9_last_refusal_message(), " [", soft9_last_refusal_id(), "]");
+}
+
+inline D3DFORMAT id_of(const Format& format) { return static_cast<D3DFORMAT>(format.id); }
+
+// An empty value leaves the environment's.
+void apply_setting(const char* name, const std::string& value);
+std::string current_setting(const char* name);
+
+inline constexpr const char* kProfileNames[] = {"windows", "documented", "dx9.0", "dx8"};
+
+class Session {
+ public:
+  explicit Session(D3DPRESENT_PARAMETERS wanted = {1, 1}, bool extended = false);
+
+  [[nodiscard]] Surface plain(const Format& format, Size size, D3DPOOL pool = D3DPOOL_DEFAULT) const;
+  [[nodiscard]] Surface target(const Format& format, Size size, int samples = 0) const;
+  [[nodiscard]] Surface back_buffer() const;
+  void resize_back_buffer(Size size);
+
+  Com<IDirect3D9> direct3d;
+  Com<IDirect3DDevice9> device;
+
+ private:
+  D3DPRESENT_PARAMETERS parameters_;
+};
+
+class LockedSurface {
+ public:
+  explicit LockedSurface(IDirect3DSurface9& surface);
+  LockedSurface(const LockedSurface&) = delete;
+  LockedSurface& operator=(const LockedSurface&) = delete;
+  ~LockedSurface() { surface_.UnlockRect(); }
+
+  Image image;
+
+ private:
+  IDirect3DSurface9& surface_;
+};
+
+// Gives a call its output pointer.
+template <class T, class Call>
+Com<T> obtain(const Call& call) {
+  T* object = nullptr;
+  check(call(&object));
+  return Com<T>(object);
+}
+
+}  // namespace soft9::cli
