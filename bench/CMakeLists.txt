@@ -6,3 +6,6 @@ if(NOT WIN32)
   target_include_directories(blit_bench SYSTEM PRIVATE ${opencv_headers})
   target_link_libraries(blit_bench PRIVATE soft9 PkgConfig::peers yuv opencv_imgproc opencv_core)
 endif()
+
+add_executable(api_bench api_bench.cc)
+target_link_libraries(api_bench PRIVATE soft9)

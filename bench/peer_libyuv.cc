@@ -23,7 +23,8 @@ void convert(In a, In b) {
   if (a.format == D3DFMT_YUY2) libyuv::YUY2ToARGB(ONE_PLANE(a), ONE_PLANE(b), SIZE(a));
   if (a.format == kNv12) libyuv::NV12ToARGB(TWO_PLANES(a), ONE_PLANE(b), SIZE(a));
   if (a.format == kYv12) libyuv::I420ToARGB(THREE_PLANES(a), ONE_PLANE(b), SIZE(a));
-  if (a.format == kP010) libyuv::P010ToAR30Matrix(TWO_WORD_PLANES(a), ONE_PLANE(b), &libyuv::kYuvI601Constants, SIZE(a));
+  if (a.format == kP010)
+    libyuv::P010ToAR30Matrix(TWO_WORD_PLANES(a), ONE_PLANE(b), &libyuv::kYuvI601Constants, SIZE(a));
 }
 
 // Three planes of `bytes` a sample, with room for 4:2:2.
@@ -36,7 +37,8 @@ Picture planar(Size size, int bytes) {
 // libyuv scales most YUV formats only as three planes.
 void add_by_way_of_planes(const Task& task, libyuv::FilterMode filter, std::vector<Contender>& out) {
   const int bytes = task.src.format == kP010 ? 2 : 1;
-  const auto run = [filter, a = task.src, b = planar(task.src.size, bytes), c = planar(task.dst.size, bytes), d = task.dst] {
+  const auto run = [filter, a = task.src, b = planar(task.src.size, bytes), c = planar(task.dst.size, bytes),
+                    d = task.dst] {
     if (a.format == kP010) {
       libyuv::P010ToI010(TWO_WORD_PLANES(a), THREE_WORD_PLANES(b), SIZE(a));
       libyuv::I420Scale_12(THREE_WORD_PLANES(b), SIZE(b), THREE_WORD_PLANES(c), SIZE(c), filter);
@@ -44,7 +46,8 @@ void add_by_way_of_planes(const Task& task, libyuv::FilterMode filter, std::vect
     } else if (a.format == kNv12) {
       libyuv::SplitUVPlane(a.planes[1], a.pitches[1], b.planes[1], b.pitches[1], b.planes[2], b.pitches[2],
                            (a.size.width + 1) / 2, (a.size.height + 1) / 2);
-      libyuv::I420Scale(ONE_PLANE(a), b.planes[1], b.pitches[1], b.planes[2], b.pitches[2], SIZE(a), THREE_PLANES(c), SIZE(c), filter);
+      libyuv::I420Scale(ONE_PLANE(a), b.planes[1], b.pitches[1], b.planes[2], b.pitches[2], SIZE(a),
+                        THREE_PLANES(c), SIZE(c), filter);
       libyuv::I420ToARGB(THREE_PLANES(c), ONE_PLANE(d), SIZE(d));
     } else {
       libyuv::YUY2ToI422(ONE_PLANE(a), THREE_PLANES(b), SIZE(a));
@@ -62,11 +65,20 @@ void add_libyuv(const Task& task, std::vector<Contender>& out) {
   const D3DFORMAT format = task.src.format;
   Abilities can{"libyuv", convert};
   if (task.dst.format == D3DFMT_X8R8G8B8)
-    can.scale_rgb = [=](In a, In b) { libyuv::ARGBScale(ONE_PLANE(a), SIZE(a), ONE_PLANE(b), SIZE(b), filter); };
-  if (format == kNv12) can.scale_source = [=](In a, In b) { libyuv::NV12Scale(TWO_PLANES(a), SIZE(a), TWO_PLANES(b), SIZE(b), filter); };
-  if (format == kYv12) can.scale_source = [=](In a, In b) { libyuv::I420Scale(THREE_PLANES(a), SIZE(a), THREE_PLANES(b), SIZE(b), filter); };
+    can.scale_rgb = [=](In a, In b) {
+      libyuv::ARGBScale(ONE_PLANE(a), SIZE(a), ONE_PLANE(b), SIZE(b), filter);
+    };
+  if (format == kNv12)
+    can.scale_source = [=](In a, In b) {
+      libyuv::NV12Scale(TWO_PLANES(a), SIZE(a), TWO_PLANES(b), SIZE(b), filter);
+    };
+  if (format == kYv12)
+    can.scale_source = [=](In a, In b) {
+      libyuv::I420Scale(THREE_PLANES(a), SIZE(a), THREE_PLANES(b), SIZE(b), filter);
+    };
   add_routes(can, task, out);
-  if (task.scales() && (format == kNv12 || format == kP010 || format == D3DFMT_YUY2)) add_by_way_of_planes(task, filter, out);
+  if (task.scales() && (format == kNv12 || format == kP010 || format == D3DFMT_YUY2))
+    add_by_way_of_planes(task, filter, out);
 }
 
 }  // namespace bench

@@ -19,12 +19,14 @@ using In = const Picture&;
 // Whether the planes follow each other as in a whole surface, which is all that some libraries take.
 bool is_whole(In p) {
   const uint8_t* const chroma = p.format == kYv12 ? p.planes[2] : p.planes[1];
-  return !chroma || (chroma == p.planes[0] + static_cast<size_t>(p.pitches[0]) * p.size.height && p.size.height % 2 == 0);
+  return !chroma || (chroma == p.planes[0] + static_cast<size_t>(p.pitches[0]) * p.size.height &&
+                     p.size.height % 2 == 0);
 }
 
 cv::Mat matrix(In p, int plane, int type) {
   const Size size = p.plane_size(plane);
-  return {size.height, size.width / CV_ELEM_SIZE(type), type, p.planes[plane], static_cast<size_t>(p.pitches[plane])};
+  return {size.height, size.width / CV_ELEM_SIZE(type), type, p.planes[plane],
+          static_cast<size_t>(p.pitches[plane])};
 }
 
 void opencv_convert(In a, In b) {
@@ -40,17 +42,21 @@ void opencv_convert(In a, In b) {
 }  // namespace
 
 void add_pixman(const Task& task, std::vector<Contender>& out) {
-  const std::map<D3DFORMAT, pixman_format_code_t> formats{
-      {D3DFMT_X8R8G8B8, PIXMAN_x8r8g8b8}, {D3DFMT_R5G6B5, PIXMAN_r5g6b5}, {D3DFMT_YUY2, PIXMAN_yuy2}, {kYv12, PIXMAN_yv12}};
+  const std::map<D3DFORMAT, pixman_format_code_t> formats{{D3DFMT_X8R8G8B8, PIXMAN_x8r8g8b8},
+                                                          {D3DFMT_R5G6B5, PIXMAN_r5g6b5},
+                                                          {D3DFMT_YUY2, PIXMAN_yuy2},
+                                                          {kYv12, PIXMAN_yv12}};
   if (!formats.contains(task.src.format) || !is_whole(task.src)) return;
   const Step composite = [=](In a, In b) {
     const auto wrap = [&](In p) {
-      return pixman_image_create_bits_no_clear(formats.at(p.format), p.size.width, p.size.height, reinterpret_cast<uint32_t*>(p.planes[0]), p.pitches[0]);
+      return pixman_image_create_bits_no_clear(formats.at(p.format), p.size.width, p.size.height,
+                                               reinterpret_cast<uint32_t*>(p.planes[0]), p.pitches[0]);
     };
     pixman_image_t* const from = wrap(a);
     pixman_image_t* const to = wrap(b);
     pixman_transform_t scale;
-    pixman_transform_init_scale(&scale, pixman_double_to_fixed(1.0 * a.size.width / b.size.width), pixman_double_to_fixed(1.0 * a.size.height / b.size.height));
+    pixman_transform_init_scale(&scale, pixman_double_to_fixed(1.0 * a.size.width / b.size.width),
+                                pixman_double_to_fixed(1.0 * a.size.height / b.size.height));
     pixman_image_set_transform(from, &scale);
     pixman_image_set_filter(from, task.linear ? PIXMAN_FILTER_BILINEAR : PIXMAN_FILTER_NEAREST, nullptr, 0);
     pixman_image_set_repeat(from, PIXMAN_REPEAT_PAD);
@@ -59,22 +65,32 @@ void add_pixman(const Task& task, std::vector<Contender>& out) {
     pixman_image_unref(to);
   };
   out.push_back({"pixman", [=] { composite(task.src, task.dst); }});
-  if (task.scales() && task.src.format != task.dst.format) add_routes({"pixman", composite, composite}, task, out);
+  if (task.scales() && task.src.format != task.dst.format)
+    add_routes({"pixman", composite, composite}, task, out);
 }
 
 void add_swscale(const Task& task, std::vector<Contender>& out) {
-  const std::map<D3DFORMAT, AVPixelFormat> formats{
-      {D3DFMT_X8R8G8B8, AV_PIX_FMT_BGRA}, {D3DFMT_R5G6B5, AV_PIX_FMT_RGB565LE}, {D3DFMT_YUY2, AV_PIX_FMT_YUYV422}, {kYv12, AV_PIX_FMT_YUV420P},
-      {kNv12, AV_PIX_FMT_NV12}, {kP010, AV_PIX_FMT_P010LE}, {D3DFMT_A2R10G10B10, AV_PIX_FMT_X2RGB10LE}};
+  const std::map<D3DFORMAT, AVPixelFormat> formats{{D3DFMT_X8R8G8B8, AV_PIX_FMT_BGRA},
+                                                   {D3DFMT_R5G6B5, AV_PIX_FMT_RGB565LE},
+                                                   {D3DFMT_YUY2, AV_PIX_FMT_YUYV422},
+                                                   {kYv12, AV_PIX_FMT_YUV420P},
+                                                   {kNv12, AV_PIX_FMT_NV12},
+                                                   {kP010, AV_PIX_FMT_P010LE},
+                                                   {D3DFMT_A2R10G10B10, AV_PIX_FMT_X2RGB10LE}};
   av_log_set_level(AV_LOG_ERROR);
   // Each step keeps its context, which is made on its first run.
   const auto step = [&](int flags) -> Step {
     return [=, context = std::shared_ptr<SwsContext>()](In a, In b) mutable {
       if (!context)
-        context.reset(sws_getContext(a.size.width, a.size.height, formats.at(a.format), b.size.width, b.size.height, formats.at(b.format), flags, nullptr, nullptr, nullptr), sws_freeContext);
-      const std::array<uint8_t*, 4> from{a.planes[0], a.planes[1], a.planes[2]}, to{b.planes[0]  , b.planes[1], b.planes[2]};
-      const std::array<int, 4> from_pitches{a.pitches[0], a.pitches[1], a.pitches[2]}, to_pitches{b.pitches[0], b.pitches[1], b.pitches[2]};
-      sws_scale(context.get(), from.data(), from_pitches.data(), 0, a.size.height, to.data(), to_pitches.data());
+        context.reset(sws_getContext(a.size.width, a.size.height, formats.at(a.format), b.size.width,
+                                     b.size.height, formats.at(b.format), flags, nullptr, nullptr, nullptr),
+                      sws_freeContext);
+      const std::array<uint8_t*, 4> from{a.planes[0], a.planes[1], a.planes[2]},
+          to{b.planes[0], b.planes[1], b.planes[2]};
+      const std::array<int, 4> from_pitches{a.pitches[0], a.pitches[1], a.pitches[2]},
+          to_pitches{b.pitches[0], b.pitches[1], b.pitches[2]};
+      sws_scale(context.get(), from.data(), from_pitches.data(), 0, a.size.height, to.data(),
+                to_pitches.data());
     };
   };
   const auto add = [&](const std::string& name, int flags) {
@@ -90,31 +106,40 @@ void add_swscale(const Task& task, std::vector<Contender>& out) {
 void add_opencv(const Task& task, std::vector<Contender>& out) {
   const D3DFORMAT format = task.src.format;
   const bool planar = format == kNv12 || format == kYv12;
-  if (format == kP010 || !is_whole(task.src) || ((planar || format == D3DFMT_YUY2) && task.src.size.width % 2)) return;
+  if (format == kP010 || !is_whole(task.src) ||
+      ((planar || format == D3DFMT_YUY2) && task.src.size.width % 2))
+    return;
   cv::setNumThreads(1);
-  const auto resize = [filter = task.linear ? cv::INTER_LINEAR : cv::INTER_NEAREST](In a, In b, int plane, int type) {
+  const auto resize = [filter = task.linear ? cv::INTER_LINEAR : cv::INTER_NEAREST](In a, In b, int plane,
+                                                                                    int type) {
     cv::Mat to = matrix(b, plane, type);
     cv::resize(matrix(a, plane, type), to, to.size(), 0, 0, filter);
   };
   Abilities can{"OpenCV", opencv_convert, [=](In a, In b) { resize(a, b, 0, CV_8UC4); }};
   if (planar && task.dst.size.width % 2 == 0 && task.dst.size.height % 2 == 0) {
     can.scale_source = [=](In a, In b) {
-      for (int p = 0; p < 3 && a.planes[p]; ++p) resize(a, b, p, p == 1 && format == kNv12 ? CV_8UC2 : CV_8UC1);
+      for (int p = 0; p < 3 && a.planes[p]; ++p)
+        resize(a, b, p, p == 1 && format == kNv12 ? CV_8UC2 : CV_8UC1);
     };
   }
   add_routes(can, task, out);
 }
 
 void add_sdl(const Task& task, std::vector<Contender>& out) {
-  const std::map<D3DFORMAT, Uint32> formats{{D3DFMT_X8R8G8B8, SDL_PIXELFORMAT_RGB888}, {D3DFMT_R5G6B5, SDL_PIXELFORMAT_RGB565},
-                                            {D3DFMT_YUY2, SDL_PIXELFORMAT_YUY2}, {kYv12, SDL_PIXELFORMAT_YV12}, {kNv12, SDL_PIXELFORMAT_NV12}};
+  const std::map<D3DFORMAT, Uint32> formats{{D3DFMT_X8R8G8B8, SDL_PIXELFORMAT_RGB888},
+                                            {D3DFMT_R5G6B5, SDL_PIXELFORMAT_RGB565},
+                                            {D3DFMT_YUY2, SDL_PIXELFORMAT_YUY2},
+                                            {kYv12, SDL_PIXELFORMAT_YV12},
+                                            {kNv12, SDL_PIXELFORMAT_NV12}};
   if (!formats.contains(task.src.format) || !is_whole(task.src)) return;
   const auto convert = [=](In a, In b) {
-    SDL_ConvertPixels(a.size.width, a.size.height, formats.at(a.format), a.planes[0], a.pitches[0], formats.at(b.format), b.planes[0], b.pitches[0]);
+    SDL_ConvertPixels(a.size.width, a.size.height, formats.at(a.format), a.planes[0], a.pitches[0],
+                      formats.at(b.format), b.planes[0], b.pitches[0]);
   };
   const auto scale = [stretch = task.linear ? SDL_SoftStretchLinear : SDL_SoftStretch](In a, In b) {
     const auto wrap = [](In p) {
-      return SDL_CreateRGBSurfaceWithFormatFrom(p.planes[0], p.size.width, p.size.height, 32, p.pitches[0], SDL_PIXELFORMAT_RGB888);
+      return SDL_CreateRGBSurfaceWithFormatFrom(p.planes[0], p.size.width, p.size.height, 32, p.pitches[0],
+                                                SDL_PIXELFORMAT_RGB888);
     };
     SDL_Surface* const from = wrap(a);
     SDL_Surface* const to = wrap(b);

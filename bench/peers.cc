@@ -78,7 +78,8 @@ Picture Picture::allocate(D3DFORMAT format, Size size) {
   const int pitch = (size.width * pixel_bytes(format) + 127) / 128 * 128;
   const int rows = (size.height + 1) / 2 * 2;
   const size_t bytes = (size_t{2} * pitch * rows / kHugePage + 1) * kHugePage;
-  const std::shared_ptr<uint8_t> memory(static_cast<uint8_t*>(std::aligned_alloc(kHugePage, bytes)), std::free);
+  const std::shared_ptr<uint8_t> memory(static_cast<uint8_t*>(std::aligned_alloc(kHugePage, bytes)),
+                                        std::free);
   madvise(memory.get(), bytes, MADV_HUGEPAGE);
   Picture picture = in({pitch, memory.get()}, format, rows, {}, size);
   picture.memory = memory;
@@ -86,7 +87,8 @@ Picture Picture::allocate(D3DFORMAT format, Size size) {
 }
 
 void add_routes(const Abilities& can, const Task& task, std::vector<Contender>& out) {
-  const auto add = [&](const std::string& how, const Step& first, const Step& second, D3DFORMAT format, Size size) {
+  const auto add = [&](const std::string& how, const Step& first, const Step& second, D3DFORMAT format,
+                       Size size) {
     if (!first || !second) return;
     out.push_back({can.library + how, [=, between = Picture::allocate(format, size)] {
                      first(task.src, between);
@@ -94,7 +96,8 @@ void add_routes(const Abilities& can, const Task& task, std::vector<Contender>& 
                    }});
   };
   if (!task.scales() || task.src.format == task.dst.format) {
-    if (const Step step = task.scales() ? can.scale_rgb : can.convert) out.push_back({can.library, [=] { step(task.src, task.dst); }});
+    if (const Step step = task.scales() ? can.scale_rgb : can.convert)
+      out.push_back({can.library, [=] { step(task.src, task.dst); }});
     return;
   }
   add(", convert first", can.convert, can.scale_rgb, task.dst.format, task.src.size);
@@ -105,7 +108,8 @@ void add_floors(const Task& task, std::vector<Contender>& out) {
   out.push_back({"floor", [=] { touch_once(task, write_row); }});
   out.push_back({"floor", [=] { touch_once(task, stream_row); }});
   if (task.src.format == task.dst.format && !task.scales() && task.src.pitches[0] == task.dst.pitches[0]) {
-    const size_t bytes = static_cast<size_t>(task.src.pitches[0]) * (task.src.size.height - 1) + task.src.plane_size(0).width;
+    const size_t bytes =
+        static_cast<size_t>(task.src.pitches[0]) * (task.src.size.height - 1) + task.src.plane_size(0).width;
     out.push_back({"floor", [=] { std::memcpy(task.dst.planes[0], task.src.planes[0], bytes); }});
   }
 }

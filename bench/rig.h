@@ -32,11 +32,13 @@ Com<T> create(const char* what, const Create& call) {
 
 inline Com<IDirect3DDevice9> make_device(HWND window = nullptr, Size size = {16, 16}) {
   const Com<IDirect3D9> direct3d(Direct3DCreate9(D3D_SDK_VERSION));
-  D3DPRESENT_PARAMETERS parameters{static_cast<UINT>(size.width), static_cast<UINT>(size.height), D3DFMT_X8R8G8B8};
+  D3DPRESENT_PARAMETERS parameters{static_cast<UINT>(size.width), static_cast<UINT>(size.height),
+                                   D3DFMT_X8R8G8B8};
   parameters.SwapEffect = D3DSWAPEFFECT_DISCARD;
   parameters.Windowed = TRUE;
   return create<IDirect3DDevice9>("CreateDevice", [&](auto out) {
-    return direct3d->CreateDevice(0, D3DDEVTYPE_HAL, window, D3DCREATE_HARDWARE_VERTEXPROCESSING, &parameters, out);
+    return direct3d->CreateDevice(0, D3DDEVTYPE_HAL, window, D3DCREATE_HARDWARE_VERTEXPROCESSING, &parameters,
+                                  out);
   });
 }
 
@@ -65,7 +67,9 @@ inline void fill_randomly(IDirect3DSurface9* surface) {
   auto* const words = static_cast<uint32_t*>(locked.pBits);
   for (size_t i = 0; i < rows * locked.Pitch / 4; ++i) {
     const auto word = static_cast<uint32_t>(random());
-    words[i] = !floats ? word : desc.Format <= D3DFMT_A16B16G16R16F ? (word & 0x1BFF1BFF) | 0x20002000 : (word >> 7) | 0x3C000000;
+    words[i] = !floats                               ? word
+               : desc.Format <= D3DFMT_A16B16G16R16F ? (word & 0x1BFF1BFF) | 0x20002000
+                                                     : (word >> 7) | 0x3C000000;
   }
   surface->UnlockRect();
 }
@@ -79,15 +83,19 @@ class Blit {
         src_rect_{w.src_at.x, w.src_at.y, w.src_at.x + w.src.width, w.src_at.y + w.src.height},
         dst_rect_{w.dst_at.x, w.dst_at.y, w.dst_at.x + w.dst.width, w.dst_at.y + w.dst.height} {
     src = create<IDirect3DSurface9>("CreateOffscreenPlainSurface", [&](auto out) {
-      return device->CreateOffscreenPlainSurface(even(src_rect_.right), even(src_rect_.bottom), w.from, D3DPOOL_DEFAULT, out, nullptr);
+      return device->CreateOffscreenPlainSurface(even(src_rect_.right), even(src_rect_.bottom), w.from,
+                                                 D3DPOOL_DEFAULT, out, nullptr);
     });
     dst = create<IDirect3DSurface9>("CreateRenderTarget", [&](auto out) {
-      return device->CreateRenderTarget(dst_rect_.right, dst_rect_.bottom, w.to, D3DMULTISAMPLE_NONE, 0, TRUE, out, nullptr);
+      return device->CreateRenderTarget(dst_rect_.right, dst_rect_.bottom, w.to, D3DMULTISAMPLE_NONE, 0, TRUE,
+                                        out, nullptr);
     });
     fill_randomly(src.get());
   }
 
-  void start() const { check(device_->StretchRect(src.get(), &src_rect_, dst.get(), &dst_rect_, filter_), "StretchRect"); }
+  void start() const {
+    check(device_->StretchRect(src.get(), &src_rect_, dst.get(), &dst_rect_, filter_), "StretchRect");
+  }
 
   void run() const {
     start();

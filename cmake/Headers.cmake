@@ -29,11 +29,13 @@ file(MAKE_DIRECTORY ${SOFT9_STAGE}/highway)
 file(CREATE_LINK ${SOFT9_HIGHWAY_HEADERS}/hwy ${SOFT9_STAGE}/highway/hwy SYMBOLIC COPY_ON_ERROR)
 add_library(soft9_highway INTERFACE)
 target_include_directories(soft9_highway SYSTEM INTERFACE ${SOFT9_STAGE}/highway)
-set(instruction_sets "HWY_EMU128|HWY_SSE4|HWY_AVX2|HWY_NEON")
-if(CMAKE_SIZEOF_VOID_P EQUAL 8)  # Highway's AVX-512 needs 64-bit registers
-  string(APPEND instruction_sets "|HWY_AVX3")
+set(SOFT9_INSTRUCTION_SETS "SSE4;AVX2;AVX3;NEON" CACHE STRING "Highway targets to compile, besides the portable one")
+set(instruction_sets EMU128 ${SOFT9_INSTRUCTION_SETS})
+if(CMAKE_SIZEOF_VOID_P EQUAL 4)  # Highway's AVX-512 needs 64-bit registers
+  list(REMOVE_ITEM instruction_sets AVX3)
 endif()
-target_compile_definitions(soft9_highway INTERFACE "HWY_DISABLED_TARGETS=(~(${instruction_sets}))"
+list(JOIN instruction_sets "|HWY_" instruction_sets)
+target_compile_definitions(soft9_highway INTERFACE "HWY_DISABLED_TARGETS=(~(HWY_${instruction_sets}))"
   HWY_COMPILE_ALL_ATTAINABLE HWY_DISABLE_PCLMUL_AES HWY_BROKEN_TARGETS=0 HWY_BROKEN_EMU128=0)
 # Highway distrusts its portable target under GCC 12.2 for an alias-analysis bug, which this avoids.
 target_compile_options(soft9_highway INTERFACE -fno-strict-aliasing)

@@ -11,18 +11,31 @@ else()
   set(system_libraries pthread ${CMAKE_DL_LIBS})
 endif()
 
-# One set of objects serves the shared library, the static one and the tests of the internals.
-add_library(soft9_objects OBJECT ${kernel_sources} ${core_sources} ${api_sources})
-target_include_directories(soft9_objects PUBLIC .)
-target_link_libraries(soft9_objects PUBLIC soft9_headers ${system_libraries} PRIVATE soft9_highway)
+# One set of objects serves the shared library and the static one.
+add_library(soft9_kernels OBJECT ${kernel_sources})
+target_link_libraries(soft9_kernels PRIVATE soft9_highway)
+
+add_library(soft9_objects OBJECT ${core_sources} ${api_sources})
+target_link_libraries(soft9_objects PRIVATE soft9_headers)
 target_compile_definitions(soft9_objects PRIVATE SOFT9_VERSION="${PROJECT_VERSION}"
   SOFT9_VERSION_MAJOR=${PROJECT_VERSION_MAJOR} SOFT9_VERSION_MINOR=${PROJECT_VERSION_MINOR})
-target_compile_options(soft9_objects PRIVATE -fvisibility-inlines-hidden $<$<NOT:$<BOOL:${WIN32}>>:-fno-semantic-interposition>)
-# A blitter is no use unoptimised, even where the project around it names no build type.
-target_compile_options(soft9_objects PRIVATE $<$<OR:$<CONFIG:>,$<CONFIG:Release>>:-O2>)
+# Each layer is compiled as one file, which is quicker to build and lets small calls be inlined.
+set_target_properties(soft9_objects PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+foreach(source IN LISTS core_sources api_sources)
+  cmake_path(GET source PARENT_PATH folder)
+  cmake_path(GET folder FILENAME layer)
+  set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${layer})
+endforeach()
+
+foreach(objects soft9_kernels soft9_objects)
+  target_include_directories(${objects} PRIVATE .)
+  target_compile_options(${objects} PRIVATE -fvisibility-inlines-hidden $<$<NOT:$<BOOL:${WIN32}>>:-fno-semantic-interposition>)
+  # A blitter is no use unoptimised, even where the project around it names no build type.
+  target_compile_options(${objects} PRIVATE $<$<OR:$<CONFIG:>,$<CONFIG:Release>>:-O2>)
+endforeach()
 
 function(soft9_add_library name type)
-  add_library(${name} ${type} ${ARGN} $<TARGET_OBJECTS:soft9_objects>)
+  add_library(${name} ${type} $<TARGET_OBJECTS:soft9_kernels> $<TARGET_OBJECTS:soft9_objects>)
   add_library(soft9::${name} ALIAS ${name})
   target_link_libraries(${name} PUBLIC soft9_headers PRIVATE ${system_libraries})
   set_target_properties(${name} PROPERTIES OUTPUT_NAME soft9 LINKER_LANGUAGE CXX)

@@ -40,8 +40,9 @@ struct Variable {
 
 template <auto kMember>
 constexpr Variable variable(std::string_view name, std::span<const Word> words, int most = 0) {
-  return {name, words, most, [](const Settings& s) { return static_cast<int>(s.*kMember); },
-          [](Settings& s, int value) { s.*kMember = static_cast<std::decay_t<decltype(s.*kMember)>>(value); }};
+  return {
+      name, words, most, [](const Settings& s) { return static_cast<int>(s.*kMember); },
+      [](Settings& s, int value) { s.*kMember = static_cast<std::decay_t<decltype(s.*kMember)>>(value); }};
 }
 
 constexpr std::string_view kPrefix = "SOFT9_";
@@ -88,7 +89,8 @@ std::optional<int> parse(const Variable& variable, std::string_view text) {
   Text complaint;
   complaint << "ignoring " << variable.name << "=" << text.substr(0, 80) << ": expected";
   if (variable.words.empty()) complaint << " a number from 1 to " << variable.most;
-  for (const Word& word : variable.words) complaint << (&word == variable.words.data() ? " " : ", ") << word.text;
+  for (const Word& word : variable.words)
+    complaint << (&word == variable.words.data() ? " " : ", ") << word.text;
   log_line(complaint);
   return std::nullopt;
 }

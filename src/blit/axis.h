@@ -16,7 +16,6 @@ struct Tap {
     return Weight{static_cast<int16_t>(std::min((part * 32768 + whole / 2) / whole, 32767U))};
   }
   [[nodiscard]] float fraction() const { return static_cast<float>(part) / static_cast<float>(whole); }
-  
 };
 
 class Axis {
@@ -43,17 +42,24 @@ class Axis {
   }
 
   // The samples that some destination pixels read.
-  [[nodiscard]] Range span(Range pixels) const { return {tap(pixels.begin).first, tap(pixels.end - 1).second + 1}; }
+  [[nodiscard]] Range span(Range pixels) const {
+    return {tap(pixels.begin).first, tap(pixels.end - 1).second + 1};
+  }
 
  private:
   // Positions are in units of 1 / (2 * to) of a pixel. Pixel i's centre is at (2i + 1) * from, and a linear
   // filter measures from the centre of sample 0.
   Axis(int from, int to, Filter filter)
-      : from_(from), start_(filter == Filter::Linear ? from - to : from), whole_(2 * to), samples_(from), filter_(filter) {}
+      : from_(from),
+        start_(filter == Filter::Linear ? from - to : from),
+        whole_(2 * to),
+        samples_(from),
+        filter_(filter) {}
 
   [[nodiscard]] Axis subsampled(int step, int phase, int half_pixels_in, int samples) const {
     Axis axis = *this;
-    axis.start_ += phase * whole_ - (filter_ == Filter::Linear && step == 2 ? half_pixels_in * whole_ / 2 : 0);
+    axis.start_ +=
+        phase * whole_ - (filter_ == Filter::Linear && step == 2 ? half_pixels_in * whole_ / 2 : 0);
     axis.whole_ *= step;
     axis.samples_ = samples;
     return axis;

@@ -24,7 +24,8 @@ FillPattern repeated(uint32_t element, size_t bytes) {
 // Luminance formats keep the luma of a colour.
 uint32_t as_grey(uint32_t argb) {
   const auto channel = [&](int shift) { return argb >> shift & 255; };
-  return (argb & 0xFF000000) | (299 * channel(16) + 587 * channel(8) + 114 * channel(0) + 500) / 1000 * 0x010101;
+  return (argb & 0xFF000000) |
+         (299 * channel(16) + 587 * channel(8) + 114 * channel(0) + 500) / 1000 * 0x010101;
 }
 
 FillPattern rgb_pattern(const Format& format, uint32_t argb, bool encode_srgb, const Kernels& kernels) {
@@ -32,9 +33,11 @@ FillPattern rgb_pattern(const Format& format, uint32_t argb, bool encode_srgb, c
   if (encode_srgb) {
     Colour colour = colour_from_argb(argb);
     for (int c = 0; c < 3; ++c) colour[c] = linear_to_srgb(colour[c]);
-    RowConverter(kA32B32G32R32F, format, kernels).convert(std::bit_cast<decltype(pixel)>(colour).data(), pixel.data(), 1);
+    RowConverter(kA32B32G32R32F, format, kernels)
+        .convert(std::bit_cast<decltype(pixel)>(colour).data(), pixel.data(), 1);
   } else {
-    if (format.channels[kRed].present() && format.channels[kRed] == format.channels[kBlue]) argb = as_grey(argb);
+    if (format.channels[kRed].present() && format.channels[kRed] == format.channels[kBlue])
+      argb = as_grey(argb);
     RowConverter(kA8R8G8B8, format, kernels).convert(repeated(argb, 4).data(), pixel.data(), 1);
   }
   return repeated(pixel.data(), format.bytes);
@@ -79,7 +82,8 @@ FillPattern yuv_pattern(const Format& format, int plane, const std::array<uint32
 
 }  // namespace
 
-Fill Fill::with_colour(const Region& dst, uint32_t argb, YuvMatrix matrix, bool encode_srgb, const Kernels& kernels) {
+Fill Fill::with_colour(const Region& dst, uint32_t argb, YuvMatrix matrix, bool encode_srgb,
+                       const Kernels& kernels) {
   const DefaultFloatMode mode;
   const Format& format = dst.format();
   Fill fill(dst, kernels);
@@ -104,11 +108,16 @@ Fill Fill::with_depth(const Region& dst, std::optional<float> depth, std::option
   const Channel depth_bits = format.channels[kDepth];
   const Channel stencil_bits = format.channels[kStencil];
   const float z = depth && *depth > 0 ? std::min(*depth, 1.0F) : 0;
-  const uint32_t code = format.family == Family::FloatDepth
-                            ? std::bit_cast<uint32_t>(z)
-                            : static_cast<uint32_t>(std::llround(static_cast<double>(z) * depth_bits.largest()));
+  uint32_t code = std::bit_cast<uint32_t>(z);
+  if (format.family == Family::Depth) {
+    const DepthScale scale = depth_scale(tested_depth_bits(format));
+    code = static_cast<uint32_t>(std::min(z * scale.factor + scale.rounding, scale.largest));
+    if (depth_bits.bits == 32) code = code << 8 | code >> 16;
+  }
   Fill fill(dst, kernels);
-  fill.value_ = repeated(code << depth_bits.shift | (stencil.value_or(0) << stencil_bits.shift & stencil_bits.mask()), format.bytes);
+  fill.value_ =
+      repeated(code << depth_bits.shift | (stencil.value_or(0) << stencil_bits.shift & stencil_bits.mask()),
+               format.bytes);
   const uint32_t kept = (depth ? 0 : depth_bits.mask()) | (stencil ? 0 : stencil_bits.mask());
   if (kept) fill.mask_ = repeated(~kept, format.bytes);
   return fill;
@@ -132,7 +141,8 @@ void Fill::run(Range rows) const {
     const Rect chroma = dst_.chroma_rect();
     const size_t stride = format.channels[kChromaU].stride;
     for (int y = divide_up(rows.begin, 2); y < std::min(divide_up(rows.end, 2), chroma.height()); ++y)
-      kernels_->copy.fill(chroma_values_[p - 1], dst_.image.plane(p).row(chroma.top + y) + chroma.left * stride,
+      kernels_->copy.fill(chroma_values_[p - 1],
+                          dst_.image.plane(p).row(chroma.top + y) + chroma.left * stride,
                           chroma.width() * stride);
   }
 }

@@ -39,7 +39,8 @@ class ChannelMap {
 };
 
 // A 32-bit float may be beyond the largest half, where a store must clamp.
-inline void limit_for(const Format& from, const Format& to, const FloatRows& rows, size_t count, const Kernels& kernels) {
+inline void limit_for(const Format& from, const Format& to, const FloatRows& rows, size_t count,
+                      const Kernels& kernels) {
   if (from.family != Family::Float || to.family != Family::Half) return;
   for (float* const row : rows)
     if (row) kernels.wide.limit_to_half(row, count);

@@ -7,15 +7,21 @@ namespace {
 
 bool is_copy(const BlitKey& k) { return k.from == k.to && !k.scales() && k.samples == 1; }
 
-bool is_byte_resolve(const BlitKey& k) { return k.from->is_8888() && k.to->is_8888() && !k.scales() && k.samples > 1; }
+bool is_byte_resolve(const BlitKey& k) {
+  return k.from->is_8888() && k.to->is_8888() && !k.scales() && k.samples > 1;
+}
 
 bool is_decode(const BlitKey& k) { return k.from->is_dxt(); }
 
-bool is_rgb_point(const BlitKey& k) { return k.from->is_rgb() && k.filter == Filter::Point && k.samples == 1; }
+bool is_rgb_point(const BlitKey& k) {
+  return k.from->is_rgb() && k.filter == Filter::Point && k.samples == 1;
+}
 
 bool is_conversion(const BlitKey& k) { return is_rgb_point(k) && !k.scales(); }
 
-bool is_linear_in_bytes(const BlitKey& k) { return k.from->fits_bytes() && k.to->fits_bytes() && k.samples == 1; }
+bool is_linear_in_bytes(const BlitKey& k) {
+  return k.from->fits_bytes() && k.to->fits_bytes() && k.samples == 1;
+}
 
 // Narrow values have four bits to spare for a 10-bit target, which 16-bit samples would use up.
 bool is_narrow_yuv(const BlitKey& k) {
@@ -30,13 +36,15 @@ bool is_unscaled_yuv(const BlitKey& k) {
 }
 
 bool halves_to_8888(const BlitKey& k) {
-  return k.filter == Filter::Linear && k.src_size == Size{2 * k.dst_size.width, 2 * k.dst_size.height} && k.samples == 1 && k.to->is_8888();
+  return k.filter == Filter::Linear && k.src_size == Size{2 * k.dst_size.width, 2 * k.dst_size.height} &&
+         k.samples == 1 && k.to->is_8888();
 }
 
 bool is_halving(const BlitKey& k) { return halves_to_8888(k) && k.from->is_8888(); }
 
 bool is_halving_420(const BlitKey& k) {
-  return halves_to_8888(k) && k.from->planes() > 1 && k.from->widest_channel() == 8 && k.chroma_phase == Point{};
+  return halves_to_8888(k) && k.from->planes() > 1 && k.from->widest_channel() == 8 &&
+         k.chroma_phase == Point{};
 }
 
 bool is_anything(const BlitKey&) { return true; }
@@ -55,10 +63,10 @@ constexpr Route kRoutes[] = {
     {"convert", is_conversion, plan_convert},
     {"point", is_rgb_point, plan_point},
     {"halve", is_halving, plan_halve},
-{"linear-bytes", is_linear_in_bytes, plan_linear_bytes},
+    {"linear-bytes", is_linear_in_bytes, plan_linear_bytes},
     {"yuv-unscaled", is_unscaled_yuv, plan_yuv_unscaled},
     {"yuv-halve", is_halving_420, plan_yuv_halve},
-{"yuv-scaled", is_narrow_yuv, plan_yuv_scaled},
+    {"yuv-scaled", is_narrow_yuv, plan_yuv_scaled},
     {"general", is_anything, plan_general},
 };
 

@@ -23,7 +23,8 @@ struct Group {
   Axis rows;
   std::vector<Strip> strips;
 
-  Group(Members channels, const Axis& column_axis, const Axis& row_axis, bool filtered, std::span<const Range> cuts)
+  Group(Members channels, const Axis& column_axis, const Axis& row_axis, bool filtered,
+        std::span<const Range> cuts)
       : members(channels), rows(row_axis) {
     for (const Range pixels : cuts) {
       Strip& strip = strips.emplace_back(Strip{column_axis.span(pixels), std::nullopt});
@@ -66,9 +67,11 @@ class GeneralPlan final : public Plan {
       const bool subsampled = from_.chroma.width > 1;
       members = {true, !subsampled, !subsampled, members[kAlpha]};
       if (subsampled)
-        groups_.emplace_back(Group::Members{false, true, true}, Axis::chroma_columns(key), Axis::chroma_rows(key), true, cuts_);
+        groups_.emplace_back(Group::Members{false, true, true}, Axis::chroma_columns(key),
+                             Axis::chroma_rows(key), true, cuts_);
     }
-    if (channels_.reads_any()) groups_.emplace_back(members, Axis::columns(key), Axis::rows(key), filtered, cuts_);
+    if (channels_.reads_any())
+      groups_.emplace_back(members, Axis::columns(key), Axis::rows(key), filtered, cuts_);
   }
 
   void run(const Region& src, const Region& dst, Range rows) const override {
@@ -86,7 +89,9 @@ class GeneralPlan final : public Plan {
       for (size_t g = 0; g < groups_.size(); ++g) {
         const Group& group = groups_[g];
         const Tap tap = group.rows.tap(y);
-        caches[g].require(tap, [&](int row) { read_row(group, strip, src, row, group.select(filtered[RowCache::slot(row)])); });
+        caches[g].require(tap, [&](int row) {
+          read_row(group, strip, src, row, group.select(filtered[RowCache::slot(row)]));
+        });
         const float weight = tap.fraction();
         for (int c = 0; c < 4; ++c) {
           if (!group.members[c]) continue;
@@ -101,7 +106,8 @@ class GeneralPlan final : public Plan {
   }
 
   // One source row of a group, resolved and filtered horizontally.
-  void read_row(const Group& group, size_t strip_index, const Region& src, int row, const FloatRows& out) const {
+  void read_row(const Group& group, size_t strip_index, const Region& src, int row,
+                const FloatRows& out) const {
     const Group::Strip& strip = group.strips[strip_index];
     FloatPlanes<kSpan> unpacked;
     const FloatRows whole = strip.table ? group.select(unpacked) : out;
@@ -112,8 +118,8 @@ class GeneralPlan final : public Plan {
     FloatBatch batch;
     for (int c = 0; c < 4; ++c)
       if (out[c]) batch.add(whole[c], out[c]);
-    kernels_.wide.filter(strip.table->view(), batch,
-                         from_.family == Family::Float, cuts_[strip_index].size());
+    kernels_.wide.filter(strip.table->view(), batch, from_.family == Family::Float,
+                         cuts_[strip_index].size());
   }
 
   void unpack(const Region& src, int sample, int row, Range span, FloatRows wanted) const {
@@ -121,15 +127,18 @@ class GeneralPlan final : public Plan {
       if (!wanted[c]) continue;
       FloatRows same_plane{};
       for (int other = c; other < 4; ++other)
-        if (from_.channels[other].plane == from_.channels[c].plane) std::swap(same_plane[other], wanted[other]);
+        if (from_.channels[other].plane == from_.channels[c].plane)
+          std::swap(same_plane[other], wanted[other]);
       const Plane plane = src.channel_plane(c);
-      const uint8_t* const start = plane.row(row) + sample * src.image.sample_stride + static_cast<size_t>(span.begin) * from_.channels[c].stride;
+      const uint8_t* const start = plane.row(row) + sample * src.image.sample_stride +
+                                   static_cast<size_t>(span.begin) * from_.channels[c].stride;
       kernels_.wide.unpack(from_, start, same_plane, span.size(), {.src = plane.pitch});
     }
   }
 
   // Integer samples add up exactly, and the store divides. Floats are divided first, so as not to overflow.
-  void add_other_samples(const Group& group, const Region& src, int row, Range span, const FloatRows& sum) const {
+  void add_other_samples(const Group& group, const Region& src, int row, Range span,
+                         const FloatRows& sum) const {
     const float share = from_.is_float() ? 1 / static_cast<float>(key_.samples) : 1;
     FloatPlanes<kSpan> planes;
     const FloatRows addend = group.select(planes);
@@ -140,8 +149,8 @@ class GeneralPlan final : public Plan {
     }
   }
 
-  void write_row(const FloatRows& first, const FloatRows& second, const std::array<float, 4>& weights, uint8_t* out,
-                 size_t count, Ahead ahead) const {
+  void write_row(const FloatRows& first, const FloatRows& second, const std::array<float, 4>& weights,
+                 uint8_t* out, size_t count, Ahead ahead) const {
     const FloatKernels& wide = kernels_.wide;
     if (!from_.is_yuv() && from_.family != Family::Float) {
       wide.blend_pack(*key_.to, channels_.packable(first), channels_.packable(second),
@@ -151,10 +160,10 @@ class GeneralPlan final : public Plan {
     FloatPlanes<> planes;
     const FloatRows blended{planes[0].data(), planes[1].data(), planes[2].data(), planes[3].data()};
     if (from_.is_yuv()) {
-      wide.blend_yuv(matrix_, {first[0], first[1], first[2]}, {second[0], second[1], second[2]}, weights[kLuma],
-                     weights[kChromaU], blended, count);
- for (int c = 0; c < 3 && key_.to->is_float(); ++c)  // an integer store clamps by itself
- if (channels_.reads(c)) wide.limit_to_unit(blended[c], count);
+      wide.blend_yuv(matrix_, {first[0], first[1], first[2]}, {second[0], second[1], second[2]},
+                     weights[kLuma], weights[kChromaU], blended, count);
+      for (int c = 0; c < 3 && key_.to->is_float(); ++c)  // an integer store clamps by itself
+        if (channels_.reads(c)) wide.limit_to_unit(blended[c], count);
     }
     for (int c = from_.is_yuv() ? kAlpha : 0; c < 4; ++c)
       if (first[c]) wide.blend(first[c], second[c], weights[c], blended[c], count);
@@ -174,6 +183,8 @@ class GeneralPlan final : public Plan {
 
 }  // namespace
 
-OwnedPlan plan_general(const BlitKey& key, const Kernels& kernels) { return std::make_unique<GeneralPlan>(key, kernels); }
+OwnedPlan plan_general(const BlitKey& key, const Kernels& kernels) {
+  return std::make_unique<GeneralPlan>(key, kernels);
+}
 
 }  // namespace soft9

@@ -6,8 +6,9 @@
 namespace soft9 {
 namespace {
 
-// Halves round up. But where a channel was rounded on its way to 8 bits, halves are that rounding's doing, and
-// always going up would be a bias: there every other pixel goes down. A missing alpha is made to overflow.
+// Halves round up. But where a channel was rounded on its way to 8 bits, halves are that rounding's doing,
+// and always going up would be a bias: there every other pixel goes down. A missing alpha is made to
+// overflow.
 Rounding rounding_for(const Format& from, const Format& layout) {
   constexpr int16_t kHalf = 1 << (kNarrowShift - 1);
   Rounding rounding{};
@@ -15,7 +16,8 @@ Rounding rounding_for(const Format& from, const Format& layout) {
     const Channel channel = from.channels[c];
     const int byte = c == kAlpha ? 3 : layout.channels[c].shift / 8;
     rounding[byte] = c == kAlpha && !channel.present() ? 255 << kNarrowShift : kHalf;
-    rounding[4 + byte] = static_cast<int16_t>(rounding[byte] - (channel.present() && 255 % channel.largest() != 0));
+    rounding[4 + byte] =
+        static_cast<int16_t>(rounding[byte] - (channel.present() && 255 % channel.largest() != 0));
   }
   return rounding;
 }
@@ -30,10 +32,9 @@ class LinearBytesPlan final : public Plan {
         expander_(*key.from, input_, kernels),
         // Each source row serves about one destination row, so keeping it filtered would not pay.
         fused_(2 * key.src_size.height >= 3 * key.dst_size.height),
- rounding_(rounding_for(*key.from, sink_.layout())) {
+        rounding_(rounding_for(*key.from, sink_.layout())) {
     std::array<int, 4> order{0, 1, 2, 3};
     for (int c = 0; c < 3; ++c) order[sink_.layout().channels[c].shift / 8] = input_.channels[c].shift / 8;
-    
 
     const Axis columns = Axis::columns(key);
     for (const Range pixels : cut_strips(key.dst_size.width, fused_ ? PixelSink::kWidest : kStrip,
@@ -101,11 +102,14 @@ class LinearBytesPlan final : public Plan {
       const int second = RowCache::slot(tap.second);
       sink_.write(to, strip.pixels.begin, y, count, [&](uint8_t* out, size_t pitch) {
         if (fused_) {
-          kernels_.narrow.filter_blend_8888(filter, unfiltered[first], unfiltered[second], weights[0], rounding_, out, count, {src_ahead, pitch});
+          kernels_.narrow.filter_blend_8888(filter, unfiltered[first], unfiltered[second], weights[0],
+                                            rounding_, out, count, {src_ahead, pitch});
           return;
         }
-        if (batch.rows) kernels_.narrow.filter_bytes(filter, batch, 4 * round_up(count, 8), {.src = src_ahead});
-        kernels_.narrow.blend_8888(filtered[first].data(), filtered[second].data(), std::span(weights).first(together), rounding_, {out, pitch}, count);
+        if (batch.rows)
+          kernels_.narrow.filter_bytes(filter, batch, 4 * round_up(count, 8), {.src = src_ahead});
+        kernels_.narrow.blend_8888(filtered[first].data(), filtered[second].data(),
+                                   std::span(weights).first(together), rounding_, {out, pitch}, count);
       });
       y += together;
     }
@@ -123,7 +127,8 @@ class LinearBytesPlan final : public Plan {
 
 class HalvePlan final : public Plan {
  public:
-  HalvePlan(const BlitKey& key, const Kernels& kernels) : kernels_(kernels), converter_(*key.from, *key.to, kernels) {}
+  HalvePlan(const BlitKey& key, const Kernels& kernels)
+      : kernels_(kernels), converter_(*key.from, *key.to, kernels) {}
 
   void run(const Region& src, const Region& dst, Range rows) const override {
     const Plane from = src.pixels();
@@ -141,7 +146,9 @@ class HalvePlan final : public Plan {
 
 }  // namespace
 
-OwnedPlan plan_halve(const BlitKey& key, const Kernels& kernels) { return std::make_unique<HalvePlan>(key, kernels); }
+OwnedPlan plan_halve(const BlitKey& key, const Kernels& kernels) {
+  return std::make_unique<HalvePlan>(key, kernels);
+}
 
 OwnedPlan plan_linear_bytes(const BlitKey& key, const Kernels& kernels) {
   return std::make_unique<LinearBytesPlan>(key, kernels);

@@ -12,7 +12,8 @@ class PointPlan final : public Plan {
       : key_(key), kernels_(kernels), converter_(*key.from, *key.to, kernels) {
     const Axis columns = Axis::columns(key);
     const int bytes = converts_first() ? key.to->bytes : key.from->bytes;
-    for (const Range pixels : cut_strips(key.dst_size.width, kStripBytes / std::max(key.from->bytes, key.to->bytes))) {
+    for (const Range pixels :
+         cut_strips(key.dst_size.width, kStripBytes / std::max(key.from->bytes, key.to->bytes))) {
       const Range span = converts_first() ? columns.span(pixels) : Range{0, columns.samples()};
       strips_.push_back({pixels, span, point_table(columns, pixels, {bytes, bytes, span})});
     }
@@ -46,7 +47,9 @@ class PointPlan final : public Plan {
     ShuffleTable table;
   };
 
-  [[nodiscard]] bool converts_first() const { return key_.from != key_.to && key_.src_size.width < key_.dst_size.width; }
+  [[nodiscard]] bool converts_first() const {
+    return key_.from != key_.to && key_.src_size.width < key_.dst_size.width;
+  }
 
   void pick(const Strip& strip, const uint8_t* in, uint8_t* out) const {
     const size_t count = strip.pixels.size();
@@ -55,11 +58,13 @@ class PointPlan final : public Plan {
     if (converts_first()) {
       const size_t bytes = static_cast<size_t>(strip.span.size()) * key_.to->bytes;
       converter_.convert(in, between.data(), strip.span.size());
-      kernels_.copy.shuffle(strip.table.view(), short_row.readable(between.data(), bytes), out, count * key_.to->bytes);
+      kernels_.copy.shuffle(strip.table.view(), short_row.readable(between.data(), bytes), out,
+                            count * key_.to->bytes);
       return;
     }
     in = short_row.readable(in, static_cast<size_t>(strip.span.size()) * key_.from->bytes);
-    kernels_.copy.shuffle(strip.table.view(), in, key_.from == key_.to ? out : between.data(), count * key_.from->bytes);
+    kernels_.copy.shuffle(strip.table.view(), in, key_.from == key_.to ? out : between.data(),
+                          count * key_.from->bytes);
     if (key_.from != key_.to) converter_.convert(between.data(), out, count);
   }
 
@@ -71,6 +76,8 @@ class PointPlan final : public Plan {
 
 }  // namespace
 
-OwnedPlan plan_point(const BlitKey& key, const Kernels& kernels) { return std::make_unique<PointPlan>(key, kernels); }
+OwnedPlan plan_point(const BlitKey& key, const Kernels& kernels) {
+  return std::make_unique<PointPlan>(key, kernels);
+}
 
 }  // namespace soft9

@@ -8,7 +8,9 @@ namespace {
 class CopyPlan final : public Plan {
  public:
   CopyPlan(const BlitKey& key, const Kernels& kernels)
-      : kernels_(kernels), row_bytes_(row_bytes(*key.from, key.src_size.width)), planes_(key.from->planes()) {}
+      : kernels_(kernels),
+        row_bytes_(row_bytes(*key.from, key.src_size.width)),
+        planes_(key.from->planes()) {}
 
   void run(const Region& src, const Region& dst, Range rows) const override {
     const int block = src.format().block.height;
@@ -19,7 +21,8 @@ class CopyPlan final : public Plan {
     const Rect from = src.chroma_rect();
     const Rect to = dst.chroma_rect();
     const size_t stride = src.format().channels[kChromaU].stride;
-    const Range chroma_rows{divide_up(rows.begin, 2), std::min({divide_up(rows.end, 2), from.height(), to.height()})};
+    const Range chroma_rows{divide_up(rows.begin, 2),
+                            std::min({divide_up(rows.end, 2), from.height(), to.height()})};
     for (int p = 1; p < planes_ && chroma_rows.size() > 0; ++p) {
       const auto corner = [&](const Region& region, const Rect& rect) {
         const Plane plane = region.image.plane(p);
@@ -55,13 +58,15 @@ class ConvertPlan final : public Plan {
 
 class ResolvePlan final : public Plan {
  public:
-  ResolvePlan(const BlitKey& key, const Kernels& kernels) : kernels_(kernels), converter_(*key.from, *key.to, kernels) {}
+  ResolvePlan(const BlitKey& key, const Kernels& kernels)
+      : kernels_(kernels), converter_(*key.from, *key.to, kernels) {}
 
   void run(const Region& src, const Region& dst, Range rows) const override {
     const size_t width = src.rect.width();
     for (int y = rows.begin; y < rows.end; ++y) {
       uint8_t* const out = dst.pixels().row(y);
-      kernels_.copy.average_bytes(src.pixels().row(y), src.image.sample_stride, src.image.samples, out, 4 * width);
+      kernels_.copy.average_bytes(src.pixels().row(y), src.image.sample_stride, src.image.samples, out,
+                                  4 * width);
       if (src.format() != dst.format()) converter_.convert(out, out, width);
     }
   }
@@ -73,7 +78,8 @@ class ResolvePlan final : public Plan {
 
 class DecodePlan final : public Plan {
  public:
-  DecodePlan(const BlitKey& key, const Kernels& kernels) : kernels_(kernels), converter_(kA8R8G8B8, *key.to, kernels) {}
+  DecodePlan(const BlitKey& key, const Kernels& kernels)
+      : kernels_(kernels), converter_(kA8R8G8B8, *key.to, kernels) {}
 
   void run(const Region& src, const Region& dst, Range rows) const override {
     constexpr int kPiece = 512;
@@ -101,9 +107,17 @@ class DecodePlan final : public Plan {
 
 }  // namespace
 
-OwnedPlan plan_copy(const BlitKey& key, const Kernels& kernels) { return std::make_unique<CopyPlan>(key, kernels); }
-OwnedPlan plan_convert(const BlitKey& key, const Kernels& kernels) { return std::make_unique<ConvertPlan>(key, kernels); }
-OwnedPlan plan_resolve(const BlitKey& key, const Kernels& kernels) { return std::make_unique<ResolvePlan>(key, kernels); }
-OwnedPlan plan_decode(const BlitKey& key, const Kernels& kernels) { return std::make_unique<DecodePlan>(key, kernels); }
+OwnedPlan plan_copy(const BlitKey& key, const Kernels& kernels) {
+  return std::make_unique<CopyPlan>(key, kernels);
+}
+OwnedPlan plan_convert(const BlitKey& key, const Kernels& kernels) {
+  return std::make_unique<ConvertPlan>(key, kernels);
+}
+OwnedPlan plan_resolve(const BlitKey& key, const Kernels& kernels) {
+  return std::make_unique<ResolvePlan>(key, kernels);
+}
+OwnedPlan plan_decode(const BlitKey& key, const Kernels& kernels) {
+  return std::make_unique<DecodePlan>(key, kernels);
+}
 
 }  // namespace soft9

@@ -32,16 +32,22 @@ struct Conversion {
     const auto factor = [&](double coefficient, double unit) {
       return static_cast<int16_t>(std::lround(coefficient * output_unit / unit * 32768));
     };
-    matrix = {factor(m.luma, luma_unit), factor(by_chroma[low], chroma_unit), factor(green_by[low], chroma_unit),
-              factor(green_by[high], chroma_unit), factor(by_chroma[high], chroma_unit), {}};
+    matrix = {factor(m.luma, luma_unit),
+              factor(by_chroma[low], chroma_unit),
+              factor(green_by[low], chroma_unit),
+              factor(green_by[high], chroma_unit),
+              factor(by_chroma[high], chroma_unit),
+              {}};
 
     // Offsets cancel exactly what the kernel's own rounded products make of black and of neutral chroma.
     const auto product = [](double value, int by) { return (static_cast<int>(value) * by + 0x4000) >> 15; };
     const double neutral = ten_bits ? 0 : m.neutral * chroma_unit;
     const auto offset = [&](int by, int also_by) {
-      return static_cast<int16_t>(8 - product(m.black * luma_unit, matrix.luma) - product(neutral, by) - product(neutral, also_by));
+      return static_cast<int16_t>(8 - product(m.black * luma_unit, matrix.luma) - product(neutral, by) -
+                                  product(neutral, also_by));
     };
-    matrix.offsets = {offset(matrix.low, 0), offset(matrix.middle_by_low, matrix.middle_by_high), offset(matrix.high, 0)};
+    matrix.offsets = {offset(matrix.low, 0), offset(matrix.middle_by_low, matrix.middle_by_high),
+                      offset(matrix.high, 0)};
   }
 };
 
@@ -69,7 +75,8 @@ class UnscaledPlan final : public Plan {
       const int chroma_row = chroma_rows.tap(y).first;
       const auto convert = [&](size_t pair, uint8_t* out, size_t count, size_t ahead) {
         const size_t chroma_at = pair * channels[kChromaU].stride;
-        const YuvRow row{luma.row(y) - static_cast<size_t>(lead) * channels[kLuma].stride + 2 * pair * channels[kLuma].stride,
+        const YuvRow row{luma.row(y) - static_cast<size_t>(lead) * channels[kLuma].stride +
+                             2 * pair * channels[kLuma].stride,
                          low.row(chroma_row) + chroma_at, high.row(chroma_row) + chroma_at};
         kernels_.yuv.unscaled_to_8888(*key_.from, row, conversion_.matrix, out, count, {luma.pitch, ahead});
       };
@@ -81,7 +88,8 @@ class UnscaledPlan final : public Plan {
         });
       }
       for_each_piece(key_.dst_size.width - lead, PixelSink::kWidest, [&](size_t x, size_t count) {
-        sink_.write(to, x + lead, y, count, [&](uint8_t* out, size_t ahead) { convert(x / 2 + lead, out, count, ahead); });
+        sink_.write(to, x + lead, y, count,
+                    [&](uint8_t* out, size_t ahead) { convert(x / 2 + lead, out, count, ahead); });
       });
     }
   }
@@ -94,9 +102,9 @@ class UnscaledPlan final : public Plan {
 };
 
 // Each destination row lies between two luma rows, and exactly on a chroma row.
-class HalvePlan final : public Plan {
+class Halve420Plan final : public Plan {
  public:
-  HalvePlan(const BlitKey& key, const Kernels& kernels) : kernels_(kernels), conversion_(key, *key.to) {}
+  Halve420Plan(const BlitKey& key, const Kernels& kernels) : kernels_(kernels), conversion_(key, *key.to) {}
 
   void run(const Region& src, const Region& dst, Range rows) const override {
     const Plane luma = channel_bytes(src, kLuma);
@@ -104,7 +112,8 @@ class HalvePlan final : public Plan {
     const Plane high = channel_bytes(src, conversion_.high);
     const Plane to = dst.pixels();
     for (int y = rows.begin; y < rows.end; ++y)
-      kernels_.yuv.halve_to_8888(src.format(), {luma.row(2 * y), low.row(y), high.row(y)}, luma.pitch, conversion_.matrix, to.row(y), dst.rect.width(), {.dst = to.pitch});
+      kernels_.yuv.halve_to_8888(src.format(), {luma.row(2 * y), low.row(y), high.row(y)}, luma.pitch,
+                                 conversion_.matrix, to.row(y), dst.rect.width(), {.dst = to.pitch});
   }
 
  private:
@@ -124,7 +133,8 @@ class ChannelFilter {
   void run(NarrowBatch batch, size_t count, size_t ahead, const Kernels& kernels) const {
     if (batch.rows == 0) return;
     std::array<ShortRow, 4> short_rows;
-    for (int r = 0; r < batch.rows; ++r) batch.in[r] = short_rows[r].readable(batch.in[r], layout_.row_bytes());
+    for (int r = 0; r < batch.rows; ++r)
+      batch.in[r] = short_rows[r].readable(batch.in[r], layout_.row_bytes());
     if (const auto* bytes = std::get_if<ByteFilterTable>(&table_)) {
       kernels.narrow.filter_bytes(bytes->view(), batch, count, {.src = ahead});
     } else if (const auto* words = std::get_if<TapTable<int16_t>>(&table_)) {
@@ -173,7 +183,8 @@ class ScaledPlan final : public Plan {
     explicit Source(const Plane& from) : plane(from) {}
     void add(int row, NarrowBatch& batch) { batch.add(plane.row(row), filtered[RowCache::slot(row)].data()); }
     NarrowRows rows(const Tap& tap) {
-      return {filtered[RowCache::slot(tap.first)].data(), filtered[RowCache::slot(tap.second)].data(), tap.weight()};
+      return {filtered[RowCache::slot(tap.first)].data(), filtered[RowCache::slot(tap.second)].data(),
+              tap.weight()};
     }
   };
 
@@ -204,7 +215,8 @@ class ScaledPlan final : public Plan {
       strip.chroma.run(chroma_batch, count, chroma_ahead, kernels_);
 
       sink_.write(to, strip.pixels.begin, y, count, [&](uint8_t* out, size_t ahead) {
-        blend_({luma.rows(luma_tap), low.rows(chroma_tap), high.rows(chroma_tap)}, conversion_.matrix, out, count, {.dst = ahead});
+        blend_({luma.rows(luma_tap), low.rows(chroma_tap), high.rows(chroma_tap)}, conversion_.matrix, out,
+               count, {.dst = ahead});
       });
     }
   }
@@ -219,8 +231,14 @@ class ScaledPlan final : public Plan {
 
 }  // namespace
 
-OwnedPlan plan_yuv_unscaled(const BlitKey& key, const Kernels& kernels) { return std::make_unique<UnscaledPlan>(key, kernels); }
-OwnedPlan plan_yuv_halve(const BlitKey& key, const Kernels& kernels) { return std::make_unique<HalvePlan>(key, kernels); }
-OwnedPlan plan_yuv_scaled(const BlitKey& key, const Kernels& kernels) { return std::make_unique<ScaledPlan>(key, kernels); }
+OwnedPlan plan_yuv_unscaled(const BlitKey& key, const Kernels& kernels) {
+  return std::make_unique<UnscaledPlan>(key, kernels);
+}
+OwnedPlan plan_yuv_halve(const BlitKey& key, const Kernels& kernels) {
+  return std::make_unique<Halve420Plan>(key, kernels);
+}
+OwnedPlan plan_yuv_scaled(const BlitKey& key, const Kernels& kernels) {
+  return std::make_unique<ScaledPlan>(key, kernels);
+}
 
 }  // namespace soft9

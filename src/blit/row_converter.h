@@ -13,7 +13,8 @@ class RowConverter {
   void convert(const uint8_t* src, uint8_t* dst, size_t count) const;
 
  private:
-  void convert_integers(const Format& from, const uint8_t* src, const Format& to, uint8_t* dst, size_t count) const;
+  void convert_integers(const Format& from, const uint8_t* src, const Format& to, uint8_t* dst,
+                        size_t count) const;
 
   const Format& from_;
   const Format& to_;
@@ -33,9 +34,9 @@ class PixelSink {
   [[nodiscard]] const Format& layout() const { return layout_; }
 
   // Only the destination itself has room for more than one row.
- [[nodiscard]] int rows_at_once(int wanted) const { return &layout_ == &to_ ? wanted : 1; }
+  [[nodiscard]] int rows_at_once(int wanted) const { return &layout_ == &to_ ? wanted : 1; }
 
- // Calls produce(pixels, pitch) to make `count` pixels for column x of row y.
+  // Calls produce(pixels, pitch) to make `count` pixels for column x of row y.
   template <class Produce>
   void write(const Plane& plane, size_t x, int y, size_t count, const Produce& produce) const {
     uint8_t* const dst = plane.row(y) + x * to_.bytes;

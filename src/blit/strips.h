@@ -24,7 +24,8 @@ inline std::vector<Range> cut_strips(int width, int widest, int src_width = 0, i
 // Calls body(first, count) for pieces of a row, each at most `widest` long.
 template <class Body>
 void for_each_piece(int width, int widest, const Body& body) {
-  for (int x = 0; x < width; x += widest) body(static_cast<size_t>(x), static_cast<size_t>(std::min(widest, width - x)));
+  for (int x = 0; x < width; x += widest)
+    body(static_cast<size_t>(x), static_cast<size_t>(std::min(widest, width - x)));
 }
 
 // A working row, with the padding that kernels may touch. It starts out unset.

@@ -44,8 +44,10 @@ std::vector<int> sample_bytes(const Axis& axis, Range pixels, const SampleLayout
 ShuffleTable::ShuffleTable(std::span<const int> sources, int readable, std::span<const int> companions)
     : blocks_(round_up(sources.size(), kTablePadding) / kBlock) {
   const size_t used_blocks = divide_up(sources.size(), kBlock);
-  
-  for (size_t b = 0; b < used_blocks; ++b) windows_ = std::max(windows_, cover(block_of(sources, b), block_of(companions, b), readable, [](size_t, int) {}));
+
+  for (size_t b = 0; b < used_blocks; ++b)
+    windows_ = std::max(windows_,
+                        cover(block_of(sources, b), block_of(companions, b), readable, [](size_t, int) {}));
 
   picks_ = AlignedVector<uint8_t>(windows_ * blocks_ * kBlock, Shuffle::kZero);
   offsets_.resize(windows_ * blocks_);
@@ -56,7 +58,8 @@ ShuffleTable::ShuffleTable(std::span<const int> sources, int readable, std::span
       for (size_t later = window; later < windows_; ++later) offsets_[later * blocks_ + b] = start;
       uint8_t* const picks = picks_.data() + (window * blocks_ + b) * kBlock;
       for (size_t i = 0; i < wanted.size(); ++i)
-        if (wanted[i] >= start && wanted[i] < start + kBlock) picks[i] = static_cast<uint8_t>(wanted[i] - start);
+        if (wanted[i] >= start && wanted[i] < start + kBlock)
+          picks[i] = static_cast<uint8_t>(wanted[i] - start);
     });
   }
 }
@@ -65,7 +68,8 @@ ShuffleTable point_table(const Axis& axis, Range pixels, const SampleLayout& lay
   return {sample_bytes(axis, pixels, layout, &Tap::first), layout.row_bytes()};
 }
 
-ByteFilterTable::ByteFilterTable(const Axis& axis, Range pixels, const SampleLayout& layout, std::span<const int> channels)
+ByteFilterTable::ByteFilterTable(const Axis& axis, Range pixels, const SampleLayout& layout,
+                                 std::span<const int> channels)
     : weights_(round_up(pixels.size(), kRowPadding) * channels.size(), 0) {
   for (int x = pixels.begin; x < pixels.end && in_64ths_; ++x) {
     const Tap tap = axis.tap(x);
@@ -79,7 +83,8 @@ ByteFilterTable::ByteFilterTable(const Axis& axis, Range pixels, const SampleLay
     const Tap tap = axis.tap(std::min(pixels.begin + (reordered ? packing_order(i) : i), pixels.end - 1));
     const int weight = static_cast<int>(tap.weight());
     for (const int channel : channels) {
-      weights_.data()[sources.size() / 2] = static_cast<int16_t>(in_64ths_ ? weight / 512 << 8 | (64 - weight / 512) : weight);
+      weights_.data()[sources.size() / 2] =
+          static_cast<int16_t>(in_64ths_ ? weight / 512 << 8 | (64 - weight / 512) : weight);
       sources.push_back(layout.offset(tap.first) + channel);
       sources.push_back(layout.offset(tap.second) + channel);
     }

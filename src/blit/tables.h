@@ -41,7 +41,7 @@ class ShuffleTable {
   ShuffleTable() = default;
   // Output byte i is source byte sources[i]. Only `readable` bytes are read, or one window if that is more.
   // The windows also cover `companions`, so that a table of those, made the other way round, has the same.
- ShuffleTable(std::span<const int> sources, int readable, std::span<const int> companions = {});
+  ShuffleTable(std::span<const int> sources, int readable, std::span<const int> companions = {});
 
   [[nodiscard]] Shuffle view() const { return {picks_.data(), offsets_.data(), blocks_, windows_}; }
 

@@ -10,7 +10,8 @@ namespace soft9::cli {
 namespace {
 
 void print_row(const std::vector<std::string>& cells, const std::vector<std::string>& headings) {
-  for (size_t i = 0; i < cells.size(); ++i) std::cout << "| " << std::left << std::setw(static_cast<int>(headings[i].size())) << cells[i] << ' ';
+  for (size_t i = 0; i < cells.size(); ++i)
+    std::cout << "| " << std::left << std::setw(static_cast<int>(headings[i].size())) << cells[i] << ' ';
   std::cout << "|\n";
 }
 
@@ -27,17 +28,21 @@ void print_kinds() {
   for (const std::string& from : kinds) {
     std::vector<std::string> row{from};
     for (const std::string& to : kinds)
-      row.emplace_back(objection_to({from + " 8x8", to + " 4x4"}).empty() ? "stretch" : objection_to({from, to}).empty() ? "copy" : "-");
+      row.emplace_back(objection_to({from + " 8x8", to + " 4x4"}).empty() ? "stretch"
+                       : objection_to({from, to}).empty()                 ? "copy"
+                                                                          : "-");
     print_row(row, headings);
   }
 }
 
 void print_formats(IDirect3D9& direct3d) {
   const auto offered = [&](const Format& format, DWORD usage, D3DRESOURCETYPE type) {
-    return direct3d.CheckDeviceFormat(0, D3DDEVTYPE_HAL, D3DFMT_X8R8G8B8, usage, type, id_of(format)) == D3D_OK;
+    return direct3d.CheckDeviceFormat(0, D3DDEVTYPE_HAL, D3DFMT_X8R8G8B8, usage, type, id_of(format)) ==
+           D3D_OK;
   };
   const auto mark = [](bool yes) { return yes ? "yes" : "-"; };
-  const std::vector<std::string> headings{"Format       ", "Plain", "Texture", "Target", "Depth", "2x, 4x, 8x", "Converts to"};
+  const std::vector<std::string> headings{"Format       ", "Plain",      "Texture",    "Target",
+                                          "Depth",         "2x, 4x, 8x", "Converts to"};
   print_headings(headings);
   for (const Format& format : kFormats) {
     std::string exceptions;
@@ -50,10 +55,13 @@ void print_formats(IDirect3D9& direct3d) {
         exceptions.append(exceptions.empty() ? " but " : ", ").append(to.name);
       }
     }
-    const bool multisampled = SUCCEEDED(direct3d.CheckDeviceMultiSampleType(0, D3DDEVTYPE_HAL, id_of(format), TRUE, D3DMULTISAMPLE_8_SAMPLES, nullptr));
-    print_row({std::string(format.name), mark(offered(format, 0, D3DRTYPE_SURFACE)), mark(offered(format, 0, D3DRTYPE_TEXTURE)),
-               mark(offered(format, D3DUSAGE_RENDERTARGET, D3DRTYPE_SURFACE)), mark(offered(format, D3DUSAGE_DEPTHSTENCIL, D3DRTYPE_SURFACE)),
-               mark(multisampled), converts ? "any target" + exceptions : "-"},
+    const bool multisampled = SUCCEEDED(direct3d.CheckDeviceMultiSampleType(
+        0, D3DDEVTYPE_HAL, id_of(format), TRUE, D3DMULTISAMPLE_8_SAMPLES, nullptr));
+    print_row({std::string(format.name), mark(offered(format, 0, D3DRTYPE_SURFACE)),
+               mark(offered(format, 0, D3DRTYPE_TEXTURE)),
+               mark(offered(format, D3DUSAGE_RENDERTARGET, D3DRTYPE_SURFACE)),
+               mark(offered(format, D3DUSAGE_DEPTHSTENCIL, D3DRTYPE_SURFACE)), mark(multisampled),
+               converts ? "any target" + exceptions : "-"},
               headings);
   }
 }

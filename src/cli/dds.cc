@@ -25,7 +25,13 @@ struct Header {
 };
 static_assert(sizeof(Header) == 128);
 
-enum FormatFlag : uint32_t { kHasAlpha = 0x1, kOnlyAlpha = 0x2, kCoded = 0x4, kRgb = 0x40, kLuminance = 0x20000 };
+enum FormatFlag : uint32_t {
+  kHasAlpha = 0x1,
+  kOnlyAlpha = 0x2,
+  kCoded = 0x4,
+  kRgb = 0x40,
+  kLuminance = 0x20000
+};
 
 bool has_masks(const Format& format) { return format.family == Family::Unorm && format.bytes <= 4; }
 
@@ -57,13 +63,24 @@ T read_struct(Input& input) {
 
 // Newer tools write a second header with a DXGI_FORMAT, even for formats that Direct3D 9 has.
 const Format& dxgi_format(Input& input) {
-  static const std::map<uint32_t, std::string_view> kNames{
-      {2, "A32B32G32R32F"}, {10, "A16B16G16R16F"}, {11, "A16B16G16R16"}, {16, "G32R32F"}, {24, "A2B10G10R10"}, {28, "A8B8G8R8"},
-      {29, "A8B8G8R8"}, {34, "G16R16F"}, {35, "G16R16"}, {41, "R32F"}, {54, "R16F"}, {56, "L16"}, {61, "L8"}, {65, "A8"},
-      {71, "DXT1"}, {72, "DXT1"}, {74, "DXT3"}, {75, "DXT3"}, {77, "DXT5"}, {78, "DXT5"}, {85, "R5G6B5"}, {86, "A1R5G5B5"},
-      {87, "A8R8G8B8"}, {88, "X8R8G8B8"}, {91, "A8R8G8B8"}, {93, "X8R8G8B8"}, {115, "A4R4G4B4"}};
+  static const std::map<uint32_t, std::string_view> kNames{{2, "A32B32G32R32F"}, {10, "A16B16G16R16F"},
+                                                           {11, "A16B16G16R16"}, {16, "G32R32F"},
+                                                           {24, "A2B10G10R10"},  {28, "A8B8G8R8"},
+                                                           {29, "A8B8G8R8"},     {34, "G16R16F"},
+                                                           {35, "G16R16"},       {41, "R32F"},
+                                                           {54, "R16F"},         {56, "L16"},
+                                                           {61, "L8"},           {65, "A8"},
+                                                           {71, "DXT1"},         {72, "DXT1"},
+                                                           {74, "DXT3"},         {75, "DXT3"},
+                                                           {77, "DXT5"},         {78, "DXT5"},
+                                                           {85, "R5G6B5"},       {86, "A1R5G5B5"},
+                                                           {87, "A8R8G8B8"},     {88, "X8R8G8B8"},
+                                                           {91, "A8R8G8B8"},     {93, "X8R8G8B8"},
+                                                           {115, "A4R4G4B4"}};
   const uint32_t number = read_struct<std::array<uint32_t, 5>>(input)[0];
-  if (!kNames.contains(number)) fail(input.name(), " has DXGI format ", number, ", which Direct3D 9 lacks; save it as DXT1, DXT5 or uncompressed");
+  if (!kNames.contains(number))
+    fail(input.name(), " has DXGI format ", number,
+         ", which Direct3D 9 lacks; save it as DXT1, DXT5 or uncompressed");
   return *find_format(kNames.at(number));
 }
 
@@ -78,10 +95,11 @@ const Format& format_of(Header header, Input& input) {
     if (!(header.format_flags & kRgb)) header.masks[kGreen] = header.masks[kBlue] = 0;
     if (!(header.format_flags & (kRgb | kLuminance))) header.masks[kRed] = 0;
     for (const Format& format : kFormats)
-      if (has_masks(format) && header_for(format).masks == header.masks && header.bits == 8U * format.bytes) return format;
+      if (has_masks(format) && header_for(format).masks == header.masks && header.bits == 8U * format.bytes)
+        return format;
   }
-  fail(input.name(), " has a pixel format that soft9 does not convert (code 0x", std::hex, header.code, ", red mask 0x", header.masks[kRed],
-       "); save it as DXT1, DXT5 or A8R8G8B8");
+  fail(input.name(), " has a pixel format that soft9 does not convert (code 0x", std::hex, header.code,
+       ", red mask 0x", header.masks[kRed], "); save it as DXT1, DXT5 or A8R8G8B8");
 }
 
 class DdsSource final : public Source {
@@ -89,7 +107,9 @@ class DdsSource final : public Source {
   explicit DdsSource(Input& input) : input_(input) {
     const auto header = read_struct<Header>(input);
     check_size(header.width, header.height, "the size in the header of " + input.name());
-    info = {.format = &format_of(header, input), .size = {static_cast<int>(header.width), static_cast<int>(header.height)}, .keeps_format = true};
+    info = {.format = &format_of(header, input),
+            .size = {static_cast<int>(header.width), static_cast<int>(header.height)},
+            .keeps_format = true};
   }
 
   bool read(const Image& frame) override { return !std::exchange(done_, true) && read_level(frame); }
@@ -111,7 +131,9 @@ std::unique_ptr<Source> open_dds(Input& input) { return std::make_unique<DdsSour
 std::string encode_raw(const Image& image) {
   std::string bytes;
   bytes.reserve(image_bytes(*image.format, image.pitch, image.size.height));
-  for_each_stored_row(image, image.size, [&](std::span<uint8_t> row) { bytes.append(reinterpret_cast<const char*>(row.data()), row.size()); });
+  for_each_stored_row(image, image.size, [&](std::span<uint8_t> row) {
+    bytes.append(reinterpret_cast<const char*>(row.data()), row.size());
+  });
   return bytes;
 }
 
@@ -123,7 +145,8 @@ std::string encode_dds(const Image& image) {
   header.width = image.size.width;
   header.height = image.size.height;
   header.flags |= image.format->is_dxt() ? kHasLinearSize : kHasPitch;
-  header.pitch = static_cast<uint32_t>(image.format->is_dxt() ? pixels.size() : row_bytes(*image.format, image.size.width));
+  header.pitch = static_cast<uint32_t>(image.format->is_dxt() ? pixels.size()
+                                                              : row_bytes(*image.format, image.size.width));
   return std::string(reinterpret_cast<const char*>(&header), sizeof header) + pixels;
 }
 

@@ -7,7 +7,9 @@
 
 namespace soft9::cli {
 
-inline std::ostream& operator<<(std::ostream& out, Size size) { return out << size.width << 'x' << size.height; }
+inline std::ostream& operator<<(std::ostream& out, Size size) {
+  return out << size.width << 'x' << size.height;
+}
 
 // Ends the command with a message made of the parts.
 template <class... Parts>

@@ -10,7 +10,17 @@
 namespace soft9::cli {
 namespace {
 
-enum class Kind { Plain, Target, Texture, TargetTexture, BackBuffer, Depth, DepthTexture, AutomaticDepth, Same };
+enum class Kind {
+  Plain,
+  Target,
+  Texture,
+  TargetTexture,
+  BackBuffer,
+  Depth,
+  DepthTexture,
+  AutomaticDepth,
+  Same
+};
 
 struct Described {
   Kind kind = Kind::Plain;
@@ -23,11 +33,21 @@ struct Described {
 
 Described parse_description(const std::string& text) {
   using enum Kind;
-  const std::map<std::string, Kind> kinds{
-      {"plain", Plain}, {"offscreen", Plain}, {"rt", Target}, {"rendertarget", Target}, {"texture", Texture}, {"rt-texture", TargetTexture},
-      {"backbuffer", BackBuffer}, {"depth", Depth}, {"depth-texture", DepthTexture}, {"auto-depth", AutomaticDepth}, {"same", Same}};
-  const std::map<std::string, D3DPOOL> pools{
-      {"default", D3DPOOL_DEFAULT}, {"managed", D3DPOOL_MANAGED}, {"systemmem", D3DPOOL_SYSTEMMEM}, {"scratch", D3DPOOL_SCRATCH}};
+  const std::map<std::string, Kind> kinds{{"plain", Plain},
+                                          {"offscreen", Plain},
+                                          {"rt", Target},
+                                          {"rendertarget", Target},
+                                          {"texture", Texture},
+                                          {"rt-texture", TargetTexture},
+                                          {"backbuffer", BackBuffer},
+                                          {"depth", Depth},
+                                          {"depth-texture", DepthTexture},
+                                          {"auto-depth", AutomaticDepth},
+                                          {"same", Same}};
+  const std::map<std::string, D3DPOOL> pools{{"default", D3DPOOL_DEFAULT},
+                                             {"managed", D3DPOOL_MANAGED},
+                                             {"systemmem", D3DPOOL_SYSTEMMEM},
+                                             {"scratch", D3DPOOL_SCRATCH}};
 
   Described d;
   std::istringstream words(std::regex_replace(lower_case(text), std::regex("[,:]|d3dpool_"), " "));
@@ -49,8 +69,10 @@ Described parse_description(const std::string& text) {
     }
   }
   const bool is_texture = d.kind == Texture || d.kind == TargetTexture || d.kind == DepthTexture;
-  if (d.samples && (is_texture || d.kind == Plain)) fail("in '", text, "', only rt, backbuffer and depth surfaces can be multisampled");
-  if (d.pool != D3DPOOL_DEFAULT && !is_texture && d.kind != Plain) fail("in '", text, "', only plain surfaces and textures have a pool");
+  if (d.samples && (is_texture || d.kind == Plain))
+    fail("in '", text, "', only rt, backbuffer and depth surfaces can be multisampled");
+  if (d.pool != D3DPOOL_DEFAULT && !is_texture && d.kind != Plain)
+    fail("in '", text, "', only plain surfaces and textures have a pool");
   if (!d.format) d.format = d.kind >= Depth && d.kind != Same ? find_format("D24S8") : &kX8R8G8B8;
   return d;
 }
@@ -74,11 +96,17 @@ Surface create(const Session& session, const Described& d) {
   return obtain<IDirect3DSurface9>([&](auto out) {
     if (d.kind == Kind::AutomaticDepth) return device.GetDepthStencilSurface(out);
     if (d.kind == Kind::Depth)
-      return device.CreateDepthStencilSurface(d.size.width, d.size.height, id_of(*d.format), static_cast<D3DMULTISAMPLE_TYPE>(d.samples), 0, d.discard, out, nullptr);
-    const DWORD usage = d.kind == Kind::Texture ? 0 : d.kind == Kind::TargetTexture ? D3DUSAGE_RENDERTARGET : D3DUSAGE_DEPTHSTENCIL;
+      return device.CreateDepthStencilSurface(d.size.width, d.size.height, id_of(*d.format),
+                                              static_cast<D3DMULTISAMPLE_TYPE>(d.samples), 0, d.discard, out,
+                                              nullptr);
+    const DWORD usage = d.kind == Kind::Texture         ? 0
+                        : d.kind == Kind::TargetTexture ? D3DUSAGE_RENDERTARGET
+                                                        : D3DUSAGE_DEPTHSTENCIL;
     return obtain<IDirect3DTexture9>([&](auto texture) {
-             return device.CreateTexture(d.size.width, d.size.height, 1, usage, id_of(*d.format), d.pool, texture, nullptr);
-           })->GetSurfaceLevel(0, out);
+             return device.CreateTexture(d.size.width, d.size.height, 1, usage, id_of(*d.format), d.pool,
+                                         texture, nullptr);
+           })
+        ->GetSurfaceLevel(0, out);
   });
 }
 
@@ -101,7 +129,8 @@ std::string objection_to(const ExplainOptions& options) {
     const Surface dst = to.kind == Kind::Same ? nullptr : create(session, to);
     if (options.in_scene) check(session.device->BeginScene());
     soft9_hold_queue(session.device.get(), TRUE);  // only the answer is wanted
-    check(session.device->StretchRect(src.get(), src_rect ? &*src_rect : nullptr, (dst ? dst : src).get(), dst_rect ? &*dst_rect : nullptr, filter));
+    check(session.device->StretchRect(src.get(), src_rect ? &*src_rect : nullptr, (dst ? dst : src).get(),
+                                      dst_rect ? &*dst_rect : nullptr, filter));
   } catch (const std::runtime_error& error) {
     if (!soft9_last_refusal_id()) throw;
     return error.what();
@@ -113,7 +142,8 @@ void explain(const ExplainOptions& options) {
   for (const std::string profile : kProfileNames) {
     apply_setting("profile", profile);
     const std::string objection = objection_to(options);
-    std::cout << profile << std::string(12 - profile.size(), ' ') << (objection.empty() ? "accepted" : "refused by " + objection) << '\n';
+    std::cout << profile << std::string(12 - profile.size(), ' ')
+              << (objection.empty() ? "accepted" : "refused by " + objection) << '\n';
   }
 }
 

@@ -10,7 +10,8 @@ namespace soft9::cli {
 
 void check_rect(const RECT& r, Size size, std::string_view option) {
   if (const Rect rect{r.left, r.top, r.right, r.bottom}; rect.empty() || !rect.inside(size))
-    fail(option, " ", r.left, ",", r.top, ",", r.right, ",", r.bottom, " (left,top,right,bottom) must be inside ", size, " and not empty");
+    fail(option, " ", r.left, ",", r.top, ",", r.right, ",", r.bottom,
+         " (left,top,right,bottom) must be inside ", size, " and not empty");
 }
 
 Feed::Feed(const InputOptions& options)
@@ -26,9 +27,12 @@ Feed::Feed(const InputOptions& options)
     file_.open(options.name, std::ios::binary);
     if (!file_) fail("cannot read ", options.name, ": ", std::strerror(errno));
   }
-  source_ = options.raw_format.empty() ? open_source(input_) : open_raw(input_, parse_format(options.raw_format), parse_size(options.raw_size));
+  source_ = options.raw_format.empty()
+                ? open_source(input_)
+                : open_raw(input_, parse_format(options.raw_format), parse_size(options.raw_size));
   if (!info().format->is_colour()) fail(info().format->name, " is not a colour format");
-  if (const std::string matrix = current_setting("yuv"); info().full_range && !matrix.ends_with("-full")) apply_setting("yuv", matrix + "-full");
+  if (const std::string matrix = current_setting("yuv"); info().full_range && !matrix.ends_with("-full"))
+    apply_setting("yuv", matrix + "-full");
 
   rect_ = wanted.value_or(RECT{0, 0, info().size.width, info().size.height});
   check_rect(rect_, info().size, "--src-rect");

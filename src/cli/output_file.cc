@@ -25,7 +25,8 @@ OutputFile::OutputFile(const fs::path& name) : name_(name) {
     descriptor_ = open(temporary_.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW, 0666);
   }
   if (descriptor_ < 0) fail("cannot write ", name.string(), ": ", std::strerror(errno));
-  if (!temporary_.empty() && fs::exists(name_, ignored)) fs::permissions(temporary_, fs::status(name_).permissions(), ignored);
+  if (!temporary_.empty() && fs::exists(name_, ignored))
+    fs::permissions(temporary_, fs::status(name_).permissions(), ignored);
 }
 
 OutputFile::~OutputFile() {
@@ -51,7 +52,8 @@ void OutputFile::write(std::string_view piece) {
 
 void OutputFile::commit() {
   if (temporary_.empty()) return;
-  if (rename(temporary_.c_str(), name_.c_str()) != 0) fail("cannot write ", name_.string(), ": ", std::strerror(errno));
+  if (rename(temporary_.c_str(), name_.c_str()) != 0)
+    fail("cannot write ", name_.string(), ": ", std::strerror(errno));
   temporary_.clear();
 }
 

@@ -48,11 +48,15 @@ class PictureSource final : public Source {
     const auto length = static_cast<int>(file.size());
     int channels = 0;
     if (stbi_info_from_memory(bytes_of(file), length, &info.size.width, &info.size.height, &channels))
-      check_size(info.size.width, std::abs(int64_t{info.size.height}), input.name());  // a top-down BMP's is negative
+      check_size(info.size.width, std::abs(int64_t{info.size.height}),
+                 input.name());  // a top-down BMP's is negative
 
     Reader reader{file};
     const bool wide = stbi_is_16_bit_from_memory(bytes_of(file), length);
-    const auto load = [&](auto* function) { pixels_.reset(function(&Reader::kCallbacks, &reader, &info.size.width, &info.size.height, &channels, 4)); };
+    const auto load = [&](auto* function) {
+      pixels_.reset(
+          function(&Reader::kCallbacks, &reader, &info.size.width, &info.size.height, &channels, 4));
+    };
     wide ? load(stbi_load_16_from_callbacks) : load(stbi_load_from_callbacks);
     if (reader.overran) fail(input.name(), " is truncated");
     if (!pixels_) fail(input.name(), " cannot be decoded: ", stbi_failure_reason());
@@ -80,20 +84,25 @@ class PictureSource final : public Source {
 std::unique_ptr<Source> open_picture(Input& input) {
   const std::string_view start = input.peek(64);
   // TGA has no signature, only a plausible header.
-  const bool known = start.starts_with("\x89PNG") || start.starts_with("\xFF\xD8") || start.starts_with("BM") ||
-                     stbi_info_from_memory(bytes_of(start), static_cast<int>(start.size()), nullptr, nullptr, nullptr);
+  const bool known =
+      start.starts_with("\x89PNG") || start.starts_with("\xFF\xD8") || start.starts_with("BM") ||
+      stbi_info_from_memory(bytes_of(start), static_cast<int>(start.size()), nullptr, nullptr, nullptr);
   return known ? std::make_unique<PictureSource>(input) : nullptr;
 }
 
 std::string encode_picture(const Image& image, std::string_view extension) {
   std::string pixels = encode_raw(image);
   const int channels = image.format->channels[kAlpha].present() ? 4 : 3;
-  for (size_t i = 0; channels == 3 && i < pixels.size() / 4; ++i) std::memmove(&pixels[3 * i], &pixels[4 * i], 3);
+  for (size_t i = 0; channels == 3 && i < pixels.size() / 4; ++i)
+    std::memmove(&pixels[3 * i], &pixels[4 * i], 3);
 
   std::string file;
-  const auto append = [](void* to, void* bytes, int count) { static_cast<std::string*>(to)->append(static_cast<char*>(bytes), count); };
+  const auto append = [](void* to, void* bytes, int count) {
+    static_cast<std::string*>(to)->append(static_cast<char*>(bytes), count);
+  };
   const auto write = [&](auto* function, auto... options) {
-    if (!function(append, &file, image.size.width, image.size.height, channels, pixels.data(), options...)) throw std::bad_alloc();
+    if (!function(append, &file, image.size.width, image.size.height, channels, pixels.data(), options...))
+      throw std::bad_alloc();
   };
   if (extension == ".png") write(stbi_write_png_to_func, 0);
   if (extension == ".jpg") write(stbi_write_jpg_to_func, 95);

@@ -19,8 +19,10 @@ SDL_Window* open_window(const std::string& title, Size size) {
   if (!dlopen("libSDL2-2.0.so.0", RTLD_NOW | RTLD_GLOBAL)) fail("play needs SDL2: install libsdl2-2.0-0");
   if (SDL(Init)(SDL_INIT_VIDEO) != 0) fail("cannot open a window: ", SDL(GetError)());
   const std::string_view driver = SDL(GetCurrentVideoDriver)();
-  if ((driver == "offscreen" || driver == "dummy") && !std::getenv("SDL_VIDEODRIVER")) fail("cannot open a window: there is no display");
-  SDL_Window* const window = SDL(CreateWindow)(title.c_str(), SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, size.width, size.height, SDL_WINDOW_RESIZABLE);
+  if ((driver == "offscreen" || driver == "dummy") && !std::getenv("SDL_VIDEODRIVER"))
+    fail("cannot open a window: there is no display");
+  SDL_Window* const window = SDL(CreateWindow)(title.c_str(), SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED,
+                                               size.width, size.height, SDL_WINDOW_RESIZABLE);
   if (!window) fail("cannot open a window: ", SDL(GetError)());
   return window;
 }
@@ -43,7 +45,8 @@ void play(const InputOptions& input) {
   SDL_Window* const window = open_window(input.name + " - soft9", size);
   // An Ex device keeps the video's surface across Reset.
   Session session({.hDeviceWindow = window, .PresentationInterval = D3DPRESENT_INTERVAL_IMMEDIATE}, true);
-  const auto period = std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(std::min(1 / feed.info().frames_a_second, 3600.0)));
+  const auto period = std::chrono::duration_cast<Clock::duration>(
+      std::chrono::duration<double>(std::min(1 / feed.info().frames_a_second, 3600.0)));
 
   bool paused = false;
   for (Clock::time_point due = Clock::now();;) {
@@ -57,7 +60,8 @@ void play(const InputOptions& input) {
     }
     const auto wait = std::chrono::ceil<std::chrono::milliseconds>(due - Clock::now()).count();
     SDL_Event event;
-    if (!SDL(WaitEventTimeout)(&event, paused ? 1000 : static_cast<int>(std::max<int64_t>(wait, 0)))) continue;
+    if (!SDL(WaitEventTimeout)(&event, paused ? 1000 : static_cast<int>(std::max<int64_t>(wait, 0))))
+      continue;
     const SDL_Keycode key = event.type == SDL_KEYDOWN ? event.key.keysym.sym : 0;
     if (event.type == SDL_QUIT || key == SDLK_ESCAPE || key == SDLK_q) return;
     if (key == SDLK_SPACE) paused = !paused;
@@ -67,5 +71,7 @@ void play(const InputOptions& input) {
 
 }  // namespace soft9::cli
 #else
-void soft9::cli::play(const InputOptions& /*input*/) { fail("this build has no player: install libsdl2-dev and build again"); }
+void soft9::cli::play(const InputOptions& /*input*/) {
+  fail("this build has no player: install libsdl2-dev and build again");
+}
 #endif

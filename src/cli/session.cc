@@ -3,7 +3,8 @@
 namespace soft9::cli {
 
 void apply_setting(const char* name, const std::string& value) {
-  if (!value.empty() && FAILED(soft9_set_setting(name, value.c_str()))) fail("'", value, "' is not a value for --", name);
+  if (!value.empty() && FAILED(soft9_set_setting(name, value.c_str())))
+    fail("'", value, "' is not a value for --", name);
 }
 
 std::string current_setting(const char* name) {
@@ -19,26 +20,34 @@ Session::Session(D3DPRESENT_PARAMETERS wanted, bool extended) : parameters_(want
   parameters_.SwapEffect = D3DSWAPEFFECT_DISCARD;
   parameters_.Windowed = TRUE;
   device = obtain<IDirect3DDevice9>([&](auto out) {
-    return direct3d->CreateDevice(0, D3DDEVTYPE_HAL, nullptr, D3DCREATE_SOFTWARE_VERTEXPROCESSING, &parameters_, out);
+    return direct3d->CreateDevice(0, D3DDEVTYPE_HAL, nullptr, D3DCREATE_SOFTWARE_VERTEXPROCESSING,
+                                  &parameters_, out);
   });
 }
 
 Surface Session::plain(const Format& format, Size size, D3DPOOL pool) const {
-  return obtain<IDirect3DSurface9>([&](auto out) { return device->CreateOffscreenPlainSurface(size.width, size.height, id_of(format), pool, out, nullptr); });
+  return obtain<IDirect3DSurface9>([&](auto out) {
+    return device->CreateOffscreenPlainSurface(size.width, size.height, id_of(format), pool, out, nullptr);
+  });
 }
 
 Surface Session::target(const Format& format, Size size, int samples) const {
   return obtain<IDirect3DSurface9>([&](auto out) {
-    return device->CreateRenderTarget(size.width, size.height, id_of(format), static_cast<D3DMULTISAMPLE_TYPE>(samples), 0, samples == 0, out, nullptr);
+    return device->CreateRenderTarget(size.width, size.height, id_of(format),
+                                      static_cast<D3DMULTISAMPLE_TYPE>(samples), 0, samples == 0, out,
+                                      nullptr);
   });
 }
 
 Surface Session::back_buffer() const {
-  return obtain<IDirect3DSurface9>([&](auto out) { return device->GetBackBuffer(0, 0, D3DBACKBUFFER_TYPE_MONO, out); });
+  return obtain<IDirect3DSurface9>(
+      [&](auto out) { return device->GetBackBuffer(0, 0, D3DBACKBUFFER_TYPE_MONO, out); });
 }
 
 void Session::resize_back_buffer(Size size) {
-  if (Size{static_cast<int>(parameters_.BackBufferWidth), static_cast<int>(parameters_.BackBufferHeight)} == size) return;
+  if (Size{static_cast<int>(parameters_.BackBufferWidth), static_cast<int>(parameters_.BackBufferHeight)} ==
+      size)
+    return;
   parameters_.BackBufferWidth = size.width;
   parameters_.BackBufferHeight = size.height;
   check(device->Reset(&parameters_));
@@ -49,8 +58,10 @@ LockedSurface::LockedSurface(IDirect3DSurface9& surface) : surface_(surface) {
   D3DLOCKED_RECT locked{};
   check(surface.GetDesc(&desc));
   check(surface.LockRect(&locked, nullptr, 0));
-  image = {find_format(FormatId{desc.Format}), {static_cast<int>(desc.Width), static_cast<int>(desc.Height)},
-           static_cast<uint8_t*>(locked.pBits), static_cast<size_t>(locked.Pitch)};
+  image = {find_format(FormatId{desc.Format}),
+           {static_cast<int>(desc.Width), static_cast<int>(desc.Height)},
+           static_cast<uint8_t*>(locked.pBits),
+           static_cast<size_t>(locked.Pitch)};
 }
 
 }  // namespace soft9::cli

@@ -12,14 +12,18 @@
 
 namespace soft9::cli {
 
-Sink::Sink(const std::string& name) : name_(name), extension_(lower_case(std::filesystem::path(name).extension().string())) {
+Sink::Sink(const std::string& name)
+    : name_(name), extension_(lower_case(std::filesystem::path(name).extension().string())) {
   const std::set<std::string> raw{".raw", ".rgb", ".rgba", ".bgra", ".bin"};
   const std::set<std::string> pictures{".png", ".jpg", ".bmp", ".tga", ".dds"};
-  if (name == "-" || raw.contains(extension_) || (extension_.empty() && std::filesystem::is_other(name))) extension_ = ".raw";
+  if (name == "-" || raw.contains(extension_) || (extension_.empty() && std::filesystem::is_other(name)))
+    extension_ = ".raw";
   if (extension_ == ".jpeg") extension_ = ".jpg";
   if (!is_raw() && !pictures.contains(extension_))
-    fail("cannot tell what to write to ", name, ": name it .png, .jpg, .bmp, .tga, .dds or .raw. For video, pipe raw frames to FFmpeg:\n",
-         "  soft9 stretch IN - --size WxH | ffmpeg -f rawvideo -pix_fmt bgr0 -s WxH -i - ", shell_quoted(name));
+    fail("cannot tell what to write to ", name,
+         ": name it .png, .jpg, .bmp, .tga, .dds or .raw. For video, pipe raw frames to FFmpeg:\n",
+         "  soft9 stretch IN - --size WxH | ffmpeg -f rawvideo -pix_fmt bgr0 -s WxH -i - ",
+         shell_quoted(name));
   if (name == "-" && isatty(STDOUT_FILENO)) fail("raw frames are not for a terminal: pipe or redirect them");
 
   std::smatch number;
@@ -37,14 +41,18 @@ const Format& Sink::format_for(const Format& made) const {
 
 void Sink::write(const Image& frame) {
   if (++frames_ == 2 && !digits_ && !is_raw())
-    fail("the input has more than one frame: put %03d in the output's name to number them, or add --frames 1");
-  const std::string bytes = is_raw() ? encode_raw(frame) : is_dds() ? encode_dds(frame) : encode_picture(frame, extension_);
+    fail(
+        "the input has more than one frame: put %03d in the output's name to number them, or add --frames 1");
+  const std::string bytes = is_raw()   ? encode_raw(frame)
+                            : is_dds() ? encode_dds(frame)
+                                       : encode_picture(frame, extension_);
   if (!digits_) {
     (file_ ? *file_ : file_.emplace(name_)).write(bytes);
     return;
   }
   const std::string number = std::to_string(frames_);
-  OutputFile file(name_ + std::string(*digits_ - std::min(*digits_, number.size()), '0') + number + after_number_);
+  OutputFile file(name_ + std::string(*digits_ - std::min(*digits_, number.size()), '0') + number +
+                  after_number_);
   file.write(bytes);
   file.commit();
 }

@@ -49,11 +49,14 @@ std::unique_ptr<Source> open_source(Input& input);
 template <class Visit>
 void for_each_stored_row(const Image& frame, Size size, const Visit& visit) {
   const Format& format = *frame.format;
-  const size_t bytes = format.planes() > 1 ? static_cast<size_t>(size.width) * format.channels[kLuma].stride : row_bytes(format, size.width);
-  for (int y = 0; y < divide_up(size.height, format.block.height); ++y) visit(std::span(frame.plane(0).row(y), bytes));
+  const size_t bytes = format.planes() > 1 ? static_cast<size_t>(size.width) * format.channels[kLuma].stride
+                                           : row_bytes(format, size.width);
+  for (int y = 0; y < divide_up(size.height, format.block.height); ++y)
+    visit(std::span(frame.plane(0).row(y), bytes));
   for (int p = 1; p < format.planes(); ++p)
     for (int y = 0; y < divide_up(size.height, 2); ++y)
-      visit(std::span(frame.plane(p).row(y), static_cast<size_t>(divide_up(size.width, 2)) * format.channels[kChromaU].stride));
+      visit(std::span(frame.plane(p).row(y),
+                      static_cast<size_t>(divide_up(size.width, 2)) * format.channels[kChromaU].stride));
 }
 
 // Fills `row`, or reports frame `number` as cut short.

@@ -29,7 +29,8 @@ class Progress {
   void print(char end) {
     shown_ = Clock::now();
     if (frames_ < 2 || !isatty(STDERR_FILENO)) return;
-    std::fprintf(stderr, "%lld frames of %dx%d %s, %.1f fps  %c", frames_, size_.width, size_.height, format_.name.data(),
+    std::fprintf(stderr, "%lld frames of %dx%d %s, %.1f fps  %c", frames_, size_.width, size_.height,
+                 format_.name.data(),
                  static_cast<double>(frames_) / std::chrono::duration<double>(shown_ - start_).count(), end);
   }
 
@@ -40,12 +41,14 @@ class Progress {
   Clock::time_point shown_ = start_;
 };
 
-const Format& choose_format(const StretchOptions& options, const StreamInfo& info, const Sink& sink, bool unchanged) {
+const Format& choose_format(const StretchOptions& options, const StreamInfo& info, const Sink& sink,
+                            bool unchanged) {
   const Format* wanted = options.format.empty() ? nullptr : &parse_format(options.format);
   const bool may_copy = unchanged && (sink.is_dds() || sink.is_raw());
   if (wanted && !wanted->renderable() && !(may_copy && wanted == info.format))
     fail("StretchRect cannot write ", wanted->name, "; 'soft9 caps' lists the render target formats");
-  if (!wanted && sink.is_dds() && info.keeps_format && (info.format->renderable() || unchanged)) wanted = info.format;
+  if (!wanted && sink.is_dds() && info.keeps_format && (info.format->renderable() || unchanged))
+    wanted = info.format;
   if (wanted) return *wanted;
   const bool has_alpha = info.format->is_dxt() || info.format->channels[kAlpha].present();
   return has_alpha ? kA8R8G8B8 : kX8R8G8B8;
@@ -58,7 +61,8 @@ void convert_all(Feed& feed, const StretchOptions& options, Sink& sink) {
   check_rect(area, size, "--dst-rect");
   if (options.letterbox) area = feed.letterboxed(area);
 
-  const bool unchanged = size == feed.info().size && EqualRect(&area, &whole) && EqualRect(&feed.rect(), &whole) && feed.info().format->planes() == 1;
+  const bool unchanged = size == feed.info().size && EqualRect(&area, &whole) &&
+                         EqualRect(&feed.rect(), &whole) && feed.info().format->planes() == 1;
   const Format& format = choose_format(options, feed.info(), sink, unchanged);
   const Format& file_format = sink.format_for(format);
   const Session session;
@@ -69,7 +73,8 @@ void convert_all(Feed& feed, const StretchOptions& options, Sink& sink) {
   Progress progress(size, format);
   while (feed.next(session)) {
     if (target) feed.draw(session, *target, area);
-    if (converted) check(session.device->StretchRect(target.get(), nullptr, converted.get(), nullptr, D3DTEXF_NONE));
+    if (converted)
+      check(session.device->StretchRect(target.get(), nullptr, converted.get(), nullptr, D3DTEXF_NONE));
     LockedSurface result(converted ? *converted : target ? *target : feed.surface());
     result.image.size = size;  // less the input surface's padding
     sink.write(result.image);

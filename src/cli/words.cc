@@ -45,7 +45,8 @@ Size parse_size(const std::string& text) {
 
 std::optional<RECT> parse_rect(const std::string& text) {
   if (text.empty()) return std::nullopt;
-  std::vector<int> n = numbers_in(text, R"([\s{(]*(-?\d{1,9})[\s,:]+(-?\d{1,9})[\s,:]+(-?\d{1,9})[\s,:]+(-?\d{1,9})[\s})]*)");
+  std::vector<int> n =
+      numbers_in(text, R"([\s{(]*(-?\d{1,9})[\s,:]+(-?\d{1,9})[\s,:]+(-?\d{1,9})[\s,:]+(-?\d{1,9})[\s})]*)");
   if (!n.empty()) return RECT{n[0], n[1], n[2], n[3]};
   n = numbers_in(text, R"((\d{1,9})x(\d{1,9})\+(\d{1,9})\+(\d{1,9}))");
   if (!n.empty()) return RECT{n[2], n[3], n[2] + n[0], n[3] + n[1]};
@@ -54,10 +55,12 @@ std::optional<RECT> parse_rect(const std::string& text) {
 
 const Format* as_format(const std::string& text) {
   static const std::map<std::string, std::string> kFfmpegNames{
-      {"bgra", "a8r8g8b8"}, {"bgr0", "x8r8g8b8"}, {"rgba", "a8b8g8r8"}, {"rgb0", "x8b8g8r8"}, {"bgr24", "r8g8b8"},
-      {"rgb565", "r5g6b5"}, {"rgb565le", "r5g6b5"}, {"rgb555le", "x1r5g5b5"}, {"rgba64le", "a16b16g16r16"}, {"gray", "l8"},
-      {"gray16le", "l16"}, {"yuv420p", "i420"}, {"yuyv422", "yuy2"}, {"yuyv", "yuy2"}, {"uyvy422", "uyvy"},
-      {"p010le", "p010"}, {"p016le", "p016"}};
+      {"bgra", "a8r8g8b8"},   {"bgr0", "x8r8g8b8"},     {"rgba", "a8b8g8r8"},
+      {"rgb0", "x8b8g8r8"},   {"bgr24", "r8g8b8"},      {"rgb565", "r5g6b5"},
+      {"rgb565le", "r5g6b5"}, {"rgb555le", "x1r5g5b5"}, {"rgba64le", "a16b16g16r16"},
+      {"gray", "l8"},         {"gray16le", "l16"},      {"yuv420p", "i420"},
+      {"yuyv422", "yuy2"},    {"yuyv", "yuy2"},         {"uyvy422", "uyvy"},
+      {"p010le", "p010"},     {"p016le", "p016"}};
   std::string name = without_prefix(text, "d3dfmt_");
   if (kFfmpegNames.contains(name)) name = kFfmpegNames.at(name);
   for (const Format& format : kFormats)

@@ -19,9 +19,10 @@ struct ColourSpace {
 
 // Every 4:2:0 siting is treated as MPEG-2's.
 constexpr ColourSpace kColourSpaces[] = {
-    {"420jpeg", "I420"}, {"420", "I420"}, {"420mpeg2", "I420"}, {"420paldv", "I420"}, {"422", "YUY2"}, {"444", "AYUV"},
-    {"444alpha", "AYUV", 4}, {"mono", "I420", 1}, {"420p9", "P010", 3, 9}, {"420p10", "P010", 3, 10},
-    {"420p12", "P016", 3, 12}, {"420p14", "P016", 3, 14}, {"420p16", "P016", 3, 16}};
+    {"420jpeg", "I420"},      {"420", "I420"},           {"420mpeg2", "I420"},      {"420paldv", "I420"},
+    {"422", "YUY2"},          {"444", "AYUV"},           {"444alpha", "AYUV", 4},   {"mono", "I420", 1},
+    {"420p9", "P010", 3, 9},  {"420p10", "P010", 3, 10}, {"420p12", "P016", 3, 12}, {"420p14", "P016", 3, 14},
+    {"420p16", "P016", 3, 16}};
 
 class Y4mSource final : public Source {
  public:
@@ -49,7 +50,8 @@ class Y4mSource final : public Source {
   bool read(const Image& frame) override {
     if (input_.at_end()) return false;
     const std::string where = "frame " + std::to_string(++frames_);
-    if (!std::string_view("FRAME").starts_with(input_.peek(5))) fail(input_.name(), " is damaged: ", where, " does not start with FRAME");
+    if (!std::string_view("FRAME").starts_with(input_.peek(5)))
+      fail(input_.name(), " is damaged: ", where, " does not start with FRAME");
     read_line(where);
     for (int c = 0; c < 4; ++c)
       if (frame.format->channels[c].present()) read_channel(frame, c);
@@ -62,7 +64,8 @@ class Y4mSource final : public Source {
     std::string line;
     for (uint8_t c = 0; c != '\n'; line.push_back(static_cast<char>(c))) {
       if (input_.read({&c, 1}) == 0) fail(input_.name(), " is truncated: it ends inside ", where);
-      if (line.size() == kLongest) fail(input_.name(), " is damaged: ", where, " has a line of over ", kLongest, " bytes");
+      if (line.size() == kLongest)
+        fail(input_.name(), " is damaged: ", where, " has a line of over ", kLongest, " bytes");
     }
     return line;
   }
@@ -70,7 +73,8 @@ class Y4mSource final : public Source {
   [[nodiscard]] int64_t number(std::string_view text, const std::string& tag) const {
     int64_t value = 0;
     const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-    if (error != std::errc() || end != text.data() + text.size() || value < 0) fail(input_.name(), " has a bad tag in its header: ", tag);
+    if (error != std::errc() || end != text.data() + text.size() || value < 0)
+      fail(input_.name(), " has a bad tag in its header: ", tag);
     return value;
   }
 
@@ -79,13 +83,15 @@ class Y4mSource final : public Source {
     const size_t colon = text.find(':');
     const int64_t above = number(text.substr(0, colon), tag);
     const int64_t below = colon == std::string_view::npos ? 1 : number(text.substr(colon + 1), tag);
-    return above && below ? std::optional(static_cast<double>(above) / static_cast<double>(below)) : std::nullopt;
+    return above && below ? std::optional(static_cast<double>(above) / static_cast<double>(below))
+                          : std::nullopt;
   }
 
   [[nodiscard]] const ColourSpace& colour_space(const std::string& tag) const {
     for (const ColourSpace& space : kColourSpaces)
       if (space.tag == tag) return space;
-    fail(input_.name(), " has the colour space C", tag, ", which soft9 does not read; have FFmpeg write it with -pix_fmt yuv444p or yuv420p10le");
+    fail(input_.name(), " has the colour space C", tag,
+         ", which soft9 does not read; have FFmpeg write it with -pix_fmt yuv444p or yuv420p10le");
   }
 
   // Moves a plane to where the format keeps its channel. One that the file lacks is neutral, or opaque.
@@ -104,7 +110,8 @@ class Y4mSource final : public Source {
       }
       if (bytes == 2) {
         for (size_t x = 0; x < count; ++x) {
-          const auto sample = static_cast<uint16_t>((row[2 * x] | row[2 * x + 1] << 8) << (16 - space_->bits));
+          const auto sample =
+              static_cast<uint16_t>((row[2 * x] | row[2 * x + 1] << 8) << (16 - space_->bits));
           std::memcpy(out + x * channel.stride, &sample, 2);
         }
       } else if (channel.stride > 1) {

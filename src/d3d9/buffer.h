@@ -12,12 +12,15 @@ namespace soft9::d3d9 {
 template <class Interface, D3DRESOURCETYPE kType, class Desc>
 class Buffer final : public ResourceShell<Interface, kType> {
  public:
-  Buffer(Parent& parent, const Desc& desc) : ResourceShell<Interface, kType>(parent, desc.Pool == D3DPOOL_DEFAULT), desc_(desc) {
+  Buffer(Parent& parent, const Desc& desc)
+      : ResourceShell<Interface, kType>(parent, desc.Pool == D3DPOOL_DEFAULT), desc_(desc) {
     const Pool pool = to_pool(desc.Pool);
     const Usage usage = to_usage(desc.Usage);
     require(desc.Size > 0, rule::kBadArgument, "a length of 0");
-    require(pool != Pool::Scratch && (pool != Pool::Managed || !parent.engine.driver().extended), rule::kBadPool);
-    require(!usage.render_target && !usage.depth_stencil && !usage.automatic_mips && (!usage.dynamic || pool != Pool::Managed),
+    require(pool != Pool::Scratch && (pool != Pool::Managed || !parent.engine.driver().extended),
+            rule::kBadPool);
+    require(!usage.render_target && !usage.depth_stencil && !usage.automatic_mips &&
+                (!usage.dynamic || pool != Pool::Managed),
             rule::kBadUsage, desc.Usage);
     storage_ = parent.engine.allocate(desc.Size, pool);
   }

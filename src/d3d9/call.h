@@ -44,7 +44,8 @@ Interface* referenced(Interface* object) {
   return object;
 }
 
-// QueryInterface for an object whose interfaces form one chain. Asking is not a mistake, so nothing is logged.
+// QueryInterface for an object whose interfaces form one chain. Asking is not a mistake, so nothing is
+// logged.
 inline HRESULT answer_query(IUnknown* object, bool has_interface, REFIID iid, void** out) {
   if (!out) return E_POINTER;
   *out = has_interface || iid == IID_IUnknown ? referenced(object) : nullptr;

@@ -124,7 +124,9 @@ class ChildShell : public Interface, public Base {
  public:
   using Base::Base;
 
-  HRESULT WINAPI QueryInterface(REFIID iid, void** out) noexcept override { return answer_query(this, implements(iid), iid, out); }
+  HRESULT WINAPI QueryInterface(REFIID iid, void** out) noexcept override {
+    return answer_query(this, implements(iid), iid, out);
+  }
   ULONG WINAPI AddRef() noexcept override { return this->retain(); }
   ULONG WINAPI Release() noexcept override { return this->release(); }
   HRESULT WINAPI GetDevice(IDirect3DDevice9** out) noexcept override {

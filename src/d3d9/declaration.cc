@@ -5,10 +5,12 @@ namespace {
 constexpr D3DVERTEXELEMENT9 kEnd = D3DDECL_END();
 }  // namespace
 
-VertexDeclaration::VertexDeclaration(Parent& parent, const D3DVERTEXELEMENT9* elements) : ChildShell(parent, false) {
+VertexDeclaration::VertexDeclaration(Parent& parent, const D3DVERTEXELEMENT9* elements)
+    : ChildShell(parent, false) {
   for (const D3DVERTEXELEMENT9* e = &required(elements); e->Stream != kEnd.Stream; ++e) {
     require(elements_.size() < MAXD3DDECLLENGTH, rule::kBadDeclaration, "it has no end");
-    require(e->Stream < kStreams && e->Offset % 4 == 0 && e->Type < D3DDECLTYPE_UNUSED, rule::kBadDeclaration, "element ", e - elements);
+    require(e->Stream < kStreams && e->Offset % 4 == 0 && e->Type < D3DDECLTYPE_UNUSED, rule::kBadDeclaration,
+            "element ", e - elements);
     elements_.push_back(*e);
   }
 }
@@ -16,7 +18,8 @@ VertexDeclaration::VertexDeclaration(Parent& parent, const D3DVERTEXELEMENT9* el
 VertexDeclaration::VertexDeclaration(Parent& parent, DWORD fvf) : ChildShell(parent, false), fvf_(fvf) {
   WORD offset = 0;
   const auto add = [&](DWORD type, D3DDECLUSAGE usage, DWORD index = 0) {
-    elements_.push_back({0, offset, static_cast<BYTE>(type), D3DDECLMETHOD_DEFAULT, static_cast<BYTE>(usage), static_cast<BYTE>(index)});
+    elements_.push_back({0, offset, static_cast<BYTE>(type), D3DDECLMETHOD_DEFAULT, static_cast<BYTE>(usage),
+                         static_cast<BYTE>(index)});
     offset += type <= D3DDECLTYPE_FLOAT4 ? 4 * (type + 1) : 4;
   };
 
@@ -27,10 +30,13 @@ VertexDeclaration::VertexDeclaration(Parent& parent, DWORD fvf) : ChildShell(par
     add(position == D3DFVF_XYZW ? D3DDECLTYPE_FLOAT4 : D3DDECLTYPE_FLOAT3, D3DDECLUSAGE_POSITION);
   }
   if (position >= D3DFVF_XYZB1 && position <= D3DFVF_XYZB5) {
-    const bool indexed = position == D3DFVF_XYZB5 || (fvf & (D3DFVF_LASTBETA_UBYTE4 | D3DFVF_LASTBETA_D3DCOLOR));
+    const bool indexed =
+        position == D3DFVF_XYZB5 || (fvf & (D3DFVF_LASTBETA_UBYTE4 | D3DFVF_LASTBETA_D3DCOLOR));
     const DWORD weights = (position - D3DFVF_XYZB1) / 2 + (indexed ? 0 : 1);
     if (weights > 0) add(D3DDECLTYPE_FLOAT1 + weights - 1, D3DDECLUSAGE_BLENDWEIGHT);
-    if (indexed) add(fvf & D3DFVF_LASTBETA_D3DCOLOR ? D3DDECLTYPE_D3DCOLOR : D3DDECLTYPE_UBYTE4, D3DDECLUSAGE_BLENDINDICES);
+    if (indexed)
+      add(fvf & D3DFVF_LASTBETA_D3DCOLOR ? D3DDECLTYPE_D3DCOLOR : D3DDECLTYPE_UBYTE4,
+          D3DDECLUSAGE_BLENDINDICES);
   }
   if (fvf & D3DFVF_NORMAL) add(D3DDECLTYPE_FLOAT3, D3DDECLUSAGE_NORMAL);
   if (fvf & D3DFVF_PSIZE) add(D3DDECLTYPE_FLOAT1, D3DDECLUSAGE_PSIZE);

@@ -6,8 +6,8 @@
 
 namespace soft9::d3d9 {
 
-Device::Device(IDirect3D9Ex& direct3d, const Settings& settings, bool extended, const D3DDEVICE_CREATION_PARAMETERS& creation,
-               const Presentation& presentation)
+Device::Device(IDirect3D9Ex& direct3d, const Settings& settings, bool extended,
+               const D3DDEVICE_CREATION_PARAMETERS& creation, const Presentation& presentation)
     : direct3d_(direct3d),
       creation_(creation),
       engine_(settings, extended),
@@ -20,7 +20,8 @@ Device::Device(IDirect3D9Ex& direct3d, const Settings& settings, bool extended, 
 }
 
 HRESULT Device::QueryInterface(REFIID iid, void** out) noexcept {
-  return answer_query(this, iid == IID_IDirect3DDevice9 || (iid == __uuidof(IDirect3DDevice9Ex) && extended()), iid, out);
+  return answer_query(
+      this, iid == IID_IDirect3DDevice9 || (iid == __uuidof(IDirect3DDevice9Ex) && extended()), iid, out);
 }
 
 ULONG Device::AddRef() noexcept { return ++references_; }
@@ -36,8 +37,8 @@ ULONG Device::Release() noexcept {
 
 Pin<SurfaceObject> Device::make_automatic_depth(const Presentation& presentation) {
   if (!presentation.parameters.EnableAutoDepthStencil) return {};
-  return make_child<SurfaceObject>(parent_, engine_.create(presentation.automatic_depth()), D3DUSAGE_DEPTHSTENCIL,
-                                   presentation.multisampling());
+  return make_child<SurfaceObject>(parent_, engine_.create(presentation.automatic_depth()),
+                                   D3DUSAGE_DEPTHSTENCIL, presentation.multisampling());
 }
 
 void Device::bind_swap_chain(bool fresh_state) {
@@ -116,12 +117,15 @@ HRESULT Device::CheckDeviceState(HWND /*window*/) noexcept {
 // Direct3D 9Ex pages its memory, and so reports the same whatever is in use.
 UINT Device::GetAvailableTextureMem() noexcept {
   const VideoMemory& memory = engine_.video_memory();
-  return static_cast<UINT>(std::min<uint64_t>(extended() ? memory.budget() : memory.available(), UINT32_MAX) >> 20 << 20);
+  return static_cast<UINT>(
+      std::min<uint64_t>(extended() ? memory.budget() : memory.available(), UINT32_MAX) >> 20 << 20);
 }
 
 // There is one memory, so nothing is ever evicted or absent.
 HRESULT Device::EvictManagedResources() noexcept { return D3D_OK; }
-HRESULT Device::CheckResourceResidency(IDirect3DResource9** /*resources*/, UINT32 /*count*/) noexcept { return D3D_OK; }
+HRESULT Device::CheckResourceResidency(IDirect3DResource9** /*resources*/, UINT32 /*count*/) noexcept {
+  return D3D_OK;
+}
 
 HRESULT Device::GetDirect3D(IDirect3D9** out) noexcept {
   return call([&] {
@@ -131,7 +135,8 @@ HRESULT Device::GetDirect3D(IDirect3D9** out) noexcept {
 }
 
 HRESULT Device::GetDeviceCaps(D3DCAPS9* out) noexcept {
-  return call([&] { required(out) = device_caps(engine_.driver().profile, creation_.DeviceType, extended()); });
+  return call(
+      [&] { required(out) = device_caps(engine_.driver().profile, creation_.DeviceType, extended()); });
 }
 
 HRESULT Device::GetCreationParameters(D3DDEVICE_CREATION_PARAMETERS* out) noexcept {

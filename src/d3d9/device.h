@@ -1,5 +1,6 @@
 #pragma once
 
+#include "d3d9/pipeline.h"
 #include "d3d9/state_block.h"
 #include "d3d9/swap_chain.h"
 
@@ -8,8 +9,8 @@ namespace soft9::d3d9 {
 // The methods are defined by topic, in the files named below.
 class Device final : public IDirect3DDevice9Ex {
  public:
-  Device(IDirect3D9Ex& direct3d, const Settings& settings, bool extended, const D3DDEVICE_CREATION_PARAMETERS& creation,
-         const Presentation& presentation);
+  Device(IDirect3D9Ex& direct3d, const Settings& settings, bool extended,
+         const D3DDEVICE_CREATION_PARAMETERS& creation, const Presentation& presentation);
 
   // For <soft9/soft9.h>.
   HRESULT set_focus_lost(bool lost) noexcept;
@@ -35,21 +36,40 @@ class Device final : public IDirect3DDevice9Ex {
   HRESULT WINAPI GetGPUThreadPriority(INT* out) noexcept override;
 
   // device_resources.cc
-  HRESULT WINAPI CreateOffscreenPlainSurface(UINT width, UINT height, D3DFORMAT format, D3DPOOL pool, IDirect3DSurface9** out, HANDLE* shared) noexcept override;
-  HRESULT WINAPI CreateOffscreenPlainSurfaceEx(UINT width, UINT height, D3DFORMAT format, D3DPOOL pool, IDirect3DSurface9** out, HANDLE* shared, DWORD usage) noexcept override;
-  HRESULT WINAPI CreateRenderTarget(UINT width, UINT height, D3DFORMAT format, D3DMULTISAMPLE_TYPE samples, DWORD quality, BOOL lockable, IDirect3DSurface9** out, HANDLE* shared) noexcept override;
-  HRESULT WINAPI CreateRenderTargetEx(UINT width, UINT height, D3DFORMAT format, D3DMULTISAMPLE_TYPE samples, DWORD quality, BOOL lockable, IDirect3DSurface9** out, HANDLE* shared, DWORD usage) noexcept override;
-  HRESULT WINAPI CreateDepthStencilSurface(UINT width, UINT height, D3DFORMAT format, D3DMULTISAMPLE_TYPE samples, DWORD quality, BOOL discard, IDirect3DSurface9** out, HANDLE* shared) noexcept override;
-  HRESULT WINAPI CreateDepthStencilSurfaceEx(UINT width, UINT height, D3DFORMAT format, D3DMULTISAMPLE_TYPE samples, DWORD quality, BOOL discard, IDirect3DSurface9** out, HANDLE* shared, DWORD usage) noexcept override;
-  HRESULT WINAPI CreateTexture(UINT width, UINT height, UINT levels, DWORD usage, D3DFORMAT format, D3DPOOL pool, IDirect3DTexture9** out, HANDLE* shared) noexcept override;
-  HRESULT WINAPI CreateCubeTexture(UINT edge, UINT levels, DWORD usage, D3DFORMAT format, D3DPOOL pool, IDirect3DCubeTexture9** out, HANDLE* shared) noexcept override;
-  HRESULT WINAPI CreateVertexBuffer(UINT length, DWORD usage, DWORD fvf, D3DPOOL pool, IDirect3DVertexBuffer9** out, HANDLE* shared) noexcept override;
-  HRESULT WINAPI CreateIndexBuffer(UINT length, DWORD usage, D3DFORMAT format, D3DPOOL pool, IDirect3DIndexBuffer9** out, HANDLE* shared) noexcept override;
-  HRESULT WINAPI CreateVertexDeclaration(const D3DVERTEXELEMENT9* elements, IDirect3DVertexDeclaration9** out) noexcept override;
+  HRESULT WINAPI CreateOffscreenPlainSurface(UINT width, UINT height, D3DFORMAT format, D3DPOOL pool,
+                                             IDirect3DSurface9** out, HANDLE* shared) noexcept override;
+  HRESULT WINAPI CreateOffscreenPlainSurfaceEx(UINT width, UINT height, D3DFORMAT format, D3DPOOL pool,
+                                               IDirect3DSurface9** out, HANDLE* shared,
+                                               DWORD usage) noexcept override;
+  HRESULT WINAPI CreateRenderTarget(UINT width, UINT height, D3DFORMAT format, D3DMULTISAMPLE_TYPE samples,
+                                    DWORD quality, BOOL lockable, IDirect3DSurface9** out,
+                                    HANDLE* shared) noexcept override;
+  HRESULT WINAPI CreateRenderTargetEx(UINT width, UINT height, D3DFORMAT format, D3DMULTISAMPLE_TYPE samples,
+                                      DWORD quality, BOOL lockable, IDirect3DSurface9** out, HANDLE* shared,
+                                      DWORD usage) noexcept override;
+  HRESULT WINAPI CreateDepthStencilSurface(UINT width, UINT height, D3DFORMAT format,
+                                           D3DMULTISAMPLE_TYPE samples, DWORD quality, BOOL discard,
+                                           IDirect3DSurface9** out, HANDLE* shared) noexcept override;
+  HRESULT WINAPI CreateDepthStencilSurfaceEx(UINT width, UINT height, D3DFORMAT format,
+                                             D3DMULTISAMPLE_TYPE samples, DWORD quality, BOOL discard,
+                                             IDirect3DSurface9** out, HANDLE* shared,
+                                             DWORD usage) noexcept override;
+  HRESULT WINAPI CreateTexture(UINT width, UINT height, UINT levels, DWORD usage, D3DFORMAT format,
+                               D3DPOOL pool, IDirect3DTexture9** out, HANDLE* shared) noexcept override;
+  HRESULT WINAPI CreateCubeTexture(UINT edge, UINT levels, DWORD usage, D3DFORMAT format, D3DPOOL pool,
+                                   IDirect3DCubeTexture9** out, HANDLE* shared) noexcept override;
+  HRESULT WINAPI CreateVertexBuffer(UINT length, DWORD usage, DWORD fvf, D3DPOOL pool,
+                                    IDirect3DVertexBuffer9** out, HANDLE* shared) noexcept override;
+  HRESULT WINAPI CreateIndexBuffer(UINT length, DWORD usage, D3DFORMAT format, D3DPOOL pool,
+                                   IDirect3DIndexBuffer9** out, HANDLE* shared) noexcept override;
+  HRESULT WINAPI CreateVertexDeclaration(const D3DVERTEXELEMENT9* elements,
+                                         IDirect3DVertexDeclaration9** out) noexcept override;
 
   // device_copies.cc
-  HRESULT WINAPI StretchRect(IDirect3DSurface9* src, const RECT* src_rect, IDirect3DSurface9* dst, const RECT* dst_rect, D3DTEXTUREFILTERTYPE filter) noexcept override;
-  HRESULT WINAPI UpdateSurface(IDirect3DSurface9* src, const RECT* src_rect, IDirect3DSurface9* dst, const POINT* at) noexcept override;
+  HRESULT WINAPI StretchRect(IDirect3DSurface9* src, const RECT* src_rect, IDirect3DSurface9* dst,
+                             const RECT* dst_rect, D3DTEXTUREFILTERTYPE filter) noexcept override;
+  HRESULT WINAPI UpdateSurface(IDirect3DSurface9* src, const RECT* src_rect, IDirect3DSurface9* dst,
+                               const POINT* at) noexcept override;
   HRESULT WINAPI UpdateTexture(IDirect3DBaseTexture9* src, IDirect3DBaseTexture9* dst) noexcept override;
   HRESULT WINAPI GetRenderTargetData(IDirect3DSurface9* target, IDirect3DSurface9* dst) noexcept override;
   HRESULT WINAPI ColorFill(IDirect3DSurface9* surface, const RECT* rect, D3DCOLOR colour) noexcept override;
@@ -61,18 +81,24 @@ class Device final : public IDirect3DDevice9Ex {
   HRESULT WINAPI GetRenderTarget(DWORD index, IDirect3DSurface9** out) noexcept override;
   HRESULT WINAPI SetDepthStencilSurface(IDirect3DSurface9* surface) noexcept override;
   HRESULT WINAPI GetDepthStencilSurface(IDirect3DSurface9** out) noexcept override;
-  HRESULT WINAPI Clear(DWORD count, const D3DRECT* rects, DWORD flags, D3DCOLOR colour, float depth, DWORD stencil) noexcept override;
+  HRESULT WINAPI Clear(DWORD count, const D3DRECT* rects, DWORD flags, D3DCOLOR colour, float depth,
+                       DWORD stencil) noexcept override;
 
   // device_display.cc
   UINT WINAPI GetNumberOfSwapChains() noexcept override;
   HRESULT WINAPI GetSwapChain(UINT index, IDirect3DSwapChain9** out) noexcept override;
-  HRESULT WINAPI CreateAdditionalSwapChain(D3DPRESENT_PARAMETERS* parameters, IDirect3DSwapChain9** out) noexcept override;
-  HRESULT WINAPI GetBackBuffer(UINT chain_index, UINT index, D3DBACKBUFFER_TYPE type, IDirect3DSurface9** out) noexcept override;
-  HRESULT WINAPI Present(const RECT* src_rect, const RECT* dst_rect, HWND window_override, const RGNDATA* dirty) noexcept override;
-  HRESULT WINAPI PresentEx(const RECT* src_rect, const RECT* dst_rect, HWND window_override, const RGNDATA* dirty, DWORD flags) noexcept override;
+  HRESULT WINAPI CreateAdditionalSwapChain(D3DPRESENT_PARAMETERS* parameters,
+                                           IDirect3DSwapChain9** out) noexcept override;
+  HRESULT WINAPI GetBackBuffer(UINT chain_index, UINT index, D3DBACKBUFFER_TYPE type,
+                               IDirect3DSurface9** out) noexcept override;
+  HRESULT WINAPI Present(const RECT* src_rect, const RECT* dst_rect, HWND window_override,
+                         const RGNDATA* dirty) noexcept override;
+  HRESULT WINAPI PresentEx(const RECT* src_rect, const RECT* dst_rect, HWND window_override,
+                           const RGNDATA* dirty, DWORD flags) noexcept override;
   HRESULT WINAPI GetFrontBufferData(UINT index, IDirect3DSurface9* dst) noexcept override;
   HRESULT WINAPI GetDisplayMode(UINT index, D3DDISPLAYMODE* out) noexcept override;
-  HRESULT WINAPI GetDisplayModeEx(UINT index, D3DDISPLAYMODEEX* out, D3DDISPLAYROTATION* rotation) noexcept override;
+  HRESULT WINAPI GetDisplayModeEx(UINT index, D3DDISPLAYMODEEX* out,
+                                  D3DDISPLAYROTATION* rotation) noexcept override;
   HRESULT WINAPI GetRasterStatus(UINT index, D3DRASTER_STATUS* out) noexcept override;
   HRESULT WINAPI WaitForVBlank(UINT index) noexcept override;
   HRESULT WINAPI SetMaximumFrameLatency(UINT frames) noexcept override;
@@ -87,8 +113,10 @@ class Device final : public IDirect3DDevice9Ex {
   // device_state.cc
   HRESULT WINAPI SetRenderState(D3DRENDERSTATETYPE type, DWORD value) noexcept override;
   HRESULT WINAPI GetRenderState(D3DRENDERSTATETYPE type, DWORD* out) noexcept override;
-  HRESULT WINAPI SetTextureStageState(DWORD stage, D3DTEXTURESTAGESTATETYPE type, DWORD value) noexcept override;
-  HRESULT WINAPI GetTextureStageState(DWORD stage, D3DTEXTURESTAGESTATETYPE type, DWORD* out) noexcept override;
+  HRESULT WINAPI SetTextureStageState(DWORD stage, D3DTEXTURESTAGESTATETYPE type,
+                                      DWORD value) noexcept override;
+  HRESULT WINAPI GetTextureStageState(DWORD stage, D3DTEXTURESTAGESTATETYPE type,
+                                      DWORD* out) noexcept override;
   HRESULT WINAPI SetSamplerState(DWORD sampler, D3DSAMPLERSTATETYPE type, DWORD value) noexcept override;
   HRESULT WINAPI GetSamplerState(DWORD sampler, D3DSAMPLERSTATETYPE type, DWORD* out) noexcept override;
   HRESULT WINAPI SetTexture(DWORD sampler, IDirect3DBaseTexture9* texture) noexcept override;
@@ -108,8 +136,10 @@ class Device final : public IDirect3DDevice9Ex {
   HRESULT WINAPI GetLightEnable(DWORD index, BOOL* out) noexcept override;
   HRESULT WINAPI SetClipPlane(DWORD index, const float* plane) noexcept override;
   HRESULT WINAPI GetClipPlane(DWORD index, float* out) noexcept override;
-  HRESULT WINAPI SetStreamSource(UINT stream, IDirect3DVertexBuffer9* buffer, UINT offset, UINT stride) noexcept override;
-  HRESULT WINAPI GetStreamSource(UINT stream, IDirect3DVertexBuffer9** out, UINT* offset, UINT* stride) noexcept override;
+  HRESULT WINAPI SetStreamSource(UINT stream, IDirect3DVertexBuffer9* buffer, UINT offset,
+                                 UINT stride) noexcept override;
+  HRESULT WINAPI GetStreamSource(UINT stream, IDirect3DVertexBuffer9** out, UINT* offset,
+                                 UINT* stride) noexcept override;
   HRESULT WINAPI SetIndices(IDirect3DIndexBuffer9* buffer) noexcept override;
   HRESULT WINAPI GetIndices(IDirect3DIndexBuffer9** out) noexcept override;
   HRESULT WINAPI SetVertexDeclaration(IDirect3DVertexDeclaration9* declaration) noexcept override;
@@ -127,14 +157,19 @@ class Device final : public IDirect3DDevice9Ex {
   BOOL WINAPI GetSoftwareVertexProcessing() noexcept override;
 
   // device_draw.cc
-  HRESULT WINAPI DrawPrimitive(D3DPRIMITIVETYPE, UINT, UINT) noexcept override;
-  HRESULT WINAPI DrawIndexedPrimitive(D3DPRIMITIVETYPE, INT, UINT, UINT, UINT, UINT) noexcept override;
-  HRESULT WINAPI DrawPrimitiveUP(D3DPRIMITIVETYPE, UINT, const void*, UINT) noexcept override;
-  HRESULT WINAPI DrawIndexedPrimitiveUP(D3DPRIMITIVETYPE, UINT, UINT, UINT, const void*, D3DFORMAT, const void*, UINT) noexcept override;
-  HRESULT WINAPI ValidateDevice(DWORD*) noexcept override;
+  HRESULT WINAPI DrawPrimitive(D3DPRIMITIVETYPE type, UINT start_vertex, UINT count) noexcept override;
+  HRESULT WINAPI DrawIndexedPrimitive(D3DPRIMITIVETYPE type, INT base_vertex, UINT lowest_index,
+                                      UINT vertex_count, UINT start_index, UINT count) noexcept override;
+  HRESULT WINAPI DrawPrimitiveUP(D3DPRIMITIVETYPE type, UINT count, const void* vertices,
+                                 UINT stride) noexcept override;
+  HRESULT WINAPI DrawIndexedPrimitiveUP(D3DPRIMITIVETYPE type, UINT lowest_index, UINT vertex_count,
+                                        UINT count, const void* indices, D3DFORMAT index_format,
+                                        const void* vertices, UINT stride) noexcept override;
+  HRESULT WINAPI ValidateDevice(DWORD* passes) noexcept override;
 
   // device_unsupported.cc
-  HRESULT WINAPI CreateVolumeTexture(UINT, UINT, UINT, UINT, DWORD, D3DFORMAT, D3DPOOL, IDirect3DVolumeTexture9** out, HANDLE*) noexcept override;
+  HRESULT WINAPI CreateVolumeTexture(UINT, UINT, UINT, UINT, DWORD, D3DFORMAT, D3DPOOL,
+                                     IDirect3DVolumeTexture9** out, HANDLE*) noexcept override;
   HRESULT WINAPI CreateVertexShader(const DWORD*, IDirect3DVertexShader9** out) noexcept override;
   HRESULT WINAPI SetVertexShader(IDirect3DVertexShader9* shader) noexcept override;
   HRESULT WINAPI GetVertexShader(IDirect3DVertexShader9** out) noexcept override;
@@ -160,11 +195,13 @@ class Device final : public IDirect3DDevice9Ex {
   HRESULT WINAPI DrawRectPatch(UINT, const float*, const D3DRECTPATCH_INFO*) noexcept override;
   HRESULT WINAPI DrawTriPatch(UINT, const float*, const D3DTRIPATCH_INFO*) noexcept override;
   HRESULT WINAPI DeletePatch(UINT) noexcept override;
-  HRESULT WINAPI ProcessVertices(UINT, UINT, UINT, IDirect3DVertexBuffer9*, IDirect3DVertexDeclaration9*, DWORD) noexcept override;
+  HRESULT WINAPI ProcessVertices(UINT, UINT, UINT, IDirect3DVertexBuffer9*, IDirect3DVertexDeclaration9*,
+                                 DWORD) noexcept override;
   HRESULT WINAPI SetClipStatus(const D3DCLIPSTATUS9*) noexcept override;
   HRESULT WINAPI GetClipStatus(D3DCLIPSTATUS9*) noexcept override;
   HRESULT WINAPI SetConvolutionMonoKernel(UINT, UINT, float*, float*) noexcept override;
-  HRESULT WINAPI ComposeRects(IDirect3DSurface9*, IDirect3DSurface9*, IDirect3DVertexBuffer9*, UINT, IDirect3DVertexBuffer9*, D3DCOMPOSERECTSOP, INT, INT) noexcept override;
+  HRESULT WINAPI ComposeRects(IDirect3DSurface9*, IDirect3DSurface9*, IDirect3DVertexBuffer9*, UINT,
+                              IDirect3DVertexBuffer9*, D3DCOMPOSERECTSOP, INT, INT) noexcept override;
 
  private:
   static constexpr UINT kDefaultFrameLatency = 3;
@@ -182,10 +219,14 @@ class Device final : public IDirect3DDevice9Ex {
   void bind_swap_chain(bool fresh_state);
   void cover_render_target();  // with the viewport and the scissor rectangle
 
-  void create_plain(Size size, D3DFORMAT format, D3DPOOL pool, IDirect3DSurface9** out, HANDLE* shared, DWORD usage);
+  const Translated& translated();
+  void draw(const VertexOrder& order, std::span<const StreamData> streams, const char* method);
+
+  void create_plain(Size size, D3DFORMAT format, D3DPOOL pool, IDirect3DSurface9** out, HANDLE* shared,
+                    DWORD usage);
   // `option` is Lockable for a render target, and Discard for a depth-stencil surface.
-  void create_attachment(Size size, D3DFORMAT format, Multisampling multisampling, BOOL option, IDirect3DSurface9** out,
-                         HANDLE* shared, DWORD usage);
+  void create_attachment(Size size, D3DFORMAT format, Multisampling multisampling, BOOL option,
+                         IDirect3DSurface9** out, HANDLE* shared, DWORD usage);
 
   IDirect3D9Ex& direct3d_;
   std::atomic<ULONG> references_ = 1;
@@ -200,6 +241,9 @@ class Device final : public IDirect3DDevice9Ex {
   Pin<SurfaceObject> automatic_depth_;
   LiveState state_;
   std::array<Pin<VertexDeclaration>, 31> fvf_declarations_;
+
+  Translated translated_;  // good only while the key is still this:
+  std::tuple<uint64_t, int, int> translated_for_;
 
   std::map<UINT, std::array<PALETTEENTRY, 256>> palettes_;
   UINT current_palette_ = 0;

@@ -5,22 +5,26 @@
 
 namespace soft9::d3d9 {
 
-HRESULT Device::StretchRect(IDirect3DSurface9* src, const RECT* src_rect, IDirect3DSurface9* dst, const RECT* dst_rect, D3DTEXTUREFILTERTYPE filter) noexcept {
+HRESULT Device::StretchRect(IDirect3DSurface9* src, const RECT* src_rect, IDirect3DSurface9* dst,
+                            const RECT* dst_rect, D3DTEXTUREFILTERTYPE filter) noexcept {
   return call([&] {
-    stretch(engine_, {surface_of(parent_, src), to_rect(src_rect), surface_of(parent_, dst), to_rect(dst_rect),
-                      static_cast<StretchFilter>(filter), scene_.open});
+    stretch(engine_, {surface_of(parent_, src), to_rect(src_rect), surface_of(parent_, dst),
+                      to_rect(dst_rect), static_cast<StretchFilter>(filter), scene_.open});
   });
 }
 
-HRESULT Device::UpdateSurface(IDirect3DSurface9* src, const RECT* src_rect, IDirect3DSurface9* dst, const POINT* at) noexcept {
+HRESULT Device::UpdateSurface(IDirect3DSurface9* src, const RECT* src_rect, IDirect3DSurface9* dst,
+                              const POINT* at) noexcept {
   return call([&] {
-    update_surface(engine_, surface_of(parent_, src), to_rect(src_rect), surface_of(parent_, dst), at ? Point{at->x, at->y} : Point{});
+    update_surface(engine_, surface_of(parent_, src), to_rect(src_rect), surface_of(parent_, dst),
+                   at ? Point{at->x, at->y} : Point{});
   });
 }
 
 HRESULT Device::UpdateTexture(IDirect3DBaseTexture9* src, IDirect3DBaseTexture9* dst) noexcept {
   return call([&] {
-    update_texture(engine_, required(TextureObject::from(parent_, src)).resource(), required(TextureObject::from(parent_, dst)).resource());
+    update_texture(engine_, required(TextureObject::from(parent_, src)).resource(),
+                   required(TextureObject::from(parent_, dst)).resource());
   });
 }
 

@@ -19,28 +19,33 @@ HRESULT Device::GetSwapChain(UINT index, IDirect3DSwapChain9** out) noexcept {
   });
 }
 
-HRESULT Device::CreateAdditionalSwapChain(D3DPRESENT_PARAMETERS* parameters, IDirect3DSwapChain9** out) noexcept {
+HRESULT Device::CreateAdditionalSwapChain(D3DPRESENT_PARAMETERS* parameters,
+                                          IDirect3DSwapChain9** out) noexcept {
   return call([&] {
     cleared(out);
-    require(required(parameters).Windowed && chain(0).presentation().parameters.Windowed, rule::kFullScreenChain);
+    require(required(parameters).Windowed && chain(0).presentation().parameters.Windowed,
+            rule::kFullScreenChain);
     require(!engine_.lost || extended(), rule::kDeviceLost);
     const Presentation presentation(*parameters, creation_.hFocusWindow, engine_.driver());
     *out = referenced(new SwapChain(parent_, scene_, presentation, false));
   });
 }
 
-HRESULT Device::GetBackBuffer(UINT chain_index, UINT index, D3DBACKBUFFER_TYPE /*type*/, IDirect3DSurface9** out) noexcept {
+HRESULT Device::GetBackBuffer(UINT chain_index, UINT index, D3DBACKBUFFER_TYPE /*type*/,
+                              IDirect3DSurface9** out) noexcept {
   return call([&] {
     cleared(out);
     *out = referenced(&chain(chain_index).back_buffer(index));
   });
 }
 
-HRESULT Device::Present(const RECT* src_rect, const RECT* dst_rect, HWND window_override, const RGNDATA* dirty) noexcept {
+HRESULT Device::Present(const RECT* src_rect, const RECT* dst_rect, HWND window_override,
+                        const RGNDATA* dirty) noexcept {
   return call([&] { return chain(0).present(src_rect, dst_rect, window_override, dirty, 0); });
 }
 
-HRESULT Device::PresentEx(const RECT* src_rect, const RECT* dst_rect, HWND window_override, const RGNDATA* dirty, DWORD flags) noexcept {
+HRESULT Device::PresentEx(const RECT* src_rect, const RECT* dst_rect, HWND window_override,
+                          const RGNDATA* dirty, DWORD flags) noexcept {
   return call([&] { return chain(0).present(src_rect, dst_rect, window_override, dirty, flags); });
 }
 
@@ -91,10 +96,13 @@ HRESULT Device::SetCursorProperties(UINT hot_x, UINT hot_y, IDirect3DSurface9* b
   return call([&] {
     const Surface& surface = surface_of(parent_, bitmap);
     require(surface.format() == kA8R8G8B8, rule::kBadFormat, surface.format().name, " is not A8R8G8B8");
-    const auto fits = [](int side, int most) { return std::has_single_bit(static_cast<unsigned>(side)) && side <= most; };
+    const auto fits = [](int side, int most) {
+      return std::has_single_bit(static_cast<unsigned>(side)) && side <= most;
+    };
     const Size desktop = desktop_mode().size;
-    require(fits(surface.size.width, desktop.width) && fits(surface.size.height, desktop.height), rule::kBadArgument,
-            "a cursor's sides are powers of two that fit the display, not ", surface.size);
+    require(fits(surface.size.width, desktop.width) && fits(surface.size.height, desktop.height),
+            rule::kBadArgument, "a cursor's sides are powers of two that fit the display, not ",
+            surface.size);
     const Size hot_spot = to_size(hot_x, hot_y);
     engine_.finish(*surface.resource->storage);
     chain(0).window().set_cursor(surface.image(), {hot_spot.width, hot_spot.height});

@@ -10,7 +10,8 @@ constexpr DWORD kExUsages = D3DUSAGE_RESTRICTED_CONTENT | D3DUSAGE_RESTRICT_SHAR
 
 void check_ex_usage(DWORD usage) { require((usage & ~kExUsages) == 0, rule::kBadUsage, usage); }
 
-Description describe_texture(Shape shape, Size size, UINT levels, DWORD usage, D3DFORMAT format, D3DPOOL pool) {
+Description describe_texture(Shape shape, Size size, UINT levels, DWORD usage, D3DFORMAT format,
+                             D3DPOOL pool) {
   require(!(usage & D3DUSAGE_WRITEONLY), rule::kBadUsage, "WRITEONLY");
   return {.shape = shape,
           .format = &known_format(format),
@@ -23,7 +24,8 @@ Description describe_texture(Shape shape, Size size, UINT levels, DWORD usage, D
 std::unique_ptr<Resource> make_resource(Engine& engine, const Description& description, HANDLE* shared) {
   if (!shared) return engine.create(description);
   require(engine.driver().extended, rule::kBadSharing, "only a Direct3D 9Ex device can");
-  if (description.pool == Pool::SystemMemory) return wrap_memory(engine, description, static_cast<uint8_t*>(*shared));
+  if (description.pool == Pool::SystemMemory)
+    return wrap_memory(engine, description, static_cast<uint8_t*>(*shared));
   require(description.pool == Pool::Default, rule::kBadSharing, "in this pool");
   if (*shared) return open_shared(engine, description, ShareHandle{reinterpret_cast<uintptr_t>(*shared)});
   std::unique_ptr<Resource> resource = engine.create(description);
@@ -31,7 +33,8 @@ std::unique_ptr<Resource> make_resource(Engine& engine, const Description& descr
   return resource;
 }
 
-IDirect3DSurface9* make_surface(Parent& parent, Description description, DWORD usage, Multisampling multisampling, HANDLE* shared) {
+IDirect3DSurface9* make_surface(Parent& parent, Description description, DWORD usage,
+                                Multisampling multisampling, HANDLE* shared) {
   description.usage = to_usage(usage);
   description.samples = multisampling.samples();
   std::unique_ptr<Resource> resource = make_resource(parent.engine, description, shared);
@@ -40,86 +43,115 @@ IDirect3DSurface9* make_surface(Parent& parent, Description description, DWORD u
 
 }  // namespace
 
-void Device::create_plain(Size size, D3DFORMAT format, D3DPOOL pool, IDirect3DSurface9** out, HANDLE* shared, DWORD usage) {
+void Device::create_plain(Size size, D3DFORMAT format, D3DPOOL pool, IDirect3DSurface9** out, HANDLE* shared,
+                          DWORD usage) {
   cleared(out);
-  *out = make_surface(parent_, {.format = &known_format(format), .size = size, .pool = to_pool(pool)}, usage, {}, shared);
+  *out = make_surface(parent_, {.format = &known_format(format), .size = size, .pool = to_pool(pool)}, usage,
+                      {}, shared);
 }
 
-void Device::create_attachment(Size size, D3DFORMAT format, Multisampling multisampling, BOOL option, IDirect3DSurface9** out,
-                                  HANDLE* shared, DWORD usage) {
+void Device::create_attachment(Size size, D3DFORMAT format, Multisampling multisampling, BOOL option,
+                               IDirect3DSurface9** out, HANDLE* shared, DWORD usage) {
   cleared(out);
   Description description{.format = &known_format(format), .size = size};
   (usage & D3DUSAGE_RENDERTARGET ? description.lockable_target : description.discardable) = option != FALSE;
   *out = make_surface(parent_, description, usage, multisampling, shared);
 }
 
-HRESULT Device::CreateOffscreenPlainSurface(UINT width, UINT height, D3DFORMAT format, D3DPOOL pool, IDirect3DSurface9** out, HANDLE* shared) noexcept {
+HRESULT Device::CreateOffscreenPlainSurface(UINT width, UINT height, D3DFORMAT format, D3DPOOL pool,
+                                            IDirect3DSurface9** out, HANDLE* shared) noexcept {
   return call([&] { create_plain(to_size(width, height), format, pool, out, shared, 0); });
 }
 
-HRESULT Device::CreateOffscreenPlainSurfaceEx(UINT width, UINT height, D3DFORMAT format, D3DPOOL pool, IDirect3DSurface9** out, HANDLE* shared, DWORD usage) noexcept {
+HRESULT Device::CreateOffscreenPlainSurfaceEx(UINT width, UINT height, D3DFORMAT format, D3DPOOL pool,
+                                              IDirect3DSurface9** out, HANDLE* shared, DWORD usage) noexcept {
   return call([&] {
     check_ex_usage(usage);
     create_plain(to_size(width, height), format, pool, out, shared, usage);
   });
 }
 
-HRESULT Device::CreateRenderTarget(UINT width, UINT height, D3DFORMAT format, D3DMULTISAMPLE_TYPE samples, DWORD quality, BOOL lockable, IDirect3DSurface9** out, HANDLE* shared) noexcept {
-  return call([&] { create_attachment(to_size(width, height), format, {samples, quality}, lockable, out, shared, D3DUSAGE_RENDERTARGET); });
-}
-
-HRESULT Device::CreateRenderTargetEx(UINT width, UINT height, D3DFORMAT format, D3DMULTISAMPLE_TYPE samples, DWORD quality, BOOL lockable, IDirect3DSurface9** out, HANDLE* shared, DWORD usage) noexcept {
+HRESULT Device::CreateRenderTarget(UINT width, UINT height, D3DFORMAT format, D3DMULTISAMPLE_TYPE samples,
+                                   DWORD quality, BOOL lockable, IDirect3DSurface9** out,
+                                   HANDLE* shared) noexcept {
   return call([&] {
-    check_ex_usage(usage);
-    create_attachment(to_size(width, height), format, {samples, quality}, lockable, out, shared, usage | D3DUSAGE_RENDERTARGET);
+    create_attachment(to_size(width, height), format, {samples, quality}, lockable, out, shared,
+                      D3DUSAGE_RENDERTARGET);
   });
 }
 
-HRESULT Device::CreateDepthStencilSurface(UINT width, UINT height, D3DFORMAT format, D3DMULTISAMPLE_TYPE samples, DWORD quality, BOOL discard, IDirect3DSurface9** out, HANDLE* shared) noexcept {
-  return call([&] { create_attachment(to_size(width, height), format, {samples, quality}, discard, out, shared, D3DUSAGE_DEPTHSTENCIL); });
-}
-
-HRESULT Device::CreateDepthStencilSurfaceEx(UINT width, UINT height, D3DFORMAT format, D3DMULTISAMPLE_TYPE samples, DWORD quality, BOOL discard, IDirect3DSurface9** out, HANDLE* shared, DWORD usage) noexcept {
+HRESULT Device::CreateRenderTargetEx(UINT width, UINT height, D3DFORMAT format, D3DMULTISAMPLE_TYPE samples,
+                                     DWORD quality, BOOL lockable, IDirect3DSurface9** out, HANDLE* shared,
+                                     DWORD usage) noexcept {
   return call([&] {
     check_ex_usage(usage);
-    create_attachment(to_size(width, height), format, {samples, quality}, discard, out, shared, usage | D3DUSAGE_DEPTHSTENCIL);
+    create_attachment(to_size(width, height), format, {samples, quality}, lockable, out, shared,
+                      usage | D3DUSAGE_RENDERTARGET);
   });
 }
 
-HRESULT Device::CreateTexture(UINT width, UINT height, UINT levels, DWORD usage, D3DFORMAT format, D3DPOOL pool, IDirect3DTexture9** out, HANDLE* shared) noexcept {
+HRESULT Device::CreateDepthStencilSurface(UINT width, UINT height, D3DFORMAT format,
+                                          D3DMULTISAMPLE_TYPE samples, DWORD quality, BOOL discard,
+                                          IDirect3DSurface9** out, HANDLE* shared) noexcept {
+  return call([&] {
+    create_attachment(to_size(width, height), format, {samples, quality}, discard, out, shared,
+                      D3DUSAGE_DEPTHSTENCIL);
+  });
+}
+
+HRESULT Device::CreateDepthStencilSurfaceEx(UINT width, UINT height, D3DFORMAT format,
+                                            D3DMULTISAMPLE_TYPE samples, DWORD quality, BOOL discard,
+                                            IDirect3DSurface9** out, HANDLE* shared, DWORD usage) noexcept {
+  return call([&] {
+    check_ex_usage(usage);
+    create_attachment(to_size(width, height), format, {samples, quality}, discard, out, shared,
+                      usage | D3DUSAGE_DEPTHSTENCIL);
+  });
+}
+
+HRESULT Device::CreateTexture(UINT width, UINT height, UINT levels, DWORD usage, D3DFORMAT format,
+                              D3DPOOL pool, IDirect3DTexture9** out, HANDLE* shared) noexcept {
   return call([&] {
     cleared(out);
-    const Description description = describe_texture(Shape::Texture, to_size(width, height), levels, usage, format, pool);
+    const Description description =
+        describe_texture(Shape::Texture, to_size(width, height), levels, usage, format, pool);
     *out = make_texture(parent_, make_resource(engine_, description, shared), usage);
   });
 }
 
-HRESULT Device::CreateCubeTexture(UINT edge, UINT levels, DWORD usage, D3DFORMAT format, D3DPOOL pool, IDirect3DCubeTexture9** out, HANDLE* shared) noexcept {
+HRESULT Device::CreateCubeTexture(UINT edge, UINT levels, DWORD usage, D3DFORMAT format, D3DPOOL pool,
+                                  IDirect3DCubeTexture9** out, HANDLE* shared) noexcept {
   return call([&] {
     cleared(out);
-    const Description description = describe_texture(Shape::Cube, to_size(edge, edge), levels, usage, format, pool);
+    const Description description =
+        describe_texture(Shape::Cube, to_size(edge, edge), levels, usage, format, pool);
     *out = make_cube_texture(parent_, make_resource(engine_, description, shared), usage);
   });
 }
 
-HRESULT Device::CreateVertexBuffer(UINT length, DWORD usage, DWORD fvf, D3DPOOL pool, IDirect3DVertexBuffer9** out, HANDLE* shared) noexcept {
+HRESULT Device::CreateVertexBuffer(UINT length, DWORD usage, DWORD fvf, D3DPOOL pool,
+                                   IDirect3DVertexBuffer9** out, HANDLE* shared) noexcept {
   return call([&] {
     cleared(out);
     require(!shared, rule::kBadSharing, "a buffer");
-    *out = referenced(new VertexBuffer(parent_, {D3DFMT_VERTEXDATA, D3DRTYPE_VERTEXBUFFER, usage, pool, length, fvf}));
+    *out = referenced(
+        new VertexBuffer(parent_, {D3DFMT_VERTEXDATA, D3DRTYPE_VERTEXBUFFER, usage, pool, length, fvf}));
   });
 }
 
-HRESULT Device::CreateIndexBuffer(UINT length, DWORD usage, D3DFORMAT format, D3DPOOL pool, IDirect3DIndexBuffer9** out, HANDLE* shared) noexcept {
+HRESULT Device::CreateIndexBuffer(UINT length, DWORD usage, D3DFORMAT format, D3DPOOL pool,
+                                  IDirect3DIndexBuffer9** out, HANDLE* shared) noexcept {
   return call([&] {
     cleared(out);
     require(!shared, rule::kBadSharing, "a buffer");
-    require(format == D3DFMT_INDEX16 || format == D3DFMT_INDEX32, rule::kBadFormat, static_cast<DWORD>(format));
+    require(format == D3DFMT_INDEX16 || format == D3DFMT_INDEX32, rule::kBadFormat,
+            static_cast<DWORD>(format));
     *out = referenced(new IndexBuffer(parent_, {format, D3DRTYPE_INDEXBUFFER, usage, pool, length}));
   });
 }
 
-HRESULT Device::CreateVertexDeclaration(const D3DVERTEXELEMENT9* elements, IDirect3DVertexDeclaration9** out) noexcept {
+HRESULT Device::CreateVertexDeclaration(const D3DVERTEXELEMENT9* elements,
+                                        IDirect3DVertexDeclaration9** out) noexcept {
   return call([&] {
     cleared(out);
     *out = referenced(new VertexDeclaration(parent_, elements));

@@ -77,7 +77,8 @@ HRESULT Device::SetTexture(DWORD sampler, IDirect3DBaseTexture9* texture) noexce
 HRESULT Device::GetTexture(DWORD sampler, IDirect3DBaseTexture9** out) noexcept {
   return call([&] {
     cleared(out);
-    if (const auto& texture = state_.current().textures[sampler_slot(sampler)]) *out = referenced(texture->as_interface());
+    if (const auto& texture = state_.current().textures[sampler_slot(sampler)])
+      *out = referenced(texture->as_interface());
   });
 }
 
@@ -138,7 +139,8 @@ HRESULT Device::LightEnable(DWORD index, BOOL enable) noexcept {
 }
 
 HRESULT Device::GetLightEnable(DWORD index, BOOL* out) noexcept {
-  return call([&] { required(out) = defined_light(state_.current(), index).enabled ? 128 : 0; });  // Windows' TRUE
+  return call(
+      [&] { required(out) = defined_light(state_.current(), index).enabled ? 128 : 0; });  // Windows' TRUE
 }
 
 HRESULT Device::SetClipPlane(DWORD index, const float* plane) noexcept {
@@ -150,17 +152,22 @@ HRESULT Device::SetClipPlane(DWORD index, const float* plane) noexcept {
 }
 
 HRESULT Device::GetClipPlane(DWORD index, float* out) noexcept {
-  return call([&] { std::ranges::copy(state_.current().clip_planes[checked(index, kClipPlanes, "clip plane")], &required(out)); });
+  return call([&] {
+    std::ranges::copy(state_.current().clip_planes[checked(index, kClipPlanes, "clip plane")],
+                      &required(out));
+  });
 }
 
-HRESULT Device::SetStreamSource(UINT stream, IDirect3DVertexBuffer9* buffer, UINT offset, UINT stride) noexcept {
+HRESULT Device::SetStreamSource(UINT stream, IDirect3DVertexBuffer9* buffer, UINT offset,
+                                UINT stride) noexcept {
   return call([&] {
     const State::Stream source{Pin(own<VertexBuffer>(parent_, buffer)), offset, stride};
     state_.target_for(Part::Stream, checked(stream, kStreams, "stream")).streams[stream] = source;
   });
 }
 
-HRESULT Device::GetStreamSource(UINT stream, IDirect3DVertexBuffer9** out, UINT* offset, UINT* stride) noexcept {
+HRESULT Device::GetStreamSource(UINT stream, IDirect3DVertexBuffer9** out, UINT* offset,
+                                UINT* stride) noexcept {
   return call([&] {
     const State::Stream& source = state_.current().streams[checked(stream, kStreams, "stream")];
     give(source.buffer, out);
@@ -178,7 +185,9 @@ HRESULT Device::GetIndices(IDirect3DIndexBuffer9** out) noexcept {
 }
 
 HRESULT Device::SetVertexDeclaration(IDirect3DVertexDeclaration9* declaration) noexcept {
-  return call([&] { state_.target_for(Part::Declaration).declaration = Pin(own<VertexDeclaration>(parent_, declaration)); });
+  return call([&] {
+    state_.target_for(Part::Declaration).declaration = Pin(own<VertexDeclaration>(parent_, declaration));
+  });
 }
 
 HRESULT Device::GetVertexDeclaration(IDirect3DVertexDeclaration9** out) noexcept {
@@ -195,7 +204,8 @@ HRESULT Device::SetFVF(DWORD fvf) noexcept {
 }
 
 HRESULT Device::GetFVF(DWORD* out) noexcept {
-  return call([&] { required(out) = state_.current().declaration ? state_.current().declaration->fvf() : 0; });
+  return call(
+      [&] { required(out) = state_.current().declaration ? state_.current().declaration->fvf() : 0; });
 }
 
 HRESULT Device::CreateStateBlock(D3DSTATEBLOCKTYPE type, IDirect3DStateBlock9** out) noexcept {
@@ -245,7 +255,8 @@ HRESULT Device::GetCurrentTexturePalette(UINT* out) noexcept {
 HRESULT Device::SetSoftwareVertexProcessing(BOOL software) noexcept {
   return call([&] {
     const bool may_switch = creation_.BehaviorFlags & D3DCREATE_MIXED_VERTEXPROCESSING;
-    require(may_switch || (software != FALSE) == software_vertices_, rule::kBadArgument, "the device is not a mixed one");
+    require(may_switch || (software != FALSE) == software_vertices_, rule::kBadArgument,
+            "the device is not a mixed one");
     software_vertices_ = software != FALSE;
   });
 }

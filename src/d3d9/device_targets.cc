@@ -5,7 +5,9 @@
 namespace soft9::d3d9 {
 namespace {
 
-const Surface* surface_or_null(const Pin<SurfaceObject>& bound) { return bound ? &bound->surface() : nullptr; }
+const Surface* surface_or_null(const Pin<SurfaceObject>& bound) {
+  return bound ? &bound->surface() : nullptr;
+}
 
 void give_bound(const Pin<SurfaceObject>& bound, IDirect3DSurface9** out) {
   cleared(out);
@@ -25,8 +27,8 @@ HRESULT Device::BeginScene() noexcept {
 HRESULT Device::EndScene() noexcept {
   return call([&] {
     require(scene_.open, rule::kOutsideScene);
+    engine_.submit_draws();
     scene_.open = false;
-    engine_.queue();  // sends the scene's draws on their way
   });
 }
 
@@ -68,7 +70,8 @@ HRESULT Device::GetDepthStencilSurface(IDirect3DSurface9** out) noexcept {
   return call([&] { give_bound(scene_.depth_stencil, out); });
 }
 
-HRESULT Device::Clear(DWORD count, const D3DRECT* rects, DWORD flags, D3DCOLOR colour, float depth, DWORD stencil) noexcept {
+HRESULT Device::Clear(DWORD count, const D3DRECT* rects, DWORD flags, D3DCOLOR colour, float depth,
+                      DWORD stencil) noexcept {
   return call([&] {
     const State& state = state_.current();
     ClearValues values{.encode_srgb = state.render[D3DRS_SRGBWRITEENABLE] != FALSE};

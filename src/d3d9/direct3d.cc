@@ -11,7 +11,8 @@ void check_adapter(UINT adapter) { require(adapter == D3DADAPTER_DEFAULT, rule::
 
 void check_device(UINT adapter, D3DDEVTYPE type) {
   check_adapter(adapter);
-  require(type >= D3DDEVTYPE_HAL && type <= D3DDEVTYPE_NULLREF, rule::kBadArgument, "device type ", static_cast<DWORD>(type));
+  require(type >= D3DDEVTYPE_HAL && type <= D3DDEVTYPE_NULLREF, rule::kBadArgument, "device type ",
+          static_cast<DWORD>(type));
   require(type == D3DDEVTYPE_HAL || type == D3DDEVTYPE_REF, rule::kBadDeviceType);
 }
 
@@ -37,12 +38,14 @@ bool passes_queries(const Format& format, D3DRESOURCETYPE type, DWORD usage) {
 
 class Direct3D final : public IDirect3D9Ex {
  public:
-  explicit Direct3D(bool extended) : settings_(current_settings()), driver_{profile_of(settings_.profile), extended} {
+  explicit Direct3D(bool extended)
+      : settings_(current_settings()), driver_{profile_of(settings_.profile), extended} {
     g_log_level = settings_.log;
   }
 
   HRESULT WINAPI QueryInterface(REFIID iid, void** out) noexcept override {
-    return answer_query(this, iid == IID_IDirect3D9 || (iid == __uuidof(IDirect3D9Ex) && driver_.extended), iid, out);
+    return answer_query(this, iid == IID_IDirect3D9 || (iid == __uuidof(IDirect3D9Ex) && driver_.extended),
+                        iid, out);
   }
   ULONG WINAPI AddRef() noexcept override { return ++references_; }
   ULONG WINAPI Release() noexcept override {
@@ -51,11 +54,14 @@ class Direct3D final : public IDirect3D9Ex {
     return count;
   }
 
-  HRESULT WINAPI RegisterSoftwareDevice(void* /*initialize*/) noexcept override { return report(__func__, rule::kUnsupported); }
+  HRESULT WINAPI RegisterSoftwareDevice(void* /*initialize*/) noexcept override {
+    return report(__func__, rule::kUnsupported);
+  }
 
   UINT WINAPI GetAdapterCount() noexcept override { return 1; }
 
-  HRESULT WINAPI GetAdapterIdentifier(UINT adapter, DWORD /*flags*/, D3DADAPTER_IDENTIFIER9* out) noexcept override {
+  HRESULT WINAPI GetAdapterIdentifier(UINT adapter, DWORD /*flags*/,
+                                      D3DADAPTER_IDENTIFIER9* out) noexcept override {
     return guarded([&] {
       check_adapter(adapter);
       required(out) = {"soft9", "soft9 software adapter"};
@@ -78,21 +84,27 @@ class Direct3D final : public IDirect3D9Ex {
 
   UINT WINAPI GetAdapterModeCount(UINT adapter, D3DFORMAT format) noexcept override {
     UINT count = 0;
-    if (adapter == D3DADAPTER_DEFAULT && displays(format)) guarded([&] { count = static_cast<UINT>(display_modes().size()); });
+    if (adapter == D3DADAPTER_DEFAULT && displays(format))
+      guarded([&] { count = static_cast<UINT>(display_modes().size()); });
     return count;
   }
 
   UINT WINAPI GetAdapterModeCountEx(UINT adapter, const D3DDISPLAYMODEFILTER* filter) noexcept override {
-    return filter && filter->ScanLineOrdering != D3DSCANLINEORDERING_INTERLACED ? GetAdapterModeCount(adapter, filter->Format) : 0;
+    return filter && filter->ScanLineOrdering != D3DSCANLINEORDERING_INTERLACED
+               ? GetAdapterModeCount(adapter, filter->Format)
+               : 0;
   }
 
-  HRESULT WINAPI EnumAdapterModes(UINT adapter, D3DFORMAT format, UINT index, D3DDISPLAYMODE* out) noexcept override {
+  HRESULT WINAPI EnumAdapterModes(UINT adapter, D3DFORMAT format, UINT index,
+                                  D3DDISPLAYMODE* out) noexcept override {
     return guarded([&] { required(out) = mode_at(adapter, format, index); });
   }
 
-  HRESULT WINAPI EnumAdapterModesEx(UINT adapter, const D3DDISPLAYMODEFILTER* filter, UINT index, D3DDISPLAYMODEEX* out) noexcept override {
+  HRESULT WINAPI EnumAdapterModesEx(UINT adapter, const D3DDISPLAYMODEFILTER* filter, UINT index,
+                                    D3DDISPLAYMODEEX* out) noexcept override {
     return guarded([&] {
-      require(required(filter).ScanLineOrdering != D3DSCANLINEORDERING_INTERLACED, rule::kBadArgument, "no mode is interlaced");
+      require(required(filter).ScanLineOrdering != D3DSCANLINEORDERING_INTERLACED, rule::kBadArgument,
+              "no mode is interlaced");
       const D3DDISPLAYMODE mode = mode_at(adapter, filter->Format, index);
       required(out).Size = sizeof *out;
       write_mode_ex(mode, out, nullptr);
@@ -106,7 +118,8 @@ class Direct3D final : public IDirect3D9Ex {
     });
   }
 
-  HRESULT WINAPI GetAdapterDisplayModeEx(UINT adapter, D3DDISPLAYMODEEX* out, D3DDISPLAYROTATION* rotation) noexcept override {
+  HRESULT WINAPI GetAdapterDisplayModeEx(UINT adapter, D3DDISPLAYMODEEX* out,
+                                         D3DDISPLAYROTATION* rotation) noexcept override {
     return guarded([&] {
       check_adapter(adapter);
       write_mode_ex(to_d3d(desktop_mode(), D3DFMT_X8R8G8B8), out, rotation);
@@ -120,7 +133,8 @@ class Direct3D final : public IDirect3D9Ex {
     });
   }
 
-  HRESULT WINAPI CheckDeviceType(UINT adapter, D3DDEVTYPE type, D3DFORMAT display, D3DFORMAT back_buffer, BOOL windowed) noexcept override {
+  HRESULT WINAPI CheckDeviceType(UINT adapter, D3DDEVTYPE type, D3DFORMAT display, D3DFORMAT back_buffer,
+                                 BOOL windowed) noexcept override {
     return guarded([&] {
       check_device(adapter, type);
       if (!displays(display)) return answer(false);
@@ -130,19 +144,23 @@ class Direct3D final : public IDirect3D9Ex {
     });
   }
 
-  HRESULT WINAPI CheckDeviceFormat(UINT adapter, D3DDEVTYPE type, D3DFORMAT display, DWORD usage, D3DRESOURCETYPE resource,
-                                   D3DFORMAT id) noexcept override {
+  HRESULT WINAPI CheckDeviceFormat(UINT adapter, D3DDEVTYPE type, D3DFORMAT display, DWORD usage,
+                                   D3DRESOURCETYPE resource, D3DFORMAT id) noexcept override {
     return guarded([&] {
       check_device(adapter, type);
       require(display != D3DFMT_UNKNOWN, rule::kBadArgument, "an UNKNOWN adapter format");
-      require(resource >= D3DRTYPE_SURFACE && resource <= D3DRTYPE_CUBETEXTURE, rule::kBadArgument, "resource type ", static_cast<DWORD>(resource));
+      require(resource >= D3DRTYPE_SURFACE && resource <= D3DRTYPE_CUBETEXTURE, rule::kBadArgument,
+              "resource type ", static_cast<DWORD>(resource));
       const Format* const format = find_format(id);
-      if (!format || !displays(display) || resource == D3DRTYPE_VOLUME || resource == D3DRTYPE_VOLUMETEXTURE) return answer(false);
+      if (!format || !displays(display) || resource == D3DRTYPE_VOLUME || resource == D3DRTYPE_VOLUMETEXTURE)
+        return answer(false);
 
       const Shape shape = resource == D3DRTYPE_SURFACE ? Shape::Surface : Shape::Texture;
-      if (!driver_.offers(*format, shape, to_usage(usage)) || !passes_queries(*format, resource, usage)) return answer(false);
+      if (!driver_.offers(*format, shape, to_usage(usage)) || !passes_queries(*format, resource, usage))
+        return answer(false);
       if (!(usage & D3DUSAGE_AUTOGENMIPMAP)) return D3D_OK;
-      return format->renderable() || shape == Shape::Surface ? answer(shape != Shape::Surface) : D3DOK_NOAUTOGEN;
+      return format->renderable() || shape == Shape::Surface ? answer(shape != Shape::Surface)
+                                                             : D3DOK_NOAUTOGEN;
     });
   }
 
@@ -150,9 +168,11 @@ class Direct3D final : public IDirect3D9Ex {
                                             D3DMULTISAMPLE_TYPE samples, DWORD* qualities) noexcept override {
     return guarded([&] {
       check_device(adapter, type);
-      require(id != D3DFMT_UNKNOWN && static_cast<DWORD>(samples) <= D3DMULTISAMPLE_16_SAMPLES, rule::kBadArgument);
+      require(id != D3DFMT_UNKNOWN && static_cast<DWORD>(samples) <= D3DMULTISAMPLE_16_SAMPLES,
+              rule::kBadArgument);
       const Format* const format = find_format(id);
-      const bool possible = samples == D3DMULTISAMPLE_NONE || (format && driver_.offers_multisampling(*format));
+      const bool possible =
+          samples == D3DMULTISAMPLE_NONE || (format && driver_.offers_multisampling(*format));
       const DWORD offered = possible ? Multisampling{samples}.qualities() : 0;
       if (qualities) *qualities = std::max<DWORD>(offered, 1);
       return answer(offered > 0);
@@ -170,7 +190,8 @@ class Direct3D final : public IDirect3D9Ex {
     });
   }
 
-  HRESULT WINAPI CheckDeviceFormatConversion(UINT adapter, D3DDEVTYPE type, D3DFORMAT from_id, D3DFORMAT to_id) noexcept override {
+  HRESULT WINAPI CheckDeviceFormatConversion(UINT adapter, D3DDEVTYPE type, D3DFORMAT from_id,
+                                             D3DFORMAT to_id) noexcept override {
     return guarded([&] {
       check_device(adapter, type);
       const Format* const from = find_format(from_id);
@@ -179,16 +200,17 @@ class Direct3D final : public IDirect3D9Ex {
     });
   }
 
-  HRESULT WINAPI CreateDevice(UINT adapter, D3DDEVTYPE type, HWND focus_window, DWORD flags, D3DPRESENT_PARAMETERS* parameters,
-                              IDirect3DDevice9** out) noexcept override {
+  HRESULT WINAPI CreateDevice(UINT adapter, D3DDEVTYPE type, HWND focus_window, DWORD flags,
+                              D3DPRESENT_PARAMETERS* parameters, IDirect3DDevice9** out) noexcept override {
     return guarded([&] {
       cleared(out);
       *out = create_device({adapter, type, focus_window, flags}, required(parameters));
     });
   }
 
-  HRESULT WINAPI CreateDeviceEx(UINT adapter, D3DDEVTYPE type, HWND focus_window, DWORD flags, D3DPRESENT_PARAMETERS* parameters,
-                                D3DDISPLAYMODEEX* mode, IDirect3DDevice9Ex** out) noexcept override {
+  HRESULT WINAPI CreateDeviceEx(UINT adapter, D3DDEVTYPE type, HWND focus_window, DWORD flags,
+                                D3DPRESENT_PARAMETERS* parameters, D3DDISPLAYMODEEX* mode,
+                                IDirect3DDevice9Ex** out) noexcept override {
     return guarded([&] {
       cleared(out);
       if (mode) check_mode_ex(required(parameters), mode);
@@ -204,9 +226,11 @@ class Direct3D final : public IDirect3D9Ex {
     return to_d3d(modes[index], format);
   }
 
-  IDirect3DDevice9Ex* create_device(const D3DDEVICE_CREATION_PARAMETERS& creation, D3DPRESENT_PARAMETERS& parameters) {
+  IDirect3DDevice9Ex* create_device(const D3DDEVICE_CREATION_PARAMETERS& creation,
+                                    D3DPRESENT_PARAMETERS& parameters) {
     check_device(creation.AdapterOrdinal, creation.DeviceType);
-    return new Device(*this, settings_, driver_.extended, creation, Presentation(parameters, creation.hFocusWindow, driver_));
+    return new Device(*this, settings_, driver_.extended, creation,
+                      Presentation(parameters, creation.hFocusWindow, driver_));
   }
 
   Settings settings_;

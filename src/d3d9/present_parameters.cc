@@ -12,24 +12,32 @@ void require_valid(bool condition, std::string_view field, DWORD value) {
 
 void check_swapping(const D3DPRESENT_PARAMETERS& p, bool extended) {
   const DWORD effect = p.SwapEffect;
-  require_valid((effect >= D3DSWAPEFFECT_DISCARD && effect <= D3DSWAPEFFECT_COPY) || (extended && effect == D3DSWAPEFFECT_FLIPEX),
+  require_valid((effect >= D3DSWAPEFFECT_DISCARD && effect <= D3DSWAPEFFECT_COPY) ||
+                    (extended && effect == D3DSWAPEFFECT_FLIPEX),
                 "SwapEffect", effect);
   const UINT most = extended ? D3DPRESENT_BACK_BUFFERS_MAX_EX : D3DPRESENT_BACK_BUFFERS_MAX;
-  require_valid(p.BackBufferCount <= (effect == D3DSWAPEFFECT_COPY ? 1 : most), "BackBufferCount", p.BackBufferCount);
-  require_valid(p.MultiSampleType == D3DMULTISAMPLE_NONE || effect == D3DSWAPEFFECT_DISCARD, "multisampling with SwapEffect", effect);
+  require_valid(p.BackBufferCount <= (effect == D3DSWAPEFFECT_COPY ? 1 : most), "BackBufferCount",
+                p.BackBufferCount);
+  require_valid(p.MultiSampleType == D3DMULTISAMPLE_NONE || effect == D3DSWAPEFFECT_DISCARD,
+                "multisampling with SwapEffect", effect);
 
   const UINT interval = p.PresentationInterval;
-  const UINT longest = p.Windowed && effect != D3DSWAPEFFECT_FLIPEX ? D3DPRESENT_INTERVAL_ONE : D3DPRESENT_INTERVAL_FOUR;
-  require_valid(interval == D3DPRESENT_INTERVAL_IMMEDIATE || (std::popcount(interval) <= 1 && interval <= longest),
-                "PresentationInterval", interval);
+  const UINT longest =
+      p.Windowed && effect != D3DSWAPEFFECT_FLIPEX ? D3DPRESENT_INTERVAL_ONE : D3DPRESENT_INTERVAL_FOUR;
+  require_valid(
+      interval == D3DPRESENT_INTERVAL_IMMEDIATE || (std::popcount(interval) <= 1 && interval <= longest),
+      "PresentationInterval", interval);
 }
 
 void check_full_screen(const D3DPRESENT_PARAMETERS& p) {
   const Size size = to_size(p.BackBufferWidth, p.BackBufferHeight);
   const UINT hertz = p.FullScreen_RefreshRateInHz;
-  const auto matches = [&](const DisplayMode& mode) { return mode.size == size && (hertz == 0 || std::cmp_equal(hertz, mode.hertz)); };
+  const auto matches = [&](const DisplayMode& mode) {
+    return mode.size == size && (hertz == 0 || std::cmp_equal(hertz, mode.hertz));
+  };
   require(std::ranges::any_of(display_modes(), matches), rule::kNotADisplayMode, size, " at ", hertz, " Hz");
-  require_valid(is_back_buffer_format(known_format(p.BackBufferFormat)), "BackBufferFormat", p.BackBufferFormat);
+  require_valid(is_back_buffer_format(known_format(p.BackBufferFormat)), "BackBufferFormat",
+                p.BackBufferFormat);
 }
 
 void fill_in_windowed(D3DPRESENT_PARAMETERS& p) {
@@ -44,7 +52,8 @@ void fill_in_windowed(D3DPRESENT_PARAMETERS& p) {
 }  // namespace
 
 void check_mode_ex(const D3DPRESENT_PARAMETERS& parameters, const D3DDISPLAYMODEEX* mode) {
-  const bool fits = mode ? !parameters.Windowed && mode->Width == parameters.BackBufferWidth && mode->Height == parameters.BackBufferHeight
+  const bool fits = mode ? !parameters.Windowed && mode->Width == parameters.BackBufferWidth &&
+                               mode->Height == parameters.BackBufferHeight
                          : parameters.Windowed != FALSE;
   require(fits, rule::kBadPresentParameters, "the display mode");
 }
@@ -60,7 +69,8 @@ D3DFORMAT without_alpha(D3DFORMAT format) {
   return format == D3DFMT_A1R5G5B5 ? D3DFMT_X1R5G5B5 : format;
 }
 
-Presentation::Presentation(D3DPRESENT_PARAMETERS& wanted, HWND focus_window, const Driver& driver) : parameters(wanted) {
+Presentation::Presentation(D3DPRESENT_PARAMETERS& wanted, HWND focus_window, const Driver& driver)
+    : parameters(wanted) {
   check_swapping(parameters, driver.extended);
   if (!parameters.hDeviceWindow) parameters.hDeviceWindow = focus_window;
   parameters.BackBufferCount = std::max(parameters.BackBufferCount, 1U);

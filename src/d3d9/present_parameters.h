@@ -10,7 +10,9 @@ struct Presentation {
   // Writes the size, format and count that it settles on back to `wanted`.
   Presentation(D3DPRESENT_PARAMETERS& wanted, HWND focus_window, const Driver& driver);
 
-  [[nodiscard]] Multisampling multisampling() const { return {parameters.MultiSampleType, parameters.MultiSampleQuality}; }
+  [[nodiscard]] Multisampling multisampling() const {
+    return {parameters.MultiSampleType, parameters.MultiSampleQuality};
+  }
   [[nodiscard]] Description back_buffer() const;
   [[nodiscard]] Description automatic_depth() const;
   [[nodiscard]] D3DDISPLAYMODE display_mode() const;

@@ -7,7 +7,8 @@
 namespace soft9::d3d9 {
 
 size_t PrivateData::index_of(REFGUID guid) const {
-  return std::ranges::find_if(entries_, [&](const Entry& entry) { return entry.guid == guid; }) - entries_.begin();
+  return std::ranges::find_if(entries_, [&](const Entry& entry) { return entry.guid == guid; }) -
+         entries_.begin();
 }
 
 // An old entry dies last: releasing its object may call back into this resource.

@@ -20,7 +20,9 @@ class ResourceShell : public ChildShell<Interface, Base> {
   HRESULT WINAPI FreePrivateData(REFGUID guid) noexcept override {
     return this->call([&] { private_data_.erase(guid); });
   }
-  DWORD WINAPI SetPriority(DWORD priority) noexcept override { return has_priority() ? priority_.exchange(priority) : 0; }
+  DWORD WINAPI SetPriority(DWORD priority) noexcept override {
+    return has_priority() ? priority_.exchange(priority) : 0;
+  }
   DWORD WINAPI GetPriority() noexcept override { return priority_; }
   void WINAPI PreLoad() noexcept override {}  // there is only one memory
   D3DRESOURCETYPE WINAPI GetType() noexcept override { return kType; }

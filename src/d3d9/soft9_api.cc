@@ -37,7 +37,9 @@ HRESULT soft9_get_setting(const char* name, char* value, size_t size) {
 }
 
 const char* soft9_last_refusal_id() { return last_refusal().id; }
-const char* soft9_last_refusal_message() { return last_refusal().id ? last_refusal().message.c_str() : nullptr; }
+const char* soft9_last_refusal_message() {
+  return last_refusal().id ? last_refusal().message.c_str() : nullptr;
+}
 void soft9_clear_last_refusal() { forget_refusal(); }
 
 HRESULT soft9_lose_device(IDirect3DDevice9* device) {
@@ -52,21 +54,25 @@ HRESULT soft9_hold_queue(IDirect3DDevice9* device, BOOL hold) {
   return guarded([&] { return device_of(device).hold_queue(hold != FALSE); });
 }
 
-const char* soft9_instruction_set(IDirect3DDevice9* device) { return device ? device_of(device).kernels().name.data() : nullptr; }
+const char* soft9_instruction_set(IDirect3DDevice9* device) {
+  return device ? device_of(device).kernels().name.data() : nullptr;
+}
 
 #ifndef _WIN32
 HRESULT soft9_get_dc_pixels(HDC dc, soft9_dc_pixels* pixels) {
   return guarded([&] {
     const std::optional<Image> image = image_of_dc(DcHandle{reinterpret_cast<uintptr_t>(dc)});
     if (!image) refuse(rule::kWrongDc);
-    required(pixels) = {image->data, static_cast<int>(image->pitch), image->size.width, image->size.height, to_d3d(*image->format)};
+    required(pixels) = {image->data, static_cast<int>(image->pitch), image->size.width, image->size.height,
+                        to_d3d(*image->format)};
   });
 }
 
 HRESULT soft9_on_dc_release(HDC dc, void (*hook)(HDC dc, void* context), void* context) {
   return guarded([&] {
     require(hook != nullptr, rule::kNullArgument);
-    require(on_dc_release(DcHandle{reinterpret_cast<uintptr_t>(dc)}, [=] { hook(dc, context); }), rule::kWrongDc);
+    require(on_dc_release(DcHandle{reinterpret_cast<uintptr_t>(dc)}, [=] { hook(dc, context); }),
+            rule::kWrongDc);
   });
 }
 #endif

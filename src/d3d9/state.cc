@@ -61,17 +61,49 @@ constexpr std::pair<D3DRENDERSTATETYPE, DWORD> kRenderDefaults[] = {
 
 // Render states that a VERTEXSTATE block has and a PIXELSTATE block lacks, and those that both have.
 // The rest are pixel state.
-constexpr D3DRENDERSTATETYPE kVertexOnly[] = {
-    D3DRS_CULLMODE, D3DRS_FOGENABLE, D3DRS_FOGCOLOR, D3DRS_FOGTABLEMODE, D3DRS_RANGEFOGENABLE, D3DRS_SPECULARENABLE,
-    D3DRS_CLIPPING, D3DRS_LIGHTING, D3DRS_AMBIENT, D3DRS_FOGVERTEXMODE, D3DRS_COLORVERTEX, D3DRS_LOCALVIEWER,
-    D3DRS_NORMALIZENORMALS, D3DRS_DIFFUSEMATERIALSOURCE, D3DRS_SPECULARMATERIALSOURCE, D3DRS_AMBIENTMATERIALSOURCE,
-    D3DRS_EMISSIVEMATERIALSOURCE, D3DRS_VERTEXBLEND, D3DRS_CLIPPLANEENABLE, D3DRS_POINTSIZE, D3DRS_POINTSIZE_MIN,
-    D3DRS_POINTSPRITEENABLE, D3DRS_POINTSCALEENABLE, D3DRS_POINTSCALE_A, D3DRS_POINTSCALE_B, D3DRS_POINTSCALE_C,
-    D3DRS_MULTISAMPLEANTIALIAS, D3DRS_MULTISAMPLEMASK, D3DRS_PATCHEDGESTYLE, D3DRS_POINTSIZE_MAX,
-    D3DRS_INDEXEDVERTEXBLENDENABLE, D3DRS_TWEENFACTOR, D3DRS_POSITIONDEGREE, D3DRS_NORMALDEGREE,
-    D3DRS_MINTESSELLATIONLEVEL, D3DRS_MAXTESSELLATIONLEVEL, D3DRS_ADAPTIVETESS_X, D3DRS_ADAPTIVETESS_Y,
-    D3DRS_ADAPTIVETESS_Z, D3DRS_ADAPTIVETESS_W, D3DRS_ENABLEADAPTIVETESSELLATION};
-constexpr D3DRENDERSTATETYPE kVertexAndPixel[] = {D3DRS_SHADEMODE, D3DRS_FOGSTART, D3DRS_FOGEND, D3DRS_FOGDENSITY};
+constexpr D3DRENDERSTATETYPE kVertexOnly[] = {D3DRS_CULLMODE,
+                                              D3DRS_FOGENABLE,
+                                              D3DRS_FOGCOLOR,
+                                              D3DRS_FOGTABLEMODE,
+                                              D3DRS_RANGEFOGENABLE,
+                                              D3DRS_SPECULARENABLE,
+                                              D3DRS_CLIPPING,
+                                              D3DRS_LIGHTING,
+                                              D3DRS_AMBIENT,
+                                              D3DRS_FOGVERTEXMODE,
+                                              D3DRS_COLORVERTEX,
+                                              D3DRS_LOCALVIEWER,
+                                              D3DRS_NORMALIZENORMALS,
+                                              D3DRS_DIFFUSEMATERIALSOURCE,
+                                              D3DRS_SPECULARMATERIALSOURCE,
+                                              D3DRS_AMBIENTMATERIALSOURCE,
+                                              D3DRS_EMISSIVEMATERIALSOURCE,
+                                              D3DRS_VERTEXBLEND,
+                                              D3DRS_CLIPPLANEENABLE,
+                                              D3DRS_POINTSIZE,
+                                              D3DRS_POINTSIZE_MIN,
+                                              D3DRS_POINTSPRITEENABLE,
+                                              D3DRS_POINTSCALEENABLE,
+                                              D3DRS_POINTSCALE_A,
+                                              D3DRS_POINTSCALE_B,
+                                              D3DRS_POINTSCALE_C,
+                                              D3DRS_MULTISAMPLEANTIALIAS,
+                                              D3DRS_MULTISAMPLEMASK,
+                                              D3DRS_PATCHEDGESTYLE,
+                                              D3DRS_POINTSIZE_MAX,
+                                              D3DRS_INDEXEDVERTEXBLENDENABLE,
+                                              D3DRS_TWEENFACTOR,
+                                              D3DRS_POSITIONDEGREE,
+                                              D3DRS_NORMALDEGREE,
+                                              D3DRS_MINTESSELLATIONLEVEL,
+                                              D3DRS_MAXTESSELLATIONLEVEL,
+                                              D3DRS_ADAPTIVETESS_X,
+                                              D3DRS_ADAPTIVETESS_Y,
+                                              D3DRS_ADAPTIVETESS_Z,
+                                              D3DRS_ADAPTIVETESS_W,
+                                              D3DRS_ENABLEADAPTIVETESSELLATION};
+constexpr D3DRENDERSTATETYPE kVertexAndPixel[] = {D3DRS_SHADEMODE, D3DRS_FOGSTART, D3DRS_FOGEND,
+                                                  D3DRS_FOGDENSITY};
 
 template <class Array>
 bool is_in(const Array& states, size_t state) {
@@ -123,8 +155,11 @@ State::State() {
 }
 
 Rect State::writable_area() const {
-  const auto edge = [](uint64_t position) { return static_cast<int>(std::min<uint64_t>(position, kMaxSide)); };
-  const Rect area{edge(viewport.X), edge(viewport.Y), edge(uint64_t{viewport.X} + viewport.Width), edge(uint64_t{viewport.Y} + viewport.Height)};
+  const auto edge = [](uint64_t position) {
+    return static_cast<int>(std::min<uint64_t>(position, kMaxSide));
+  };
+  const Rect area{edge(viewport.X), edge(viewport.Y), edge(uint64_t{viewport.X} + viewport.Width),
+                  edge(uint64_t{viewport.Y} + viewport.Height)};
   return render[D3DRS_SCISSORTESTENABLE] ? intersection(area, to_rect(scissor)) : area;
 }
 
@@ -133,12 +168,15 @@ Selection::Selection(D3DSTATEBLOCKTYPE type) {
     for (auto& part : selected_) part.set();
     return;
   }
-  require(type == D3DSBT_PIXELSTATE || type == D3DSBT_VERTEXSTATE, rule::kBadArgument, "type ", static_cast<DWORD>(type));
+  require(type == D3DSBT_PIXELSTATE || type == D3DSBT_VERTEXSTATE, rule::kBadArgument, "type ",
+          static_cast<DWORD>(type));
   const bool vertex = type == D3DSBT_VERTEXSTATE;
   for (size_t i = 0; i < kRenderStates; ++i)
     if (is_in(kVertexOnly, i) == vertex || is_in(kVertexAndPixel, i)) add(Part::Render, i);
   for (size_t i = 0; i < kStages * kStageStates; ++i)
-    if (!vertex || i % kStageStates == D3DTSS_TEXCOORDINDEX || i % kStageStates == D3DTSS_TEXTURETRANSFORMFLAGS) add(Part::Stage, i);
+    if (!vertex || i % kStageStates == D3DTSS_TEXCOORDINDEX ||
+        i % kStageStates == D3DTSS_TEXTURETRANSFORMFLAGS)
+      add(Part::Stage, i);
   for (size_t i = 0; i < kSamplers * kSamplerStates; ++i)
     if ((i % kSamplerStates == D3DSAMP_DMAPOFFSET) == vertex) add(Part::Sampler, i);
   if (vertex) {
@@ -150,7 +188,8 @@ Selection::Selection(D3DSTATEBLOCKTYPE type) {
 void Selection::copy(const State& from, State& to, const State& block) const {
   if (has(Part::Lights)) {
     for (const auto& [index, unused] : block.lights)
-      if (const auto found = from.lights.find(index); found != from.lights.end()) to.lights[index] = found->second;
+      if (const auto found = from.lights.find(index); found != from.lights.end())
+        to.lights[index] = found->second;
   }
   const auto copy_elements = [&](Part part, auto member) {
     for (size_t i = 0; i < (from.*member).size(); ++i)

@@ -18,6 +18,7 @@ inline constexpr size_t kSamplers = 21;  // 16 for pixels, one for displacement 
 inline constexpr size_t kSamplerStates = D3DSAMP_DMAPOFFSET + 1;
 inline constexpr size_t kTransforms = 266;  // view, projection, 8 for textures and 256 for worlds
 inline constexpr size_t kClipPlanes = 6;
+inline constexpr UINT kMostPrimitives = 0x555555;
 inline constexpr float kLargestPoint = 256;
 
 // Both refuse a number that names nothing.
@@ -40,8 +41,12 @@ struct State {
   // Direct3D's defaults.
   State();
 
-  [[nodiscard]] DWORD stage(size_t index, D3DTEXTURESTAGESTATETYPE type) const { return stages[index * kStageStates + type]; }
-  [[nodiscard]] DWORD sampler(size_t index, D3DSAMPLERSTATETYPE type) const { return samplers[index * kSamplerStates + type]; }
+  [[nodiscard]] DWORD stage(size_t index, D3DTEXTURESTAGESTATETYPE type) const {
+    return stages[index * kStageStates + type];
+  }
+  [[nodiscard]] DWORD sampler(size_t index, D3DSAMPLERSTATETYPE type) const {
+    return samplers[index * kSamplerStates + type];
+  }
 
   // The viewport, within the scissor rectangle if that test is on.
   [[nodiscard]] Rect writable_area() const;
@@ -62,7 +67,21 @@ struct State {
 };
 
 // The members of State, of which the arrays are selected element by element.
-enum class Part : uint8_t { Render, Stage, Sampler, Transform, ClipPlane, Texture, Stream, Lights, Indices, Declaration, Viewport, Scissor, Material };
+enum class Part : uint8_t {
+  Render,
+  Stage,
+  Sampler,
+  Transform,
+  ClipPlane,
+  Texture,
+  Stream,
+  Lights,
+  Indices,
+  Declaration,
+  Viewport,
+  Scissor,
+  Material
+};
 
 // The state that a state block covers.
 class Selection {
@@ -71,7 +90,9 @@ class Selection {
   explicit Selection(D3DSTATEBLOCKTYPE type);
 
   void add(Part part, size_t index = 0) { selected_[static_cast<size_t>(part)].set(index); }
-  [[nodiscard]] bool has(Part part, size_t index = 0) const { return selected_[static_cast<size_t>(part)][index]; }
+  [[nodiscard]] bool has(Part part, size_t index = 0) const {
+    return selected_[static_cast<size_t>(part)][index];
+  }
 
   // Of the lights, those that `block` has.
   void copy(const State& from, State& to, const State& block) const;

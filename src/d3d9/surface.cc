@@ -4,7 +4,8 @@
 
 namespace soft9::d3d9 {
 
-SurfaceObject::SurfaceObject(Parent& parent, std::unique_ptr<Resource> resource, DWORD usage, Multisampling multisampling)
+SurfaceObject::SurfaceObject(Parent& parent, std::unique_ptr<Resource> resource, DWORD usage,
+                             Multisampling multisampling)
     : ResourceShell(parent, resource->description().pool == Pool::Default),
       own_resource_(std::move(resource)),
       surface_(own_resource_->surface()),
@@ -42,7 +43,8 @@ HRESULT SurfaceObject::lock_rect(D3DLOCKED_RECT* out, const RECT* rect, DWORD fl
 HRESULT SurfaceObject::GetContainer(REFIID iid, void** out) noexcept {
   return call([&] {
     if (SUCCEEDED(container_->QueryInterface(iid, &cleared(out)))) return;
-    refuse(parent().engine.driver().profile.container_gives_no_interface ? rule::kContainerLacksInterface : rule::kContainerInvalid);
+    refuse(parent().engine.driver().profile.container_gives_no_interface ? rule::kContainerLacksInterface
+                                                                         : rule::kContainerInvalid);
   });
 }
 

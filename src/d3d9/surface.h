@@ -9,7 +9,8 @@ namespace soft9::d3d9 {
 class SurfaceObject final : public ResourceShell<IDirect3DSurface9, D3DRTYPE_SURFACE> {
  public:
   // Stand-alone. `usage` and `multisampling` are what GetDesc reports.
-  SurfaceObject(Parent& parent, std::unique_ptr<Resource> resource, DWORD usage, Multisampling multisampling = {});
+  SurfaceObject(Parent& parent, std::unique_ptr<Resource> resource, DWORD usage,
+                Multisampling multisampling = {});
   // A level of a texture.
   SurfaceObject(Child& texture, IUnknown& container, Surface& level, DWORD usage);
 

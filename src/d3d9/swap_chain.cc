@@ -29,7 +29,8 @@ void SwapChain::configure(const Presentation& presentation) {
 
   std::vector<Pin<SurfaceObject>> buffers;
   for (UINT i = 0; i < p.BackBufferCount; ++i)
-    buffers.push_back(make_child<SurfaceObject>(parent(), engine.create(description), D3DUSAGE_RENDERTARGET, presentation.multisampling()));
+    buffers.push_back(make_child<SurfaceObject>(parent(), engine.create(description), D3DUSAGE_RENDERTARGET,
+                                                presentation.multisampling()));
   const bool flips = p.SwapEffect == D3DSWAPEFFECT_FLIP || p.SwapEffect == D3DSWAPEFFECT_FLIPEX;
   SharedStorage front = flips ? engine.create(description)->storage : nullptr;
   auto frame = p.hDeviceWindow && !p.Windowed ? open_headless_window(description.size) : nullptr;
@@ -61,10 +62,12 @@ SurfaceObject& SwapChain::back_buffer(UINT index) const {
 }
 
 bool SwapChain::implements(REFIID iid) const {
-  return iid == IID_IDirect3DSwapChain9 || (iid == __uuidof(IDirect3DSwapChain9Ex) && parent().engine.driver().extended);
+  return iid == IID_IDirect3DSwapChain9 ||
+         (iid == __uuidof(IDirect3DSwapChain9Ex) && parent().engine.driver().extended);
 }
 
-HRESULT SwapChain::present(const RECT* src_rect, const RECT* dst_rect, HWND window_override, const RGNDATA* dirty, DWORD flags) {
+HRESULT SwapChain::present(const RECT* src_rect, const RECT* dst_rect, HWND window_override,
+                           const RGNDATA* dirty, DWORD flags) {
   Engine& engine = parent().engine;
   if (engine.lost && engine.driver().extended) return S_PRESENT_OCCLUDED;
   require(!engine.lost, rule::kDeviceLost);
@@ -80,7 +83,8 @@ HRESULT SwapChain::present(const RECT* src_rect, const RECT* dst_rect, HWND wind
   const std::unique_ptr<Window> other = overridden ? open_known_window(window_override) : nullptr;
 
   if (const int interval = flags & kForceImmediate ? 0 : presentation_.interval()) {
-    if ((flags & D3DPRESENT_DONOTWAIT) && Clock::now() < clock_.due(interval)) return report("Present", rule::kStillDrawing);
+    if ((flags & D3DPRESENT_DONOTWAIT) && Clock::now() < clock_.due(interval))
+      return report("Present", rule::kStillDrawing);
     engine.queue().finish_all();
     clock_.wait_for_frame(interval);
   }
@@ -94,7 +98,9 @@ HRESULT SwapChain::present(const RECT* src_rect, const RECT* dst_rect, HWND wind
 
 // Contents move; the objects stay where they are. A lone buffer that is not flipped keeps its contents.
 void SwapChain::rotate_buffers() {
-  const auto storage = [&](size_t index) -> SharedStorage& { return buffers_[index]->surface().resource->storage; };
+  const auto storage = [&](size_t index) -> SharedStorage& {
+    return buffers_[index]->surface().resource->storage;
+  };
   for (size_t i = 1; i < buffers_.size(); ++i) std::swap(storage(i - 1), storage(i));
   if (flipped_front_) std::swap(storage(buffers_.size() - 1), flipped_front_);
 }
@@ -123,7 +129,8 @@ D3DRASTER_STATUS SwapChain::raster_status() const {
   return {line >= lines, line >= lines ? 0 : line};
 }
 
-HRESULT SwapChain::Present(const RECT* src_rect, const RECT* dst_rect, HWND window_override, const RGNDATA* dirty, DWORD flags) noexcept {
+HRESULT SwapChain::Present(const RECT* src_rect, const RECT* dst_rect, HWND window_override,
+                           const RGNDATA* dirty, DWORD flags) noexcept {
   return call([&] { return present(src_rect, dst_rect, window_override, dirty, flags); });
 }
 
@@ -157,7 +164,8 @@ HRESULT SwapChain::GetLastPresentCount(UINT* out) noexcept {
 HRESULT SwapChain::GetPresentStats(D3DPRESENTSTATS* out) noexcept {
   return call([&] {
     const auto refreshes = static_cast<UINT>(clock_.refreshes());
-    required(out) = {.PresentCount = presents_, .PresentRefreshCount = refreshes, .SyncRefreshCount = refreshes};
+    required(out) = {
+        .PresentCount = presents_, .PresentRefreshCount = refreshes, .SyncRefreshCount = refreshes};
   });
 }
 

@@ -29,15 +29,18 @@ class SwapChain final : public ChildShell<IDirect3DSwapChain9Ex> {
   [[nodiscard]] SurfaceObject& back_buffer(UINT index) const;
 
   // The bodies of the methods that the device has too.
-  HRESULT present(const RECT* src_rect, const RECT* dst_rect, HWND window_override, const RGNDATA* dirty, DWORD flags);
+  HRESULT present(const RECT* src_rect, const RECT* dst_rect, HWND window_override, const RGNDATA* dirty,
+                  DWORD flags);
   void read_front_buffer(IDirect3DSurface9* dst);
   [[nodiscard]] D3DRASTER_STATUS raster_status() const;
 
   GammaRamp gamma = identity_ramp();
 
-  HRESULT WINAPI Present(const RECT* src_rect, const RECT* dst_rect, HWND window_override, const RGNDATA* dirty, DWORD flags) noexcept override;
+  HRESULT WINAPI Present(const RECT* src_rect, const RECT* dst_rect, HWND window_override,
+                         const RGNDATA* dirty, DWORD flags) noexcept override;
   HRESULT WINAPI GetFrontBufferData(IDirect3DSurface9* dst) noexcept override;
-  HRESULT WINAPI GetBackBuffer(UINT index, D3DBACKBUFFER_TYPE type, IDirect3DSurface9** out) noexcept override;
+  HRESULT WINAPI GetBackBuffer(UINT index, D3DBACKBUFFER_TYPE type,
+                               IDirect3DSurface9** out) noexcept override;
   HRESULT WINAPI GetRasterStatus(D3DRASTER_STATUS* out) noexcept override;
   HRESULT WINAPI GetDisplayMode(D3DDISPLAYMODE* out) noexcept override;
   HRESULT WINAPI GetPresentParameters(D3DPRESENT_PARAMETERS* out) noexcept override;

@@ -43,7 +43,9 @@ class TextureShell : public ResourceShell<Interface, kType, TextureObject> {
 
  private:
   [[nodiscard]] IDirect3DBaseTexture9* as_interface() final { return this; }
-  [[nodiscard]] bool has_priority() const override { return this->resource().description().pool == Pool::Managed; }
+  [[nodiscard]] bool has_priority() const override {
+    return this->resource().description().pool == Pool::Managed;
+  }
 
   void dirty_if_automatic() {
     const Description& description = this->resource().description();
@@ -79,13 +81,15 @@ class CubeTexture final : public TextureShell<IDirect3DCubeTexture9, D3DRTYPE_CU
  public:
   using TextureShell::TextureShell;
 
-  HRESULT WINAPI GetCubeMapSurface(D3DCUBEMAP_FACES face, UINT index, IDirect3DSurface9** out) noexcept override {
+  HRESULT WINAPI GetCubeMapSurface(D3DCUBEMAP_FACES face, UINT index,
+                                   IDirect3DSurface9** out) noexcept override {
     return call([&] {
       cleared(out);
       *out = referenced(&level(face, index));
     });
   }
-  HRESULT WINAPI LockRect(D3DCUBEMAP_FACES face, UINT index, D3DLOCKED_RECT* out, const RECT* rect, DWORD flags) noexcept override {
+  HRESULT WINAPI LockRect(D3DCUBEMAP_FACES face, UINT index, D3DLOCKED_RECT* out, const RECT* rect,
+                          DWORD flags) noexcept override {
     return call([&] { return level(face, index).lock_rect(out, rect, flags); });
   }
   HRESULT WINAPI UnlockRect(D3DCUBEMAP_FACES face, UINT index) noexcept override {
@@ -110,13 +114,15 @@ void TextureObject::create_levels(DWORD usage) {
   const Description& description = resource_->description();
   for (int face = 0; face < description.faces(); ++face)
     for (int index = 0; index < description.levels; ++index)
-      levels_.push_back(std::make_unique<SurfaceObject>(*this, *as_interface(), resource_->surface(face, index), usage));
+      levels_.push_back(
+          std::make_unique<SurfaceObject>(*this, *as_interface(), resource_->surface(face, index), usage));
 }
 
 SurfaceObject& TextureObject::level(DWORD face, UINT index) const {
   const Description& description = resource_->description();
   require(std::cmp_less(face, description.faces()), rule::kBadArgument, "face ", face);
-  require(std::cmp_less(index, description.levels), rule::kBadArgument, "level ", index, " of ", description.levels);
+  require(std::cmp_less(index, description.levels), rule::kBadArgument, "level ", index, " of ",
+          description.levels);
   return *levels_[face * description.levels + index];
 }
 

@@ -15,10 +15,13 @@ inline Rect to_rect(const RECT& r) { return {r.left, r.top, r.right, r.bottom}; 
 inline std::optional<Rect> to_rect(const RECT* r) { return r ? std::optional(to_rect(*r)) : std::nullopt; }
 
 inline Size to_size(UINT width, UINT height) {
-  return {static_cast<int>(std::min<UINT>(width, INT32_MAX)), static_cast<int>(std::min<UINT>(height, INT32_MAX))};
+  return {static_cast<int>(std::min<UINT>(width, INT32_MAX)),
+          static_cast<int>(std::min<UINT>(height, INT32_MAX))};
 }
 
-inline const Format* find_format(D3DFORMAT format) { return soft9::find_format(FormatId{static_cast<uint32_t>(format)}); }
+inline const Format* find_format(D3DFORMAT format) {
+  return soft9::find_format(FormatId{static_cast<uint32_t>(format)});
+}
 inline D3DFORMAT to_d3d(const Format& format) { return static_cast<D3DFORMAT>(format.id); }
 
 inline const Format& known_format(D3DFORMAT format) {
@@ -50,7 +53,8 @@ struct Multisampling {
   }
 
   [[nodiscard]] int samples() const {
-    require(quality < qualities(), rule::kBadMultisample, "type ", static_cast<DWORD>(type), ", quality ", quality);
+    require(quality < qualities(), rule::kBadMultisample, "type ", static_cast<DWORD>(type), ", quality ",
+            quality);
     return type == D3DMULTISAMPLE_NONMASKABLE ? 2 << quality : std::max<int>(type, 1);
   }
 };
@@ -58,13 +62,16 @@ struct Multisampling {
 inline WindowHandle to_handle(HWND window) { return WindowHandle{reinterpret_cast<uintptr_t>(window)}; }
 
 inline D3DDISPLAYMODE to_d3d(const DisplayMode& mode, D3DFORMAT format) {
-  return {static_cast<UINT>(mode.size.width), static_cast<UINT>(mode.size.height), static_cast<UINT>(mode.hertz), format};
+  return {static_cast<UINT>(mode.size.width), static_cast<UINT>(mode.size.height),
+          static_cast<UINT>(mode.hertz), format};
 }
 
 // The outputs of the several Get...DisplayModeEx methods, both optional.
 inline void write_mode_ex(const D3DDISPLAYMODE& mode, D3DDISPLAYMODEEX* out, D3DDISPLAYROTATION* rotation) {
   require(!out || out->Size == sizeof *out, rule::kBadArgument, "the structure's Size");
-  if (out) *out = {sizeof *out, mode.Width, mode.Height, mode.RefreshRate, mode.Format, D3DSCANLINEORDERING_PROGRESSIVE};
+  if (out)
+    *out = {sizeof *out,      mode.Width,  mode.Height,
+            mode.RefreshRate, mode.Format, D3DSCANLINEORDERING_PROGRESSIVE};
   if (rotation) *rotation = D3DDISPLAYROTATION_IDENTITY;
 }
 

@@ -14,6 +14,10 @@ inline Colour colour_from_argb(uint32_t argb) {
   return {channel(16), channel(8), channel(0), channel(24)};
 }
 
+inline float srgb_to_linear(float value) {
+  return value <= 0.04045F ? value / 12.92F : std::pow((value + 0.055F) / 1.055F, 2.4F);
+}
+
 inline float linear_to_srgb(float value) {
   return value <= 0.0031308F ? 12.92F * value : 1.055F * std::pow(value, 1 / 2.4F) - 0.055F;
 }

@@ -40,7 +40,9 @@ struct Channel {
   uint8_t plane = 0;
 
   [[nodiscard]] constexpr bool present() const { return bits != 0; }
-  [[nodiscard]] constexpr uint32_t largest() const { return static_cast<uint32_t>((uint64_t{1} << bits) - 1); }
+  [[nodiscard]] constexpr uint32_t largest() const {
+    return static_cast<uint32_t>((uint64_t{1} << bits) - 1);
+  }
   [[nodiscard]] constexpr uint32_t mask() const { return largest() << shift; }
   friend constexpr bool operator==(Channel, Channel) = default;
 };
@@ -68,8 +70,12 @@ struct Format {
   }
   [[nodiscard]] constexpr bool is_colour() const { return is_rgb() || is_yuv() || is_dxt(); }
   [[nodiscard]] constexpr bool has_stencil() const { return is_depth() && channels[kStencil].present(); }
-  [[nodiscard]] constexpr int planes() const { return std::ranges::max(channels, {}, &Channel::plane).plane + 1; }
-  [[nodiscard]] constexpr int widest_channel() const { return std::ranges::max(channels, {}, &Channel::bits).bits; }
+  [[nodiscard]] constexpr int planes() const {
+    return std::ranges::max(channels, {}, &Channel::plane).plane + 1;
+  }
+  [[nodiscard]] constexpr int widest_channel() const {
+    return std::ranges::max(channels, {}, &Channel::bits).bits;
+  }
 
   // The grid on which a raw copy must start and end.
   [[nodiscard]] constexpr Size grid() const {

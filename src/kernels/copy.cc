@@ -24,8 +24,11 @@ void copy(const uint8_t* src, size_t src_pitch, uint8_t* dst, size_t dst_pitch, 
       continue;
     }
     const auto line = [&](size_t x) SOFT9_LAMBDA {
-      
-      unrolled<64 / kVector>([&](auto i) SOFT9_LAMBDA { store(load(du8, from + x + i * kVector), to + x + i * kVector); });
+      // 16 bytes at a time measures faster, between the caches, than 32.
+      const hn::FixedTag<uint8_t, 16> d;
+      hn::Vec<decltype(d)> parts[4];
+      unrolled<4>([&](auto i) SOFT9_LAMBDA { parts[i] = hn::LoadU(d, from + x + 16 * i); });
+      unrolled<4>([&](auto i) SOFT9_LAMBDA { hn::StoreU(parts[i], d, to + x + 16 * i); });
     };
     for (size_t x = 0; x + 64 < bytes; x += 64) line(x);
     line(bytes - 64);
@@ -77,7 +80,8 @@ void average_samples(const uint8_t* src, size_t sample_stride, uint8_t* dst, siz
 }
 
 void average_bytes(const uint8_t* src, size_t sample_stride, int samples, uint8_t* dst, size_t bytes) {
-  with_constant<2, 4, 8>(samples, [&](auto count) SOFT9_LAMBDA { average_samples<count>(src, sample_stride, dst, bytes); });
+  with_constant<2, 4, 8>(
+      samples, [&](auto count) SOFT9_LAMBDA { average_samples<count>(src, sample_stride, dst, bytes); });
 }
 
 void shuffle(const Shuffle& shared_table, const uint8_t* src, uint8_t* dst, size_t bytes) {
@@ -85,7 +89,9 @@ void shuffle(const Shuffle& shared_table, const uint8_t* src, uint8_t* dst, size
   with_windows(table, [&](auto windows) SOFT9_LAMBDA {
     size_t block = 0;
     write_steps<64, 1>(dst, bytes, 256, [&](size_t, uint8_t* out) SOFT9_LAMBDA {
-      unrolled<64 / kVector>([&](auto i) SOFT9_LAMBDA { store(shuffled<decltype(windows)::value>(table, block + i * kBlocks, src), out + i * kVector); });
+      unrolled<64 / kVector>([&](auto i) SOFT9_LAMBDA {
+        store(shuffled<decltype(windows)::value>(table, block + i * kBlocks, src), out + i * kVector);
+      });
       block += 4;
     });
   });

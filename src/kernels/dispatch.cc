@@ -13,9 +13,17 @@ NarrowKernels narrow_kernels();
 YuvKernels yuv_kernels();
 IntegerKernels integer_kernels();
 FloatKernels float_kernels();
+ShadingKernels shading_kernels();
 
 static Kernels all_kernels(std::string_view name, SimdLevel level) {
-  return {name, level, copy_kernels(), narrow_kernels(), yuv_kernels(), integer_kernels(), float_kernels()};
+  return {name,
+          level,
+          copy_kernels(),
+          narrow_kernels(),
+          yuv_kernels(),
+          integer_kernels(),
+          float_kernels(),
+          shading_kernels()};
 }
 
 }  // namespace soft9::HWY_NAMESPACE

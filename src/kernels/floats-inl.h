@@ -16,7 +16,9 @@ template <Family kFamily, size_t kPixelBytes>
 class FloatCodec {
  public:
   static constexpr size_t kBytes = kPixelBytes;
-  static constexpr size_t kChannels = kFamily == Family::Half ? kBytes / 2 : kFamily == Family::Float ? kBytes / 4 : 4;
+  static constexpr size_t kChannels = kFamily == Family::Half    ? kBytes / 2
+                                      : kFamily == Family::Float ? kBytes / 4
+                                                                 : 4;
 
   explicit FloatCodec(const Format& format) : unused_(hn::Set(du32, unused_bits(format))) {
     for (size_t c = 0; c < 4 && kFamily == Family::Unorm; ++c) {
@@ -50,7 +52,9 @@ class FloatCodec {
         result.word[w] = code(2 * w, value(2 * w)) | hn::ShiftLeft<16>(code(2 * w + 1, value(2 * w + 1)));
       } else {
         result.word[w] = unused_;
-        unrolled<4>([&](auto c) SOFT9_LAMBDA { result.word[0] = result.word[0] | fields_[c].placed(code(c, value(c))); });
+        unrolled<4>([&](auto c) SOFT9_LAMBDA {
+          result.word[0] = result.word[0] | fields_[c].placed(code(c, value(c)));
+        });
       }
     });
     return result;
@@ -70,11 +74,14 @@ class FloatCodec {
 template <class Body>
 HWY_INLINE void with_codec(const Format& format, size_t stride, const Body& body) {
   if (format.family == Family::Float) {
-    with_constant<4, 8, 16>(stride, [&](auto bytes) SOFT9_LAMBDA { body(FloatCodec<Family::Float, bytes>(format)); });
+    with_constant<4, 8, 16>(stride,
+                            [&](auto bytes) SOFT9_LAMBDA { body(FloatCodec<Family::Float, bytes>(format)); });
   } else if (format.family == Family::Half) {
-    with_constant<2, 4, 8>(stride, [&](auto bytes) SOFT9_LAMBDA { body(FloatCodec<Family::Half, bytes>(format)); });
+    with_constant<2, 4, 8>(stride,
+                           [&](auto bytes) SOFT9_LAMBDA { body(FloatCodec<Family::Half, bytes>(format)); });
   } else {
-    with_constant<1, 2, 3, 4, 8>(stride, [&](auto bytes) SOFT9_LAMBDA { body(FloatCodec<Family::Unorm, bytes>(format)); });
+    with_constant<1, 2, 3, 4, 8>(
+        stride, [&](auto bytes) SOFT9_LAMBDA { body(FloatCodec<Family::Unorm, bytes>(format)); });
   }
 }
 

@@ -27,12 +27,15 @@ void swizzle(const Format& from, const uint8_t* src, const Format& to, uint8_t* 
     if (!from.channels[c].present() || !to.channels[c].present()) continue;
     pattern ^= (Shuffle::kZero | from.channels[c].shift / 8U) << to.channels[c].shift;
   }
-  const U32 picks = hn::Set(du32, pattern) + (hn::Iota(du32, 0) & hn::Set(du32, 3)) * hn::Set(du32, 0x04040404);
+  const U32 picks =
+      hn::Set(du32, pattern) + (hn::Iota(du32, 0) & hn::Set(du32, 3)) * hn::Set(du32, 0x04040404);
   const U32 ones = hn::Set(du32, constant_bits<4>(from, to, 0));
-  for_each_step<kLanes32, kIn, kOut>(src, dst, count, [&](size_t, const uint8_t* in, uint8_t* out) SOFT9_LAMBDA {
-    const U8 bytes = hn::BitCast(du8, load_words<kIn>(in).word[0]);
-    store_words<kOut>({hn::BitCast(du32, hn::TableLookupBytesOr0(bytes, hn::BitCast(du8, picks))) | ones}, out);
-  });
+  for_each_step<kLanes32, kIn, kOut>(
+      src, dst, count, [&](size_t, const uint8_t* in, uint8_t* out) SOFT9_LAMBDA {
+        const U8 bytes = hn::BitCast(du8, load_words<kIn>(in).word[0]);
+        store_words<kOut>({hn::BitCast(du32, hn::TableLookupBytesOr0(bytes, hn::BitCast(du8, picks))) | ones},
+                          out);
+      });
 }
 
 constexpr int rescaled(int value, int from_bits, int to_bits) {
@@ -57,7 +60,8 @@ constexpr bool byte_conversions_are_exact() {
   for (int from = 1; from <= 8; ++from)
     for (int to = 1; to <= 8; ++to)
       for (int v = 0; v < 1 << from && (widths >> from & widths >> to & 1); ++v)
-        if (times(times(v << (9 - from), expanding_factor(from)), reducing_factor(to)) != rescaled(v, from, to))
+        if (times(times(v << (9 - from), expanding_factor(from)), reducing_factor(to)) !=
+            rescaled(v, from, to))
           return false;
   return true;
 }
@@ -107,21 +111,23 @@ void reduce(const Format& from, const uint8_t* src, const Format& to, uint8_t* d
     to_place[i] = hn::Set(du16, static_cast<uint16_t>(1U << channel.shift));
   }
   const U16 ones = hn::Set(du16, static_cast<uint16_t>(constant_bits<kOut>(from, to, 0)));
-  for_each_step<kLanes16, 4, kOut>(src, dst, count, [&](size_t, const uint8_t* in, uint8_t* out) SOFT9_LAMBDA {
-    const auto field = [&](size_t i, U16 bytes) SOFT9_LAMBDA {
-      return hn::BitCast(du16, hn::MulFixedPoint15(hn::BitCast(di16, bytes), factor[i])) * to_place[i];
-    };
-    const U16 low_byte = hn::Set(du16, 0xFF);
-    const Two<U16> halves = unzip(load(du16, in), load(du16, in + kVector));
-    const U16 pixels = field(0, halves.first & low_byte) | field(1, hn::ShiftRight<8>(halves.first)) |
-                       field(2, halves.second & low_byte) | field(3, hn::ShiftRight<8>(halves.second)) | ones;
-    if constexpr (kOut == 1) {
-      const hn::Half<decltype(du8)> half;
-      hn::StoreU(hn::DemoteTo(half, hn::BitCast(di16, pixels)), half, out);
-    } else {
-      store(pixels, out);
-    }
-  });
+  for_each_step<kLanes16, 4, kOut>(
+      src, dst, count, [&](size_t, const uint8_t* in, uint8_t* out) SOFT9_LAMBDA {
+        const auto field = [&](size_t i, U16 bytes) SOFT9_LAMBDA {
+          return hn::BitCast(du16, hn::MulFixedPoint15(hn::BitCast(di16, bytes), factor[i])) * to_place[i];
+        };
+        const U16 low_byte = hn::Set(du16, 0xFF);
+        const Two<U16> halves = unzip(load(du16, in), load(du16, in + kVector));
+        const U16 pixels = field(0, halves.first & low_byte) | field(1, hn::ShiftRight<8>(halves.first)) |
+                           field(2, halves.second & low_byte) | field(3, hn::ShiftRight<8>(halves.second)) |
+                           ones;
+        if constexpr (kOut == 1) {
+          const hn::Half<decltype(du8)> half;
+          hn::StoreU(hn::DemoteTo(half, hn::BitCast(di16, pixels)), half, out);
+        } else {
+          store(pixels, out);
+        }
+      });
 }
 
 void convert_bytes(const Format& from, const uint8_t* src, const Format& to, uint8_t* dst, size_t count) {
@@ -159,22 +165,26 @@ void requantize_as(const Format& from, const uint8_t* src, const Format& to, uin
   Requantizer channels[4];
   for (int c = 0; c < 4; ++c) channels[c] = Requantizer(from.channels[c], to.channels[c]);
   Words<kOut> ones;
-  for (size_t w = 0; w < std::size(ones.word); ++w) ones.word[w] = hn::Set(du32, constant_bits<kOut>(from, to, w));
+  for (size_t w = 0; w < std::size(ones.word); ++w)
+    ones.word[w] = hn::Set(du32, constant_bits<kOut>(from, to, w));
 
-  for_each_step<kLanes32, kIn, kOut>(src, dst, count, [&](size_t, const uint8_t* in, uint8_t* out) SOFT9_LAMBDA {
-    const Words<kIn> source = load_words<kIn>(in);
-    Words<kOut> result = ones;
-    unrolled<4>([&](auto c) SOFT9_LAMBDA {
-      U32& word = result.word[word_of(kOut, c)];
-      word = word | channels[c](source.word[word_of(kIn, c)]);
-    });
-    store_words(result, out);
-  });
+  for_each_step<kLanes32, kIn, kOut>(src, dst, count,
+                                     [&](size_t, const uint8_t* in, uint8_t* out) SOFT9_LAMBDA {
+                                       const Words<kIn> source = load_words<kIn>(in);
+                                       Words<kOut> result = ones;
+                                       unrolled<4>([&](auto c) SOFT9_LAMBDA {
+                                         U32& word = result.word[word_of(kOut, c)];
+                                         word = word | channels[c](source.word[word_of(kIn, c)]);
+                                       });
+                                       store_words(result, out);
+                                     });
 }
 
 void requantize(const Format& from, const uint8_t* src, const Format& to, uint8_t* dst, size_t count) {
   with_constant<2, 4, 8>(from.bytes, [&](auto in) SOFT9_LAMBDA {
-    with_constant<2, 4, 8>(to.bytes, [&](auto out) SOFT9_LAMBDA { requantize_as<decltype(in)::value, out>(from, src, to, dst, count); });
+    with_constant<2, 4, 8>(to.bytes, [&](auto out) SOFT9_LAMBDA {
+      requantize_as<decltype(in)::value, out>(from, src, to, dst, count);
+    });
   });
 }
 

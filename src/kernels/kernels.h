@@ -13,12 +13,14 @@
 #include "base/settings.h"
 #include "format/image.h"
 #include "format/yuv_matrix.h"
+#include "kernels/shading.h"
 
 namespace soft9 {
 
 inline constexpr int kRowPadding = 32;
 
-// A narrow working value is an 8-bit code times 64: differences fit 16 bits, and rounding waits for the store.
+// A narrow working value is an 8-bit code times 64: differences fit 16 bits, and rounding waits for the
+// store.
 inline constexpr int kNarrowShift = 6;
 
 // Rows of four channels keep each eight pixels in the order 0 1 4 5 2 3 6 7, which packing to bytes undoes.
@@ -122,11 +124,14 @@ struct CopyKernels {
 struct NarrowKernels {
   void (*filter_bytes)(const ByteFilter&, const NarrowBatch&, size_t count, Ahead);
   // For 16-bit samples with their value in the bits of `mask`, which are the top ones.
- void (*filter_words)(const TapFilter<int16_t>&, uint16_t mask, const NarrowBatch&, size_t count, Ahead);
-  // Blends two rows in packing order into one row of 32-bit pixels for each weight, of which there are up to four.
-  void (*blend_8888)(const int16_t* first, const int16_t* second, std::span<const Weight>, const Rounding&, Plane dst, size_t count);
+  void (*filter_words)(const TapFilter<int16_t>&, uint16_t mask, const NarrowBatch&, size_t count, Ahead);
+  // Blends two rows in packing order into one row of 32-bit pixels for each weight, of which there are up to
+  // four.
+  void (*blend_8888)(const int16_t* first, const int16_t* second, std::span<const Weight>, const Rounding&,
+                     Plane dst, size_t count);
   // filter_bytes on two rows and blend_8888 in one step, for rows that will not be needed again.
-  void (*filter_blend_8888)(const ByteFilter&, const uint8_t* first, const uint8_t* second, Weight, const Rounding&, uint8_t* dst, size_t count, Ahead);
+  void (*filter_blend_8888)(const ByteFilter&, const uint8_t* first, const uint8_t* second, Weight,
+                            const Rounding&, uint8_t* dst, size_t count, Ahead);
   // The mean of each 2x2 pixels.
   void (*halve_8888)(const uint8_t* src, size_t pitch, uint8_t* dst, size_t count);
 };
@@ -135,9 +140,11 @@ struct YuvKernels {
   void (*blend_to_8888)(const NarrowYuvRows&, const NarrowMatrix&, uint8_t* dst, size_t count, Ahead);
   void (*blend_to_2101010)(const NarrowYuvRows&, const NarrowMatrix&, uint8_t* dst, size_t count, Ahead);
   // Starts at an even pixel, and reads whole pairs.
-  void (*unscaled_to_8888)(const Format&, const YuvRow&, const NarrowMatrix&, uint8_t* dst, size_t count, Ahead);
+  void (*unscaled_to_8888)(const Format&, const YuvRow&, const NarrowMatrix&, uint8_t* dst, size_t count,
+                           Ahead);
   // 4:2:0 at half its size, from an even pixel and row to the right edge of the source rectangle.
-  void (*halve_to_8888)(const Format&, const YuvRow&, size_t luma_pitch, const NarrowMatrix&, uint8_t* dst, size_t count, Ahead);
+  void (*halve_to_8888)(const Format&, const YuvRow&, size_t luma_pitch, const NarrowMatrix&, uint8_t* dst,
+                        size_t count, Ahead);
 };
 
 // Exactly rounded conversions between integer formats.
@@ -154,7 +161,8 @@ struct FloatKernels {
   // Unpacks the channels that have a row in `out`. They share a plane and a stride.
   void (*unpack)(const Format&, const uint8_t* src, const FloatRows& out, size_t count, Ahead);
   // Stores in * scale, which for an integer format is in codes; NaN becomes 0 there.
-  void (*pack)(const Format&, const ConstFloatRows& in, const ChannelScales&, uint8_t* dst, size_t count, Ahead);
+  void (*pack)(const Format&, const ConstFloatRows& in, const ChannelScales&, uint8_t* dst, size_t count,
+               Ahead);
   // The same for the blend of two sets of rows.
   void (*blend_pack)(const Format&, const ConstFloatRows& first, const ConstFloatRows& second, float weight,
                      const ChannelScales&, uint8_t* dst, size_t count, Ahead);
@@ -167,7 +175,7 @@ struct FloatKernels {
   // Blends Y, U and V, each by its own weight, and converts them to R, G and B.
   void (*blend_yuv)(const YuvCoefficients<float>&, const ConstFloatRows& first, const ConstFloatRows& second,
                     float luma_weight, float chroma_weight, const FloatRows& out, size_t count);
- void (*limit_to_unit)(float* row, size_t count);
+  void (*limit_to_unit)(float* row, size_t count);
 };
 
 struct Kernels {
@@ -178,6 +186,7 @@ struct Kernels {
   YuvKernels yuv;
   IntegerKernels integer;
   FloatKernels wide;
+  ShadingKernels shading;
 };
 
 // Every set that this machine can run, the best last.

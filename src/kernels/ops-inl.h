@@ -52,7 +52,8 @@ template <size_t kCount, class Body>
 HWY_INLINE void unrolled(const Body& body) {
   [&]<size_t... kIndex>(std::index_sequence<kIndex...>) SOFT9_LAMBDA {
     (body(std::integral_constant<size_t, kIndex>{}), ...);
-  }(std::make_index_sequence<kCount>{});
+  }
+  (std::make_index_sequence<kCount>{});
 }
 
 // Calls body with `value` as a constant, which is the last candidate if it is none of the others.
@@ -119,10 +120,11 @@ HWY_INLINE void for_each_step(const uint8_t* src, uint8_t* dst, size_t count, co
 // The same with only a destination: body(x, out). Asks for the memory `ahead` bytes further on.
 template <size_t kStep, size_t kOut, class Body>
 HWY_INLINE void write_steps(uint8_t* dst, size_t count, size_t ahead, const Body& body) {
-  for_each_step<kStep, 0, kOut>(nullptr, dst, count, [&](size_t x, const uint8_t*, uint8_t* out) SOFT9_LAMBDA {
-    unrolled<(kStep * kOut + 63) / 64>([&](auto line) SOFT9_LAMBDA { prefetch(out, ahead + line * 64); });
-    body(x, out);
-  });
+  for_each_step<kStep, 0, kOut>(
+      nullptr, dst, count, [&](size_t x, const uint8_t*, uint8_t* out) SOFT9_LAMBDA {
+        unrolled<(kStep * kOut + 63) / 64>([&](auto line) SOFT9_LAMBDA { prefetch(out, ahead + line * 64); });
+        body(x, out);
+      });
 }
 
 // Each 16-bit lane is the sum of its two bytes, each times its signed factor. The sum must fit.
@@ -206,8 +208,9 @@ inline constexpr size_t kBlocks = kVector / Shuffle::kBlock;
 template <size_t kWindows>
 HWY_INLINE U8 shuffled(const Shuffle& table, size_t block, const uint8_t* src) {
   const auto window = [&](size_t w) SOFT9_LAMBDA {
-    return hn::TableLookupBytesOr0(load_windows(src, table.offsets + w * table.blocks + block),
-                                   hn::LoadU(du8, table.picks + (w * table.blocks + block) * Shuffle::kBlock));
+    return hn::TableLookupBytesOr0(
+        load_windows(src, table.offsets + w * table.blocks + block),
+        hn::LoadU(du8, table.picks + (w * table.blocks + block) * Shuffle::kBlock));
   };
   U8 result = window(0);
   for (size_t w = 1; w < (kWindows ? kWindows : table.windows); ++w) result = result | window(w);
@@ -244,6 +247,15 @@ class Blended {
   const int16_t* first_;
   const int16_t* second_;
 };
+
+HWY_INLINE F32 all(float value) { return hn::Set(df32, value); }
+HWY_INLINE F32 at(const float* row, size_t x) { return hn::LoadU(df32, row + x); }
+
+// Fills a working row with value(x).
+template <class Value>
+HWY_INLINE void generate(float* out, size_t count, const Value& value) {
+  for (size_t x = 0; x < count; x += kLanes32) hn::StoreU(value(x), df32, out + x);
+}
 
 // Toward zero. The value must fit.
 HWY_INLINE I32 truncate(F32 v) {

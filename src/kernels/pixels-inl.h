@@ -104,7 +104,8 @@ class Shift32 {
 // One integer channel of a pixel's word.
 class Field {
  public:
-  explicit Field(Channel channel = {}) : largest_(hn::Set(du32, channel.largest())), shift_(channel.shift % 32) {}
+  explicit Field(Channel channel = {})
+      : largest_(hn::Set(du32, channel.largest())), shift_(channel.shift % 32) {}
   [[nodiscard]] HWY_INLINE U32 from(U32 word) const { return shift_.right(word) & largest_; }
   [[nodiscard]] HWY_INLINE U32 placed(U32 value) const { return shift_.left(value); }
 
@@ -127,7 +128,8 @@ constexpr uint32_t unused_bits(const Format& format) {
 // The two 16-bit floats of each word.
 HWY_INLINE Two<F32> halves_to_floats(U32 words) {
 #if SOFT9_WIDE
-  alignas(16) static constexpr uint8_t kLowsThenHighs[16] = {0, 1, 4, 5, 8, 9, 12, 13, 2, 3, 6, 7, 10, 11, 14, 15};
+  alignas(16) static constexpr uint8_t kLowsThenHighs[16] = {0, 1, 4, 5, 8,  9,  12, 13,
+                                                             2, 3, 6, 7, 10, 11, 14, 15};
   const __m256i sorted = _mm256_permute4x64_epi64(
       hn::TableLookupBytes(hn::BitCast(du8, words), hn::LoadDup128(du8, kLowsThenHighs)).raw, 0xD8);
   return {F32{_mm256_cvtph_ps(_mm256_castsi256_si128(sorted))},
@@ -159,7 +161,8 @@ HWY_INLINE U32 floats_to_halves(F32 low, F32 high) {
       return hn::RebindMask(du32, hn::BitCast(di32, magnitude) > hn::Set(di32, limit));
     };
     // Adding 0.5 leaves a denormal half in the float's lowest bits.
-    const U32 denormal = hn::BitCast(du32, hn::BitCast(df32, magnitude) + hn::Set(df32, 0.5F)) & hn::Set(du32, 0x7FF);
+    const U32 denormal =
+        hn::BitCast(du32, hn::BitCast(df32, magnitude) + hn::Set(df32, 0.5F)) & hn::Set(du32, 0x7FF);
     const U32 is_odd = hn::ShiftRight<13>(magnitude) & hn::Set(du32, 1);
     const U32 normal = hn::ShiftRight<13>(magnitude + is_odd - hn::Set(du32, (112 << 23) - 0xFFF));
     U32 half = hn::IfThenElse(above(0x387FFFFF), hn::Min(normal, hn::Set(du32, 0x7C00)), denormal);

@@ -9,36 +9,33 @@ HWY_BEFORE_NAMESPACE();
 namespace soft9::HWY_NAMESPACE {
 namespace {
 
-HWY_INLINE F32 at(const float* row, size_t x) { return hn::LoadU(df32, row + x); }
-
-template <class Value>
-HWY_INLINE void generate(float* out, size_t count, const Value& value) {
-  for (size_t x = 0; x < count; x += kLanes32) hn::StoreU(value(x), df32, out + x);
-}
-
 template <class Codec>
-HWY_NOINLINE void unpack_with(const Codec codec, const uint8_t* src, const FloatRows out, size_t count, size_t ahead) {
-  for_each_step<kLanes32, Codec::kBytes, 0>(src, nullptr, count, [&](size_t x, const uint8_t* in, uint8_t*) SOFT9_LAMBDA {
-    prefetch(in, ahead);
-    const auto pixels = load_words<Codec::kBytes>(in);
-    F32 channels[4];
-    unrolled<Codec::kChannels>([&](auto c) SOFT9_LAMBDA { channels[c] = codec.template channel<c>(pixels); });
-    unrolled<Codec::kChannels>([&](auto c) SOFT9_LAMBDA {
-      if (out[c]) hn::StoreU(channels[c], df32, out[c] + x);
-    });
-  });
+HWY_NOINLINE void unpack_with(const Codec codec, const uint8_t* src, const FloatRows out, size_t count,
+                              size_t ahead) {
+  for_each_step<kLanes32, Codec::kBytes, 0>(
+      src, nullptr, count, [&](size_t x, const uint8_t* in, uint8_t*) SOFT9_LAMBDA {
+        prefetch(in, ahead);
+        const auto pixels = load_words<Codec::kBytes>(in);
+        F32 channels[4];
+        unrolled<Codec::kChannels>([&](auto c)
+                                       SOFT9_LAMBDA { channels[c] = codec.template channel<c>(pixels); });
+        unrolled<Codec::kChannels>([&](auto c) SOFT9_LAMBDA {
+          if (out[c]) hn::StoreU(channels[c], df32, out[c] + x);
+        });
+      });
 }
 
 void unpack(const Format& format, const uint8_t* src, const FloatRows& out, size_t count, Ahead ahead) {
-  const auto wanted = std::ranges::find_if(out, [](const float* row) { return row != nullptr; }) - out.begin();
+  const auto wanted =
+      std::ranges::find_if(out, [](const float* row) { return row != nullptr; }) - out.begin();
   with_codec(format, format.channels[wanted].stride,
              [&](const auto& codec) SOFT9_LAMBDA { unpack_with(codec, src, out, count, ahead.src); });
 }
 
 // Stores value(channel, x) times the channel's scale.
 template <class Codec, class Value>
-HWY_NOINLINE void pack_with(const Codec codec, const ChannelScales& scales, uint8_t* dst, size_t count, size_t ahead,
-                            const Value value) {
+HWY_NOINLINE void pack_with(const Codec codec, const ChannelScales& scales, uint8_t* dst, size_t count,
+                            size_t ahead, const Value value) {
   F32 scale[4];
   for (size_t c = 0; c < 4; ++c) scale[c] = hn::Set(df32, scales[c]);
   write_steps<kLanes32, Codec::kBytes>(dst, count, ahead, [&](size_t x, uint8_t* out) SOFT9_LAMBDA {
@@ -46,8 +43,8 @@ HWY_NOINLINE void pack_with(const Codec codec, const ChannelScales& scales, uint
   });
 }
 
-void pack(const Format& format, const ConstFloatRows& in, const ChannelScales& scales, uint8_t* dst, size_t count,
-          Ahead ahead) {
+void pack(const Format& format, const ConstFloatRows& in, const ChannelScales& scales, uint8_t* dst,
+          size_t count, Ahead ahead) {
   const auto value = [in](size_t c, size_t x) SOFT9_LAMBDA { return at(in[c], x); };
   with_codec(format, format.bytes,
              [&](const auto& codec) SOFT9_LAMBDA { pack_with(codec, scales, dst, count, ahead.dst, value); });
@@ -72,13 +69,14 @@ HWY_INLINE F32 lerp_any_magnitude(F32 a, F32 b, F32 weight) {
 template <size_t kWindows, size_t kRows, bool kAnyMagnitude>
 void filter_rows(const TapFilter<float> filter, const FloatBatch batch, size_t count) {
   for (size_t x = 0, block = 0; x < count; x += kLanes32, block += kBlocks) {
- F32 results[kRows];
+    F32 results[kRows];
     unrolled<kRows>([&](auto r) SOFT9_LAMBDA {
       const auto* const row = reinterpret_cast<const uint8_t*>(batch.in[r]);
       const Two<U8> both = taps<kWindows>(filter, block, row);
       const F32 a = hn::BitCast(df32, both.first);
       const F32 b = hn::BitCast(df32, both.second);
-      results[r] = kAnyMagnitude ? lerp_any_magnitude(a, b, at(filter.weights, x)) : lerp(a, b, at(filter.weights, x));
+      results[r] =
+          kAnyMagnitude ? lerp_any_magnitude(a, b, at(filter.weights, x)) : lerp(a, b, at(filter.weights, x));
     });
     unrolled<kRows>([&](auto r) SOFT9_LAMBDA { hn::StoreU(results[r], df32, batch.out[r] + x); });
   }
@@ -88,14 +86,16 @@ void filter(const TapFilter<float>& table, const FloatBatch& batch, bool any_mag
   with_windows(table.first, [&](auto windows) SOFT9_LAMBDA {
     with_constant<1, 2, 3, 4>(batch.rows, [&](auto rows) SOFT9_LAMBDA {
       constexpr size_t kWindows = decltype(windows)::value;
-      (any_magnitude ? filter_rows<kWindows, rows, true> : filter_rows<kWindows, rows, false>)(table, batch, count);
+      (any_magnitude ? filter_rows<kWindows, rows, true> : filter_rows<kWindows, rows, false>)(table, batch,
+                                                                                               count);
     });
   });
 }
 
 void blend(const float* first, const float* second, float weight, float* out, size_t count) {
   const F32 weights = hn::Set(df32, weight);
-  generate(out, count, [&](size_t x) SOFT9_LAMBDA { return lerp_any_magnitude(at(first, x), at(second, x), weights); });
+  generate(out, count,
+           [&](size_t x) SOFT9_LAMBDA { return lerp_any_magnitude(at(first, x), at(second, x), weights); });
 }
 
 void accumulate(float* sum, float keep, const float* addend, float share, size_t count) {
@@ -116,13 +116,14 @@ void limit_to_unit(float* row, size_t count) {
   generate(row, count, [&](size_t x) SOFT9_LAMBDA { return clamp_to(at(row, x), hn::Set(df32, 1)); });
 }
 
-void blend_yuv(const YuvCoefficients<float>& shared_matrix, const ConstFloatRows& first_rows, const ConstFloatRows& second_rows,
-               float luma_weight, float chroma_weight, const FloatRows& out_rows, size_t count) {
+void blend_yuv(const YuvCoefficients<float>& shared_matrix, const ConstFloatRows& first_rows,
+               const ConstFloatRows& second_rows, float luma_weight, float chroma_weight,
+               const FloatRows& out_rows, size_t count) {
   const YuvCoefficients<float> m = shared_matrix;
   const ConstFloatRows first = first_rows;
   const ConstFloatRows second = second_rows;
   const FloatRows out = out_rows;
-  const auto all = [](float value) SOFT9_LAMBDA { return hn::Set(df32, value); };
+
   for (size_t x = 0; x < count; x += kLanes32) {
     const auto blended = [&](int c, float weight, float zero) SOFT9_LAMBDA {
       return lerp(at(first[c], x), at(second[c], x), all(weight)) - all(zero);

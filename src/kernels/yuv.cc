@@ -25,14 +25,16 @@ class Matrix {
 
   [[nodiscard]] HWY_INLINE Triple chroma_terms(I16 low, I16 high) const {
     return {hn::MulFixedPoint15(low, low_) + offsets_.low,
-            hn::MulFixedPoint15(low, middle_by_low_) + hn::MulFixedPoint15(high, middle_by_high_) + offsets_.middle,
+            hn::MulFixedPoint15(low, middle_by_low_) + hn::MulFixedPoint15(high, middle_by_high_) +
+                offsets_.middle,
             hn::MulFixedPoint15(high, high_) + offsets_.high};
   }
 
   // Output codes, not yet clamped.
   [[nodiscard]] HWY_INLINE Triple codes(I16 luma, const Triple& terms) const {
     const I16 y = hn::MulFixedPoint15(luma, luma_);
-    return {hn::ShiftRight<4>(hn::SaturatedAdd(y, terms.low)), hn::ShiftRight<4>(hn::SaturatedAdd(y, terms.middle)),
+    return {hn::ShiftRight<4>(hn::SaturatedAdd(y, terms.low)),
+            hn::ShiftRight<4>(hn::SaturatedAdd(y, terms.middle)),
             hn::ShiftRight<4>(hn::SaturatedAdd(y, terms.high))};
   }
 
@@ -49,7 +51,8 @@ HWY_INLINE void store_8888(const Triple& codes, uint8_t* out) {
         out);
 }
 
-void blend_to_8888(const NarrowYuvRows& rows, const NarrowMatrix& factors, uint8_t* dst, size_t count, Ahead ahead) {
+void blend_to_8888(const NarrowYuvRows& rows, const NarrowMatrix& factors, uint8_t* dst, size_t count,
+                   Ahead ahead) {
   const Matrix matrix(factors);
   const Blended luma(rows.luma), low(rows.low_chroma), high(rows.high_chroma);
   write_steps<kLanes16, 4>(dst, count, ahead.dst, [&](size_t x, uint8_t* out) SOFT9_LAMBDA {
@@ -59,7 +62,8 @@ void blend_to_8888(const NarrowYuvRows& rows, const NarrowMatrix& factors, uint8
 
 // Four times the output range needs all 16 bits of the inputs: luma is doubled, and chroma is centred and
 // multiplied by four.
-void blend_to_2101010(const NarrowYuvRows& rows, const NarrowMatrix& factors, uint8_t* dst, size_t count, Ahead ahead) {
+void blend_to_2101010(const NarrowYuvRows& rows, const NarrowMatrix& factors, uint8_t* dst, size_t count,
+                      Ahead ahead) {
   const Matrix matrix(factors);
   const Blended luma(rows.luma), low(rows.low_chroma), high(rows.high_chroma);
   const auto centred = [](I16 chroma) SOFT9_LAMBDA {
@@ -92,7 +96,8 @@ HWY_INLINE void store_pairs(const Matrix& matrix, const Pairs& in, uint8_t* out)
   const Triple even = matrix.codes(multiply_pairs(in.luma, byte_picker(0)), terms);
   const Triple odd = matrix.codes(multiply_pairs(in.luma, byte_picker(1)), terms);
 
-  alignas(16) static constexpr uint8_t kAlternate[16] = {0, 8, 1, 9, 2, 10, 3, 11, 4, 12, 5, 13, 6, 14, 7, 15};
+  alignas(16) static constexpr uint8_t kAlternate[16] = {0, 8,  1, 9,  2, 10, 3, 11,
+                                                         4, 12, 5, 13, 6, 14, 7, 15};
   const auto bytes = [](I16 a, I16 b) SOFT9_LAMBDA {
     return hn::TableLookupBytes(pack_blocks(a, b), hn::LoadDup128(du8, kAlternate));
   };
@@ -113,7 +118,8 @@ HWY_INLINE void store_pairs(const Matrix& matrix, const Pairs& in, uint8_t* out)
 
 // kChromaStride tells the layouts apart: 1 for three planes, 2 for two, 4 for one.
 template <size_t kChromaStride>
-void unscaled(const Format& format, const YuvRow row, const Matrix matrix, uint8_t* dst, size_t count, Ahead ahead) {
+void unscaled(const Format& format, const YuvRow row, const Matrix matrix, uint8_t* dst, size_t count,
+              Ahead ahead) {
   constexpr size_t kLumaStride = kChromaStride == 4 ? 2 : 1;
   const I16 luma_picker = hn::Set(di16, format.channels[kLuma].shift ? 0x0100 : 0x0001);
   const I16 chroma_picker = hn::Set(di16, 0x0101) ^ luma_picker;
@@ -165,14 +171,17 @@ void unscaled_to_8888(const Format& format, const YuvRow& row, const NarrowMatri
 
 // Luma is the mean of 2x2 samples. Chroma lies a quarter of the way from its sample to the next.
 template <size_t kChromaStride>
-void halve(const YuvRow row, size_t luma_pitch, const Matrix matrix, uint8_t* dst, size_t count, Ahead ahead) {
-  const auto pixels = [&](const uint8_t* top, const uint8_t* bottom, const uint8_t* low, const uint8_t* high, uint8_t* out) SOFT9_LAMBDA {
+void halve(const YuvRow row, size_t luma_pitch, const Matrix matrix, uint8_t* dst, size_t count,
+           Ahead ahead) {
+  const auto pixels = [&](const uint8_t* top, const uint8_t* bottom, const uint8_t* low, const uint8_t* high,
+                          uint8_t* out) SOFT9_LAMBDA {
     const auto chroma = [](const uint8_t* from) SOFT9_LAMBDA {
       const auto widened = [](const uint8_t* at) SOFT9_LAMBDA {
         if constexpr (kChromaStride == 2) return load(du16, at) & hn::Set(du16, 0xFF);
         return hn::PromoteTo(du16, hn::LoadU(hn::Half<decltype(du8)>(), at));
       };
-      const U16 next = kChromaStride == 2 ? load(du16, from + 1) & hn::Set(du16, 0xFF00) : hn::ShiftLeft<8>(widened(from + 1));
+      const U16 next = kChromaStride == 2 ? load(du16, from + 1) & hn::Set(du16, 0xFF00)
+                                          : hn::ShiftLeft<8>(widened(from + 1));
       return multiply_pairs(hn::BitCast(du8, widened(from) | next), hn::Set(di16, 0x1030));
     };
     const I16 quarters = hn::Set(di16, 0x1010);
@@ -185,7 +194,8 @@ void halve(const YuvRow row, size_t luma_pitch, const Matrix matrix, uint8_t* ds
       prefetch(top, 2 * luma_pitch);
       prefetch(top, 3 * luma_pitch);
       prefetch(row.low_chroma + x * kChromaStride, luma_pitch * kChromaStride / 2);
-      pixels(top, top + luma_pitch, row.low_chroma + x * kChromaStride, row.high_chroma + x * kChromaStride, out);
+      pixels(top, top + luma_pitch, row.low_chroma + x * kChromaStride, row.high_chroma + x * kChromaStride,
+             out);
       return;
     }
     // The last sample has itself for a neighbour.
@@ -201,7 +211,8 @@ void halve(const YuvRow row, size_t luma_pitch, const Matrix matrix, uint8_t* ds
   });
 }
 
-void halve_to_8888(const Format& format, const YuvRow& row, size_t luma_pitch, const NarrowMatrix& factors, uint8_t* dst, size_t count, Ahead ahead) {
+void halve_to_8888(const Format& format, const YuvRow& row, size_t luma_pitch, const NarrowMatrix& factors,
+                   uint8_t* dst, size_t count, Ahead ahead) {
   (format.planes() == 2 ? halve<2> : halve<1>)(row, luma_pitch, Matrix(factors), dst, count, ahead);
 }
 

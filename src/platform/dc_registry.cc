@@ -50,7 +50,9 @@ class RegisteredDc final : public DeviceContext {
 
 }  // namespace
 
-std::unique_ptr<DeviceContext> open_device_context(const Image& image) { return std::make_unique<RegisteredDc>(image); }
+std::unique_ptr<DeviceContext> open_device_context(const Image& image) {
+  return std::make_unique<RegisteredDc>(image);
+}
 
 std::optional<Image> image_of_dc(DcHandle handle) {
   const std::lock_guard lock(g_mutex);

@@ -59,7 +59,9 @@ class GdiDc final : public DeviceContext {
     if (shadow_.data()) copy_rows(drawn_, surface_);
   }
 
-  [[nodiscard]] DcHandle handle() const override { return DcHandle{reinterpret_cast<uintptr_t>(handles_.dc)}; }
+  [[nodiscard]] DcHandle handle() const override {
+    return DcHandle{reinterpret_cast<uintptr_t>(handles_.dc)};
+  }
 
  private:
   void copy_rows(const Image& from, const Image& to) const {
@@ -74,6 +76,8 @@ class GdiDc final : public DeviceContext {
 
 }  // namespace
 
-std::unique_ptr<DeviceContext> open_device_context(const Image& image) { return std::make_unique<GdiDc>(image); }
+std::unique_ptr<DeviceContext> open_device_context(const Image& image) {
+  return std::make_unique<GdiDc>(image);
+}
 
 }  // namespace soft9

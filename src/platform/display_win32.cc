@@ -13,7 +13,8 @@ std::optional<DisplayMode> mode_at(DWORD index) {
   mode.dmSize = sizeof mode;
   if (!EnumDisplaySettingsW(nullptr, index, &mode)) return std::nullopt;
   DisplayMode result{{static_cast<int>(mode.dmPelsWidth), static_cast<int>(mode.dmPelsHeight)}};
-  if (mode.dmDisplayFrequency > 1) result.hertz = static_cast<int>(mode.dmDisplayFrequency);  // else "default"
+  if (mode.dmDisplayFrequency > 1)
+    result.hertz = static_cast<int>(mode.dmDisplayFrequency);  // else "default"
   return result;
 }
 
@@ -28,7 +29,8 @@ std::vector<DisplayMode> display_modes() {
   const DisplayMode desktop = desktop_mode();
   std::vector<DisplayMode> modes{desktop, {{640, 480}, desktop.hertz}, {{800, 600}, desktop.hertz}};
   for (DWORD index = 0; const auto mode = mode_at(index); ++index) modes.push_back(*mode);
-  std::ranges::sort(modes, {}, [](const DisplayMode& m) { return std::tuple(m.size.width, m.size.height, m.hertz); });
+  std::ranges::sort(modes, {},
+                    [](const DisplayMode& m) { return std::tuple(m.size.width, m.size.height, m.hertz); });
   modes.erase(std::unique(modes.begin(), modes.end()), modes.end());
   return modes;
 }

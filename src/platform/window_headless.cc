@@ -37,7 +37,8 @@ void copy_clipped(const Region& pixels, const Image& to, Point at) {
   const Rect area = intersection(Rect::of(pixels.rect.size(), at), to.bounds());
   const Rect from = area.moved(pixels.rect.left - at.x, pixels.rect.top - at.y);
   for (int y = 0; y < area.height(); ++y)
-    std::memcpy(to.at({area.left, area.top + y}), pixels.image.at({from.left, from.top + y}), row_bytes(kX8R8G8B8, area.width()));
+    std::memcpy(to.at({area.left, area.top + y}), pixels.image.at({from.left, from.top + y}),
+                row_bytes(kX8R8G8B8, area.width()));
 }
 
 }  // namespace soft9

@@ -61,9 +61,10 @@ class SdlWindow final : public Window {
     if (!to || !Rect::of(pixels.rect.size(), at).inside({to->w, to->h})) return;
     const sdl::Rect area{at.x, at.y, pixels.rect.width(), pixels.rect.height()};
     const size_t bytes_per_pixel = to->format->format & 0xFF;
-    uint8_t* const corner = static_cast<uint8_t*>(to->pixels) + static_cast<size_t>(at.y) * to->pitch + at.x * bytes_per_pixel;
-    sdl_.ConvertPixels(area.w, area.h, sdl::kXrgb8888, pixels.pixels().data, static_cast<int>(pixels.image.pitch),
-                       to->format->format, corner, to->pitch);
+    uint8_t* const corner =
+        static_cast<uint8_t*>(to->pixels) + static_cast<size_t>(at.y) * to->pitch + at.x * bytes_per_pixel;
+    sdl_.ConvertPixels(area.w, area.h, sdl::kXrgb8888, pixels.pixels().data,
+                       static_cast<int>(pixels.image.pitch), to->format->format, corner, to->pitch);
     sdl_.UpdateWindowSurfaceRects(window(), &area, 1);
   }
 
@@ -74,8 +75,8 @@ class SdlWindow final : public Window {
     const size_t pitch = row_bytes(kX8R8G8B8, from->w);
     const PixelMemory memory(image_bytes(kX8R8G8B8, pitch, from->h));
     const Image copy{&kX8R8G8B8, {from->w, from->h}, memory.data(), pitch};
-    sdl_.ConvertPixels(from->w, from->h, from->format->format, from->pixels, from->pitch, sdl::kXrgb8888, copy.data,
-                       static_cast<int>(pitch));
+    sdl_.ConvertPixels(from->w, from->h, from->format->format, from->pixels, from->pitch, sdl::kXrgb8888,
+                       copy.data, static_cast<int>(pitch));
     Point position;
     sdl_.GetWindowPosition(window(), &position.x, &position.y);
     copy_clipped({copy, copy.bounds()}, out, position);
@@ -87,8 +88,8 @@ class SdlWindow final : public Window {
   }
 
   void set_cursor(const Image& image, Point hot_spot) override {
-    sdl::Surface* const picture = sdl_.CreateRGBSurfaceWithFormatFrom(image.data, image.size.width, image.size.height, 32,
-                                                                     static_cast<int>(image.pitch), sdl::kArgb8888);
+    sdl::Surface* const picture = sdl_.CreateRGBSurfaceWithFormatFrom(
+        image.data, image.size.width, image.size.height, 32, static_cast<int>(image.pitch), sdl::kArgb8888);
     sdl::Cursor* const next = sdl_.CreateColorCursor(picture, hot_spot.x, hot_spot.y);
     sdl_.FreeSurface(picture);
     if (!next) return;
@@ -112,7 +113,8 @@ class SdlWindow final : public Window {
   [[nodiscard]] sdl::Surface* surface() const {
     if (!window()) return nullptr;
     sdl::Surface* const pixels = sdl_.GetWindowSurface(window());
-    if (!pixels && logs(LogLevel::Refusals)) log_line(Text() << "SDL gives the window no surface: " << sdl_.GetError());
+    if (!pixels && logs(LogLevel::Refusals))
+      log_line(Text() << "SDL gives the window no surface: " << sdl_.GetError());
     return pixels;
   }
 

@@ -9,8 +9,12 @@ namespace soft9 {
 namespace {
 
 BITMAPINFO top_down_32_bit(Size size) {
-  return {.bmiHeader = {.biSize = sizeof(BITMAPINFOHEADER), .biWidth = size.width, .biHeight = -size.height,
-                        .biPlanes = 1, .biBitCount = 32, .biCompression = BI_RGB}};
+  return {.bmiHeader = {.biSize = sizeof(BITMAPINFOHEADER),
+                        .biWidth = size.width,
+                        .biHeight = -size.height,
+                        .biPlanes = 1,
+                        .biBitCount = 32,
+                        .biCompression = BI_RGB}};
 }
 
 // A bitmap whose pixels can be reached as an image.
@@ -18,7 +22,8 @@ class Dib {
  public:
   explicit Dib(Size size) : image{&kX8R8G8B8, size, nullptr, row_bytes(kX8R8G8B8, size.width)} {
     const BITMAPINFO info = top_down_32_bit(size);
-    bitmap = CreateDIBSection(nullptr, &info, DIB_RGB_COLORS, reinterpret_cast<void**>(&image.data), nullptr, 0);
+    bitmap =
+        CreateDIBSection(nullptr, &info, DIB_RGB_COLORS, reinterpret_cast<void**>(&image.data), nullptr, 0);
     if (!bitmap) throw std::bad_alloc();
   }
   Dib(const Dib&) = delete;
@@ -70,11 +75,13 @@ class Win32Window final : public Window {
   void set_full_screen(bool on) override {
     if (on == windowed_.has_value()) return;
     if (on) {
-      Placement& before = windowed_.emplace(GetWindowLongW(window_, GWL_STYLE), GetWindowLongW(window_, GWL_EXSTYLE));
+      Placement& before =
+          windowed_.emplace(GetWindowLongW(window_, GWL_STYLE), GetWindowLongW(window_, GWL_EXSTYLE));
       GetWindowRect(window_, &before.rect);
       const Size desktop = desktop_mode().size;
       place({static_cast<LONG>((before.style & ~WS_OVERLAPPEDWINDOW) | WS_POPUP | WS_VISIBLE),
-             before.extended_style & ~WS_EX_OVERLAPPEDWINDOW, {0, 0, desktop.width, desktop.height}},
+             before.extended_style & ~WS_EX_OVERLAPPEDWINDOW,
+             {0, 0, desktop.width, desktop.height}},
             SWP_SHOWWINDOW);
     } else {
       windowed_->style |= GetWindowLongW(window_, GWL_STYLE) & WS_VISIBLE;
@@ -87,7 +94,8 @@ class Win32Window final : public Window {
     const Dib colour(image.size);
     copy_clipped({image, image.bounds()}, colour.image, {});
     // Alpha decides what shows; the mask only has to exist. Its rows are multiples of 16 bits.
-    const std::vector<uint8_t> opaque(static_cast<size_t>(round_up(image.size.width, 16) / 8) * image.size.height, 0xFF);
+    const std::vector<uint8_t> opaque(
+        static_cast<size_t>(round_up(image.size.width, 16) / 8) * image.size.height, 0xFF);
     ICONINFO info{FALSE, static_cast<DWORD>(hot_spot.x), static_cast<DWORD>(hot_spot.y),
                   CreateBitmap(image.size.width, image.size.height, 1, 1, opaque.data()), colour.bitmap};
     replace_cursor(CreateIconIndirect(&info));
@@ -99,7 +107,8 @@ class Win32Window final : public Window {
   void move_cursor(Point on_desktop) override {
     // Programs echo each WM_MOUSEMOVE here, and setting the position sends another.
     POINT now{};
-    if (!GetCursorPos(&now) || now.x != on_desktop.x || now.y != on_desktop.y) SetCursorPos(on_desktop.x, on_desktop.y);
+    if (!GetCursorPos(&now) || now.x != on_desktop.x || now.y != on_desktop.y)
+      SetCursorPos(on_desktop.x, on_desktop.y);
   }
 
  private:
@@ -112,8 +121,8 @@ class Win32Window final : public Window {
   void place(const Placement& p, UINT flags) {
     SetWindowLongW(window_, GWL_STYLE, p.style);
     SetWindowLongW(window_, GWL_EXSTYLE, p.extended_style);
-    SetWindowPos(window_, HWND_TOP, p.rect.left, p.rect.top, p.rect.right - p.rect.left, p.rect.bottom - p.rect.top,
-                 SWP_FRAMECHANGED | flags);
+    SetWindowPos(window_, HWND_TOP, p.rect.left, p.rect.top, p.rect.right - p.rect.left,
+                 p.rect.bottom - p.rect.top, SWP_FRAMECHANGED | flags);
   }
 
   void replace_cursor(HCURSOR next) {

@@ -2,7 +2,8 @@
 
 namespace soft9 {
 
-std::optional<Plane> lock(Engine& engine, Surface& surface, const std::optional<Rect>& rect, LockFlags flags) {
+std::optional<Plane> lock(Engine& engine, Surface& surface, const std::optional<Rect>& rect,
+                          LockFlags flags) {
   Resource& resource = *surface.resource;
   require(surface.description().lockable(), rule::kNotLockable);
   require_unlocked(surface, "");
@@ -18,7 +19,9 @@ std::optional<Plane> lock(Engine& engine, Surface& surface, const std::optional<
   engine.finish(*resource.storage);
   surface.locked = true;
   ++resource.locks;
-  if (!flags.read_only && (!flags.no_dirty_update || surface.description().pool == Pool::Default)) note_written(surface, area);
+  resource.copy_stale |= !flags.read_only;
+  if (!flags.read_only && (!flags.no_dirty_update || surface.description().pool == Pool::Default))
+    note_written(surface, area);
   return Plane{surface.image().at(area.origin()), surface.pitch};
 }
 
@@ -29,7 +32,8 @@ void unlock(Surface& surface, bool through_texture) {
     --surface.resource->locks;
     return;
   }
-  require(through_texture || surface.description().shape == Shape::Texture || surface.resource->has_dc, rule::kNotLocked);
+  require(through_texture || surface.description().shape == Shape::Texture || surface.resource->has_dc,
+          rule::kNotLocked);
 }
 
 DcHandle acquire_dc(Engine& engine, Surface& surface) {

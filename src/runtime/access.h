@@ -31,9 +31,11 @@ inline void require_unlocked(const Surface& surface, std::string_view role) {
   require(!surface.locked, rule::kLocked, role);
 }
 
-// Only the top level is tracked.
+// Only the top level has a dirty region.
 inline void note_written(const Surface& surface, const Rect& rect) {
-  if (surface.level == 0 && surface.description().shape != Shape::Surface) surface.resource->mark_changed(surface.face, rect);
+  surface.resource->copy_stale = true;
+  if (surface.level == 0 && surface.description().shape != Shape::Surface)
+    surface.resource->mark_changed(surface.face, rect);
 }
 
 }  // namespace soft9

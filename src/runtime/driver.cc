@@ -48,16 +48,20 @@ bool Driver::offers_dc(const Format& format) const {
 }
 
 void Driver::check(const Description& resource) const {
-  const auto& [shape, format, size, pool, usage, levels, samples, lockable, discardable, automatic] = resource;
-  require(size.width >= 1 && size.height >= 1 && size.width <= kMaxSide && size.height <= kMaxSide, rule::kBadSize, size);
+  const auto& [shape, format, size, pool, usage, levels, samples, lockable, discardable, automatic] =
+      resource;
+  require(size.width >= 1 && size.height >= 1 && size.width <= kMaxSide && size.height <= kMaxSide,
+          rule::kBadSize, size);
   const bool scratch_takes_it = pool == Pool::Scratch && format->is_yuv() && format->planes() == 1;
   require(offers(*format, shape, usage) || scratch_takes_it, rule::kBadFormat, format->name);
   require(!format->is_dxt() || (size.width % 4 == 0 && size.height % 4 == 0), rule::kSizeOffGrid, size);
 
   const bool attachment = usage.render_target || usage.depth_stencil;
   require(pool != Pool::Managed || (shape != Shape::Surface && !extended), rule::kBadPool, "MANAGED");
-  require(pool == Pool::Default || !attachment, rule::kBadPool, "a render target or depth-stencil outside DEFAULT");
-  require(pool == Pool::Default || shape == Shape::Surface || !format->is_depth(), rule::kBadPool, "a depth texture outside DEFAULT");
+  require(pool == Pool::Default || !attachment, rule::kBadPool,
+          "a render target or depth-stencil outside DEFAULT");
+  require(pool == Pool::Default || shape == Shape::Surface || !format->is_depth(), rule::kBadPool,
+          "a depth texture outside DEFAULT");
   require(!usage.dynamic || (!attachment && pool != Pool::Managed), rule::kBadUsage, "DYNAMIC");
   if (usage.automatic_mips) {
     require(pool == Pool::Default || pool == Pool::Managed, rule::kBadPool, "automatic mips");

@@ -9,15 +9,17 @@ namespace {
 // Below this many bytes of traffic, a job is over before another thread could have joined in.
 constexpr int64_t kSmallJobBytes = 512 << 10;
 
-int64_t traffic(const Region& region) { return region.rect.size().area() * region.format().bytes * region.image.samples; }
+int64_t traffic(const Region& region) {
+  return region.rect.size().area() * region.format().bytes * region.image.samples;
+}
 
 // Bands long enough to outweigh their start, and whole blocks of every format.
 int grain_for(const Region& dst) { return round_up(std::max(16384 / dst.rect.width(), 16), 4); }
 
 void log_blit(const Blit& blit, Clock::duration time) {
-  log_line(Text() << "blit " << blit.src.format().name << " " << blit.src.rect.size() << " to " << blit.dst.format().name
-                  << " " << blit.dst.rect.size() << ": route " << blit.plan->route << ", "
-                  << std::chrono::duration_cast<std::chrono::microseconds>(time).count() << " us");
+  log_line(Text() << "blit " << blit.src.format().name << " " << blit.src.rect.size() << " to "
+                  << blit.dst.format().name << " " << blit.dst.rect.size() << ": route " << blit.plan->route
+                  << ", " << std::chrono::duration_cast<std::chrono::microseconds>(time).count() << " us");
 }
 
 }  // namespace
@@ -33,7 +35,8 @@ SharedStorage Engine::allocate(uint64_t bytes, Pool pool) {
   if (pool != Pool::Default) return std::make_shared<Storage>(bytes);
   // Queued work may be all that keeps some released surfaces alive.
   if (bytes > video_memory_->available() && bytes <= video_memory_->budget()) queue().finish_all();
-  require(bytes <= video_memory_->available(), rule::kOverBudget, bytes, " bytes wanted, ", video_memory_->available(), " left");
+  require(bytes <= video_memory_->available(), rule::kOverBudget, bytes, " bytes wanted, ",
+          video_memory_->available(), " left");
   return std::make_shared<Storage>(bytes, video_memory_);
 }
 
@@ -48,7 +51,8 @@ Operand Engine::staging(const Format& format, Size size, int samples) {
   const size_t pitch = standard_pitch(format, size.width);
   const uint64_t each = image_bytes(format, pitch, size.height);
   if (!staging_ || staging_->bytes() < each * samples) staging_ = std::make_shared<Storage>(each * samples);
-  return {{{&format, size, staging_->data(), pitch, samples, static_cast<size_t>(each)}, Rect::of(size)}, staging_};
+  return {{{&format, size, staging_->data(), pitch, samples, static_cast<size_t>(each)}, Rect::of(size)},
+          staging_};
 }
 
 void Engine::blit(const Operand& src, const Operand& dst, Filter filter, std::optional<Range> rows) {
@@ -63,7 +67,8 @@ void Engine::blit(const Operand& src, const Operand& dst, Filter filter, std::op
   if (small && queue().idle()) {
     blit.run(band);
   } else {
-    queue().submit({blit, band, grain_for(dst.region), blitter_.last_plan()}, {{{src.storage, false}, {dst.storage, true}}}, small);
+    queue().submit({blit, band, grain_for(dst.region), blitter_.last_plan()},
+                   {{{src.storage, false}, {dst.storage, true}}}, small);
     if (timed || src.exposed || dst.exposed) finish(*dst.storage);
   }
   if (timed) log_blit(blit, Clock::now() - start);
@@ -84,6 +89,37 @@ void Engine::fill_depth(const Operand& dst, std::optional<float> depth, std::opt
   fill(Fill::with_depth(dst.region, depth, stencil, kernels()), dst);
 }
 
+DrawList& Engine::draw_list(const Surface& target, const Surface* depth) {
+  constexpr size_t kMostAccesses = 64;  // the queue compares them pair by pair
+  const Image colours = target.image();
+  const Image depths = depth ? depth->image() : Image{};
+  if (draws_ && (draws_->target.data != colours.data || (depth && draws_->depth.data != depths.data) ||
+                 draws_->primitives.size() >= kPrimitivesAtOnce || draw_accesses_.size() >= kMostAccesses))
+    submit_draws();
+  if (!draws_) {
+    draw_accesses_ = {{target.resource->storage, true}};
+    if (depth) draw_accesses_.push_back({depth->resource->storage, true});
+    draws_ = std::make_shared<DrawList>(DrawList{&kernels(), colours, depths});
+  }
+  return *draws_;
+}
+
+void Engine::draw_list_reads(const SharedStorage& texels) {
+  if (std::ranges::find(draw_accesses_, texels, &Access::storage) == draw_accesses_.end())
+    draw_accesses_.push_back({texels, false});
+}
+
+void Engine::submit_draws() {
+  if (!draws_) return;
+  constexpr int64_t kSmallDrawPixels = 16384;
+  if (!draws_->touched.empty())
+    queue_.submit(
+        {draws_.get(), {draws_->touched.top, draws_->touched.bottom}, DrawList::kTileRows / 2, draws_},
+        draw_accesses_, draws_->area < kSmallDrawPixels);
+  draws_.reset();
+  draw_accesses_.clear();
+}
+
 void Engine::refresh_mips(Resource& texture) {
   if (!texture.description().usage.automatic_mips || !texture.mips_stale || lost) return;
   for (int face = 0; face < texture.description().faces(); ++face) {
@@ -93,6 +129,7 @@ void Engine::refresh_mips(Resource& texture) {
       blit({above, above.bounds()}, {below, below.bounds()}, texture.mip_filter);
     }
   }
+  texture.copy_stale = true;
   texture.mips_stale = texture.locks > 0 || texture.storage->exposed();
 }
 

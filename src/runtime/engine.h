@@ -40,9 +40,18 @@ class Engine {
   void fill_depth(const Operand& dst, std::optional<float> depth, std::optional<uint32_t> stencil);
   void refresh_mips(Resource& texture);
 
+  // Draws gather in a list, which is queued when it is full or anything else happens.
+  static constexpr size_t kPrimitivesAtOnce = 2048;
+  DrawList& draw_list(const Surface& target, const Surface* depth);
+  void draw_list_reads(const SharedStorage& texels);
+  void submit_draws();
+
   // All access to pixels from outside the queue goes through finish().
   void finish(const Storage& storage) { queue().finish(storage); }
-  WorkQueue& queue() { return queue_; }
+  WorkQueue& queue() {
+    submit_draws();
+    return queue_;
+  }
 
   // While this is set, commands are dropped.
   bool lost = false;
@@ -55,6 +64,8 @@ class Engine {
   std::shared_ptr<VideoMemory> video_memory_;
   Blitter blitter_;
   SharedStorage staging_;
+  std::shared_ptr<DrawList> draws_;
+  std::vector<Access> draw_accesses_;
   WorkQueue queue_;
 };
 

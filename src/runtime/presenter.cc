@@ -10,8 +10,12 @@ Rect reach_of(const Rect& changed, const Rect& from, const Rect& to) {
   const Rect part = intersection(changed, from).moved(-from.left, -from.top);
   if (intersection(changed, from).empty()) return {};
   if (from.size() == to.size()) return part.moved(to.left, to.top);
-  const auto before = [](int edge, int source, int target) { return std::max(2 * edge - 1, 0) * target / (2 * source); };
-  const auto after = [](int edge, int source, int target) { return std::min(divide_up((2 * edge + 1) * target, 2 * source), target); };
+  const auto before = [](int edge, int source, int target) {
+    return std::max(2 * edge - 1, 0) * target / (2 * source);
+  };
+  const auto after = [](int edge, int source, int target) {
+    return std::min(divide_up((2 * edge + 1) * target, 2 * source), target);
+  };
   return Rect{before(part.left, from.width(), to.width()), before(part.top, from.height(), to.height()),
               after(part.right, from.width(), to.width()), after(part.bottom, from.height(), to.height())}
       .moved(to.left, to.top);
@@ -38,7 +42,8 @@ void check_present(const PresentRequest& request) {
   for (const std::optional<Rect>& rect : {request.src_rect, request.dst_rect})
     if (rect) require(!rect->inverted(), rule::kRectInverted, *rect);
   if (const auto& to = request.dst_rect)
-    require(int64_t{to->right} - to->left <= kMaxSide && int64_t{to->bottom} - to->top <= kMaxSide, rule::kBadSize, *to);
+    require(int64_t{to->right} - to->left <= kMaxSide && int64_t{to->bottom} - to->top <= kMaxSide,
+            rule::kBadSize, *to);
 }
 
 void present(Engine& engine, const Surface& back_buffer, Window& window, const PresentRequest& request) {
@@ -53,11 +58,12 @@ void present(Engine& engine, const Surface& back_buffer, Window& window, const P
 
   // `frame` has the size of `to`, of which only the visible rows are made.
   Region frame{back_buffer.image(), from};
-  const bool as_it_is = (frame.format() == kX8R8G8B8 || frame.format() == kA8R8G8B8) && frame.image.samples == 1 &&
-                        from.size() == to.size() && !request.gamma;
+  const bool as_it_is = (frame.format() == kX8R8G8B8 || frame.format() == kA8R8G8B8) &&
+                        frame.image.samples == 1 && from.size() == to.size() && !request.gamma;
   if (!as_it_is) {
     const Operand staging = engine.staging(kX8R8G8B8, to.size());
-    engine.blit({back_buffer, from}, staging, Filter::Linear, Range{visible.top - to.top, visible.bottom - to.top});
+    engine.blit({back_buffer, from}, staging, Filter::Linear,
+                Range{visible.top - to.top, visible.bottom - to.top});
     frame = staging.region;
   }
   engine.queue().finish_all();

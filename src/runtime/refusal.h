@@ -26,7 +26,8 @@ template <class... Values>
 // Refuses by `rule` unless the condition holds. The values say what was wrong.
 template <class... Values>
 [[gnu::always_inline]] inline void require(bool condition, const Rule& rule, const Values&... values) {
-  if (!condition) [[unlikely]] refuse(rule, values...);
+  if (!condition) [[unlikely]]
+    refuse(rule, values...);
 }
 
 template <class T>

@@ -7,12 +7,14 @@ namespace soft9 {
 Resource::Resource(const Description& description, bool padded_rows) : description_(description) {
   const Size size = description.size;
   const Format& format = *description.format;
-  const auto full_chain = static_cast<int>(std::bit_width(static_cast<unsigned>(std::max(size.width, size.height))));
+  const auto full_chain =
+      static_cast<int>(std::bit_width(static_cast<unsigned>(std::max(size.width, size.height))));
   if (description.usage.automatic_mips) {
     description_.levels = 1;
     stored_levels_ = format.renderable() ? full_chain : 1;
   } else {
-    stored_levels_ = description_.levels = description.levels == 0 ? full_chain : std::min(description.levels, full_chain);
+    stored_levels_ = description_.levels =
+        description.levels == 0 ? full_chain : std::min(description.levels, full_chain);
   }
 
   // Programs rely on Windows' layout: levels follow each other without gaps, and faces start on 16 bytes.

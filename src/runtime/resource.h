@@ -41,17 +41,21 @@ class Resource {
   [[nodiscard]] uint64_t bytes() const { return sample_stride_ * description_.samples; }
   [[nodiscard]] size_t sample_stride() const { return static_cast<size_t>(sample_stride_); }
   [[nodiscard]] int stored_levels() const { return stored_levels_; }  // automatic mips too
-  [[nodiscard]] Surface& surface(int face = 0, int level = 0) { return surfaces_[face * stored_levels_ + level]; }
+  [[nodiscard]] Surface& surface(int face = 0, int level = 0) {
+    return surfaces_[face * stored_levels_ + level];
+  }
 
   // Notes that part of a face's top level has new contents.
   void mark_changed(int face, const Rect& rect) {
     dirty[face] = bounding_box(dirty[face], rect);
-    mips_stale = true;
+    mips_stale = copy_stale = true;
   }
 
   SharedStorage storage;
   std::array<Rect, 6> dirty{};  // for each face, what UpdateTexture has yet to copy
   bool mips_stale = false;
+  std::unique_ptr<Resource> sampled_copy;  // made only if a draw cannot read the texture as it is
+  bool copy_stale = true;
   Filter mip_filter = Filter::Linear;
   int locks = 0;
   bool has_dc = false;
@@ -66,7 +70,12 @@ class Resource {
 inline const Description& Surface::description() const { return resource->description(); }
 
 inline Image Surface::image() const {
-  return {&format(), size, resource->storage->data() + offset, pitch, description().samples, resource->sample_stride()};
+  return {&format(),
+          size,
+          resource->storage->data() + offset,
+          pitch,
+          description().samples,
+          resource->sample_stride()};
 }
 
 }  // namespace soft9

@@ -42,7 +42,8 @@ inline constexpr Rule kRectOutside{"rect-outside", "the rectangle is not inside 
 inline constexpr Rule kRectEmpty{"rect-empty", "the rectangle is empty"};
 inline constexpr Rule kRectOffGrid{"rect-off-grid", "the rectangle is not on the format's grid of blocks"};
 inline constexpr Rule kLocked{"surface-locked", "the surface is locked"};
-inline constexpr Rule kDcOutstanding{"dc-outstanding", "a device context of the resource has not been released"};
+inline constexpr Rule kDcOutstanding{"dc-outstanding",
+                                     "a device context of the resource has not been released"};
 inline constexpr Rule kNotDefaultPool{"not-default-pool", "the resource must be in D3DPOOL_DEFAULT"};
 inline constexpr Rule kNotSystemPool{"not-system-pool", "the resource must be in D3DPOOL_SYSTEMMEM"};
 inline constexpr Rule kFormatsDiffer{"formats-differ", "the formats must be the same"};
@@ -56,15 +57,20 @@ inline constexpr Rule kDepthFormat{"depth-format", "the call does not take this 
 inline constexpr Rule kBadFilter{"bad-filter", "the filter must be NONE, POINT or LINEAR"};
 inline constexpr Rule kFilterNotInCaps{"filter-not-in-caps", "StretchRectFilterCaps lacks the filter"};
 inline constexpr Rule kKindsRefused{"kinds-refused", "the driver cannot copy between these kinds of surface"};
-inline constexpr Rule kKindsCannotStretch{"kinds-cannot-stretch", "these kinds of surface can only be copied at equal size"};
+inline constexpr Rule kKindsCannotStretch{"kinds-cannot-stretch",
+                                          "these kinds of surface can only be copied at equal size"};
 inline constexpr Rule kSameSurface{"same-surface", "the source and the destination are one surface"};
-inline constexpr Rule kStretchWithinSurface{"stretch-within-surface", "a surface cannot be stretched onto itself"};
-inline constexpr Rule kMultisampledSource{"multisampled-source", "the driver cannot resolve a multisampled source"};
+inline constexpr Rule kStretchWithinSurface{"stretch-within-surface",
+                                            "a surface cannot be stretched onto itself"};
+inline constexpr Rule kMultisampledSource{"multisampled-source",
+                                          "the driver cannot resolve a multisampled source"};
 inline constexpr Rule kStretchCompressed{"stretch-compressed", "a compressed surface cannot be stretched"};
 inline constexpr Rule kNoConversion{"no-conversion", "the one format does not convert to the other"};
 inline constexpr Rule kDepthWithColour{"depth-with-colour", "depth cannot be copied to or from colour"};
-inline constexpr Rule kDepthNeedsCap{"depth-needs-cap", "copying depth needs D3DDEVCAPS2_CAN_STRETCHRECT_FROM_TEXTURES"};
-inline constexpr Rule kDepthNotStandAlone{"depth-not-stand-alone", "depth is copied only between surfaces from CreateDepthStencilSurface"};
+inline constexpr Rule kDepthNeedsCap{"depth-needs-cap",
+                                     "copying depth needs D3DDEVCAPS2_CAN_STRETCHRECT_FROM_TEXTURES"};
+inline constexpr Rule kDepthNotStandAlone{
+    "depth-not-stand-alone", "depth is copied only between surfaces from CreateDepthStencilSurface"};
 inline constexpr Rule kDepthAutomatic{"depth-automatic", "the driver cannot copy the automatic depth buffer"};
 inline constexpr Rule kDepthDiscardable{"depth-discardable", "a discardable depth surface cannot be copied"};
 inline constexpr Rule kDepthSubRect{"depth-sub-rect", "only whole depth surfaces can be copied"};
@@ -74,48 +80,63 @@ inline constexpr Rule kInsideScene{"inside-scene", "the call is not allowed betw
 inline constexpr Rule kNotLockable{"not-lockable", "the surface cannot be locked"};
 inline constexpr Rule kNotLocked{"not-locked", "the surface is not locked"};
 inline constexpr Rule kLockFlags{"lock-flags", "DISCARD and READONLY exclude each other"};
-inline constexpr Rule kStillDrawing{"still-drawing", "queued work still uses the surface", Status::StillDrawing};
+inline constexpr Rule kStillDrawing{"still-drawing", "queued work still uses the surface",
+                                    Status::StillDrawing};
 inline constexpr Rule kDcFormat{"dc-format", "GDI cannot draw on this format"};
 inline constexpr Rule kDcScratch{"dc-scratch", "a surface in D3DPOOL_SCRATCH has no device context"};
 inline constexpr Rule kWrongDc{"wrong-dc", "this is not the device context that GetDC returned"};
-inline constexpr Rule kContainerLacksInterface{"container-interface", "the container lacks the interface", Status::NoInterface};
+inline constexpr Rule kContainerLacksInterface{"container-interface", "the container lacks the interface",
+                                               Status::NoInterface};
 inline constexpr Rule kContainerInvalid{kContainerLacksInterface.id, kContainerLacksInterface.sentence};
 
 // Creation.
 inline constexpr Rule kBadSize{"bad-size", "each side must be from 1 to 16384"};
-inline constexpr Rule kSizeOffGrid{"size-off-grid", "the sides of a compressed surface must be multiples of 4"};
+inline constexpr Rule kSizeOffGrid{"size-off-grid",
+                                   "the sides of a compressed surface must be multiples of 4"};
 inline constexpr Rule kBadFormat{"bad-format", "the format is not offered for this kind of resource"};
 inline constexpr Rule kBadPool{"bad-pool", "the pool is not allowed for this resource"};
 inline constexpr Rule kBadUsage{"bad-usage", "the usage is not allowed for this resource"};
 inline constexpr Rule kBadLevels{"bad-levels", "a texture with automatic mips must ask for 0 or 1 levels"};
 inline constexpr Rule kBadMultisample{"bad-multisample", "the sample count or quality is not offered"};
-inline constexpr Rule kBadSharing{"bad-sharing", "the resource cannot be shared, or take the caller's memory"};
+inline constexpr Rule kBadSharing{"bad-sharing",
+                                  "the resource cannot be shared, or take the caller's memory"};
 inline constexpr Rule kNoVolumes{"no-volumes", "soft9 has no volume textures, as its caps say"};
-inline constexpr Rule kOverBudget{"over-budget", "the video memory budget, SOFT9_MEMORY_MB, is used up", Status::OutOfVideoMemory};
+inline constexpr Rule kOverBudget{"over-budget", "the video memory budget, SOFT9_MEMORY_MB, is used up",
+                                  Status::OutOfVideoMemory};
 
 // Other copies and fills.
-inline constexpr Rule kNotFillable{"not-fillable", "only render targets and off-screen plain surfaces can be filled"};
-inline constexpr Rule kTexturesDiffer{"textures-differ", "the textures differ in type, or only the source has automatic mips"};
+inline constexpr Rule kNotFillable{"not-fillable",
+                                   "only render targets and off-screen plain surfaces can be filled"};
+inline constexpr Rule kTexturesDiffer{"textures-differ",
+                                      "the textures differ in type, or only the source has automatic mips"};
 inline constexpr Rule kNoDepthBuffer{"no-depth-buffer", "no depth-stencil surface with those bits is bound"};
 
 // The device and its swap chains.
 inline constexpr Rule kBadAdapter{"bad-adapter", "there is one adapter, number 0"};
-inline constexpr Rule kBadDeviceType{"bad-device-type", "the device type must be HAL or REF", Status::NotAvailable};
-inline constexpr Rule kBadPresentParameters{"bad-present-parameters", "the presentation parameters are not valid"};
-inline constexpr Rule kNotADisplayMode{"not-a-display-mode", "a full-screen size must be one of the adapter's modes"};
-inline constexpr Rule kFullScreenChain{"full-screen-chain", "an additional swap chain and its device must be windowed"};
-inline constexpr Rule kNoWindowSystem{"no-window-system", "the window is not an SDL2 window of this process", Status::NotAvailable};
+inline constexpr Rule kBadDeviceType{"bad-device-type", "the device type must be HAL or REF",
+                                     Status::NotAvailable};
+inline constexpr Rule kBadPresentParameters{"bad-present-parameters",
+                                            "the presentation parameters are not valid"};
+inline constexpr Rule kNotADisplayMode{"not-a-display-mode",
+                                       "a full-screen size must be one of the adapter's modes"};
+inline constexpr Rule kFullScreenChain{"full-screen-chain",
+                                       "an additional swap chain and its device must be windowed"};
+inline constexpr Rule kNoWindowSystem{"no-window-system", "the window is not an SDL2 window of this process",
+                                      Status::NotAvailable};
 inline constexpr Rule kOutsideScene{"outside-scene", "there is no open scene"};
-inline constexpr Rule kResourcesHeld{"resources-held", "D3DPOOL_DEFAULT resources, swap chains and state blocks must be released first"};
+inline constexpr Rule kResourcesHeld{
+    "resources-held", "D3DPOOL_DEFAULT resources, swap chains and state blocks must be released first"};
 inline constexpr Rule kWrongThread{"wrong-thread", "only the thread that created the device may reset it"};
 
 // Drawing.
 inline constexpr Rule kRecording{"recording", "a state block is being recorded"};
 inline constexpr Rule kNotRecording{"not-recording", "no state block is being recorded"};
 inline constexpr Rule kBadDeclaration{"bad-declaration", "the vertex layout is not valid"};
-inline constexpr Rule kNoVertices{"no-vertices", "the draw lacks a vertex layout, a position, a stream or indices"};
+inline constexpr Rule kNoVertices{"no-vertices",
+                                  "the draw lacks a vertex layout, a position, a stream or indices"};
 inline constexpr Rule kPastBuffer{"past-buffer", "the range runs past the end of the buffer"};
-inline constexpr Rule kDrawIgnores{"draw-ignores", "soft9 lacks a feature that is enabled, and draws without it", Status::NotAvailable};
+inline constexpr Rule kDrawIgnores{
+    "draw-ignores", "soft9 lacks a feature that is enabled, and draws without it", Status::NotAvailable};
 
 }  // namespace rule
 }  // namespace soft9

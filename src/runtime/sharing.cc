@@ -37,14 +37,16 @@ ShareHandle share(Resource& resource) {
   return handle;
 }
 
-std::unique_ptr<Resource> open_shared(const Engine& engine, const Description& description, ShareHandle handle) {
+std::unique_ptr<Resource> open_shared(const Engine& engine, const Description& description,
+                                      ShareHandle handle) {
   engine.driver().check(description);
   auto resource = std::make_unique<Resource>(description);
   const std::lock_guard lock(g_mutex);
   const auto found = registry().find(handle);
   if (found != registry().end()) resource->storage = found->second.storage.lock();
   require(resource->storage != nullptr, rule::kBadSharing, "no resource of this process has the handle");
-  require(same_layout(found->second.description, resource->description()), rule::kBadSharing, "it was created otherwise");
+  require(same_layout(found->second.description, resource->description()), rule::kBadSharing,
+          "it was created otherwise");
   return resource;
 }
 

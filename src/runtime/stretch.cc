@@ -6,11 +6,13 @@ namespace soft9 {
 namespace {
 
 constexpr std::string_view kind_name(SurfaceKind kind) {
-  constexpr std::string_view kNames[] = {"texture", "render target texture", "render target", "off-screen plain"};
+  constexpr std::string_view kNames[] = {"texture", "render target texture", "render target",
+                                         "off-screen plain"};
   return kNames[static_cast<size_t>(kind)];
 }
 
-[[gnu::always_inline]] inline void check_operand(const Profile& profile, const Surface& surface, const Rect& rect, std::string_view role) {
+[[gnu::always_inline]] inline void check_operand(const Profile& profile, const Surface& surface,
+                                                 const Rect& rect, std::string_view role) {
   require(surface.description().pool == Pool::Default, rule::kNotDefaultPool, role);
   require_unlocked(surface, role);
   require_inside(rect, surface.size);
@@ -30,7 +32,8 @@ void check_depth(const Profile& profile, const StretchRequest& q) {
   }
   require(from == to, rule::kFormatsDiffer, from.name, " to ", to.name);
   require(q.src.size == q.dst.size, rule::kSizesDiffer, q.src.size, " to ", q.dst.size);
-  require(q.from() == q.src.bounds() && q.to() == q.dst.bounds(), rule::kDepthSubRect, q.from(), " to ", q.to());
+  require(q.from() == q.src.bounds() && q.to() == q.dst.bounds(), rule::kDepthSubRect, q.from(), " to ",
+          q.to());
 }
 
 void check_kinds(const Driver& driver, const StretchRequest& q, bool resizes) {
@@ -41,7 +44,8 @@ void check_kinds(const Driver& driver, const StretchRequest& q, bool resizes) {
   const SurfaceKind to = q.dst.description().kind();
   const Allowed allowed = driver.profile.allows(from, to);
   if (allowed == Allowed::No || (resizes && allowed == Allowed::Copy))
-    refuse(allowed == Allowed::No ? rule::kKindsRefused : rule::kKindsCannotStretch, kind_name(from), " to ", kind_name(to));
+    refuse(allowed == Allowed::No ? rule::kKindsRefused : rule::kKindsCannotStretch, kind_name(from), " to ",
+           kind_name(to));
 }
 
 void check_formats(const Driver& driver, const StretchRequest& q, bool resizes) {
@@ -51,14 +55,16 @@ void check_formats(const Driver& driver, const StretchRequest& q, bool resizes) 
   if (from != to) {
     require(driver.converts(from, to), rule::kNoConversion, from.name, " to ", to.name);
   } else if (from.block.width > 1) {
-    require(on_grid(from, q.from(), q.src.size) && on_grid(to, q.to(), q.dst.size), rule::kRectOffGrid, q.from(), " to ", q.to());
+    require(on_grid(from, q.from(), q.src.size) && on_grid(to, q.to(), q.dst.size), rule::kRectOffGrid,
+            q.from(), " to ", q.to());
   }
 }
 
 Filter choose_filter(const Profile& profile, const StretchRequest& q) {
   require(q.filter <= StretchFilter::Linear, rule::kBadFilter, static_cast<uint32_t>(q.filter));
   require(q.filter != StretchFilter::Linear || profile.linear_filter, rule::kFilterNotInCaps, "LINEAR");
-  const bool video_default = q.filter == StretchFilter::None && q.src.format().is_yuv() && profile.linear_filter;
+  const bool video_default =
+      q.filter == StretchFilter::None && q.src.format().is_yuv() && profile.linear_filter;
   return q.filter == StretchFilter::Linear || video_default ? Filter::Linear : Filter::Point;
 }
 

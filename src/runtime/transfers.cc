@@ -14,14 +14,17 @@ bool are_depth_twins(const Format& a, const Format& b) {
 Rect on_level(const Rect& rect, const Surface& level) {
   const Size grid = level.format().grid();
   const int scale = 1 << level.level;
-  return intersection({rect.left / scale / grid.width * grid.width, rect.top / scale / grid.height * grid.height,
-                       round_up(divide_up(rect.right, scale), grid.width), round_up(divide_up(rect.bottom, scale), grid.height)},
-                      level.bounds());
+  return intersection(
+      {rect.left / scale / grid.width * grid.width, rect.top / scale / grid.height * grid.height,
+       round_up(divide_up(rect.right, scale), grid.width),
+       round_up(divide_up(rect.bottom, scale), grid.height)},
+      level.bounds());
 }
 
 }  // namespace
 
-void update_surface(Engine& engine, const Surface& src, const std::optional<Rect>& rect, const Surface& dst, Point at) {
+void update_surface(Engine& engine, const Surface& src, const std::optional<Rect>& rect, const Surface& dst,
+                    Point at) {
   require(src.description().pool == Pool::SystemMemory, rule::kNotSystemPool, "source");
   require(dst.description().pool == Pool::Default, rule::kNotDefaultPool, "destination");
   require(dst.description().samples == 1, rule::kMultisampled, "destination");
@@ -38,7 +41,8 @@ void update_surface(Engine& engine, const Surface& src, const std::optional<Rect
   require_inside({at.x, at.y, at.x, at.y}, dst.size);
   const Rect to = Rect::of(from.size(), at);
   require_inside(to, dst.size);
-  require(on_grid(src.format(), from, src.size) && on_grid(dst.format(), to, dst.size), rule::kRectOffGrid, from, " to ", to);
+  require(on_grid(src.format(), from, src.size) && on_grid(dst.format(), to, dst.size), rule::kRectOffGrid,
+          from, " to ", to);
 
   Operand source(src, from);
   source.region.image.format = &dst.format();
@@ -56,12 +60,15 @@ void update_texture(Engine& engine, Resource& src, Resource& dst) {
   require(from.format == to.format || (from.format->is_colour() && to.format->is_rgb()), rule::kNoConversion,
           from.format->name, " to ", to.format->name);
 
-  const auto too_large = [&](Size size) { return size.width > to.size.width || size.height > to.size.height; };
+  const auto too_large = [&](Size size) {
+    return size.width > to.size.width || size.height > to.size.height;
+  };
   int first = 0;
   while (first + 1 < from.levels && too_large(src.surface(0, first).size)) ++first;
 
   for (int face = 0; face < from.faces(); ++face) {
-    for (int level = 0; level < std::min(to.levels, from.levels - first) && !src.dirty[face].empty(); ++level) {
+    for (int level = 0; level < std::min(to.levels, from.levels - first) && !src.dirty[face].empty();
+         ++level) {
       const Surface& source = src.surface(face, first + level);
       const Surface& target = dst.surface(face, level);
       const Rect area = intersection(on_level(src.dirty[face], source), target.bounds());
@@ -77,7 +84,8 @@ void read_render_target(Engine& engine, const Surface& target, const Surface& ds
   require(target.description().usage.render_target, rule::kNotRenderTarget, "source");
   require(target.description().samples == 1, rule::kMultisampled, "source");
   require(dst.description().pool == Pool::SystemMemory, rule::kNotSystemPool, "destination");
-  require(target.format() == dst.format(), rule::kFormatsDiffer, target.format().name, " to ", dst.format().name);
+  require(target.format() == dst.format(), rule::kFormatsDiffer, target.format().name, " to ",
+          dst.format().name);
   require(target.size == dst.size, rule::kSizesDiffer, target.size, " to ", dst.size);
   require_unlocked(target, "source");
   require_unlocked(dst, "destination");
@@ -90,7 +98,8 @@ void read_render_target(Engine& engine, const Surface& target, const Surface& ds
 
 void colour_fill(Engine& engine, const Surface& surface, const std::optional<Rect>& rect, uint32_t argb) {
   require(surface.description().pool == Pool::Default, rule::kNotDefaultPool);
-  require(surface.description().kind() != SurfaceKind::Texture && !surface.format().is_depth(), rule::kNotFillable);
+  require(surface.description().kind() != SurfaceKind::Texture && !surface.format().is_depth(),
+          rule::kNotFillable);
   require_unlocked(surface, "");
   const Rect area = rect.value_or(surface.bounds());
   require_inside(area, surface.size);
@@ -103,15 +112,17 @@ void colour_fill(Engine& engine, const Surface& surface, const std::optional<Rec
 
 void check_clear(const Surface* depth_stencil, const ClearValues& values) {
   require(!values.depth || depth_stencil, rule::kNoDepthBuffer, "depth");
-  require(!values.stencil || (depth_stencil && depth_stencil->format().has_stencil()), rule::kNoDepthBuffer, "stencil");
+  require(!values.stencil || (depth_stencil && depth_stencil->format().has_stencil()), rule::kNoDepthBuffer,
+          "stencil");
 }
 
-void clear(Engine& engine, std::span<const Surface* const> targets, const Surface* depth_stencil, const Rect& area,
-           const ClearValues& values) {
+void clear(Engine& engine, std::span<const Surface* const> targets, const Surface* depth_stencil,
+           const Rect& area, const ClearValues& values) {
   for (const Surface* const target : targets) {
     const Rect part = target && values.argb ? intersection(area, target->bounds()) : Rect{};
     if (part.empty()) continue;
-    engine.fill_colour({*target, part}, values.argb.value_or(0), values.encode_srgb && has_srgb(target->format()));
+    engine.fill_colour({*target, part}, values.argb.value_or(0),
+                       values.encode_srgb && has_srgb(target->format()));
     note_written(*target, part);
   }
   const Rect part = values.depth || values.stencil ? intersection(area, depth_stencil->bounds()) : Rect{};

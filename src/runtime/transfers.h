@@ -8,7 +8,8 @@
 
 namespace soft9 {
 
-void update_surface(Engine& engine, const Surface& src, const std::optional<Rect>& rect, const Surface& dst, Point at);
+void update_surface(Engine& engine, const Surface& src, const std::optional<Rect>& rect, const Surface& dst,
+                    Point at);
 void update_texture(Engine& engine, Resource& src, Resource& dst);
 void read_render_target(Engine& engine, const Surface& target, const Surface& dst);
 void colour_fill(Engine& engine, const Surface& surface, const std::optional<Rect>& rect, uint32_t argb);
@@ -22,7 +23,7 @@ struct ClearValues {
 
 // Null targets are skipped. Each surface is cleared where it meets `area`.
 void check_clear(const Surface* depth_stencil, const ClearValues& values);
-void clear(Engine& engine, std::span<const Surface* const> targets, const Surface* depth_stencil, const Rect& area,
-           const ClearValues& values);
+void clear(Engine& engine, std::span<const Surface* const> targets, const Surface* depth_stencil,
+           const Rect& area, const ClearValues& values);
 
 }  // namespace soft9

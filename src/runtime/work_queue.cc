@@ -16,11 +16,9 @@ void for_each_bit(uint32_t bits, const Visit& visit) {
 }  // namespace
 
 void Job::run(Range band) const {
-  std::visit(
-      [&]<class Work>(const Work& command) {
-        if constexpr (!std::is_same_v<Work, std::monostate>) command.run(band);
-      },
-      work);
+  if (const auto* blit = std::get_if<Blit>(&work)) blit->run(band);
+  if (const auto* fill = std::get_if<Fill>(&work)) fill->run(band);
+  if (const auto* list = std::get_if<const DrawList*>(&work)) (*list)->run(band);
 }
 
 WorkQueue::WorkQueue(int threads) : threads_(threads) {
@@ -37,13 +35,17 @@ WorkQueue::~WorkQueue() {
 template <class Predicate>
 WorkQueue::Slots WorkQueue::pending_where(const Predicate& predicate) const {
   Slots found = 0;
-  for_each_bit(pending_, [&](int index) { found |= predicate(slots_[index]) ? 1U << index | slots_[index].blockers : 0; });
+  for_each_bit(pending_, [&](int index) {
+    found |= predicate(slots_[index]) ? 1U << index | slots_[index].blockers : 0;
+  });
   return found;
 }
 
 WorkQueue::Slots WorkQueue::users_of(const Storage& storage, bool readers_too) const {
   return pending_where([&](const Slot& slot) {
-    return std::ranges::any_of(slot.accesses, [&](const Access& a) { return a.storage.get() == &storage && (a.writes || readers_too); });
+    return std::ranges::any_of(slot.accesses, [&](const Access& a) {
+      return a.storage.get() == &storage && (a.writes || readers_too);
+    });
   });
 }
 
@@ -71,7 +73,8 @@ void WorkQueue::submit(Job job, std::span<const Access> accesses, bool small) {
     return;
   }
 
-  if (pending_ == ~Slots{0}) complete(lock, 1U << (std::ranges::min_element(slots_, {}, &Slot::number) - slots_.begin()));
+  if (pending_ == ~Slots{0})
+    complete(lock, 1U << (std::ranges::min_element(slots_, {}, &Slot::number) - slots_.begin()));
   const int index = std::countr_one(pending_.load());
   Slot& slot = slots_[index];
   slot.accesses.assign(accesses.begin(), accesses.end());
@@ -134,7 +137,9 @@ void WorkQueue::complete(Lock& lock, Slots jobs, Clock::time_point deadline) {
 void WorkQueue::await_change(Lock& lock) {
   const uint32_t seen = changes_;
   lock.unlock();
-  for (const auto end = Clock::now() + kSpin; changes_.load(std::memory_order_relaxed) == seen && Clock::now() < end;) relax_cpu();
+  for (const auto end = Clock::now() + kSpin;
+       changes_.load(std::memory_order_relaxed) == seen && Clock::now() < end;)
+    relax_cpu();
   lock.lock();
   while (changes_ == seen) changed_.wait(lock);
 }

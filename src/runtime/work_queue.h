@@ -10,6 +10,7 @@
 #include "base/thread.h"
 #include "blit/blit.h"
 #include "blit/fill.h"
+#include "raster/draw_list.h"
 #include "runtime/storage.h"
 
 namespace soft9 {
@@ -20,7 +21,7 @@ struct Access {
 };
 
 struct Job {
-  std::variant<std::monostate, Blit, Fill> work;
+  std::variant<std::monostate, Blit, Fill, const DrawList*> work;
   Range rows;
   int grain = 1;                      // bands are multiples of this many rows
   std::shared_ptr<const void> owner;  // of what `work` points to
@@ -62,9 +63,9 @@ class WorkQueue {
   static constexpr int kSlots = 32;
 
   // The caller works from the top and workers from the bottom, so that rows stay in one core's cache.
- enum class End { Top, Bottom };
+  enum class End { Top, Bottom };
 
- struct Slot {
+  struct Slot {
     Job job;
     std::vector<Access> accesses;
     uint64_t number = 0;

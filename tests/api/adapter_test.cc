@@ -1,5 +1,5 @@
 // IDirect3D9's questions, and <soft9/soft9.h>.
-#include "api/support.h"
+#include "support/api.h"
 
 namespace {
 
@@ -27,7 +27,9 @@ TEST_F(Adapter, ThereIsOneWithModes) {
   EXPECT_REFUSED(d3d->GetDeviceCaps(1, kHal, &caps), "bad-adapter");
   EXPECT_FAILS(d3d->GetDeviceCaps(0, D3DDEVTYPE_SW, &caps), kNo, "bad-device-type");
   ASSERT_OK(d3d->GetDeviceCaps(0, D3DDEVTYPE_REF, &caps));
-  EXPECT_EQ(caps.TextureCaps & (D3DPTEXTURECAPS_POW2 | D3DPTEXTURECAPS_CUBEMAP_POW2 | D3DPTEXTURECAPS_VOLUMEMAP_POW2 | D3DPTEXTURECAPS_VOLUMEMAP), 0U);
+  EXPECT_EQ(caps.TextureCaps & (D3DPTEXTURECAPS_POW2 | D3DPTEXTURECAPS_CUBEMAP_POW2 |
+                                D3DPTEXTURECAPS_VOLUMEMAP_POW2 | D3DPTEXTURECAPS_VOLUMEMAP),
+            0U);
 }
 
 TEST_F(Adapter, CheckDeviceFormat) {
@@ -47,8 +49,11 @@ TEST_F(Adapter, CheckDeviceFormat) {
 }
 
 TEST_F(Adapter, CheckDeviceFormatConversion) {
-  const auto check = [&](D3DFORMAT from, D3DFORMAT to) { return d3d->CheckDeviceFormatConversion(0, kHal, from, to); };
-  for (const D3DFORMAT same : {D3DFMT_DXT3, D3DFMT_D24S8, D3DFMT_L8, static_cast<D3DFORMAT>(200)}) EXPECT_OK(check(same, same));
+  const auto check = [&](D3DFORMAT from, D3DFORMAT to) {
+    return d3d->CheckDeviceFormatConversion(0, kHal, from, to);
+  };
+  for (const D3DFORMAT same : {D3DFMT_DXT3, D3DFMT_D24S8, D3DFMT_L8, static_cast<D3DFORMAT>(200)})
+    EXPECT_OK(check(same, same));
   EXPECT_RESULT(check(static_cast<D3DFORMAT>(200), kArgb), kNo);
   EXPECT_RESULT(check(D3DFMT_D16, kArgb), kNo);
   EXPECT_REFUSED(d3d->CheckDeviceFormatConversion(1, kHal, kArgb, kArgb), "bad-adapter");
@@ -58,7 +63,8 @@ TEST_F(Adapter, CheckDeviceMultiSampleType) {
   DWORD qualities = 0;
   const auto check = [&](DWORD format, DWORD samples) {
     qualities = 0;
-    return d3d->CheckDeviceMultiSampleType(0, kHal, static_cast<D3DFORMAT>(format), TRUE, static_cast<D3DMULTISAMPLE_TYPE>(samples), &qualities);
+    return d3d->CheckDeviceMultiSampleType(0, kHal, static_cast<D3DFORMAT>(format), TRUE,
+                                           static_cast<D3DMULTISAMPLE_TYPE>(samples), &qualities);
   };
   EXPECT_REFUSED(check(D3DFMT_UNKNOWN, 0), "bad-argument");
   EXPECT_REFUSED(check(kArgb, 65536), "bad-argument");
@@ -70,7 +76,8 @@ TEST_F(Adapter, CheckDeviceMultiSampleType) {
 }
 
 TEST_F(Adapter, CheckDeviceTypeAndDepthStencilMatch) {
-  for (const D3DFORMAT format : {D3DFMT_UNKNOWN, kArgb, D3DFMT_R5G6B5}) EXPECT_OK(d3d->CheckDeviceType(0, kHal, kDisplay, format, TRUE));
+  for (const D3DFORMAT format : {D3DFMT_UNKNOWN, kArgb, D3DFMT_R5G6B5})
+    EXPECT_OK(d3d->CheckDeviceType(0, kHal, kDisplay, format, TRUE));
   EXPECT_RESULT(d3d->CheckDeviceType(0, kHal, kDisplay, D3DFMT_L8, TRUE), kNo);
   EXPECT_RESULT(d3d->CheckDeviceType(0, kHal, kArgb, kArgb, TRUE), kNo);
   EXPECT_OK(d3d->CheckDeviceType(0, kHal, kDisplay, kArgb, FALSE));
@@ -85,9 +92,12 @@ TEST_F(Adapter, Settings) {
   ASSERT_OK(soft9_set_setting("Profile", " DX9.0\r"));
   testing::internal::CaptureStderr();
   EXPECT_REFUSED(soft9_set_setting("SOFT9_PROFILE", "dx7"), "bad-argument");
-  for (const char* bad : {"0", "-1", "2x", "99999999999", ""}) EXPECT_REFUSED(soft9_set_setting("threads", bad), "bad-argument");
+  for (const char* bad : {"0", "-1", "2x", "99999999999", ""})
+    EXPECT_REFUSED(soft9_set_setting("threads", bad), "bad-argument");
   EXPECT_REFUSED(soft9_set_setting("colour", "red"), "bad-argument");
-  EXPECT_NE(testing::internal::GetCapturedStderr().find("ignoring SOFT9_PROFILE=dx7: expected windows, documented, dx9.0, dx8"), std::string::npos);
+  EXPECT_NE(testing::internal::GetCapturedStderr().find(
+                "ignoring SOFT9_PROFILE=dx7: expected windows, documented, dx9.0, dx8"),
+            std::string::npos);
   ASSERT_OK(soft9_get_setting("profile", value.data(), value.size()));
   EXPECT_STREQ(value.data(), "dx9.0");
   EXPECT_RESULT(soft9_get_setting("profile", value.data(), 5), D3DERR_MOREDATA);
@@ -108,6 +118,9 @@ TEST_F(Adapter, TheLogNamesMethodRuleAndValues) {
   EXPECT_EQ(logged("off"), "");
   EXPECT_EQ(soft9_last_refusal_message(), message);
   EXPECT_NE(logged("calls").find("blit A8R8G8B8 8x8 to A8R8G8B8 16x16: route point, "), std::string::npos);
+  testing::internal::CaptureStderr();
+  soft9_set_setting("log", "off");  // itself a call
+  testing::internal::GetCapturedStderr();
   EXPECT_EQ(logged("refusals"), "soft9: [rect-outside] " + message + "\n");
 }
 

@@ -1,4 +1,4 @@
-#include "api/support.h"
+#include "support/api.h"
 
 namespace {
 
@@ -11,19 +11,25 @@ class Creation : public Api {
     if (SUCCEEDED(result)) object->Release();
     return result;
   }
-  HRESULT try_plain(UINT width, UINT height, D3DFORMAT format, D3DPOOL pool = D3DPOOL_DEFAULT, HANDLE* shared = nullptr) {
+  HRESULT try_plain(UINT width, UINT height, D3DFORMAT format, D3DPOOL pool = D3DPOOL_DEFAULT,
+                    HANDLE* shared = nullptr) {
     auto* s = marker<IDirect3DSurface9>();
     return settle(device->CreateOffscreenPlainSurface(width, height, format, pool, &s, shared), s);
   }
   HRESULT try_target(UINT side, D3DFORMAT format, int samples = 0, DWORD quality = 0, BOOL lockable = FALSE) {
     auto* s = marker<IDirect3DSurface9>();
-    return settle(device->CreateRenderTarget(side, side, format, static_cast<D3DMULTISAMPLE_TYPE>(samples), quality, lockable, &s, nullptr), s);
+    return settle(device->CreateRenderTarget(side, side, format, static_cast<D3DMULTISAMPLE_TYPE>(samples),
+                                             quality, lockable, &s, nullptr),
+                  s);
   }
   HRESULT try_depth(D3DFORMAT format, int samples = 0, BOOL discard = FALSE) {
     auto* s = marker<IDirect3DSurface9>();
-    return settle(device->CreateDepthStencilSurface(4, 4, format, static_cast<D3DMULTISAMPLE_TYPE>(samples), 0, discard, &s, nullptr), s);
+    return settle(device->CreateDepthStencilSurface(4, 4, format, static_cast<D3DMULTISAMPLE_TYPE>(samples),
+                                                    0, discard, &s, nullptr),
+                  s);
   }
-  HRESULT try_texture(UINT side, UINT levels, DWORD usage, D3DFORMAT format, D3DPOOL pool, HANDLE* shared = nullptr) {
+  HRESULT try_texture(UINT side, UINT levels, DWORD usage, D3DFORMAT format, D3DPOOL pool,
+                      HANDLE* shared = nullptr) {
     auto* t = marker<IDirect3DTexture9>();
     return settle(device->CreateTexture(side, side, levels, usage, format, pool, &t, shared), t);
   }
@@ -33,7 +39,8 @@ class Creation : public Api {
 };
 
 TEST_F(Creation, Sizes) {
-  for (const auto& [width, height] : {std::pair<UINT, UINT>{0, 4}, {4, 0}, {16385, 1}, {1, 16385}, {0xFFFFFFFF, 0xFFFFFFFF}})
+  for (const auto& [width, height] :
+       {std::pair<UINT, UINT>{0, 4}, {4, 0}, {16385, 1}, {1, 16385}, {0xFFFFFFFF, 0xFFFFFFFF}})
     EXPECT_REFUSED(try_plain(width, height, kArgb), "bad-size");
   EXPECT_OK(try_plain(16384, 1, kArgb));
   EXPECT_OK(try_plain(3, 3, D3DFMT_YUY2));
@@ -42,7 +49,8 @@ TEST_F(Creation, Sizes) {
     EXPECT_REFUSED(try_plain(4, 6, D3DFMT_DXT1, pool), "size-off-grid");
     EXPECT_REFUSED(try_texture(2, 1, 0, D3DFMT_DXT5, pool), "size-off-grid");
   }
-  EXPECT_REFUSED(device->CreateOffscreenPlainSurface(4, 4, kArgb, D3DPOOL_DEFAULT, nullptr, nullptr), "null-argument");
+  EXPECT_REFUSED(device->CreateOffscreenPlainSurface(4, 4, kArgb, D3DPOOL_DEFAULT, nullptr, nullptr),
+                 "null-argument");
 }
 
 TEST_F(Creation, PoolsUsagesAndFormats) {
@@ -58,13 +66,16 @@ TEST_F(Creation, PoolsUsagesAndFormats) {
     EXPECT_REFUSED(try_texture(4, 1, D3DUSAGE_DEPTHSTENCIL, D3DFMT_D16, pool), "bad-pool");
     EXPECT_REFUSED(try_texture(4, 1, 0, D3DFMT_D16, pool), "bad-pool");
   }
-  EXPECT_REFUSED(try_texture(4, 1, D3DUSAGE_RENDERTARGET | D3DUSAGE_DYNAMIC, kArgb, D3DPOOL_DEFAULT), "bad-usage");
+  EXPECT_REFUSED(try_texture(4, 1, D3DUSAGE_RENDERTARGET | D3DUSAGE_DYNAMIC, kArgb, D3DPOOL_DEFAULT),
+                 "bad-usage");
   EXPECT_REFUSED(try_texture(4, 1, D3DUSAGE_WRITEONLY, kArgb, D3DPOOL_DEFAULT), "bad-usage");
   EXPECT_REFUSED(try_texture(4, 1, D3DUSAGE_DYNAMIC, kArgb, D3DPOOL_MANAGED), "bad-usage");
   EXPECT_REFUSED(try_texture(4, 1, 0, D3DFMT_YUY2, D3DPOOL_SYSTEMMEM), "bad-format");
   EXPECT_OK(try_texture(4, 1, 0, D3DFMT_YUY2, D3DPOOL_SCRATCH));
   auto* volume = marker<IDirect3DVolumeTexture9>();
-  EXPECT_REFUSED(settle(device->CreateVolumeTexture(4, 4, 4, 1, 0, kArgb, D3DPOOL_SCRATCH, &volume, nullptr), volume), "no-volumes");
+  EXPECT_REFUSED(
+      settle(device->CreateVolumeTexture(4, 4, 4, 1, 0, kArgb, D3DPOOL_SCRATCH, &volume, nullptr), volume),
+      "no-volumes");
   open_ex();
   EXPECT_REFUSED(try_texture(4, 1, 0, kArgb, D3DPOOL_MANAGED), "bad-pool");
 }
@@ -81,17 +92,23 @@ TEST_F(Creation, WorksJustWhereTheChecksSay) {
       EXPECT_EQ(offered(D3DUSAGE_RENDERTARGET, D3DRTYPE_SURFACE, f), SUCCEEDED(try_target(4, f)));
       EXPECT_EQ(offered(D3DUSAGE_DEPTHSTENCIL, D3DRTYPE_SURFACE, f), SUCCEEDED(try_depth(f)));
       for (const DWORD usage : {0x0, 0x1, 0x2, 0x200, 0x400, 0x401})
-        EXPECT_EQ(offered(usage, D3DRTYPE_TEXTURE, f), SUCCEEDED(try_texture(4, 1, usage, f, D3DPOOL_DEFAULT))) << usage;
+        EXPECT_EQ(offered(usage, D3DRTYPE_TEXTURE, f),
+                  SUCCEEDED(try_texture(4, 1, usage, f, D3DPOOL_DEFAULT)))
+            << usage;
       for (int samples = 1; samples <= 16; ++samples)
-        EXPECT_EQ(SUCCEEDED(d3d->CheckDeviceMultiSampleType(0, D3DDEVTYPE_HAL, f, TRUE, static_cast<D3DMULTISAMPLE_TYPE>(samples), nullptr)),
+        EXPECT_EQ(SUCCEEDED(d3d->CheckDeviceMultiSampleType(
+                      0, D3DDEVTYPE_HAL, f, TRUE, static_cast<D3DMULTISAMPLE_TYPE>(samples), nullptr)),
                   SUCCEEDED(try_target(4, f, samples)) || SUCCEEDED(try_depth(f, samples)));
     }
     for (const model::Spec& spec : model::colour_formats())
-      for (const int samples : {0, 2, 4, 8}) EXPECT_EQ(SUCCEEDED(try_target(4, static_cast<D3DFORMAT>(spec.id), samples)), spec.renderable);
-    for (const D3DFORMAT f : {D3DFMT_D16, D3DFMT_D15S1, D3DFMT_D24S8, D3DFMT_D24X8, D3DFMT_D24X4S4, D3DFMT_D24FS8, D3DFMT_D32, D3DFMT_D16_LOCKABLE})
+      for (const int samples : {0, 2, 4, 8})
+        EXPECT_EQ(SUCCEEDED(try_target(4, static_cast<D3DFORMAT>(spec.id), samples)), spec.renderable);
+    for (const D3DFORMAT f : {D3DFMT_D16, D3DFMT_D15S1, D3DFMT_D24S8, D3DFMT_D24X8, D3DFMT_D24X4S4,
+                              D3DFMT_D24FS8, D3DFMT_D32, D3DFMT_D16_LOCKABLE})
       EXPECT_OK(try_depth(f));
     EXPECT_EQ(SUCCEEDED(try_depth(D3DFMT_D32F_LOCKABLE)), profile == std::string("windows"));
-    EXPECT_EQ(SUCCEEDED(try_depth(D3DFMT_D32_LOCKABLE)) && SUCCEEDED(try_depth(D3DFMT_S8_LOCKABLE)), extended);
+    EXPECT_EQ(SUCCEEDED(try_depth(D3DFMT_D32_LOCKABLE)) && SUCCEEDED(try_depth(D3DFMT_S8_LOCKABLE)),
+              extended);
   }
 }
 
@@ -136,7 +153,8 @@ TEST_F(Creation, Multisampling) {
   EXPECT_REFUSED(try_target(4, kArgb, 0, 1), "bad-multisample");
   EXPECT_REFUSED(try_target(4, kArgb, 4, 0, TRUE), "multisampled");
   DWORD qualities = 0;
-  ASSERT_OK(d3d->CheckDeviceMultiSampleType(0, D3DDEVTYPE_HAL, kArgb, TRUE, D3DMULTISAMPLE_NONMASKABLE, &qualities));
+  ASSERT_OK(d3d->CheckDeviceMultiSampleType(0, D3DDEVTYPE_HAL, kArgb, TRUE, D3DMULTISAMPLE_NONMASKABLE,
+                                            &qualities));
   EXPECT_OK(try_target(4, kArgb, 1, qualities - 1));
   EXPECT_REFUSED(try_target(4, kArgb, 1, qualities), "bad-multisample");
 }
@@ -187,17 +205,20 @@ TEST_F(Creation, OnTheCallersMemory) {
   EXPECT_REFUSED(try_texture(4, 2, 0, kArgb, D3DPOOL_SYSTEMMEM, &shared), "bad-sharing");
   EXPECT_REFUSED(try_plain(4, 4, kArgb, D3DPOOL_SCRATCH, &shared), "bad-sharing");
   Cube faces;
-  EXPECT_REFUSED(device->CreateCubeTexture(2, 1, 0, kArgb, D3DPOOL_SYSTEMMEM, faces.out(), &shared), "bad-sharing");
+  EXPECT_REFUSED(device->CreateCubeTexture(2, 1, 0, kArgb, D3DPOOL_SYSTEMMEM, faces.out(), &shared),
+                 "bad-sharing");
 }
 
 TEST_F(Creation, SharedBetweenDevices) {
   open_ex();
   HANDLE shared = nullptr;
   Texture first, second;
-  ASSERT_OK(device->CreateTexture(512, 512, 1, D3DUSAGE_RENDERTARGET, kArgb, D3DPOOL_DEFAULT, first.out(), &shared));
+  ASSERT_OK(device->CreateTexture(512, 512, 1, D3DUSAGE_RENDERTARGET, kArgb, D3DPOOL_DEFAULT, first.out(),
+                                  &shared));
   ASSERT_OK(device->ColorFill(level_of(first), nullptr, 0xFF102030));
   open_ex();
-  ASSERT_OK(device->CreateTexture(512, 512, 1, D3DUSAGE_RENDERTARGET, kArgb, D3DPOOL_DEFAULT, second.out(), &shared));
+  ASSERT_OK(device->CreateTexture(512, 512, 1, D3DUSAGE_RENDERTARGET, kArgb, D3DPOOL_DEFAULT, second.out(),
+                                  &shared));
   EXPECT_EQ(read(level_of(second)).count(0xFF102030), 512 * 512);
   EXPECT_REFUSED(try_texture(1024, 1, D3DUSAGE_RENDERTARGET, kArgb, D3DPOOL_DEFAULT, &shared), "bad-sharing");
   first.reset();
@@ -209,12 +230,18 @@ TEST_F(Creation, TheExCreatorsUsages) {
   open_ex();
   auto* s = marker<IDirect3DSurface9>();
   for (const DWORD usage : {D3DUSAGE_RENDERTARGET, D3DUSAGE_DEPTHSTENCIL, D3DUSAGE_DYNAMIC}) {
-    EXPECT_REFUSED(device_ex->CreateDepthStencilSurfaceEx(4, 4, D3DFMT_D16, D3DMULTISAMPLE_NONE, 0, FALSE, &s, nullptr, usage), "bad-usage");
-    EXPECT_REFUSED(device_ex->CreateRenderTargetEx(4, 4, kArgb, D3DMULTISAMPLE_NONE, 0, FALSE, &s, nullptr, usage), "bad-usage");
-    EXPECT_REFUSED(device_ex->CreateOffscreenPlainSurfaceEx(4, 4, kArgb, D3DPOOL_DEFAULT, &s, nullptr, usage), "bad-usage");
+    EXPECT_REFUSED(device_ex->CreateDepthStencilSurfaceEx(4, 4, D3DFMT_D16, D3DMULTISAMPLE_NONE, 0, FALSE, &s,
+                                                          nullptr, usage),
+                   "bad-usage");
+    EXPECT_REFUSED(
+        device_ex->CreateRenderTargetEx(4, 4, kArgb, D3DMULTISAMPLE_NONE, 0, FALSE, &s, nullptr, usage),
+        "bad-usage");
+    EXPECT_REFUSED(device_ex->CreateOffscreenPlainSurfaceEx(4, 4, kArgb, D3DPOOL_DEFAULT, &s, nullptr, usage),
+                   "bad-usage");
   }
   EXPECT_EQ(s, marker<IDirect3DSurface9>());
-  ASSERT_OK(device_ex->CreateDepthStencilSurfaceEx(4, 4, D3DFMT_D16, D3DMULTISAMPLE_NONE, 0, FALSE, &s, nullptr, D3DUSAGE_RESTRICTED_CONTENT));
+  ASSERT_OK(device_ex->CreateDepthStencilSurfaceEx(4, 4, D3DFMT_D16, D3DMULTISAMPLE_NONE, 0, FALSE, &s,
+                                                   nullptr, D3DUSAGE_RESTRICTED_CONTENT));
   EXPECT_EQ(describe(Surface(s)).Usage, DWORD{D3DUSAGE_DEPTHSTENCIL | D3DUSAGE_RESTRICTED_CONTENT});
 }
 

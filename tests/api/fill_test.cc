@@ -1,5 +1,5 @@
 // ColorFill, Clear, scenes and bindings.
-#include "api/support.h"
+#include "support/api.h"
 
 namespace {
 
@@ -13,14 +13,16 @@ class Fills : public Api {
 };
 
 TEST_F(Fills, ColorFillRules) {
-  for (const Surface& s : {back_buffer(), target(8, 8), target(8, 8, kArgb, 4), level_of(texture(8, 8, 1, D3DUSAGE_RENDERTARGET)), plain(8, 8)}) {
+  for (const Surface& s : {back_buffer(), target(8, 8), target(8, 8, kArgb, 4),
+                           level_of(texture(8, 8, 1, D3DUSAGE_RENDERTARGET)), plain(8, 8)}) {
     EXPECT_OK(device->ColorFill(s, Area(1, 2, 4, 8), 0xDEADBEEF));
     EXPECT_EQ(read(s).count(0xDEADBEEF), 18);
     EXPECT_EQ(read(s)(3, 7), 0xDEADBEEF);
   }
   EXPECT_REFUSED(device->ColorFill(nullptr, nullptr, 0), "null-argument");
   EXPECT_REFUSED(device->ColorFill(plain(8, 8, kArgb, D3DPOOL_SYSTEMMEM), nullptr, 0), "not-default-pool");
-  for (const Surface& s : {depth(8, 8), level_of(texture(8, 8)), level_of(texture(8, 8, 1, D3DUSAGE_DYNAMIC))})
+  for (const Surface& s :
+       {depth(8, 8), level_of(texture(8, 8)), level_of(texture(8, 8, 1, D3DUSAGE_DYNAMIC))})
     EXPECT_REFUSED(device->ColorFill(s, nullptr, 0), "not-fillable");
   EXPECT_REFUSED(device->ColorFill(plain(8, 8), Area(4, 4, 2, 8), 0), "rect-inverted");
   EXPECT_REFUSED(device->ColorFill(plain(8, 8), Area(4, 4, 9, 8), 0), "rect-outside");
@@ -40,19 +42,24 @@ TEST_F(Fills, ColorFillStoresTheColourInEveryFormat) {
     if (spec.kind == model::Kind::Yuv || spec.kind == model::Kind::Dxt) {
       EXPECT_COLOUR(pixels(127, 7) & 0xFFFFFF, 0xADBEEFU, spec.kind == model::Kind::Yuv ? 1 : 4);
     } else if (spec.kind != model::Kind::Luminance) {
-      EXPECT_EQ(model::judge({Locked(colour).picture(), {0, 0, 1, 1}, Locked(s).picture(), {4, 4, 128, 8}, false}).first_fault, "");
+      EXPECT_EQ(
+          model::judge({Locked(colour).picture(), {0, 0, 1, 1}, Locked(s).picture(), {4, 4, 128, 8}, false})
+              .first_fault,
+          "");
     }
   }
 }
 
 TEST_F(Fills, ColorFillValuesThatWindowsPins) {
-  const std::pair<D3DFORMAT, std::vector<int>> cases[] = {{D3DFMT_R5G6B5, {0xADFD}},
-                                                          {D3DFMT_A16B16G16R16, {0xADAD, 0xBEBE, 0xEFEF, 0xDEDE}},
-                                                          {D3DFMT_A16B16G16R16F, {0x396D, 0x39F5, 0x3B7F, 0x3AF6}}};
+  const std::pair<D3DFORMAT, std::vector<int>> cases[] = {
+      {D3DFMT_R5G6B5, {0xADFD}},
+      {D3DFMT_A16B16G16R16, {0xADAD, 0xBEBE, 0xEFEF, 0xDEDE}},
+      {D3DFMT_A16B16G16R16F, {0x396D, 0x39F5, 0x3B7F, 0x3AF6}}};
   for (const auto& [format, words] : cases) {
     const Surface s = target(1, 1, format);
     ASSERT_OK(device->ColorFill(s, nullptr, 0xDEADBEEF));
-    for (size_t i = 0; i < words.size(); ++i) EXPECT_COLOUR(Locked(s).row<WORD>()[i], static_cast<D3DCOLOR>(words[i]), 2);
+    for (size_t i = 0; i < words.size(); ++i)
+      EXPECT_COLOUR(Locked(s).row<WORD>()[i], static_cast<D3DCOLOR>(words[i]), 2);
   }
 }
 
@@ -132,7 +139,8 @@ TEST_F(Fills, Bindings) {
   ASSERT_OK(device->SetRenderTarget(0, back_buffer()));
   device->GetViewport(&viewport);
   device->GetScissorRect(&scissor);
-  EXPECT_EQ(std::tuple(viewport.X, viewport.Height, viewport.MinZ, viewport.MaxZ, scissor.top, scissor.right), std::tuple(0U, 64U, 0.0F, 1.0F, 0, 64));
+  EXPECT_EQ(std::tuple(viewport.X, viewport.Height, viewport.MinZ, viewport.MaxZ, scissor.top, scissor.right),
+            std::tuple(0U, 64U, 0.0F, 1.0F, 0, 64));
 
   const Surface foreign = target(8, 8);
   open();

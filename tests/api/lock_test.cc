@@ -1,5 +1,5 @@
 // LockRect, UnlockRect, and the rules of GetDC and ReleaseDC.
-#include "api/support.h"
+#include "support/api.h"
 
 namespace {
 
@@ -27,18 +27,21 @@ class Locks : public Api {
 };
 
 TEST_F(Locks, WhatCanBeLocked) {
-  for (const D3DPOOL pool : {D3DPOOL_DEFAULT, D3DPOOL_SYSTEMMEM, D3DPOOL_SCRATCH}) expect_lockable(plain(4, 4, kArgb, pool), true);
+  for (const D3DPOOL pool : {D3DPOOL_DEFAULT, D3DPOOL_SYSTEMMEM, D3DPOOL_SCRATCH})
+    expect_lockable(plain(4, 4, kArgb, pool), true);
   for (const D3DPOOL pool : {D3DPOOL_DEFAULT, D3DPOOL_MANAGED, D3DPOOL_SYSTEMMEM, D3DPOOL_SCRATCH}) {
     expect_lockable(level_of(texture(4, 4, 1, 0, pool)), pool != D3DPOOL_DEFAULT);
     expect_lockable(face_of(cube(4, 1, 0, pool), 5), pool != D3DPOOL_DEFAULT);
   }
   expect_lockable(level_of(texture(4, 4, 1, D3DUSAGE_DYNAMIC)), true);
   expect_lockable(level_of(texture(4, 4, 1, D3DUSAGE_RENDERTARGET)), false);
-  expect_lockable(level_of(texture(4, 4, 1, D3DUSAGE_DEPTHSTENCIL, D3DPOOL_DEFAULT, D3DFMT_D16_LOCKABLE)), false);
+  expect_lockable(level_of(texture(4, 4, 1, D3DUSAGE_DEPTHSTENCIL, D3DPOOL_DEFAULT, D3DFMT_D16_LOCKABLE)),
+                  false);
   expect_lockable(target(4, 4), true);
   expect_lockable(target(4, 4, kArgb, 2), false);
   Surface unlockable;
-  ASSERT_OK(device->CreateRenderTarget(4, 4, kArgb, D3DMULTISAMPLE_NONE, 0, FALSE, unlockable.out(), nullptr));
+  ASSERT_OK(
+      device->CreateRenderTarget(4, 4, kArgb, D3DMULTISAMPLE_NONE, 0, FALSE, unlockable.out(), nullptr));
   expect_lockable(unlockable, false);
   expect_dc(unlockable, "not-lockable");
   expect_lockable(depth(4, 4), false);
@@ -74,8 +77,14 @@ TEST_F(Locks, UnlockWithoutALock) {
 }
 
 TEST_F(Locks, PitchesAndOffsets) {
-  for (const auto& [format, width, pitch] : {std::tuple{D3DFMT_R5G6B5, 5, 12}, {D3DFMT_L8, 33, 36}, {D3DFMT_R8G8B8, 3, 12}, {kArgb, 1001, 4004},
-                                             {D3DFMT_DXT1, 12, 24}, {D3DFMT_DXT3, 12, 48}, {D3DFMT_YUY2, 3, 8}, {four_cc("NV12"), 5, 8}})
+  for (const auto& [format, width, pitch] : {std::tuple{D3DFMT_R5G6B5, 5, 12},
+                                             {D3DFMT_L8, 33, 36},
+                                             {D3DFMT_R8G8B8, 3, 12},
+                                             {kArgb, 1001, 4004},
+                                             {D3DFMT_DXT1, 12, 24},
+                                             {D3DFMT_DXT3, 12, 48},
+                                             {D3DFMT_YUY2, 3, 8},
+                                             {four_cc("NV12"), 5, 8}})
     EXPECT_EQ(Locked(plain(width, 4, format, D3DPOOL_SYSTEMMEM)).pitch(), pitch);
   const Surface argb = plain(16, 16), dxt = plain(16, 16, D3DFMT_DXT1);
   EXPECT_EQ(offset(argb, argb, Area(3, 2, 8, 8)), 2 * 64 + 3 * 4);
@@ -101,7 +110,9 @@ TEST_F(Locks, NewSurfacesAreZeroWithSlackAndStayPut) {
 TEST_F(Locks, Rectangles) {
   for (const D3DPOOL pool : {D3DPOOL_DEFAULT, D3DPOOL_SYSTEMMEM, D3DPOOL_SCRATCH}) {
     const bool strict = pool == D3DPOOL_DEFAULT;
-    const auto lock = [&](D3DFORMAT format, const Area& rect) { return plain(8, 8, format, pool)->LockRect(&locked, rect, 0); };
+    const auto lock = [&](D3DFORMAT format, const Area& rect) {
+      return plain(8, 8, format, pool)->LockRect(&locked, rect, 0);
+    };
     EXPECT_REFUSED(lock(kArgb, {4, 0, 2, 2}), "rect-inverted");
     EXPECT_REFUSED(lock(kArgb, {-1, 0, 2, 2}), "rect-outside");
     EXPECT_REFUSED(lock(kArgb, {0, 0, 2, 9}), "rect-outside");
@@ -113,11 +124,13 @@ TEST_F(Locks, Rectangles) {
   const Texture dxt = texture(4, 4, 2, D3DUSAGE_DYNAMIC, D3DPOOL_DEFAULT, D3DFMT_DXT1);
   EXPECT_NO_THROW(Locked(level_of(dxt, 1), Area(0, 0, 2, 2)));
   EXPECT_REFUSED(dxt->LockRect(1, &locked, Area(0, 0, 4, 4), 0), "rect-outside");
-  EXPECT_REFUSED(texture(4, 4, 1, 0, D3DPOOL_SYSTEMMEM)->LockRect(0, &locked, Area(0, 0, 5, 5), 0), "rect-outside");
+  EXPECT_REFUSED(texture(4, 4, 1, 0, D3DPOOL_SYSTEMMEM)->LockRect(0, &locked, Area(0, 0, 5, 5), 0),
+                 "rect-outside");
 }
 
 TEST_F(Locks, Flags) {
-  for (const D3DPOOL pool : {D3DPOOL_SYSTEMMEM, D3DPOOL_SCRATCH}) EXPECT_OK(plain(4, 4, kArgb, pool)->LockRect(&locked, nullptr, D3DLOCK_DISCARD));
+  for (const D3DPOOL pool : {D3DPOOL_SYSTEMMEM, D3DPOOL_SCRATCH})
+    EXPECT_OK(plain(4, 4, kArgb, pool)->LockRect(&locked, nullptr, D3DLOCK_DISCARD));
   EXPECT_OK(plain(4, 4)->LockRect(&locked, nullptr, D3DLOCK_NOSYSLOCK | D3DLOCK_DONOTWAIT));
   EXPECT_REFUSED(plain(4, 4)->LockRect(&locked, nullptr, D3DLOCK_DISCARD | D3DLOCK_READONLY), "lock-flags");
   const Surface system = plain(4, 4, kArgb, D3DPOOL_SYSTEMMEM);
@@ -129,9 +142,12 @@ TEST_F(Locks, FormatsAndPoolsWithADeviceContext) {
   for (const std::string profile : kProfiles) {
     open(profile.c_str());
     const auto system = [&](D3DFORMAT format) { return plain(8, 8, format, D3DPOOL_SYSTEMMEM); };
-    for (const D3DFORMAT format : {D3DFMT_R5G6B5, D3DFMT_X1R5G5B5, D3DFMT_R8G8B8, D3DFMT_X8R8G8B8}) expect_dc(system(format), "");
-    for (const D3DFORMAT format : {kArgb, D3DFMT_A1R5G5B5}) expect_dc(system(format), profile == "windows" ? "" : "dc-format");
-    for (const D3DFORMAT format : {D3DFMT_A2R10G10B10, D3DFMT_A8B8G8R8, D3DFMT_R3G3B2, D3DFMT_P8, D3DFMT_L8, D3DFMT_A8L8, D3DFMT_V8U8, D3DFMT_Q8W8V8U8, D3DFMT_DXT1, D3DFMT_DXT5})
+    for (const D3DFORMAT format : {D3DFMT_R5G6B5, D3DFMT_X1R5G5B5, D3DFMT_R8G8B8, D3DFMT_X8R8G8B8})
+      expect_dc(system(format), "");
+    for (const D3DFORMAT format : {kArgb, D3DFMT_A1R5G5B5})
+      expect_dc(system(format), profile == "windows" ? "" : "dc-format");
+    for (const D3DFORMAT format : {D3DFMT_A2R10G10B10, D3DFMT_A8B8G8R8, D3DFMT_R3G3B2, D3DFMT_P8, D3DFMT_L8,
+                                   D3DFMT_A8L8, D3DFMT_V8U8, D3DFMT_Q8W8V8U8, D3DFMT_DXT1, D3DFMT_DXT5})
       expect_dc(system(format), "dc-format");
   }
   open();

@@ -1,7 +1,7 @@
 // Identity, reference counts and per-resource data.
 #include <algorithm>
 
-#include "api/support.h"
+#include "support/api.h"
 
 namespace {
 
@@ -33,13 +33,15 @@ constexpr GUID kKey{1, 2, 3, {4}};
 TEST_F(Objects, Containers) {
   open_with_depth();
   const Texture chain = texture(8, 8);
-  for (const GUID& iid : {IID_IUnknown, IID_IDirect3DResource9, IID_IDirect3DBaseTexture9, IID_IDirect3DTexture9})
+  for (const GUID& iid :
+       {IID_IUnknown, IID_IDirect3DResource9, IID_IDirect3DBaseTexture9, IID_IDirect3DTexture9})
     EXPECT_EQ(container(level_of(chain), iid), chain.get());
   const Cube faces = cube(4);
   EXPECT_EQ(container(face_of(faces, 2), IID_IDirect3DCubeTexture9), faces.get());
   Surface automatic;
   ASSERT_OK(device->GetDepthStencilSurface(automatic.out()));
-  for (const Surface& s : {plain(4, 4), target(4, 4), depth(4, 4), std::move(automatic)}) EXPECT_EQ(container(s, IID_IDirect3DDevice9), device.get());
+  for (const Surface& s : {plain(4, 4), target(4, 4), depth(4, 4), std::move(automatic)})
+    EXPECT_EQ(container(s, IID_IDirect3DDevice9), device.get());
   Com<IDirect3DSwapChain9> swap_chain;
   ASSERT_OK(device->GetSwapChain(0, swap_chain.out()));
   EXPECT_EQ(container(back_buffer(), IID_IDirect3DSwapChain9), swap_chain.get());
@@ -55,14 +57,16 @@ TEST_F(Objects, AContainerThatLacksTheInterface) {
   for (const std::string profile : kProfiles) {
     open(profile.c_str());
     void* result = &result;
-    EXPECT_FAILS(level_of(texture(4, 4))->GetContainer(IID_IDirect3DSurface9, &result), profile == "windows" ? E_NOINTERFACE : D3DERR_INVALIDCALL, "container-interface");
+    EXPECT_FAILS(level_of(texture(4, 4))->GetContainer(IID_IDirect3DSurface9, &result),
+                 profile == "windows" ? E_NOINTERFACE : D3DERR_INVALIDCALL, "container-interface");
     EXPECT_EQ(result, nullptr);
   }
 }
 
 TEST_F(Objects, Interfaces) {
   const Surface s = plain(4, 4);
-  EXPECT_TRUE(answers(s, IID_IUnknown) && answers(s, IID_IDirect3DResource9) && answers(s, IID_IDirect3DSurface9));
+  EXPECT_TRUE(answers(s, IID_IUnknown) && answers(s, IID_IDirect3DResource9) &&
+              answers(s, IID_IDirect3DSurface9));
   EXPECT_FALSE(answers(s, IID_IDirect3DBaseTexture9));
   for (const bool extended : {false, true}) {
     open("windows", extended);
@@ -138,7 +142,9 @@ TEST_F(Objects, ReleasedInAnyOrder) {
       device->SetDepthStencilSurface(z);
       ASSERT_OK(device->CreateStateBlock(D3DSBT_ALL, block.out()));
       ASSERT_OK(copy(level, big));
-      for (IUnknown* object : std::initializer_list<IUnknown*>{d3d, device, chain, level, big, z, back, additional, buffer, block, query}) keep(object);
+      for (IUnknown* object : std::initializer_list<IUnknown*>{d3d, device, chain, level, big, z, back,
+                                                               additional, buffer, block, query})
+        keep(object);
     }
     const Com<IDirect3D9> root = std::move(d3d);
     device.reset();
@@ -150,16 +156,19 @@ TEST_F(Objects, ReleasedInAnyOrder) {
 }
 
 TEST_F(Objects, Descriptions) {
-  const auto expect = [](IDirect3DSurface9* s, DWORD usage, D3DPOOL pool, UINT width, UINT height, int samples = 0) {
+  const auto expect = [](IDirect3DSurface9* s, DWORD usage, D3DPOOL pool, UINT width, UINT height,
+                         int samples = 0) {
     const D3DSURFACE_DESC d = describe(s);
-    EXPECT_EQ(std::tuple(d.Type, s->GetType(), d.Usage, d.Pool, d.Width, d.Height, static_cast<int>(d.MultiSampleType)),
+    EXPECT_EQ(std::tuple(d.Type, s->GetType(), d.Usage, d.Pool, d.Width, d.Height,
+                         static_cast<int>(d.MultiSampleType)),
               std::tuple(D3DRTYPE_SURFACE, D3DRTYPE_SURFACE, usage, pool, width, height, samples));
   };
   expect(plain(3, 5, kArgb, D3DPOOL_SCRATCH), 0, D3DPOOL_SCRATCH, 3, 5);
   expect(target(3, 5, kArgb, 8), 1, D3DPOOL_DEFAULT, 3, 5, 8);
   expect(depth(3, 5), 2, D3DPOOL_DEFAULT, 3, 5);
   expect(level_of(texture(20, 3, 0, D3DUSAGE_DYNAMIC), 2), D3DUSAGE_DYNAMIC, D3DPOOL_DEFAULT, 5, 1);
-  expect(level_of(texture(8, 8, 0, D3DUSAGE_AUTOGENMIPMAP, D3DPOOL_MANAGED)), D3DUSAGE_AUTOGENMIPMAP, D3DPOOL_MANAGED, 8, 8);
+  expect(level_of(texture(8, 8, 0, D3DUSAGE_AUTOGENMIPMAP, D3DPOOL_MANAGED)), D3DUSAGE_AUTOGENMIPMAP,
+         D3DPOOL_MANAGED, 8, 8);
   D3DSURFACE_DESC desc{};
   EXPECT_OK(cube(8, 0)->GetLevelDesc(1, &desc));
   EXPECT_TRUE(desc.Type == D3DRTYPE_SURFACE && desc.Width == 4 && desc.Format == kArgb);
@@ -190,7 +199,9 @@ TEST_F(Objects, PrivateBytes) {
 TEST_F(Objects, PrivateInterfaces) {
   Surface holder = plain(4, 4);
   const Surface held = plain(4, 4);
-  const auto hold = [&](DWORD size) { return holder->SetPrivateData(kKey, held.get(), size, D3DSPD_IUNKNOWN); };
+  const auto hold = [&](DWORD size) {
+    return holder->SetPrivateData(kKey, held.get(), size, D3DSPD_IUNKNOWN);
+  };
   ASSERT_OK(hold(sizeof(void*)));
   ASSERT_OK(hold(sizeof(void*)));
   EXPECT_REFUSED(hold(5), "bad-argument");

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <thread>
 
-#include "api/support.h"
+#include "support/api.h"
 
 namespace {
 
@@ -13,7 +13,8 @@ class Queue : public Api {
 };
 
 TEST_F(Queue, ABusySurfaceIsStillDrawingThenRight) {
-  const Surface src = plain(200, 200), dst = target(400, 400), bystander = target(400, 400), idle = plain(8, 8);
+  const Surface src = plain(200, 200), dst = target(400, 400), bystander = target(400, 400),
+                idle = plain(8, 8);
   paint(src, position_colour);
   Com<IDirect3DQuery9> event;
   ASSERT_OK(device->CreateQuery(D3DQUERYTYPE_EVENT, event.out()));
@@ -22,7 +23,8 @@ TEST_F(Queue, ABusySurfaceIsStillDrawingThenRight) {
   ASSERT_OK(copy(src, dst));
   ASSERT_OK(event->Issue(D3DISSUE_END));
   for (IDirect3DSurface9* const busy : {src.get(), dst.get()})
-    EXPECT_FAILS(busy->LockRect(&locked, nullptr, D3DLOCK_DONOTWAIT), D3DERR_WASSTILLDRAWING, "still-drawing");
+    EXPECT_FAILS(busy->LockRect(&locked, nullptr, D3DLOCK_DONOTWAIT), D3DERR_WASSTILLDRAWING,
+                 "still-drawing");
   EXPECT_NO_THROW(Locked(idle, nullptr, D3DLOCK_DONOTWAIT));
 
   // A lock that waits does the work that it needs, and no other.
@@ -73,8 +75,8 @@ std::vector<D3DCOLOR> Queue::random_session(uint32_t seed, const char* threads) 
     return Area(left, top, right, top + 1 + below(most));
   };
   const Texture mipped = texture(320, 320, 0, D3DUSAGE_RENDERTARGET | D3DUSAGE_AUTOGENMIPMAP);
-  std::array surfaces{target(320, 320), target(320, 320), target(320, 320, D3DFMT_R5G6B5), target(320, 320, kArgb, 2), level_of(mipped),
-                      plain(320, 320, four_cc("NV12"))};
+  std::array surfaces{target(320, 320),           target(320, 320), target(320, 320, D3DFMT_R5G6B5),
+                      target(320, 320, kArgb, 2), level_of(mipped), plain(320, 320, four_cc("NV12"))};
   const Surface system = plain(320, 320, kArgb, D3DPOOL_SYSTEMMEM);
   device->SetFVF(D3DFVF_XYZRHW | D3DFVF_DIFFUSE | D3DFVF_TEX1);
   device->SetRenderState(D3DRS_CULLMODE, D3DCULL_NONE);
@@ -88,7 +90,10 @@ std::vector<D3DCOLOR> Queue::random_session(uint32_t seed, const char* threads) 
     switch (below(12)) {
       case 0: device->ColorFill(dst, to, random()); break;
       case 1: Locked(surfaces[5]).picture().randomise(random); break;
-      case 2: seen.push_back(Locked(surfaces[below(2)], nullptr, D3DLOCK_READONLY).row<D3DCOLOR>(from.top)[from.left]); break;
+      case 2:
+        seen.push_back(
+            Locked(surfaces[below(2)], nullptr, D3DLOCK_READONLY).row<D3DCOLOR>(from.top)[from.left]);
+        break;
       case 3: device->UpdateSurface(system, from, dst, nullptr); break;
       case 4: device->GetRenderTargetData(src, system); break;
       case 5: surfaces[1] = target(320, 320); break;
@@ -101,7 +106,13 @@ std::vector<D3DCOLOR> Queue::random_session(uint32_t seed, const char* threads) 
           float u, v;
         } corners[3];
         for (auto& c : corners)
-          c = {static_cast<float>(below(320)), static_cast<float>(below(320)), 0, 1, static_cast<D3DCOLOR>(random()), static_cast<float>(below(4)), static_cast<float>(below(4))};
+          c = {static_cast<float>(below(320)),
+               static_cast<float>(below(320)),
+               0,
+               1,
+               static_cast<D3DCOLOR>(random()),
+               static_cast<float>(below(4)),
+               static_cast<float>(below(4))};
         device->SetRenderTarget(0, dst);
         device->SetTexture(0, below(2) ? mipped.get() : nullptr);
         device->DrawPrimitiveUP(D3DPT_TRIANGLELIST, 1, corners, sizeof corners[0]);
@@ -115,7 +126,8 @@ std::vector<D3DCOLOR> Queue::random_session(uint32_t seed, const char* threads) 
 }
 
 TEST_F(Queue, RandomCallsGiveTheSameBytesQueuedAndSynchronous) {
-  for (uint32_t seed = 0; seed < 4; ++seed) EXPECT_TRUE(random_session(seed, "1") == random_session(seed, seed % 2 ? "2" : "5")) << seed;
+  for (uint32_t seed = 0; seed < 4; ++seed)
+    EXPECT_TRUE(random_session(seed, "1") == random_session(seed, seed % 2 ? "2" : "5")) << seed;
 }
 
 TEST_F(Queue, AMultithreadedDeviceTakesCallsFromSeveralThreads) {

@@ -1,7 +1,7 @@
 // Reset and lost devices.
 #include <thread>
 
-#include "api/support.h"
+#include "support/api.h"
 
 namespace {
 
@@ -66,7 +66,8 @@ TEST_F(Resets, StateAfterwards) {
     DWORD lighting = 9;
     device->GetRenderState(D3DRS_LIGHTING, &lighting);
     device->GetViewport(&viewport);
-    EXPECT_EQ(std::tuple(lighting, viewport.X, viewport.Width, viewport.MinZ), std::tuple(DWORD{!extended}, 0U, 100U, extended ? 0.25F : 0));
+    EXPECT_EQ(std::tuple(lighting, viewport.X, viewport.Width, viewport.MinZ),
+              std::tuple(DWORD{!extended}, 0U, 100U, extended ? 0.25F : 0));
     Surface s;
     ASSERT_OK(device->GetRenderTarget(0, s.out()));
     EXPECT_EQ(s.get(), back_buffer().get());

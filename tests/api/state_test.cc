@@ -1,5 +1,5 @@
 // State, its defaults, and state blocks.
-#include "api/support.h"
+#include "support/api.h"
 
 namespace {
 
@@ -28,14 +28,29 @@ class States : public Api {
 };
 
 TEST_F(States, Defaults) {
-  const std::pair<D3DRENDERSTATETYPE, DWORD> defaults[] = {
-      {D3DRS_ZENABLE, 0}, {D3DRS_FILLMODE, 3}, {D3DRS_SHADEMODE, 2}, {D3DRS_ZWRITEENABLE, 1}, {D3DRS_SRCBLEND, 2}, {D3DRS_DESTBLEND, 1},
-      {D3DRS_CULLMODE, 3}, {D3DRS_ZFUNC, 4}, {D3DRS_ALPHAFUNC, 8}, {D3DRS_ALPHABLENDENABLE, 0}, {D3DRS_LIGHTING, 1}, {D3DRS_COLORWRITEENABLE, 15},
-      {D3DRS_TEXTUREFACTOR, 0xFFFFFFFF}, {D3DRS_POINTSIZE, 0x3F800000}, {D3DRS_STENCILPASS, 1}, {D3DRS_BLENDOP, 1}};
+  const std::pair<D3DRENDERSTATETYPE, DWORD> defaults[] = {{D3DRS_ZENABLE, 0},
+                                                           {D3DRS_FILLMODE, 3},
+                                                           {D3DRS_SHADEMODE, 2},
+                                                           {D3DRS_ZWRITEENABLE, 1},
+                                                           {D3DRS_SRCBLEND, 2},
+                                                           {D3DRS_DESTBLEND, 1},
+                                                           {D3DRS_CULLMODE, 3},
+                                                           {D3DRS_ZFUNC, 4},
+                                                           {D3DRS_ALPHAFUNC, 8},
+                                                           {D3DRS_ALPHABLENDENABLE, 0},
+                                                           {D3DRS_LIGHTING, 1},
+                                                           {D3DRS_COLORWRITEENABLE, 15},
+                                                           {D3DRS_TEXTUREFACTOR, 0xFFFFFFFF},
+                                                           {D3DRS_POINTSIZE, 0x3F800000},
+                                                           {D3DRS_STENCILPASS, 1},
+                                                           {D3DRS_BLENDOP, 1}};
   for (const auto& [type, value] : defaults) EXPECT_EQ(render(type), value) << type;
-  EXPECT_EQ(std::tuple(stage(0, D3DTSS_COLOROP), stage(0, D3DTSS_ALPHAOP), stage(1, D3DTSS_COLOROP), stage(5, D3DTSS_TEXCOORDINDEX), stage(0, D3DTSS_COLORARG1)),
+  EXPECT_EQ(std::tuple(stage(0, D3DTSS_COLOROP), stage(0, D3DTSS_ALPHAOP), stage(1, D3DTSS_COLOROP),
+                       stage(5, D3DTSS_TEXCOORDINDEX), stage(0, D3DTSS_COLORARG1)),
             std::tuple(4U, 2U, 1U, 5U, 2U));
-  EXPECT_EQ(std::tuple(sampler(0, D3DSAMP_ADDRESSU), sampler(15, D3DSAMP_MAGFILTER), sampler(D3DVERTEXTEXTURESAMPLER3, D3DSAMP_MIPFILTER)), std::tuple(1U, 1U, 0U));
+  EXPECT_EQ(std::tuple(sampler(0, D3DSAMP_ADDRESSU), sampler(15, D3DSAMP_MAGFILTER),
+                       sampler(D3DVERTEXTEXTURESAMPLER3, D3DSAMP_MIPFILTER)),
+            std::tuple(1U, 1U, 0U));
   EXPECT_TRUE(transform(D3DTS_WORLD)._33 == 1 && transform(D3DTS_TEXTURE7)._12 == 0);
   parameters.EnableAutoDepthStencil = TRUE;
   parameters.AutoDepthStencilFormat = D3DFMT_D16;
@@ -71,7 +86,8 @@ TEST_F(States, AreReadBack) {
 }
 
 TEST_F(States, AnFvfIsADeclaration) {
-  constexpr DWORD kFvf = D3DFVF_XYZB2 | D3DFVF_LASTBETA_UBYTE4 | D3DFVF_NORMAL | D3DFVF_SPECULAR | D3DFVF_TEX2 | D3DFVF_TEXCOORDSIZE1(0);
+  constexpr DWORD kFvf = D3DFVF_XYZB2 | D3DFVF_LASTBETA_UBYTE4 | D3DFVF_NORMAL | D3DFVF_SPECULAR |
+                         D3DFVF_TEX2 | D3DFVF_TEXCOORDSIZE1(0);
   ASSERT_OK(device->SetFVF(kFvf));
   Com<IDirect3DVertexDeclaration9> declaration;
   ASSERT_OK(device->GetVertexDeclaration(declaration.out()));

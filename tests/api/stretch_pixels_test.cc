@@ -1,7 +1,7 @@
 // What StretchRect writes.
 #include <cmath>
 
-#include "api/support.h"
+#include "support/api.h"
 
 namespace {
 
@@ -13,37 +13,49 @@ TEST_F(StretchPixels, EveryPairOfFormatsDoesWhatTheChecksSay) {
     open(profile.c_str());
     for (const model::Spec& from : model::colour_formats()) {
       const auto from_id = static_cast<D3DFORMAT>(from.id);
-      ASSERT_OK(d3d->CheckDeviceFormat(0, D3DDEVTYPE_HAL, D3DFMT_X8R8G8B8, 0, D3DRTYPE_SURFACE, from_id)) << from.name;
+      ASSERT_OK(d3d->CheckDeviceFormat(0, D3DDEVTYPE_HAL, D3DFMT_X8R8G8B8, 0, D3DRTYPE_SURFACE, from_id))
+          << from.name;
       const Surface src = plain(20, 8, from_id);
       Locked(src).picture().randomise(random);
       for (const model::Spec& to : model::colour_formats()) {
         SCOPED_TRACE(from.name + " to " + to.name);
         const auto to_id = static_cast<D3DFORMAT>(to.id);
-        const bool excepted = (from.name == "R32F" && to.name == "R16F") ||
-                              (profile != "windows" && from.kind == model::Kind::Yuv && to.fields[0].bits < 8);
+        const bool excepted =
+            (from.name == "R32F" && to.name == "R16F") ||
+            (profile != "windows" && from.kind == model::Kind::Yuv && to.fields[0].bits < 8);
         const bool converts = from.id == to.id || (to.renderable && !excepted);
-        EXPECT_RESULT(d3d->CheckDeviceFormatConversion(0, D3DDEVTYPE_HAL, from_id, to_id), converts ? D3D_OK : D3DERR_NOTAVAILABLE);
+        EXPECT_RESULT(d3d->CheckDeviceFormatConversion(0, D3DDEVTYPE_HAL, from_id, to_id),
+                      converts ? D3D_OK : D3DERR_NOTAVAILABLE);
 
         const Surface same_size = plain(20, 8, to_id);
-        EXPECT_FAILS(copy(src, same_size), converts ? D3D_OK : D3DERR_INVALIDCALL, converts ? "" : "no-conversion");
+        EXPECT_FAILS(copy(src, same_size), converts ? D3D_OK : D3DERR_INVALIDCALL,
+                     converts ? "" : "no-conversion");
         if (from.id == to.id) {
           const Locked a(src), b(same_size);
           EXPECT_EQ(std::memcmp(a.row(), b.row(), from.total_bytes(a.pitch(), 8)), 0);
         }
         if (!converts || !to.renderable) continue;
-        EXPECT_EQ(model::judge({Locked(src).picture(), {0, 0, 20, 8}, Locked(same_size).picture(), {0, 0, 20, 8}, false}).first_fault, "");
+        EXPECT_EQ(
+            model::judge(
+                {Locked(src).picture(), {0, 0, 20, 8}, Locked(same_size).picture(), {0, 0, 20, 8}, false})
+                .first_fault,
+            "");
         if (from.kind == model::Kind::Dxt) continue;
         const Surface dst = target(33, 13, to_id);
         ASSERT_OK(device->StretchRect(src, Area(1, 1, 19, 8), dst, Area(2, 1, 33, 12), D3DTEXF_LINEAR));
-        EXPECT_EQ(model::judge({Locked(src).picture(), {1, 1, 19, 8}, Locked(dst).picture(), {2, 1, 33, 12}, true}).first_fault, "");
+        EXPECT_EQ(
+            model::judge({Locked(src).picture(), {1, 1, 19, 8}, Locked(dst).picture(), {2, 1, 33, 12}, true})
+                .first_fault,
+            "");
       }
     }
   }
 }
 
 TEST_F(StretchPixels, PaletteAndSignedFormatsOnlyCopy) {
-  for (const D3DFORMAT format : {D3DFMT_P8, D3DFMT_A8P8, D3DFMT_V8U8, D3DFMT_L6V5U5, D3DFMT_CxV8U8, D3DFMT_X8L8V8U8, D3DFMT_Q8W8V8U8, D3DFMT_V16U16,
-                                 D3DFMT_A2W10V10U10, D3DFMT_Q16W16V16U16, D3DFMT_R8G8_B8G8, D3DFMT_G8R8_G8B8}) {
+  for (const D3DFORMAT format :
+       {D3DFMT_P8, D3DFMT_A8P8, D3DFMT_V8U8, D3DFMT_L6V5U5, D3DFMT_CxV8U8, D3DFMT_X8L8V8U8, D3DFMT_Q8W8V8U8,
+        D3DFMT_V16U16, D3DFMT_A2W10V10U10, D3DFMT_Q16W16V16U16, D3DFMT_R8G8_B8G8, D3DFMT_G8R8_G8B8}) {
     const Surface a = plain(4, 2, format), b = plain(4, 2, format);
     Locked(a).row<DWORD>(1)[0] = 0x80FF0102;
     EXPECT_OK(copy(a, b));
@@ -55,7 +67,8 @@ TEST_F(StretchPixels, PaletteAndSignedFormatsOnlyCopy) {
 
 TEST_F(StretchPixels, LargeBlitsAreRightOnEveryInstructionSetAndThreadCount) {
   std::vector<D3DCOLOR> first;
-  for (const auto& [simd, threads] : {std::pair{"avx512", "1"}, {"avx2", "2"}, {"sse4", "3"}, {"scalar", "8"}}) {
+  for (const auto& [simd, threads] :
+       {std::pair{"avx512", "1"}, {"avx2", "2"}, {"sse4", "3"}, {"scalar", "8"}}) {
     soft9_set_setting("simd", simd);
     soft9_set_setting("threads", threads);
     open();
@@ -64,7 +77,10 @@ TEST_F(StretchPixels, LargeBlitsAreRightOnEveryInstructionSetAndThreadCount) {
     Locked(src).picture().randomise(random);
     ASSERT_OK(device->StretchRect(src, nullptr, dst, nullptr, D3DTEXF_LINEAR));
     if (first.empty()) {
-      EXPECT_EQ(model::judge({Locked(src).picture(), {0, 0, 720, 480}, Locked(dst).picture(), {0, 0, 853, 480}, true}).first_fault, "");
+      EXPECT_EQ(model::judge(
+                    {Locked(src).picture(), {0, 0, 720, 480}, Locked(dst).picture(), {0, 0, 853, 480}, true})
+                    .first_fault,
+                "");
       first = read(dst).values;
     }
     EXPECT_TRUE(read(dst).values == first) << simd;
@@ -73,7 +89,8 @@ TEST_F(StretchPixels, LargeBlitsAreRightOnEveryInstructionSetAndThreadCount) {
 }
 
 TEST_F(StretchPixels, ConversionsThatWindowsPins) {
-  const Surface argb = plain(1, 1), small = target(1, 1, D3DFMT_R5G6B5), wide = target(1, 1, D3DFMT_A32B32G32R32F);
+  const Surface argb = plain(1, 1), small = target(1, 1, D3DFMT_R5G6B5),
+                wide = target(1, 1, D3DFMT_A32B32G32R32F);
   paint(argb, 0x12345678);
   ASSERT_OK(copy(argb, small));
   EXPECT_EQ(Locked(small).row<WORD>()[0], 0x32AF);
@@ -92,14 +109,20 @@ TEST_F(StretchPixels, ConversionsThatWindowsPins) {
 
 TEST_F(StretchPixels, YuvValuesThatWindowsPins) {
   const std::pair<DWORD, D3DCOLOR> values[] = {
-      {0x108080, 0x000000}, {0xEB8080, 0xFFFFFF}, {0x515AF0, 0xFF0000}, {0x913622, 0x00FF01}, {0x29F06E, 0x0000FF}, {0x7E8080, 0x808080},
-      {0x008080, 0x000000}, {0xFF8080, 0xFFFFFF}, {0x404040, 0x008400}, {0x000000, 0x008800}, {0xFF0000, 0x4AFF14}, {0x00FF00, 0x0024EE},
-      {0x0000FF, 0xB80000}, {0xFFFF00, 0x4AFFFF}, {0xFF00FF, 0xFFE114}, {0x00FFFF, 0xB800EE}, {0xFFFFFF, 0xFF7DFF}};
+      {0x108080, 0x000000}, {0xEB8080, 0xFFFFFF}, {0x515AF0, 0xFF0000}, {0x913622, 0x00FF01},
+      {0x29F06E, 0x0000FF}, {0x7E8080, 0x808080}, {0x008080, 0x000000}, {0xFF8080, 0xFFFFFF},
+      {0x404040, 0x008400}, {0x000000, 0x008800}, {0xFF0000, 0x4AFF14}, {0x00FF00, 0x0024EE},
+      {0x0000FF, 0xB80000}, {0xFFFF00, 0x4AFFFF}, {0xFF00FF, 0xFFE114}, {0x00FFFF, 0xB800EE},
+      {0xFFFFFF, 0xFF7DFF}};
   // Each string is a 2x2 surface's bytes, with a dot for padding.
-  for (const auto& [name, layout] : {std::pair{"YUY2", "yuyvyuyv"}, {"UYVY", "uyvyuyvy"}, {"NV12", "yy..yy..uv"}, {"YV12", "yy..yy..v.u"}}) {
+  for (const auto& [name, layout] : {std::pair{"YUY2", "yuyvyuyv"},
+                                     {"UYVY", "uyvyuyvy"},
+                                     {"NV12", "yy..yy..uv"},
+                                     {"YV12", "yy..yy..v.u"}}) {
     for (const auto& [yuv, rgb] : values) {
       const Surface src = plain(2, 2, four_cc(name)), dst = target(9, 7);
-      for (int i = 0; layout[i]; ++i) Locked(src).row()[i] = static_cast<BYTE>(yuv >> (layout[i] == 'y' ? 16 : layout[i] == 'u' ? 8 : 0));
+      for (int i = 0; layout[i]; ++i)
+        Locked(src).row()[i] = static_cast<BYTE>(yuv >> (layout[i] == 'y' ? 16 : layout[i] == 'u' ? 8 : 0));
       ASSERT_OK(device->StretchRect(src, nullptr, dst, nullptr, D3DTEXF_POINT));
       EXPECT_COLOUR(read(dst)(8, 6), 0xFF000000 | rgb, 1) << name;
     }
@@ -112,25 +135,36 @@ TEST_F(StretchPixels, YuvValuesThatWindowsPins) {
 
 TEST_F(StretchPixels, TheMatrixIsASetting) {
   std::mt19937 random(3);
-  for (const auto& [name, matrix] : {std::pair{"bt709", model::Matrix{0.2126, 0.0722}}, {"BT2020", {0.2627, 0.0593}}, {"bt601-full", {0.299, 0.114, true}},
-                                     {"bt709-full", {0.2126, 0.0722, true}}, {"bt2020-full", {0.2627, 0.0593, true}}}) {
+  for (const auto& [name, matrix] : {std::pair{"bt709", model::Matrix{0.2126, 0.0722}},
+                                     {"BT2020", {0.2627, 0.0593}},
+                                     {"bt601-full", {0.299, 0.114, true}},
+                                     {"bt709-full", {0.2126, 0.0722, true}},
+                                     {"bt2020-full", {0.2627, 0.0593, true}}}) {
     ASSERT_OK(soft9_set_setting("SOFT9_YUV", name));
     open();
     const Surface src = plain(15, 7, four_cc("P010")), dst = target(15, 7, D3DFMT_A2R10G10B10);
     Locked(src).picture().randomise(random);
     ASSERT_OK(copy(src, dst));
-    EXPECT_EQ(model::judge({Locked(src).picture(), {0, 0, 15, 7}, Locked(dst).picture(), {0, 0, 15, 7}, false, matrix}).first_fault, "") << name;
+    EXPECT_EQ(model::judge(
+                  {Locked(src).picture(), {0, 0, 15, 7}, Locked(dst).picture(), {0, 0, 15, 7}, false, matrix})
+                  .first_fault,
+              "")
+        << name;
   }
 }
 
 TEST_F(StretchPixels, NoneMeansLinearOnlyForVideo) {
   std::mt19937 random(4);
-  for (const auto& [profile, format, linear] : {std::tuple{"windows", D3DFMT_YUY2, true}, {"windows", kArgb, false}, {"dx8", D3DFMT_YUY2, false}}) {
+  for (const auto& [profile, format, linear] :
+       {std::tuple{"windows", D3DFMT_YUY2, true}, {"windows", kArgb, false}, {"dx8", D3DFMT_YUY2, false}}) {
     open(profile);
     const Surface src = plain(8, 8, format), dst = target(21, 13);
     Locked(src).picture().randomise(random);
     ASSERT_OK(copy(src, dst));
-    EXPECT_EQ(model::judge({Locked(src).picture(), {0, 0, 8, 8}, Locked(dst).picture(), {0, 0, 21, 13}, linear}).first_fault, "");
+    EXPECT_EQ(
+        model::judge({Locked(src).picture(), {0, 0, 8, 8}, Locked(dst).picture(), {0, 0, 21, 13}, linear})
+            .first_fault,
+        "");
   }
 }
 
@@ -145,7 +179,8 @@ TEST_F(StretchPixels, OverlappingCopiesActAsIfThroughATemporary) {
   const Surface s = target(250, 250);
   for (const auto& [dx, dy] : {std::pair{3, 0}, {-3, 0}, {0, 5}, {0, -5}, {7, -2}, {0, 0}}) {
     paint(s, position_colour);
-    ASSERT_OK(device->StretchRect(s, Area(10, 10, 240, 240), s, Area(10 + dx, 10 + dy, 240 + dx, 240 + dy), D3DTEXF_LINEAR));
+    ASSERT_OK(device->StretchRect(s, Area(10, 10, 240, 240), s, Area(10 + dx, 10 + dy, 240 + dx, 240 + dy),
+                                  D3DTEXF_LINEAR));
     const Pixels pixels = read(s);
     for (int i = 10; i < 240; ++i) ASSERT_EQ(pixels(i + dx, 249 - i + dy), position_colour(i, 249 - i));
   }
@@ -160,13 +195,15 @@ TEST_F(StretchPixels, RawCopiesOfPlanesAndBlocks) {
     ASSERT_OK(device->StretchRect(src, Area(8, 4, 16, 12), dst, Area(4, 8, 12, 16), D3DTEXF_NONE));
     const Pixels from = read(src), to = read(dst);
     for (int y = 0; y < 20; ++y)
-      for (int x = 0; x < 12; ++x) ASSERT_EQ(to(x, y), x >= 4 && y >= 8 && y < 16 ? from(x + 4, y - 4) : before(x, y)) << name;
+      for (int x = 0; x < 12; ++x)
+        ASSERT_EQ(to(x, y), x >= 4 && y >= 8 && y < 16 ? from(x + 4, y - 4) : before(x, y)) << name;
   }
 }
 
 TEST_F(StretchPixels, ThroughMultisampledSurfacesWithEveryFilter) {
   for (const D3DTEXTUREFILTERTYPE filter : {D3DTEXF_NONE, D3DTEXF_POINT, D3DTEXF_LINEAR}) {
-    const Surface src = plain(8, 8), four = target(16, 16, kArgb, 4), two = target(10, 10, kArgb, 2), small = target(6, 6, D3DFMT_R5G6B5);
+    const Surface src = plain(8, 8), four = target(16, 16, kArgb, 4), two = target(10, 10, kArgb, 2),
+                  small = target(6, 6, D3DFMT_R5G6B5);
     paint(src, 0x7FFF00FF);
     EXPECT_EQ(read(four).count(0), 256);
     ASSERT_OK(device->StretchRect(src, nullptr, four, nullptr, filter));

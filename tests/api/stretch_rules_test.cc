@@ -1,5 +1,5 @@
 // Which StretchRect calls are accepted, and why the others are not.
-#include "api/support.h"
+#include "support/api.h"
 
 namespace {
 
@@ -8,11 +8,13 @@ class StretchRules : public Api {
   // In the pages' order: texture, RT texture, RT, off-screen plain.
   Surface of_kind(size_t kind, bool as_cube) {
     const DWORD usage = kind == 1 ? D3DUSAGE_RENDERTARGET : 0;
-    if (kind < 2) return as_cube ? face_of(cube(8, 1, usage, D3DPOOL_DEFAULT), 3) : level_of(texture(8, 8, 1, usage));
+    if (kind < 2)
+      return as_cube ? face_of(cube(8, 1, usage, D3DPOOL_DEFAULT), 3) : level_of(texture(8, 8, 1, usage));
     return kind == 2 ? target(8, 8) : plain(8, 8);
   }
 
-  HRESULT stretch(IDirect3DSurface9* from, const RECT* a, IDirect3DSurface9* to, const RECT* b, DWORD filter = D3DTEXF_NONE) {
+  HRESULT stretch(IDirect3DSurface9* from, const RECT* a, IDirect3DSurface9* to, const RECT* b,
+                  DWORD filter = D3DTEXF_NONE) {
     return device->StretchRect(from, a, to, b, static_cast<D3DTEXTUREFILTERTYPE>(filter));
   }
 
@@ -32,7 +34,8 @@ class StretchRules : public Api {
         if (stretched[from][to] == 'Y') {
           EXPECT_OK(stretch(src, Area(0, 0, 4, 4), dst, other));
         } else {
-          EXPECT_REFUSED(stretch(src, Area(0, 0, 4, 4), dst, other), unstretched[from][to] == 'Y' ? "kinds-cannot-stretch" : "kinds-refused");
+          EXPECT_REFUSED(stretch(src, Area(0, 0, 4, 4), dst, other),
+                         unstretched[from][to] == 'Y' ? "kinds-cannot-stretch" : "kinds-refused");
         }
       }
     }
@@ -61,7 +64,8 @@ TEST_F(StretchRules, TablesOfADirectX8Driver) {
 
 TEST_F(StretchRules, ExWaivesTheTableForWholeCopies) {
   open_ex();
-  for (size_t cell = 0; cell < 16; ++cell) EXPECT_OK(copy(of_kind(cell / 4, false), of_kind(cell % 4, false)));
+  for (size_t cell = 0; cell < 16; ++cell)
+    EXPECT_OK(copy(of_kind(cell / 4, false), of_kind(cell % 4, false)));
   EXPECT_REFUSED(stretch(target(8, 8), Area(0, 0, 8, 8), plain(8, 8), nullptr), "kinds-refused");
   EXPECT_REFUSED(copy(target(8, 8), plain(8, 8, D3DFMT_X8R8G8B8)), "kinds-refused");
   EXPECT_REFUSED(copy(target(8, 8), plain(8, 4)), "kinds-refused");
@@ -106,8 +110,10 @@ TEST_F(StretchRules, Rectangles) {
     EXPECT_REFUSED(stretch(a, nullptr, b, bad), reason);
     EXPECT_REFUSED(stretch(a, bad, b, bad), reason);
   };
-  for (const Area& r : {Area(0, 8, 8, 0), Area(8, 0, 0, 8), Area(INT32_MAX, 0, INT32_MIN, 8)}) both_ways(r, "rect-inverted");
-  for (const Area& r : {Area(-1, 0, 8, 8), Area(0, -1, 8, 8), Area(0, 0, 9, 8), Area(0, 0, 8, 9), Area(9, 9, 9, 9), Area(INT32_MIN, 0, INT32_MAX, 8)})
+  for (const Area& r : {Area(0, 8, 8, 0), Area(8, 0, 0, 8), Area(INT32_MAX, 0, INT32_MIN, 8)})
+    both_ways(r, "rect-inverted");
+  for (const Area& r : {Area(-1, 0, 8, 8), Area(0, -1, 8, 8), Area(0, 0, 9, 8), Area(0, 0, 8, 9),
+                        Area(9, 9, 9, 9), Area(INT32_MIN, 0, INT32_MAX, 8)})
     both_ways(r, "rect-outside");
   EXPECT_OK(stretch(a, Area(3, 3, 3, 5), b, nullptr));
   EXPECT_OK(stretch(a, nullptr, b, Area(0, 8, 8, 8)));
@@ -123,7 +129,8 @@ TEST_F(StretchRules, FiltersFollowTheCaps) {
   for (const std::string profile : kProfiles) {
     open(profile.c_str());
     const Surface a = plain(8, 8), b = target(8, 8);
-    for (const DWORD filter : {3, 6, 7, 8, 0xbadf}) EXPECT_REFUSED(stretch(a, nullptr, b, nullptr, filter), "bad-filter");
+    for (const DWORD filter : {3, 6, 7, 8, 0xbadf})
+      EXPECT_REFUSED(stretch(a, nullptr, b, nullptr, filter), "bad-filter");
     EXPECT_OK(stretch(a, nullptr, b, nullptr, D3DTEXF_POINT));
     EXPECT_EQ(caps().StretchRectFilterCaps, profile == "dx8" ? 0x01000100U : 0x03000300U);
     if (profile == "dx8") {
@@ -161,8 +168,11 @@ TEST_F(StretchRules, BlocksAndChromaGrids) {
   EXPECT_OK(stretch(dxt, Area(1, 1, 6, 6), target(5, 5), nullptr));
   EXPECT_OK(stretch(dxt, Area(4, 4, 8, 8), plain(4, 4, D3DFMT_DXT1), nullptr));
   EXPECT_REFUSED(stretch(dxt, Area(2, 4, 6, 8), plain(4, 4, D3DFMT_DXT1), nullptr), "rect-off-grid");
-  EXPECT_REFUSED(stretch(plain(8, 8, D3DFMT_YUY2), Area(1, 0, 5, 4), plain(4, 4, D3DFMT_YUY2), nullptr), "rect-off-grid");
-  EXPECT_REFUSED(stretch(plain(4, 4, four_cc("NV12")), nullptr, plain(8, 8, four_cc("NV12")), Area(0, 1, 4, 5)), "rect-off-grid");
+  EXPECT_REFUSED(stretch(plain(8, 8, D3DFMT_YUY2), Area(1, 0, 5, 4), plain(4, 4, D3DFMT_YUY2), nullptr),
+                 "rect-off-grid");
+  EXPECT_REFUSED(
+      stretch(plain(4, 4, four_cc("NV12")), nullptr, plain(8, 8, four_cc("NV12")), Area(0, 1, 4, 5)),
+      "rect-off-grid");
   EXPECT_REFUSED(copy(plain(8, 8), plain(8, 8, D3DFMT_YUY2)), "no-conversion");
 }
 
@@ -180,8 +190,10 @@ TEST_F(StretchRules, DepthStencil) {
     EXPECT_REFUSED(copy(a, depth(8, 8, D3DFMT_D24X8)), "formats-differ");
     EXPECT_REFUSED(copy(a, target(8, 8)), "depth-with-colour");
     EXPECT_REFUSED(copy(target(8, 8), a), "depth-with-colour");
-    for (const auto& [bad, reason] : {std::pair{depth(8, 8, D3DFMT_D24S8, 0, TRUE), "depth-discardable"},
-                                      {level_of(texture(8, 8, 1, D3DUSAGE_DEPTHSTENCIL, D3DPOOL_DEFAULT, D3DFMT_D24S8)), "depth-not-stand-alone"}}) {
+    for (const auto& [bad, reason] :
+         {std::pair{depth(8, 8, D3DFMT_D24S8, 0, TRUE), "depth-discardable"},
+          {level_of(texture(8, 8, 1, D3DUSAGE_DEPTHSTENCIL, D3DPOOL_DEFAULT, D3DFMT_D24S8)),
+           "depth-not-stand-alone"}}) {
       EXPECT_REFUSED(copy(a, bad), reason);
       EXPECT_REFUSED(copy(bad, a), reason);
     }
@@ -191,7 +203,10 @@ TEST_F(StretchRules, DepthStencil) {
     ASSERT_OK(device->EndScene());
   }
 
-  for (const auto& [profile, reason] : {std::pair{"windows", ""}, {"documented", ""}, {"dx9.0", "depth-automatic"}, {"dx8", "depth-needs-cap"}}) {
+  for (const auto& [profile, reason] : {std::pair{"windows", ""},
+                                        {"documented", ""},
+                                        {"dx9.0", "depth-automatic"},
+                                        {"dx8", "depth-needs-cap"}}) {
     open(profile);
     Surface automatic;
     ASSERT_OK(device->GetDepthStencilSurface(automatic.out()));

@@ -1,7 +1,7 @@
 // Presentation parameters, and Present without a window.
 #include <chrono>
 
-#include "api/support.h"
+#include "support/api.h"
 
 namespace {
 
@@ -25,7 +25,8 @@ class SwapChains : public Api {
   }
 
   // Numbers the buffers from 1, presents, and reads the numbers back.
-  std::vector<DWORD> after_presents(D3DSWAPEFFECT effect, UINT count, int presents, D3DMULTISAMPLE_TYPE samples = D3DMULTISAMPLE_NONE) {
+  std::vector<DWORD> after_presents(D3DSWAPEFFECT effect, UINT count, int presents,
+                                    D3DMULTISAMPLE_TYPE samples = D3DMULTISAMPLE_NONE) {
     parameters.SwapEffect = effect;
     parameters.BackBufferCount = count;
     parameters.MultiSampleType = samples;
@@ -47,8 +48,13 @@ TEST_F(SwapChains, EffectsAndCounts) {
     open("windows", extended);
     for (const int effect : {0, 1, 2, 3, 4, 5, 6}) {
       for (const UINT count : {0, 1, 2, 3, 4, 30, 31}) {
-        const bool good = ((effect >= 1 && effect <= 3) || (extended && effect == 5)) && count <= (effect == 3 ? 1U : extended ? 30U : 3U);
-        EXPECT_FAILS(try_with([&](auto& p) { p.SwapEffect = static_cast<D3DSWAPEFFECT>(effect), p.BackBufferCount = count; }),
+        const bool good =
+            ((effect >= 1 && effect <= 3) || (extended && effect == 5)) && count <= (effect == 3 ? 1U
+                                                                                     : extended  ? 30U
+                                                                                                 : 3U);
+        EXPECT_FAILS(try_with([&](auto& p) {
+                       p.SwapEffect = static_cast<D3DSWAPEFFECT>(effect), p.BackBufferCount = count;
+                     }),
                      good ? D3D_OK : D3DERR_INVALIDCALL, good ? "" : "bad-present-parameters");
       }
     }
@@ -62,11 +68,16 @@ TEST_F(SwapChains, ModesIntervalsAndFormats) {
   }
   for (UINT interval = 0; interval <= 9; ++interval) {
     const bool good = (interval & (interval - 1)) == 0;
-    EXPECT_RESULT(try_with([&](auto& p) { make_full_screen(p), p.PresentationInterval = interval; }), good ? D3D_OK : D3DERR_INVALIDCALL);
-    EXPECT_RESULT(try_with([&](auto& p) { p.PresentationInterval = interval; }), interval <= 1 ? D3D_OK : D3DERR_INVALIDCALL);
+    EXPECT_RESULT(try_with([&](auto& p) { make_full_screen(p), p.PresentationInterval = interval; }),
+                  good ? D3D_OK : D3DERR_INVALIDCALL);
+    EXPECT_RESULT(try_with([&](auto& p) { p.PresentationInterval = interval; }),
+                  interval <= 1 ? D3D_OK : D3DERR_INVALIDCALL);
   }
   EXPECT_REFUSED(try_with([](auto& p) { p.FullScreen_RefreshRateInHz = 60; }), "bad-present-parameters");
-  EXPECT_REFUSED(try_with([](auto& p) { p.SwapEffect = D3DSWAPEFFECT_COPY, p.MultiSampleType = D3DMULTISAMPLE_2_SAMPLES; }), "bad-present-parameters");
+  EXPECT_REFUSED(try_with([](auto& p) {
+                   p.SwapEffect = D3DSWAPEFFECT_COPY, p.MultiSampleType = D3DMULTISAMPLE_2_SAMPLES;
+                 }),
+                 "bad-present-parameters");
   EXPECT_REFUSED(try_with([](auto& p) { p.BackBufferFormat = D3DFMT_L8; }), "bad-format");
   EXPECT_REFUSED(try_with([](auto& p) { p.EnableAutoDepthStencil = TRUE; }), "bad-format");
 }
@@ -145,7 +156,8 @@ TEST_F(SwapChains, PresentWithADirtyRegion) {
 TEST_F(SwapChains, FrontBufferRules) {
   EXPECT_REFUSED(device->GetFrontBufferData(0, nullptr), "null-argument");
   EXPECT_REFUSED(device->GetFrontBufferData(0, plain(64, 64)), "not-system-pool");
-  EXPECT_REFUSED(device->GetFrontBufferData(0, plain(64, 64, D3DFMT_R5G6B5, D3DPOOL_SYSTEMMEM)), "bad-format");
+  EXPECT_REFUSED(device->GetFrontBufferData(0, plain(64, 64, D3DFMT_R5G6B5, D3DPOOL_SYSTEMMEM)),
+                 "bad-format");
   device->ColorFill(back_buffer(), nullptr, 0x00123456);
   ASSERT_OK(present());
   const Surface level = level_of(texture(80, 40, 1, 0, D3DPOOL_SYSTEMMEM));
@@ -180,7 +192,8 @@ TEST_F(SwapChains, ExExtras) {
 
   D3DDISPLAYMODEEX mode{sizeof mode, 800, 600, 0, D3DFMT_X8R8G8B8};
   Com<IDirect3DDevice9Ex> second;
-  EXPECT_OK(static_cast<IDirect3D9Ex*>(d3d.get())->CreateDeviceEx(0, D3DDEVTYPE_REF, nullptr, D3DCREATE_MIXED_VERTEXPROCESSING, &parameters, nullptr, second.out()));
+  EXPECT_OK(static_cast<IDirect3D9Ex*>(d3d.get())->CreateDeviceEx(
+      0, D3DDEVTYPE_REF, nullptr, D3DCREATE_MIXED_VERTEXPROCESSING, &parameters, nullptr, second.out()));
   EXPECT_REFUSED(device_ex->ResetEx(&parameters, &mode), "bad-present-parameters");
   make_full_screen(parameters, 800, 600);
   EXPECT_OK(device_ex->ResetEx(&parameters, &mode));

@@ -1,12 +1,16 @@
 // UpdateSurface, UpdateTexture and GetRenderTargetData.
-#include "api/support.h"
+#include "support/api.h"
 
 namespace {
 
 class Transfers : public Api {
  protected:
-  Texture system_texture(UINT side, UINT levels = 1, D3DFORMAT format = kArgb) { return texture(side, side, levels, 0, D3DPOOL_SYSTEMMEM, format); }
-  Surface system(UINT width, UINT height, D3DFORMAT format = kArgb) { return plain(width, height, format, D3DPOOL_SYSTEMMEM); }
+  Texture system_texture(UINT side, UINT levels = 1, D3DFORMAT format = kArgb) {
+    return texture(side, side, levels, 0, D3DPOOL_SYSTEMMEM, format);
+  }
+  Surface system(UINT width, UINT height, D3DFORMAT format = kArgb) {
+    return plain(width, height, format, D3DPOOL_SYSTEMMEM);
+  }
   HRESULT update(IDirect3DSurface9* from, IDirect3DSurface9* to, const RECT* rect = nullptr, POINT at = {}) {
     return device->UpdateSurface(from, rect, to, &at);
   }
@@ -34,7 +38,8 @@ TEST_F(Transfers, UpdateSurfaceRules) {
   EXPECT_REFUSED(update(src, plain(4, 8)), "rect-outside");
   EXPECT_REFUSED(update(src, dst, Area(0, 0, 9, 1)), "rect-outside");
   EXPECT_REFUSED(update(src, dst, Area(1, 1, 1, 2)), "rect-empty");
-  for (const POINT at : {POINT{-1, 0}, POINT{0, 1}, POINT{INT32_MAX, 0}}) EXPECT_REFUSED(update(src, dst, nullptr, at), "rect-outside");
+  for (const POINT at : {POINT{-1, 0}, POINT{0, 1}, POINT{INT32_MAX, 0}})
+    EXPECT_REFUSED(update(src, dst, nullptr, at), "rect-outside");
   EXPECT_REFUSED(update(system(4, 4, D3DFMT_D16_LOCKABLE), depth(4, 4, D3DFMT_D16_LOCKABLE)), "depth-format");
 
   const Texture chain = system_texture(8, 2);
@@ -54,9 +59,12 @@ TEST_F(Transfers, UpdateSurfaceRules) {
 TEST_F(Transfers, UpdateTextureRules) {
   for (const D3DPOOL from : {D3DPOOL_DEFAULT, D3DPOOL_MANAGED, D3DPOOL_SYSTEMMEM, D3DPOOL_SCRATCH}) {
     for (const D3DPOOL to : {D3DPOOL_DEFAULT, D3DPOOL_MANAGED, D3DPOOL_SYSTEMMEM, D3DPOOL_SCRATCH}) {
-      const Texture src = texture(4, 4, 1, from == D3DPOOL_DEFAULT ? D3DUSAGE_DYNAMIC : 0, from), dst = texture(4, 4, 1, 0, to);
+      const Texture src = texture(4, 4, 1, from == D3DPOOL_DEFAULT ? D3DUSAGE_DYNAMIC : 0, from),
+                    dst = texture(4, 4, 1, 0, to);
       paint(level_of(src), 0xFF00FF00);
-      const char* const reason = from != D3DPOOL_SYSTEMMEM ? "not-system-pool" : to != D3DPOOL_DEFAULT ? "not-default-pool" : "";
+      const char* const reason = from != D3DPOOL_SYSTEMMEM ? "not-system-pool"
+                                 : to != D3DPOOL_DEFAULT   ? "not-default-pool"
+                                                           : "";
       EXPECT_FAILS(device->UpdateTexture(src, dst), *reason ? D3DERR_INVALIDCALL : D3D_OK, reason);
       EXPECT_EQ(read(level_of(dst))(3, 3), *reason ? 0 : 0xFF00FF00);
     }
@@ -70,7 +78,8 @@ TEST_F(Transfers, UpdateTextureRules) {
 
 TEST_F(Transfers, UpdateTextureMatchesLevelsBySize) {
   const auto updated = [&](UINT src_side, UINT src_levels, UINT side, UINT levels, D3DFORMAT format = kArgb) {
-    const Texture src = system_texture(src_side, src_levels), dst = texture(side, side, levels, 0, D3DPOOL_DEFAULT, format);
+    const Texture src = system_texture(src_side, src_levels),
+                  dst = texture(side, side, levels, 0, D3DPOOL_DEFAULT, format);
     for (UINT i = 0; i < src_levels; ++i) paint(level_of(src, i), 0xFF000000 | (src_side >> i) << 3);
     EXPECT_OK(device->UpdateTexture(src, dst));
     std::vector<DWORD> sides;
@@ -97,7 +106,8 @@ TEST_F(Transfers, OnlyTheSourcesDirtyAreaIsCopied) {
     const Texture dst = texture(16, 16, 2);
     EXPECT_OK(dst->AddDirtyRect(nullptr));
     EXPECT_OK(device->UpdateTexture(src, dst));
-    return std::pair<int, int>(read(level_of(dst)).count(0xFFFFFFFF), read(level_of(dst, 1)).count(0xFFFFFFFF));
+    return std::pair<int, int>(read(level_of(dst)).count(0xFFFFFFFF),
+                               read(level_of(dst, 1)).count(0xFFFFFFFF));
   };
   EXPECT_EQ(copied(), std::pair(256, 64));
   EXPECT_EQ(copied(), std::pair(0, 0));
@@ -131,7 +141,8 @@ TEST_F(Transfers, EachFaceHasItsOwnDirtyArea) {
 }
 
 TEST_F(Transfers, GetRenderTargetData) {
-  for (const Surface& from : {target(64, 64), back_buffer(), level_of(texture(64, 64, 1, D3DUSAGE_RENDERTARGET))}) {
+  for (const Surface& from :
+       {target(64, 64), back_buffer(), level_of(texture(64, 64, 1, D3DUSAGE_RENDERTARGET))}) {
     ASSERT_OK(device->ColorFill(from, nullptr, 0x11223344));
     for (const Surface& to : {system(64, 64), level_of(system_texture(64))}) {
       ASSERT_OK(device->GetRenderTargetData(from, to));

@@ -21,7 +21,8 @@ uint64_t bits_at(const uint8_t* bytes, int shift, int count) {
 
 Rgba dxt_texel(const Picture& picture, int x, int y) {
   const int kind = picture.format->name[3] - '0';
-  const uint8_t* const block = picture.data + y / 4 * picture.pitch + static_cast<size_t>(x / 4) * (kind == 1 ? 8 : 16);
+  const uint8_t* const block =
+      picture.data + y / 4 * picture.pitch + static_cast<size_t>(x / 4) * (kind == 1 ? 8 : 16);
   const uint8_t* const colours = kind == 1 ? block : block + 8;
   const int texel = y % 4 * 4 + x % 4;
   const auto index = static_cast<size_t>(bits_at(colours + 4, 2 * texel, 2));
@@ -31,16 +32,20 @@ Rgba dxt_texel(const Picture& picture, int x, int y) {
   for (int c = 0; c < 3; ++c) {
     const Field field = spec("R5G6B5").fields[c];
     const auto end = [&](int at) {
-      return std::lround(static_cast<double>(bits_at(colours, at + field.shift, field.bits)) * 255 / ((1 << field.bits) - 1));
+      return std::lround(static_cast<double>(bits_at(colours, at + field.shift, field.bits)) * 255 /
+                         ((1 << field.bits) - 1));
     };
     const long a = end(0), b = end(16);
-    const std::array<long, 4> palette{a, b, four_colours ? (2 * a + b + 1) / 3 : (a + b) / 2, four_colours ? (a + 2 * b + 1) / 3 : 0};
+    const std::array<long, 4> palette{a, b, four_colours ? (2 * a + b + 1) / 3 : (a + b) / 2,
+                                      four_colours ? (a + 2 * b + 1) / 3 : 0};
     result[c] = static_cast<double>(palette[index]);
   }
   if (kind == 2 || kind == 3) result[3] = 17.0 * static_cast<double>(bits_at(block, 4 * texel, 4));
   if (kind >= 4) {
     const int a = block[0], b = block[1], k = static_cast<int>(bits_at(block + 2, 3 * texel, 3));
-    const int between = a > b ? ((8 - k) * a + (k - 1) * b + 3) / 7 : k < 6 ? ((6 - k) * a + (k - 1) * b + 2) / 5 : (k - 6) * 255;
+    const int between = a > b   ? ((8 - k) * a + (k - 1) * b + 3) / 7
+                        : k < 6 ? ((6 - k) * a + (k - 1) * b + 2) / 5
+                                : (k - 6) * 255;
     result[3] = k == 0 ? a : k == 1 ? b : between;
   }
   return result;
@@ -78,10 +83,20 @@ std::span<const Spec> colour_formats() {
       {"A8L8", 51, Luminance, 16, {{{0, 8}, {0, 8}, {0, 8}, {8, 8}}}},
       {"A4L4", 52, Luminance, 8, {{{0, 4}, {0, 4}, {0, 4}, {4, 4}}}},
       {"L16", 81, Luminance, 16, {{{0, 16}, {0, 16}, {0, 16}}}},
-      four_cc("YUY2", Yuv, 16), four_cc("UYVY", Yuv, 16), four_cc("NV12", Yuv, 8), four_cc("YV12", Yuv, 8),
-      four_cc("I420", Yuv, 8), four_cc("IYUV", Yuv, 8), four_cc("AYUV", Yuv, 32), four_cc("P010", Yuv, 16),
-      four_cc("P016", Yuv, 16), four_cc("DXT1", Dxt, 4), four_cc("DXT2", Dxt, 8), four_cc("DXT3", Dxt, 8),
-      four_cc("DXT4", Dxt, 8), four_cc("DXT5", Dxt, 8),
+      four_cc("YUY2", Yuv, 16),
+      four_cc("UYVY", Yuv, 16),
+      four_cc("NV12", Yuv, 8),
+      four_cc("YV12", Yuv, 8),
+      four_cc("I420", Yuv, 8),
+      four_cc("IYUV", Yuv, 8),
+      four_cc("AYUV", Yuv, 32),
+      four_cc("P010", Yuv, 16),
+      four_cc("P016", Yuv, 16),
+      four_cc("DXT1", Dxt, 4),
+      four_cc("DXT2", Dxt, 8),
+      four_cc("DXT3", Dxt, 8),
+      four_cc("DXT4", Dxt, 8),
+      four_cc("DXT5", Dxt, 8),
   };
   return formats;
 }
@@ -105,13 +120,16 @@ size_t Spec::total_bytes(size_t pitch, int height) const {
 double half_to_double(uint16_t bits) {
   const int exponent = bits >> 10 & 31;
   const int mantissa = bits & 1023;
-  const double magnitude = exponent == 31 ? (mantissa ? NAN : INFINITY) : std::ldexp(mantissa + (exponent ? 1024 : 0), std::max(exponent, 1) - 25);
+  const double magnitude = exponent == 31
+                               ? (mantissa ? NAN : INFINITY)
+                               : std::ldexp(mantissa + (exponent ? 1024 : 0), std::max(exponent, 1) - 25);
   return bits >> 15 ? -magnitude : magnitude;
 }
 
 Rgba Picture::stored(int x, int y, int sample) const {
   if (format->kind == Kind::Dxt) return dxt_texel(*this, x, y);
-  const uint8_t* const pixel = data + sample * sample_stride + y * pitch + static_cast<size_t>(x) * format->bits / 8;
+  const uint8_t* const pixel =
+      data + sample * sample_stride + y * pitch + static_cast<size_t>(x) * format->bits / 8;
   Rgba result{};
   for (int c = 0; c < 4; ++c) {
     const auto code = static_cast<uint32_t>(bits_at(pixel, format->fields[c].shift, format->fields[c].bits));
@@ -142,8 +160,10 @@ void Picture::randomise(std::mt19937& random) const {
   for (size_t at = 0; at < bytes; at += 4) {
     auto word = static_cast<uint32_t>(random());
     // Mostly inside 0..1, and sometimes negative or above it.
-    if (format->kind == Kind::Float) word = std::bit_cast<uint32_t>(static_cast<float>(word >> 8) * 0x1.4p-24F - 0.125F);
-    if (format->kind == Kind::Half) word = (word & 0x0FFF0FFF) | 0x30003000 | (word & word << 1 & word << 2 & 0x80008000);
+    if (format->kind == Kind::Float)
+      word = std::bit_cast<uint32_t>(static_cast<float>(word >> 8) * 0x1.4p-24F - 0.125F);
+    if (format->kind == Kind::Half)
+      word = (word & 0x0FFF0FFF) | 0x30003000 | (word & word << 1 & word << 2 & 0x80008000);
     std::memcpy(data + at, &word, std::min<size_t>(4, bytes - at));
   }
 }

@@ -23,7 +23,8 @@ Expected bilinear(double x, double y, const Box& limits, const Read& read) {
     const int dx = corner % 2, dy = corner / 2;
     const double weight = (dx ? x - left : 1 - (x - left)) * (dy ? y - top : 1 - (y - top));
     if (weight == 0) continue;
-    const Rgba tap = read(std::clamp(left + dx, limits.left, limits.right - 1), std::clamp(top + dy, limits.top, limits.bottom - 1));
+    const Rgba tap = read(std::clamp(left + dx, limits.left, limits.right - 1),
+                          std::clamp(top + dy, limits.top, limits.bottom - 1));
     for (int c = 0; c < 4; ++c) {
       result.colour[c] += weight * tap[c];
       result.largest[c] = std::max(result.largest[c], std::abs(tap[c]));
@@ -38,7 +39,9 @@ class YuvReader {
   explicit YuvReader(const Picture& picture) : p_(picture), name_(picture.format->name) {}
 
   [[nodiscard]] int depth() const { return name_ == "P010" ? 10 : name_ == "P016" ? 16 : 8; }
-  [[nodiscard]] int chroma_rows() const { return p_.format->is_420() ? std::max(p_.height / 2, 1) : p_.height; }
+  [[nodiscard]] int chroma_rows() const {
+    return p_.format->is_420() ? std::max(p_.height / 2, 1) : p_.height;
+  }
 
   [[nodiscard]] Rgba luma(size_t x, size_t y) const {
     const uint8_t* const row = p_.data + y * p_.pitch;
@@ -53,7 +56,8 @@ class YuvReader {
     if (name_ == "YUY2") return {sample(packed, 4 * x + 1), sample(packed, 4 * x + 3)};
     if (name_ == "UYVY") return {sample(packed, 4 * x), sample(packed, 4 * x + 2)};
     const uint8_t* const planes = p_.data + p_.pitch * p_.height;
-    if (name_[0] == 'N' || name_[0] == 'P') return {sample(planes + y * p_.pitch, 2 * x), sample(planes + y * p_.pitch, 2 * x + 1)};
+    if (name_[0] == 'N' || name_[0] == 'P')
+      return {sample(planes + y * p_.pitch, 2 * x), sample(planes + y * p_.pitch, 2 * x + 1)};
     const double first = sample(planes + y * (p_.pitch / 2), x);
     const double second = sample(planes + (chroma_rows() + y) * (p_.pitch / 2), x);
     return name_ == "YV12" ? Rgba{second, first} : Rgba{first, second};
@@ -78,7 +82,9 @@ Rgba to_rgb(const Matrix& m, int depth, double luma, double u, double v, double 
   return {std::clamp(red, 0.0, 1.0), std::clamp(green, 0.0, 1.0), std::clamp(blue, 0.0, 1.0), alpha / 255};
 }
 
-bool filters(const Blit& b) { return b.linear && (b.from.width() != b.to.width() || b.from.height() != b.to.height()); }
+bool filters(const Blit& b) {
+  return b.linear && (b.from.width() != b.to.width() || b.from.height() != b.to.height());
+}
 
 Expected expected(const Blit& b, int i, int j) {
   // u - 1/2, or for POINT floor(u).
@@ -88,23 +94,26 @@ Expected expected(const Blit& b, int i, int j) {
   };
   const double x = position(i, b.from.left, b.from.width(), b.to.width());
   const double y = position(j, b.from.top, b.from.height(), b.to.height());
-  if (b.src.format->kind != Kind::Yuv) return bilinear(x, y, b.from, [&](int px, int py) { return b.src.colour(px, py); });
+  if (b.src.format->kind != Kind::Yuv)
+    return bilinear(x, y, b.from, [&](int px, int py) { return b.src.colour(px, py); });
 
   const YuvReader reader(b.src);
   const int across = b.src.format->name == "AYUV" ? 1 : 2;
   const int down = b.src.format->is_420() ? 2 : 1;
   const int last_row = reader.chroma_rows() - 1;
-  const Box covering{b.from.left / across, std::min(b.from.top / down, last_row), (b.from.right - 1) / across + 1,
-                     std::min((b.from.bottom - 1) / down, last_row) + 1};
+  const Box covering{b.from.left / across, std::min(b.from.top / down, last_row),
+                     (b.from.right - 1) / across + 1, std::min((b.from.bottom - 1) / down, last_row) + 1};
   const double chroma_x = filters(b) ? x / across : std::floor(x / across);
   const double chroma_y = filters(b) ? (y - 0.5 * (down - 1)) / down : std::floor(y / down);
   const Rgba luma = bilinear(x, y, b.from, [&](int px, int py) { return reader.luma(px, py); }).colour;
-  const Rgba chroma = bilinear(chroma_x, chroma_y, covering, [&](int px, int py) { return reader.chroma(px, py); }).colour;
+  const Rgba chroma =
+      bilinear(chroma_x, chroma_y, covering, [&](int px, int py) { return reader.chroma(px, py); }).colour;
   return {to_rgb(b.matrix, reader.depth(), luma[0], chroma[0], chroma[1], luma[1]), {1, 1, 1, 1}};
 }
 
 double ulp(double magnitude, int precision, int least_exponent) {
-  return std::ldexp(1, std::max(magnitude > 0 ? std::ilogb(magnitude) : least_exponent, least_exponent) - precision + 1);
+  return std::ldexp(
+      1, std::max(magnitude > 0 ? std::ilogb(magnitude) : least_exponent, least_exponent) - precision + 1);
 }
 
 }  // namespace
@@ -112,7 +121,8 @@ double ulp(double magnitude, int precision, int least_exponent) {
 Verdict judge(const Blit& b) {
   const Spec& to = *b.dst.format;
   const Kind from = b.src.format->kind;
-  const bool exact = !filters(b) && b.src.samples == 1 && (from == Kind::Integer || from == Kind::Luminance || from == Kind::Dxt);
+  const bool exact = !filters(b) && b.src.samples == 1 &&
+                     (from == Kind::Integer || from == Kind::Luminance || from == Kind::Dxt);
   Verdict verdict;
   Rgba from_rounded{}, from_exact{};
   for (int j = 0; j < b.to.height(); ++j) {
@@ -133,23 +143,26 @@ Verdict judge(const Blit& b) {
             allowed = 8 * ulp(largest, 24, -126);
           } else {
             // The nudge keeps an exact half from rounding down for float64's own error.
-            const double code = (value > 0 ? std::min(value, 1.0) : 0) * (std::ldexp(1, to.fields[c].bits) - 1);
- value = std::floor(code + 0.5 + 1e-9);
- from_rounded[c] += got[c] - value;
- from_exact[c] += got[c] - code;
+            const double code =
+                (value > 0 ? std::min(value, 1.0) : 0) * (std::ldexp(1, to.fields[c].bits) - 1);
+            value = std::floor(code + 0.5 + 1e-9);
+            from_rounded[c] += got[c] - value;
+            from_exact[c] += got[c] - code;
           }
           if (std::abs(got[c] - value) <= allowed) continue;
           std::ostringstream fault;
           fault.precision(10);
-          fault << "pixel " << i << "," << j << " sample " << sample << " channel " << c << " is " << got[c] << ", not " << value;
+          fault << "pixel " << i << "," << j << " sample " << sample << " channel " << c << " is " << got[c]
+                << ", not " << value;
           return {fault.str()};
         }
       }
     }
   }
   // The two differ only where exact halves are common, which may then round up or either way.
- for (int c = 0; c < 4; ++c)
-    verdict.bias = std::max(verdict.bias, std::min(std::abs(from_rounded[c]), std::abs(from_exact[c])) / b.to.width() / b.to.height() / b.dst.samples);
+  for (int c = 0; c < 4; ++c)
+    verdict.bias = std::max(verdict.bias, std::min(std::abs(from_rounded[c]), std::abs(from_exact[c])) /
+                                              b.to.width() / b.to.height() / b.dst.samples);
   return verdict;
 }
 

@@ -26,9 +26,12 @@ struct Spec {
   std::array<Field, 4> fields{};  // red, green, blue, alpha
   bool renderable = false;
 
-  [[nodiscard]] bool is_420() const { return kind == Kind::Yuv && bits != 32 && name != "YUY2" && name != "UYVY"; }
+  [[nodiscard]] bool is_420() const {
+    return kind == Kind::Yuv && bits != 32 && name != "YUY2" && name != "UYVY";
+  }
   [[nodiscard]] size_t row_bytes(int width) const;
-  [[nodiscard]] size_t total_bytes(size_t pitch, int height) const;  // up to the last byte that holds a sample
+  [[nodiscard]] size_t total_bytes(size_t pitch,
+                                   int height) const;  // up to the last byte that holds a sample
 };
 
 std::span<const Spec> colour_formats();

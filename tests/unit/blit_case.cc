@@ -31,12 +31,16 @@ constexpr uint8_t kUntouched = 0xA5;
 
 bool untouched_outside(const FencedImage& dst, const Rect& rect) {
   const size_t pixel = dst.picture.format->bits / 8;
-  const auto untouched = [](const uint8_t* from, const uint8_t* to) { return std::count(from, to, kUntouched) == to - from; };
+  const auto untouched = [](const uint8_t* from, const uint8_t* to) {
+    return std::count(from, to, kUntouched) == to - from;
+  };
   for (int row = 0; row < dst.picture.height * dst.picture.samples; ++row) {
     const uint8_t* const start = dst.picture.data + row * dst.picture.pitch;
     const int y = row % dst.picture.height;
     const Range written = y >= rect.top && y < rect.bottom ? Range{rect.left, rect.right} : Range{};
-    if (!untouched(start, start + written.begin * pixel) || !untouched(start + written.end * pixel, start + dst.picture.pitch)) return false;
+    if (!untouched(start, start + written.begin * pixel) ||
+        !untouched(start + written.end * pixel, start + dst.picture.pitch))
+      return false;
   }
   return true;
 }
@@ -46,7 +50,9 @@ bool untouched_outside(const FencedImage& dst, const Rect& rect) {
 FencedBytes::FencedBytes(size_t size, bool against_end) {
   const auto page = static_cast<size_t>(getpagesize());
   const size_t usable = round_up(size, page);
-  mapping_ = {static_cast<uint8_t*>(mmap(nullptr, usable + 2 * page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)), usable + 2 * page};
+  mapping_ = {
+      static_cast<uint8_t*>(mmap(nullptr, usable + 2 * page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)),
+      usable + 2 * page};
   mprotect(&mapping_[page], usable, PROT_READ | PROT_WRITE);
   bytes_ = mapping_.subspan(page + (against_end ? usable - size : 0), size);
 }
@@ -77,17 +83,23 @@ Outcome run_case(const BlitCase& c) {
     if (cut > 0) blit.run({0, cut});
 
     if (outcome.bytes.empty()) {
-      const model::Verdict verdict = model::judge(
-          {src.picture, to_box(c.src_rect), dst.picture, to_box(c.dst_rect), c.filter == Filter::Linear, to_model(c.matrix)});
-      outcome = {verdict.first_fault, verdict.bias, blit.plan->route, {dst.memory.bytes().begin(), dst.memory.bytes().end()}};
+      const model::Verdict verdict =
+          model::judge({src.picture, to_box(c.src_rect), dst.picture, to_box(c.dst_rect),
+                        c.filter == Filter::Linear, to_model(c.matrix)});
+      outcome = {verdict.first_fault,
+                 verdict.bias,
+                 blit.plan->route,
+                 {dst.memory.bytes().begin(), dst.memory.bytes().end()}};
       if (!untouched_outside(dst, c.dst_rect)) outcome.fault = "wrote outside the rectangle";
     } else if (!std::ranges::equal(outcome.bytes, dst.memory.bytes())) {
       outcome.fault = "other bytes than the first instruction set's";
     }
     if (outcome.fault.empty()) continue;
-    outcome.fault += (Text() << "; " << kernels.name << ", route " << outcome.route << ", " << c.from << " " << c.src_rect << " of "
-                             << c.src_size << " to " << c.to << " " << c.dst_rect << (c.filter == Filter::Linear ? ", linear" : ", point")
-                             << ", samples " << c.src_samples << ", seed " << c.seed).c_str();
+    outcome.fault += (Text() << "; " << kernels.name << ", route " << outcome.route << ", " << c.from << " "
+                             << c.src_rect << " of " << c.src_size << " to " << c.to << " " << c.dst_rect
+                             << (c.filter == Filter::Linear ? ", linear" : ", point") << ", samples "
+                             << c.src_samples << ", seed " << c.seed)
+                         .c_str();
     break;
   }
   return outcome;

@@ -50,7 +50,8 @@ struct BlitCase {
 };
 
 struct Outcome {
-  std::string fault;  // empty if the pixels are right, alike on every instruction set, and only where they belong
+  std::string
+      fault;  // empty if the pixels are right, alike on every instruction set, and only where they belong
   double bias = 0;
   std::string_view route;
   std::vector<uint8_t> bytes;

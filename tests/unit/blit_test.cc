@@ -11,11 +11,14 @@ namespace {
 
 // One pair of formats for each route, and for each layout that a route treats in its own way.
 const std::pair<const char*, const char*> kPairs[] = {
-    {"X8R8G8B8", "X8R8G8B8"}, {"A8R8G8B8", "A8B8G8R8"}, {"X8R8G8B8", "A8R8G8B8"}, {"R5G6B5", "X8R8G8B8"},
-    {"R8G8B8", "R5G6B5"}, {"A1R5G5B5", "A8R8G8B8"}, {"R5G6B5", "R5G6B5"}, {"A4R4G4B4", "A1R5G5B5"},     {"A8R8G8B8", "R8G8B8"},   {"L8", "A8R8G8B8"},       {"YUY2", "X8R8G8B8"},
-    {"UYVY", "A8B8G8R8"},     {"NV12", "X8R8G8B8"},     {"YV12", "A8R8G8B8"},     {"I420", "R5G6B5"},
-    {"P010", "A2R10G10B10"},  {"P016", "A16B16G16R16"}, {"AYUV", "A8R8G8B8"},     {"YUY2", "A16B16G16R16F"},
-    {"A2B10G10R10", "G16R16"}, {"A16B16G16R16F", "R8G8B8"}, {"A32B32G32R32F", "G16R16F"}};
+    {"X8R8G8B8", "X8R8G8B8"},    {"A8R8G8B8", "A8B8G8R8"},  {"X8R8G8B8", "A8R8G8B8"},
+    {"R5G6B5", "X8R8G8B8"},      {"R8G8B8", "R5G6B5"},      {"A1R5G5B5", "A8R8G8B8"},
+    {"R5G6B5", "R5G6B5"},        {"A4R4G4B4", "A1R5G5B5"},  {"A8R8G8B8", "R8G8B8"},
+    {"L8", "A8R8G8B8"},          {"YUY2", "X8R8G8B8"},      {"UYVY", "A8B8G8R8"},
+    {"NV12", "X8R8G8B8"},        {"YV12", "A8R8G8B8"},      {"I420", "R5G6B5"},
+    {"P010", "A2R10G10B10"},     {"P016", "A16B16G16R16"},  {"AYUV", "A8R8G8B8"},
+    {"YUY2", "A16B16G16R16F"},   {"A2B10G10R10", "G16R16"}, {"A16B16G16R16F", "R8G8B8"},
+    {"A32B32G32R32F", "G16R16F"}};
 
 class Dice {
  public:
@@ -26,7 +29,8 @@ class Dice {
   Rect rect_in(Size size) {
     const int left = between(0, std::min(size.width - 1, 9));
     const int top = between(0, size.height - 1);
-    return {left, top, between(std::max(left + 1, size.width - 9), size.width), between(top + 1, size.height)};
+    return {left, top, between(std::max(left + 1, size.width - 9), size.width),
+            between(top + 1, size.height)};
   }
 
  private:
@@ -49,7 +53,8 @@ TEST(Blit, EveryPairOfFormatsKeepsThePromise) {
       std::vector<BlitCase> cases{{from.name, to.name, {44, 8}, {41, 6}, Filter::Point, {2, 1, 43, 7}}};
       if (from.kind != model::Kind::Dxt)
         for (const Filter filter : {Filter::Point, Filter::Linear})
-          for (const Size size : {Size{50, 9}, Size{13, 3}}) cases.push_back({from.name, to.name, {37, 5}, size, filter});
+          for (const Size size : {Size{50, 9}, Size{13, 3}})
+            cases.push_back({from.name, to.name, {37, 5}, size, filter});
       for (BlitCase& c : cases) {
         c.seed = ++seed;
         const Outcome outcome = run_case(c);
@@ -58,7 +63,8 @@ TEST(Blit, EveryPairOfFormatsKeepsThePromise) {
       }
     }
   }
-  EXPECT_EQ(routes, (std::set<std::string_view>{"copy", "decode", "convert", "point", "linear-bytes", "yuv-unscaled", "yuv-scaled", "general"}));
+  EXPECT_EQ(routes, (std::set<std::string_view>{"copy", "decode", "convert", "point", "linear-bytes",
+                                                "yuv-unscaled", "yuv-scaled", "general"}));
 }
 
 TEST(Blit, EveryTailLength) {
@@ -67,7 +73,12 @@ TEST(Blit, EveryTailLength) {
       const auto seed = static_cast<uint32_t>(width / 2);
       ASSERT_BLITS({.from = from, .to = to, .src_size = {width, 3}, .dst_size = {width, 3}, .seed = seed});
       ASSERT_BLITS({.from = from, .to = to, .src_size = {29, 2}, .dst_size = {width, 3}, .seed = seed});
-      ASSERT_BLITS({.from = from, .to = to, .src_size = {width, 3}, .dst_size = {33, 2}, .filter = width % 3 ? Filter::Linear : Filter::Point, .seed = seed});
+      ASSERT_BLITS({.from = from,
+                    .to = to,
+                    .src_size = {width, 3},
+                    .dst_size = {33, 2},
+                    .filter = width % 3 ? Filter::Linear : Filter::Point,
+                    .seed = seed});
     }
   }
 }
@@ -88,14 +99,21 @@ TEST(Blit, RandomSizesAndRectangles) {
 }
 
 TEST(Blit, ExtremeSizesAndRatios) {
-  const std::pair<int, int> sides[] = {{16384, 1}, {1, 16384}, {16384, 16383}, {16383, 16384}, {16384, 37}, {3, 16384}, {16384, 2049}};
+  const std::pair<int, int> sides[] = {{16384, 1},  {1, 16384}, {16384, 16383}, {16383, 16384},
+                                       {16384, 37}, {3, 16384}, {16384, 2049}};
   uint32_t seed = 0;
   for (const auto& [from, to] : kPairs) {
     for (const auto& [a, b] : sides) {
       const Filter filter = ++seed % 3 ? Filter::Linear : Filter::Point;
-      ASSERT_BLITS({.from = from, .to = to, .src_size = {a, 2}, .dst_size = {b, 1}, .filter = filter, .seed = seed});
+      ASSERT_BLITS(
+          {.from = from, .to = to, .src_size = {a, 2}, .dst_size = {b, 1}, .filter = filter, .seed = seed});
       if (seed % 4 == 0) {
-        ASSERT_BLITS({.from = from, .to = to, .src_size = {2, a}, .dst_size = {1, b}, .filter = filter, .seed = seed / 4});
+        ASSERT_BLITS({.from = from,
+                      .to = to,
+                      .src_size = {2, a},
+                      .dst_size = {1, b},
+                      .filter = filter,
+                      .seed = seed / 4});
       }
     }
   }
@@ -105,14 +123,26 @@ TEST(Blit, WholeRatios) {
   for (const auto& [from, to] : kPairs)
     for (const auto& [a, b] : {std::pair{2, 1}, {1, 2}, {3, 2}, {2, 3}, {4, 1}, {1, 4}, {3, 1}, {3, 8}})
       for (const int skip : {0, 1})
-        ASSERT_BLITS({from, to, {70 * a + skip, 3 * a + skip}, {70 * b, 3 * b}, Filter::Linear, Rect::of({70 * a, 3 * a}, {skip, skip})});
+        ASSERT_BLITS({from,
+                      to,
+                      {70 * a + skip, 3 * a + skip},
+                      {70 * b, 3 * b},
+                      Filter::Linear,
+                      Rect::of({70 * a, 3 * a}, {skip, skip})});
 }
 
 TEST(Blit, HalvingAtEveryTailLength) {
-  for (const auto& [from, route] : {std::pair{"A8R8G8B8", "halve"}, {"X8B8G8R8", "halve"}, {"NV12", "yuv-halve"}, {"YV12", "yuv-halve"}}) {
+  for (const auto& [from, route] : {std::pair{"A8R8G8B8", "halve"},
+                                    {"X8B8G8R8", "halve"},
+                                    {"NV12", "yuv-halve"},
+                                    {"YV12", "yuv-halve"}}) {
     for (uint32_t seed = 2; seed < 100; ++seed) {
       const int width = static_cast<int>(seed / 2);
-      const Outcome outcome = run_case({.from = from, .to = seed % 3 ? "A8R8G8B8" : "A8B8G8R8", .src_size = {2 * width, 4}, .dst_size = {width, 2}, .seed = seed});
+      const Outcome outcome = run_case({.from = from,
+                                        .to = seed % 3 ? "A8R8G8B8" : "A8B8G8R8",
+                                        .src_size = {2 * width, 4},
+                                        .dst_size = {width, 2},
+                                        .seed = seed});
       ASSERT_EQ(outcome.fault, "");
       ASSERT_EQ(outcome.route, route);
     }
@@ -136,7 +166,11 @@ TEST(Blit, PointRoundsEverySixteenBitCodeExactly) {
   for (const char* from : {"L16", "R5G6B5", "A1R5G5B5", "A4R4G4B4", "A8R3G3B2", "A2R10G10B10"})
     for (const model::Spec& to : model::colour_formats())
       if (to.renderable && to.kind == model::Kind::Integer) {
-        ASSERT_BLITS({.from = from, .to = to.name, .src_size = {4096, 16}, .dst_size = {4096, 16}, .paint = every_code});
+        ASSERT_BLITS({.from = from,
+                      .to = to.name,
+                      .src_size = {4096, 16},
+                      .dst_size = {4096, 16},
+                      .paint = every_code});
       }
 }
 
@@ -144,12 +178,19 @@ TEST(Blit, FlatColoursStayFlat) {
   std::mt19937 random(3);
   for (const model::Spec& from : model::colour_formats()) {
     if (from.kind == model::Kind::Yuv || from.kind == model::Kind::Dxt) continue;
-    for (const std::string& to : {std::string("A8R8G8B8"), std::string("X1R5G5B5"), from.renderable ? from.name : "G16R16"}) {
+    for (const std::string& to :
+         {std::string("A8R8G8B8"), std::string("X1R5G5B5"), from.renderable ? from.name : "G16R16"}) {
       for (const bool white : {false, true}) {
         std::vector<uint8_t> pixel(from.bits / 8, from.kind == model::Kind::Integer ? 255 : 0x3B);
         if (!white) model::Picture{&from, 1, 1, pixel.size(), pixel.data()}.randomise(random);
-        const auto one = run_case({.from = from.name, .to = to, .src_size = {1, 1}, .dst_size = {1, 1}, .paint = flat(pixel)}).bytes;
-        const auto many = run_case({.from = from.name, .to = to, .src_size = {7, 5}, .dst_size = {23, 11}, .paint = flat(pixel)}).bytes;
+        const auto one =
+            run_case(
+                {.from = from.name, .to = to, .src_size = {1, 1}, .dst_size = {1, 1}, .paint = flat(pixel)})
+                .bytes;
+        const auto many =
+            run_case(
+                {.from = from.name, .to = to, .src_size = {7, 5}, .dst_size = {23, 11}, .paint = flat(pixel)})
+                .bytes;
         // Less the byte with X bits, which only a plain copy keeps.
         const size_t compared = one.size() - (to[0] == 'X' ? 1 : 0);
         for (size_t at = 0; at < many.size(); at += one.size())
@@ -163,7 +204,13 @@ TEST(Blit, StudioBlackAndWhiteAreExact) {
   for (const YuvMatrix matrix : {YuvMatrix::Bt601, YuvMatrix::Bt709, YuvMatrix::Bt2020}) {
     for (const auto& [luma, grey] : {std::pair<uint8_t, uint8_t>{16, 0}, {235, 255}}) {
       for (const Size size : {Size{40, 6}, Size{67, 11}}) {
-        const auto bytes = run_case({.from = "YUY2", .to = "R8G8B8", .src_size = {40, 6}, .dst_size = size, .matrix = matrix, .paint = flat({luma, 128})}).bytes;
+        const auto bytes = run_case({.from = "YUY2",
+                                     .to = "R8G8B8",
+                                     .src_size = {40, 6},
+                                     .dst_size = size,
+                                     .matrix = matrix,
+                                     .paint = flat({luma, 128})})
+                               .bytes;
         EXPECT_EQ(bytes, std::vector<uint8_t>(size.area() * 3, grey));
       }
     }
@@ -188,14 +235,25 @@ TEST(Blit, ResolvesSamplesThatDiffer) {
     for (const int samples : {2, 4, 8})
       for (const std::string& to : {from.name, std::string("A8B8G8R8"), std::string("R5G6B5")})
         for (const Size size : {Size{37, 6}, Size{50, 4}})
-          ASSERT_BLITS({.from = from.name, .to = to, .src_size = {37, 6}, .dst_size = size, .filter = ++seed % 3 ? Filter::Linear : Filter::Point,
-                        .src_samples = samples, .dst_samples = samples == 4 ? 2 : 1, .seed = seed});
+          ASSERT_BLITS({.from = from.name,
+                        .to = to,
+                        .src_size = {37, 6},
+                        .dst_size = size,
+                        .filter = ++seed % 3 ? Filter::Linear : Filter::Point,
+                        .src_samples = samples,
+                        .dst_samples = samples == 4 ? 2 : 1,
+                        .seed = seed});
   }
-  EXPECT_EQ(run_case({.from = "A8R8G8B8", .to = "X8R8G8B8", .src_size = {9, 9}, .dst_size = {9, 9}, .src_samples = 4}).route, "resolve");
+  EXPECT_EQ(
+      run_case(
+          {.from = "A8R8G8B8", .to = "X8R8G8B8", .src_size = {9, 9}, .dst_size = {9, 9}, .src_samples = 4})
+          .route,
+      "resolve");
 }
 
 TEST(Blit, CopiesSamplesOneForOneAndDepthFromSampleZero) {
-  const FencedImage src("A8R8G8B8", {9, 5}, 4, true), alike("A8R8G8B8", {9, 5}, 4, true), single("A8R8G8B8", {9, 5}, 1, true);
+  const FencedImage src("A8R8G8B8", {9, 5}, 4, true), alike("A8R8G8B8", {9, 5}, 4, true),
+      single("A8R8G8B8", {9, 5}, 1, true);
   std::mt19937 random(5);
   src.picture.randomise(random);
   Blitter blitter(runnable_kernels().back(), YuvMatrix::Bt601);
@@ -209,7 +267,8 @@ TEST(Blit, CopiesSamplesOneForOneAndDepthFromSampleZero) {
     EXPECT_TRUE(std::ranges::equal(src.memory.bytes(), alike.memory.bytes())) << format;
   }
   copy(src.image, single.image, "D24S8");
-  EXPECT_TRUE(std::ranges::equal(src.memory.bytes().first(single.memory.bytes().size()), single.memory.bytes()));
+  EXPECT_TRUE(
+      std::ranges::equal(src.memory.bytes().first(single.memory.bytes().size()), single.memory.bytes()));
 }
 
 auto floats(const std::vector<float>& values) {
@@ -220,15 +279,19 @@ auto floats(const std::vector<float>& values) {
 TEST(Blit, FloatsOfAnyMagnitude) {
   for (const char* to : {"R32F", "G16R16F", "A8R8G8B8"})
     for (const Size size : {Size{7, 3}, Size{31, 8}})
-      for (const auto& values : {std::vector{3e38F, -3e38F}, {1e-40F, 3e-41F, 0}, {70000, 65519, 6e-8F, 1e-5F, -1e9F}})
+      for (const auto& values :
+           {std::vector{3e38F, -3e38F}, {1e-40F, 3e-41F, 0}, {70000, 65519, 6e-8F, 1e-5F, -1e9F}})
         if (to[0] != 'A' || values[0] < 1 || size.width == 7) {
-          ASSERT_BLITS({.from = "R32F", .to = to, .src_size = {7, 3}, .dst_size = size, .paint = floats(values)});
+          ASSERT_BLITS(
+              {.from = "R32F", .to = to, .src_size = {7, 3}, .dst_size = size, .paint = floats(values)});
         }
 }
 
 TEST(Blit, NanStoresAsZeroAndInfinityClamps) {
-  for (const auto& [from, paint] : {std::pair{"R32F", floats({NAN, INFINITY, -INFINITY})}, {"R16F", flat({0, 0x7E, 0, 0x7C, 0, 0xFC})}}) {
-    const Outcome outcome = run_case({.from = from, .to = "R8G8B8", .src_size = {3, 1}, .dst_size = {3, 1}, .paint = paint});
+  for (const auto& [from, paint] :
+       {std::pair{"R32F", floats({NAN, INFINITY, -INFINITY})}, {"R16F", flat({0, 0x7E, 0, 0x7C, 0, 0xFC})}}) {
+    const Outcome outcome =
+        run_case({.from = from, .to = "R8G8B8", .src_size = {3, 1}, .dst_size = {3, 1}, .paint = paint});
     EXPECT_EQ(outcome.bytes, (std::vector<uint8_t>{255, 255, 0, 255, 255, 255, 255, 255, 0}));
   }
 }

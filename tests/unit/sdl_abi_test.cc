@@ -27,13 +27,16 @@ struct Real<T*> : std::type_identity<RealType<T>*> {};
 template <class Result, class... Parameters>
 struct Real<Result(Parameters...)> : std::type_identity<RealType<Result>(RealType<Parameters>...)> {};
 
-#define SAME_SIGNATURE(name, result, parameters) static_assert(std::is_same_v<RealType<result parameters>, decltype(SDL_##name)>);  // NOLINT
+#define SAME_SIGNATURE(name, result, parameters) \
+  static_assert(std::is_same_v<RealType<result parameters>, decltype(SDL_##name)>);  // NOLINT
 SOFT9_SDL_FUNCTIONS(SAME_SIGNATURE)
 
 static_assert(sizeof(Rect) == sizeof(SDL_Rect) && offsetof(Rect, w) == offsetof(SDL_Rect, w));
 static_assert(offsetof(PixelFormat, format) == offsetof(SDL_PixelFormat, format));
-static_assert(offsetof(Surface, format) == offsetof(SDL_Surface, format) && offsetof(Surface, w) == offsetof(SDL_Surface, w) &&
-              offsetof(Surface, pitch) == offsetof(SDL_Surface, pitch) && offsetof(Surface, pixels) == offsetof(SDL_Surface, pixels));
+static_assert(offsetof(Surface, format) == offsetof(SDL_Surface, format) &&
+              offsetof(Surface, w) == offsetof(SDL_Surface, w) &&
+              offsetof(Surface, pitch) == offsetof(SDL_Surface, pitch) &&
+              offsetof(Surface, pixels) == offsetof(SDL_Surface, pixels));
 static_assert(kXrgb8888 == SDL_PIXELFORMAT_RGB888 && kArgb8888 == SDL_PIXELFORMAT_ARGB8888);
 static_assert(kMinimized == SDL_WINDOW_MINIMIZED && kFullscreenDesktop == SDL_WINDOW_FULLSCREEN_DESKTOP);
 

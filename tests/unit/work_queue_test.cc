@@ -12,7 +12,9 @@ struct Canvas {
 };
 
 void submit_fill(WorkQueue& queue, const Canvas& canvas, uint32_t argb) {
-  queue.submit({Fill::with_colour(canvas.region, argb, YuvMatrix::Bt601, false, runnable_kernels().back()), {0, 64}, 4},
+  queue.submit({Fill::with_colour(canvas.region, argb, YuvMatrix::Bt601, false, runnable_kernels().back()),
+                {0, 64},
+                4},
                {{{canvas.storage, true}}}, false);
 }
 
@@ -23,7 +25,8 @@ TEST(WorkQueue, WaitingRunsOnlyTheJobsThatTheStorageNeeds) {
   queue.hold(true);
   submit_fill(queue, unrelated, 0x11000000);
   submit_fill(queue, source, 0x22000000);
-  queue.submit({blitter.prepare(source.region, target.region, Filter::Point), {0, 64}}, {{{source.storage, false}, {target.storage, true}}}, false);
+  queue.submit({blitter.prepare(source.region, target.region, Filter::Point), {0, 64}},
+               {{{source.storage, false}, {target.storage, true}}}, false);
   submit_fill(queue, source, 0x33000000);
 
   queue.finish(*target.storage);

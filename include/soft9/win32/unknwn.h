@@ -12,7 +12,8 @@ typedef struct _GUID {
 } GUID, IID, CLSID, *LPGUID;
 
 /* Each file that names a GUID gets its own copy, so there is no library of them to link. */
-#define DEFINE_GUID(name, a, b, c, ...) static const GUID name __attribute__((unused)) = {a, b, c, {__VA_ARGS__}}
+#define DEFINE_GUID(name, a, b, c, ...) \
+  static const GUID name __attribute__((unused)) = {a, b, c, {__VA_ARGS__}}
 
 #ifdef __cplusplus
 #define REFGUID const GUID&
@@ -24,13 +25,13 @@ extern "C++" {
 template <class Interface>
 const GUID& soft9_uuid_of(const Interface*);
 }
-#define __CRT_UUID_DECL(type, a, b, c, ...)                \
-  extern "C++" {                                           \
-  template <>                                              \
-  inline const GUID& soft9_uuid_of<type>(const type*) {    \
-    static const GUID uuid = {a, b, c, {__VA_ARGS__}};     \
-    return uuid;                                           \
-  }                                                        \
+#define __CRT_UUID_DECL(type, a, b, c, ...)             \
+  extern "C++" {                                        \
+  template <>                                           \
+  inline const GUID& soft9_uuid_of<type>(const type*) { \
+    static const GUID uuid = {a, b, c, {__VA_ARGS__}};  \
+    return uuid;                                        \
+  }                                                     \
   }
 #define __uuidof(type) soft9_uuid_of(static_cast<const __typeof__(type)*>(0))
 #define IID_PPV_ARGS(out) __uuidof(**(out)), reinterpret_cast<void**>(out)
@@ -49,11 +50,11 @@ const GUID& soft9_uuid_of(const Interface*);
 #define THIS void
 #define THIS_
 #else
-#define DECLARE_INTERFACE(name)           \
-  typedef struct name {                   \
-    const struct name##Vtbl* lpVtbl;      \
-  } name;                                 \
-  typedef struct name##Vtbl name##Vtbl;   \
+#define DECLARE_INTERFACE(name)         \
+  typedef struct name {                 \
+    const struct name##Vtbl* lpVtbl;    \
+  } name;                               \
+  typedef struct name##Vtbl name##Vtbl; \
   struct name##Vtbl
 #define DECLARE_INTERFACE_(name, base) DECLARE_INTERFACE(name)
 #define STDMETHOD_(type, method) type(*method)

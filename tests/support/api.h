@@ -16,13 +16,16 @@
 #define ASSERT_OK(...) ASSERT_EQ(Result{(__VA_ARGS__)}, Result{D3D_OK})
 #define EXPECT_RESULT(call, result) EXPECT_EQ(Result{call}, Result{result})
 // The call must fail with this result, for this reason.
-#define EXPECT_FAILS(call, result, reason) EXPECT_EQ((soft9_clear_last_refusal(), explained(call)), (Result{result, reason}))
+#define EXPECT_FAILS(call, result, reason) \
+  EXPECT_EQ((soft9_clear_last_refusal(), explained(call)), (Result{result, reason}))
 #define EXPECT_REFUSED(call, reason) EXPECT_FAILS(call, D3DERR_INVALIDCALL, reason)
 
 struct Result {
   HRESULT code;
   const char* reason = "";
-  friend bool operator==(const Result& a, const Result& b) { return a.code == b.code && !std::strcmp(a.reason, b.reason); }
+  friend bool operator==(const Result& a, const Result& b) {
+    return a.code == b.code && !std::strcmp(a.reason, b.reason);
+  }
 };
 void PrintTo(const Result& result, std::ostream* out);
 Result explained(HRESULT code);
@@ -70,7 +73,9 @@ struct Area : RECT {
   operator const RECT*() const { return this; }
 };
 
-constexpr D3DFORMAT four_cc(const char* s) { return static_cast<D3DFORMAT>(MAKEFOURCC(s[0], s[1], s[2], s[3])); }
+constexpr D3DFORMAT four_cc(const char* s) {
+  return static_cast<D3DFORMAT>(MAKEFOURCC(s[0], s[1], s[2], s[3]));
+}
 inline constexpr D3DFORMAT kArgb = D3DFMT_A8R8G8B8;
 inline constexpr const char* kProfiles[] = {"windows", "documented", "dx9.0", "dx8"};
 
@@ -98,7 +103,8 @@ class Locked {
 
   template <class T = uint8_t>
   [[nodiscard]] T* row(int y = 0) const {
-    return reinterpret_cast<T*>(static_cast<uint8_t*>(locked_.pBits) + static_cast<ptrdiff_t>(y) * locked_.Pitch);
+    return reinterpret_cast<T*>(static_cast<uint8_t*>(locked_.pBits) +
+                                static_cast<ptrdiff_t>(y) * locked_.Pitch);
   }
   [[nodiscard]] int pitch() const { return locked_.Pitch; }
   [[nodiscard]] model::Picture picture() const;
@@ -132,13 +138,18 @@ class Api : public testing::Test {
   HRESULT try_parameters(D3DPRESENT_PARAMETERS wanted);  // in a second device
 
   Surface plain(UINT width, UINT height, D3DFORMAT format = kArgb, D3DPOOL pool = D3DPOOL_DEFAULT);
-  Surface target(UINT width, UINT height, D3DFORMAT format = kArgb, int samples = 0);  // lockable if it can be
-  Surface depth(UINT width, UINT height, D3DFORMAT format = D3DFMT_D24S8, int samples = 0, BOOL discard = FALSE);
-  Texture texture(UINT width, UINT height, UINT levels = 1, DWORD usage = 0, D3DPOOL pool = D3DPOOL_DEFAULT, D3DFORMAT format = kArgb);
+  Surface target(UINT width, UINT height, D3DFORMAT format = kArgb,
+                 int samples = 0);  // lockable if it can be
+  Surface depth(UINT width, UINT height, D3DFORMAT format = D3DFMT_D24S8, int samples = 0,
+                BOOL discard = FALSE);
+  Texture texture(UINT width, UINT height, UINT levels = 1, DWORD usage = 0, D3DPOOL pool = D3DPOOL_DEFAULT,
+                  D3DFORMAT format = kArgb);
   Cube cube(UINT edge, UINT levels = 1, DWORD usage = 0, D3DPOOL pool = D3DPOOL_MANAGED);
   Surface back_buffer(UINT index = 0);
 
-  HRESULT copy(IDirect3DSurface9* from, IDirect3DSurface9* to) { return device->StretchRect(from, nullptr, to, nullptr, D3DTEXF_NONE); }
+  HRESULT copy(IDirect3DSurface9* from, IDirect3DSurface9* to) {
+    return device->StretchRect(from, nullptr, to, nullptr, D3DTEXF_NONE);
+  }
   // As A8R8G8B8, from any surface that can be locked or stretched.
   Pixels read(IDirect3DSurface9* surface);
   Pixels front_buffer();

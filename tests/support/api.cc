@@ -1,4 +1,4 @@
-#include "api/support.h"
+#include "support/api.h"
 
 #include <algorithm>
 
@@ -39,18 +39,22 @@ Surface face_of(IDirect3DCubeTexture9* cube, int face, UINT level) {
 int distance(D3DCOLOR a, D3DCOLOR b) {
   int largest = 0;
   for (int shift = 0; shift < 32; shift += 8)
-    largest = std::max(largest, std::abs(static_cast<int>(a >> shift & 255) - static_cast<int>(b >> shift & 255)));
+    largest =
+        std::max(largest, std::abs(static_cast<int>(a >> shift & 255) - static_cast<int>(b >> shift & 255)));
   return largest;
 }
 
 Locked::Locked(IDirect3DSurface9* surface, const RECT* rect, DWORD flags) : surface_(surface) {
-  if (!surface || FAILED(surface->LockRect(&locked_, rect, flags))) throw std::runtime_error("LockRect failed");
+  if (!surface || FAILED(surface->LockRect(&locked_, rect, flags)))
+    throw std::runtime_error("LockRect failed");
 }
 
 model::Picture Locked::picture() const {
   const D3DSURFACE_DESC desc = describe(surface_);
-  const auto spec = std::ranges::find(model::colour_formats(), static_cast<uint32_t>(desc.Format), &model::Spec::id);
-  return {&*spec, static_cast<int>(desc.Width), static_cast<int>(desc.Height), static_cast<size_t>(pitch()), row()};
+  const auto spec =
+      std::ranges::find(model::colour_formats(), static_cast<uint32_t>(desc.Format), &model::Spec::id);
+  return {&*spec, static_cast<int>(desc.Width), static_cast<int>(desc.Height), static_cast<size_t>(pitch()),
+          row()};
 }
 
 void paint(IDirect3DSurface9* surface, const std::function<D3DCOLOR(int, int)>& colour, DWORD flags) {
@@ -61,7 +65,8 @@ void paint(IDirect3DSurface9* surface, const std::function<D3DCOLOR(int, int)>& 
 }
 
 void paint(IDirect3DSurface9* surface, D3DCOLOR colour, DWORD flags) {
-  paint(surface, [=](int, int) { return colour; }, flags);
+  paint(
+      surface, [=](int, int) { return colour; }, flags);
 }
 
 ptrdiff_t Pixels::count(D3DCOLOR colour) const { return std::ranges::count(values, colour); }
@@ -76,11 +81,16 @@ Api::~Api() {
   device_ex.reset();
   EXPECT_EQ(device.reset(), 0U);
   EXPECT_EQ(d3d.reset(), 0U);
-  for (const char* name : {"profile", "threads", "simd", "yuv", "memory_mb", "log"}) soft9_set_setting(name, nullptr);
+  for (const char* name : {"profile", "threads", "simd", "yuv", "memory_mb", "log"})
+    soft9_set_setting(name, nullptr);
 }
 
 D3DPRESENT_PARAMETERS Api::usual_parameters() {
-  return {.BackBufferWidth = 64, .BackBufferHeight = 64, .BackBufferFormat = kArgb, .SwapEffect = D3DSWAPEFFECT_DISCARD, .Windowed = TRUE};
+  return {.BackBufferWidth = 64,
+          .BackBufferHeight = 64,
+          .BackBufferFormat = kArgb,
+          .SwapEffect = D3DSWAPEFFECT_DISCARD,
+          .Windowed = TRUE};
 }
 
 void Api::open(const char* profile, bool extended, DWORD flags) {
@@ -96,14 +106,16 @@ void Api::open(const char* profile, bool extended, DWORD flags) {
   d3d->GetAdapterIdentifier(0, 0, &adapter);
   EXPECT_STREQ(adapter.Driver, "soft9");
 
-  if (FAILED(d3d->CreateDevice(0, D3DDEVTYPE_HAL, nullptr, flags | D3DCREATE_HARDWARE_VERTEXPROCESSING, &parameters, device.out())))
+  if (FAILED(d3d->CreateDevice(0, D3DDEVTYPE_HAL, nullptr, flags | D3DCREATE_HARDWARE_VERTEXPROCESSING,
+                               &parameters, device.out())))
     throw std::runtime_error("CreateDevice failed");
   device->QueryInterface(__uuidof(IDirect3DDevice9Ex), device_ex.out_void());
 }
 
 HRESULT Api::try_parameters(D3DPRESENT_PARAMETERS wanted) {
   Com<IDirect3DDevice9> second;
-  return d3d->CreateDevice(0, D3DDEVTYPE_HAL, nullptr, D3DCREATE_SOFTWARE_VERTEXPROCESSING, &wanted, second.out());
+  return d3d->CreateDevice(0, D3DDEVTYPE_HAL, nullptr, D3DCREATE_SOFTWARE_VERTEXPROCESSING, &wanted,
+                           second.out());
 }
 
 namespace {
@@ -121,12 +133,17 @@ Surface Api::plain(UINT width, UINT height, D3DFORMAT format, D3DPOOL pool) {
 
 Surface Api::target(UINT width, UINT height, D3DFORMAT format, int samples) {
   Surface s;
-  return created(device->CreateRenderTarget(width, height, format, static_cast<D3DMULTISAMPLE_TYPE>(samples), 0, samples == 0, s.out(), nullptr), s);
+  return created(device->CreateRenderTarget(width, height, format, static_cast<D3DMULTISAMPLE_TYPE>(samples),
+                                            0, samples == 0, s.out(), nullptr),
+                 s);
 }
 
 Surface Api::depth(UINT width, UINT height, D3DFORMAT format, int samples, BOOL discard) {
   Surface s;
-  return created(device->CreateDepthStencilSurface(width, height, format, static_cast<D3DMULTISAMPLE_TYPE>(samples), 0, discard, s.out(), nullptr), s);
+  return created(
+      device->CreateDepthStencilSurface(width, height, format, static_cast<D3DMULTISAMPLE_TYPE>(samples), 0,
+                                        discard, s.out(), nullptr),
+      s);
 }
 
 Texture Api::texture(UINT width, UINT height, UINT levels, DWORD usage, D3DPOOL pool, D3DFORMAT format) {

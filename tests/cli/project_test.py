@@ -1,0 +1,107 @@
+"""Holds the docs, the exports and the examples against the code."""
+
+import os
+import re
+import struct
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+SOFT9 = Path(os.environ["SOFT9"])
+LIBRARY = SOFT9.parents[1] / "lib/libsoft9.so"
+
+
+def output_of(*command):
+    return subprocess.run(command, capture_output=True, text=True, check=True).stdout
+
+
+def text_of(pattern):
+    return "".join(path.read_text() for path in sorted(ROOT.glob(pattern)))
+
+
+def names_in(markdown, heading):
+    return set(re.findall(r"`([A-Z]\w+)`", markdown.split(heading)[1].split("\n#")[0]))
+
+
+class Library(unittest.TestCase):
+    def test_exports_are_direct3d_and_the_public_header(self):
+        declared = set(re.findall(r"\b(soft9_\w+)\(", text_of("include/soft9/soft9.h")))
+        declared |= set(re.findall(r"WINAPI (\w+)\(", (SOFT9.parents[1] / "staged/d3d9/d3d9.h").read_text()))
+        self.assertEqual({line.split()[-1] for line in output_of("nm", "-D", "--defined-only", LIBRARY).splitlines()}, declared)
+
+    def test_it_has_a_soname_and_needs_only_the_runtimes(self):
+        dynamic = output_of("readelf", "-d", LIBRARY)
+        self.assertIn("[libsoft9.so.1]", dynamic)
+        needed = set(re.findall(r"NEEDED.*\[([a-z_+]+)", dynamic))
+        self.assertLessEqual(needed, {"libstdc++", "libm", "libgcc_s", "libc", "ld"})
+
+    def test_layers_point_one_way(self):
+        order = ["base", "format", "kernels", "blit", "raster", "platform", "runtime", "d3d9"]
+        allowed = {layer: set(order[: i + 1]) for i, layer in enumerate(order)} | {c: {c, "base", "format"} for c in ("cli", "gdi")}
+        for layer, below in allowed.items():
+            self.assertLessEqual(set(re.findall(r'#include "(\w+)/', text_of(f"src/{layer}/*.[ch]*"))), below, layer)
+
+
+class Docs(unittest.TestCase):
+    supported = text_of("docs/supported.md")
+
+    def test_the_format_tables_are_what_the_library_answers(self):
+        self.assertIn(output_of(SOFT9, "caps", "--profile", "windows").split("\n\n", 1)[1], self.supported)
+
+    def test_every_device_method_is_listed_on_the_right_side(self):
+        methods = set(re.findall(r"WINAPI\s+(\w+)\(", text_of("src/d3d9/device.h"))) - {"QueryInterface", "AddRef", "Release"}
+        lacking = set(re.findall(r"Device::(\w+)\(", text_of("src/d3d9/device_unsupported.cc")))
+        self.assertEqual(names_in(self.supported, "## Device methods that work"), methods - lacking)
+        self.assertEqual(names_in(self.supported, "## Device methods that are refused"), lacking)
+
+    def test_every_reason_is_listed_and_tested(self):
+        reasons = set(re.findall(r'Rule k\w+\{\s*"([a-z-]+)"', text_of("src/runtime/rules.h")))
+        self.assertEqual(set(re.findall(r"^\| `([a-z-]+)` \|", text_of("docs/refusals.md"), re.M)), reasons)
+        tests = text_of("tests/*/*_test.cc")
+        self.assertEqual({reason for reason in reasons if f'"{reason}"' not in tests}, set())
+
+    def test_conformance_names_real_tests(self):
+        tests = {f"{suite}.{name}" for suite, name in re.findall(r"TEST(?:_[FP])?\((\w+),\s+(\w+)\)", text_of("tests/*/*_test.cc"))}
+        named = set(re.findall(r"`([A-Z]\w+\.[A-Z]\w+)`", text_of("docs/conformance.md")))
+        self.assertGreater(len(named), 20)
+        self.assertLessEqual(named, tests)
+
+    def test_links_lead_somewhere(self):
+        for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]:
+            for link in re.findall(r"\]\(([^)#:]+)[)#]", page.read_text()):
+                self.assertTrue((page.parent / link).exists(), f"{page}: {link}")
+
+
+class Examples(unittest.TestCase):
+    def picture_from(self, example):
+        with tempfile.NamedTemporaryFile() as file:
+            output_of(SOFT9.parent / example, file.name)
+            data = file.read()
+        width = struct.unpack_from("<I", data, 18)[0]
+        pixels = [value & 0xFFFFFF for (value,) in struct.iter_unpack("<I", data[54:])]
+        return [pixels[start : start + width] for start in range(0, len(pixels), width)][::-1]
+
+    def test_only_the_resolved_triangle_has_colours_between(self):
+        rows = self.picture_from("resolve")
+        self.assertEqual([len({value for row in rows for value in row[start : start + 320]}) for start in (0, 320)], [2, 9])
+
+    def test_the_thumbnails_have_round_suns(self):
+        sun = [(x, y) for y, row in enumerate(self.picture_from("thumbnailer")[:188]) for x, value in enumerate(row[:328]) if value >> 16 > 240]
+        width, height = (max(axis) - min(axis) for axis in zip(*sun))
+        self.assertAlmostEqual(width / height, 1, delta=0.05)
+
+    @unittest.skipUnless((SOFT9.parent / "imgui_demo").exists(), "libimgui-dev was installed without its examples")
+    def test_imgui_draws_text_on_a_dark_window(self):
+        window = [value for row in self.picture_from("imgui_demo")[40:300] for value in row[20:340]]
+        self.assertGreater(window.count(0xFFFFFF), 500)
+        self.assertGreater(sum(value & 0xE0E0E0 == 0 for value in window), len(window) / 3)
+
+    def test_the_player_presents(self):
+        log = subprocess.run([SOFT9.parent / "player", "3"], capture_output=True, check=True, env={**os.environ, "SOFT9_LOG": "calls"}).stderr
+        self.assertEqual((log.count(b"soft9: Present\n"), log.count(b"soft9: [")), (3, 0))
+
+
+if __name__ == "__main__":
+    unittest.main()

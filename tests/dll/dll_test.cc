@@ -1,0 +1,114 @@
+// Loads d3d9.dll by hand, as programs and their plug-ins do. It ends by exiting with work in the queue.
+#include <d3d9.h>
+#include <gtest/gtest.h>
+
+namespace {
+
+struct Session {
+  Session() {
+    const auto create = reinterpret_cast<decltype(&Direct3DCreate9)>(
+        reinterpret_cast<void (*)()>(GetProcAddress(dll, "Direct3DCreate9")));
+    direct3d = create(D3D_SDK_VERSION);
+    D3DADAPTER_IDENTIFIER9 adapter{};
+    direct3d->GetAdapterIdentifier(0, 0, &adapter);
+    EXPECT_STREQ(adapter.Driver, "soft9");
+    D3DPRESENT_PARAMETERS p{.BackBufferWidth = 1500,
+                            .BackBufferHeight = 1500,
+                            .SwapEffect = D3DSWAPEFFECT_DISCARD,
+                            .Windowed = TRUE};
+    direct3d->CreateDevice(0, D3DDEVTYPE_HAL, nullptr, D3DCREATE_SOFTWARE_VERTEXPROCESSING, &p, &device);
+    device->GetBackBuffer(0, 0, D3DBACKBUFFER_TYPE_MONO, &target);
+    device->CreateOffscreenPlainSurface(99, 99, D3DFMT_A16B16G16R16F, D3DPOOL_DEFAULT, &source, nullptr);
+  }
+
+  void start_work() const {
+    for (int i = 0; i < 8; ++i)
+      EXPECT_EQ(device->StretchRect(source, nullptr, target, nullptr, D3DTEXF_LINEAR), D3D_OK);
+    EXPECT_EQ(device->EndScene(), D3DERR_INVALIDCALL);  // so that this thread has a last refusal
+  }
+
+  void release() const {
+    for (IUnknown* object : std::initializer_list<IUnknown*>{source, target, device, direct3d})
+      object->Release();
+  }
+
+  HMODULE dll = LoadLibraryW(L"d3d9.dll");
+  IDirect3D9* direct3d = nullptr;
+  IDirect3DDevice9* device = nullptr;
+  IDirect3DSurface9 *source = nullptr, *target = nullptr;
+};
+
+TEST(Dll, ExportsUndecoratedNames) {
+  const HMODULE dll = LoadLibraryW(L"d3d9.dll");
+  for (const char* name :
+       {"Direct3DCreate9", "Direct3DCreate9Ex", "D3DPERF_BeginEvent", "D3DPERF_EndEvent", "D3DPERF_GetStatus",
+        "D3DPERF_QueryRepeatFrame", "D3DPERF_SetMarker", "D3DPERF_SetOptions", "D3DPERF_SetRegion",
+        "DebugSetMute", "DebugSetLevel", "Direct3DShaderValidatorCreate9", "soft9_set_setting",
+        "soft9_last_refusal_id", "soft9_lose_device"})
+    EXPECT_NE(GetProcAddress(dll, name), nullptr) << name;
+  FreeLibrary(dll);
+}
+
+TEST(Dll, UnloadsOnceItsDevicesAreGone) {
+  for (int round = 0; round < 5; ++round) {
+    const Session session;
+    session.start_work();
+    session.release();
+    FreeLibrary(session.dll);
+    while (GetModuleHandleW(L"d3d9.dll")) Sleep(1);  // a worker may be on its way out
+  }
+}
+
+#ifdef __i386__
+TEST(Dll, LimitsHoldInOneGibibyteOfAddressSpace) {
+  const Session session;
+  std::vector<void*> taken;
+  while (void* const block = VirtualAlloc(nullptr, 64 << 20, MEM_RESERVE, PAGE_NOACCESS))
+    taken.push_back(block);
+  const auto give_back = [&](size_t count) {
+    for (; count > 0 && !taken.empty(); --count, taken.pop_back()) VirtualFree(taken.back(), 0, MEM_RELEASE);
+  };
+  give_back(15);
+  const auto create = [&](UINT side, D3DFORMAT format, D3DPOOL pool) {
+    IDirect3DSurface9* surface = nullptr;
+    return session.device->CreateOffscreenPlainSurface(side, side, format, pool, &surface, nullptr);
+  };
+  EXPECT_EQ(create(65536, D3DFMT_L8, D3DPOOL_DEFAULT), D3DERR_INVALIDCALL);
+  EXPECT_EQ(create(16384, D3DFMT_A8R8G8B8, D3DPOOL_DEFAULT), D3DERR_OUTOFVIDEOMEMORY);
+  EXPECT_EQ(create(16384, D3DFMT_A8R8G8B8, D3DPOOL_SYSTEMMEM), E_OUTOFMEMORY);
+  EXPECT_EQ(create(16384, D3DFMT_A32B32G32R32F, D3DPOOL_SYSTEMMEM), E_OUTOFMEMORY);  // exactly 2^32 bytes
+  session.start_work();
+  give_back(taken.size());
+  session.release();
+  FreeLibrary(session.dll);
+}
+
+TEST(Dll, TakesAStackAlignedToFourBytes) {
+  static const Session* session;
+  const Session owner;
+  session = &owner;
+  void (*const work)() = [] {
+    session->start_work();
+    EXPECT_EQ(session->device->Present(nullptr, nullptr, nullptr, nullptr), D3D_OK);
+  };
+  for (int skew : {4, 8, 12, 16})
+    __asm__ volatile("mov %%esp, %%esi; and $-16, %%esp; sub %%ecx, %%esp; call *%%ebx; mov %%esi, %%esp"
+                     : "+c"(skew)
+                     : "b"(work)
+                     : "esi", "eax", "edx", "memory", "cc", "xmm0", "xmm1", "xmm2", "xmm3", "xmm4", "xmm5",
+                       "xmm6", "xmm7");
+  owner.release();
+  FreeLibrary(owner.dll);
+}
+#endif
+
+TEST(Dll, SurvivesUnloadingAndExitingWithLiveDevices) {
+  const Session abandoned;
+  abandoned.start_work();
+  FreeLibrary(abandoned.dll);
+  static const Session kept;
+  kept.start_work();
+  std::atexit([] { kept.device->ColorFill(kept.target, nullptr, 0); });
+}
+
+}  // namespace

@@ -1,0 +1,16 @@
+add_executable(api_fuzzer api_fuzzer.cc api_calls.cc)
+target_link_libraries(api_fuzzer PRIVATE soft9_static model)
+foreach(format dds y4m)
+  add_executable(${format}_fuzzer file_fuzzer.cc)
+  target_compile_definitions(${format}_fuzzer PRIVATE SOFT9_FUZZED_READER=open_${format})
+  target_link_libraries(${format}_fuzzer PRIVATE soft9_readers)
+endforeach()
+
+# The kernels have few branches to discover, and are slow when traced.
+foreach(target soft9_objects soft9_readers api_fuzzer)
+  target_compile_options(${target} PRIVATE -fsanitize=fuzzer-no-link)
+endforeach()
+foreach(name api dds y4m)
+  target_link_options(${name}_fuzzer PRIVATE -fsanitize=fuzzer)
+  add_test(NAME ${name}_fuzzer COMMAND ${name}_fuzzer -seed=1 -runs=3000 -dict=${CMAKE_CURRENT_SOURCE_DIR}/files.dict)
+endforeach()

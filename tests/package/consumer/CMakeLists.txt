@@ -1,0 +1,17 @@
+cmake_minimum_required(VERSION 3.22)
+project(consumer C CXX)
+
+if(SOFT9_GIT_URL)
+  include(FetchContent)
+  FetchContent_Declare(soft9 GIT_REPOSITORY ${SOFT9_GIT_URL} GIT_TAG ${SOFT9_GIT_TAG})
+  FetchContent_MakeAvailable(soft9)
+else()
+  find_package(soft9 1.0 REQUIRED)
+  add_executable(text text.cc)
+  target_link_libraries(text PRIVATE soft9::gdi)
+endif()
+
+add_executable(app app.c)
+target_link_libraries(app PRIVATE soft9::soft9)
+add_executable(static_app app.c)
+target_link_libraries(static_app PRIVATE soft9::soft9_static)
