@@ -19,21 +19,20 @@ struct Reader {
   std::string_view rest;
   bool overran = false;
 
-  static Reader& of(void* self) { return *static_cast<Reader*>(self); }
-  size_t take(size_t count) {
-    count = std::min(count, rest.size());
-    rest.remove_prefix(count);
-    return count;
+  void skip(size_t count) { rest.remove_prefix(std::min(count, rest.size())); }
+
+  int read(char* out, int count) {
+    const auto got = static_cast<int>(rest.copy(out, count));
+    skip(got);
+    overran |= got < count && (got == 0 || count != kStbBuffer);
+    return got;
   }
-  static constexpr stbi_io_callbacks kCallbacks{
-      [](void* self, char* out, int count) {
-        const auto got = static_cast<int>(of(self).take(of(self).rest.copy(out, count)));
-        of(self).overran |= got < count && (got == 0 || count != kStbBuffer);
-        return got;
-      },
-      [](void* self, int count) { of(self).take(count); },
-      [](void* self) -> int { return of(self).rest.empty(); }};
 };
+
+constexpr stbi_io_callbacks kReaderCallbacks{
+    [](void* reader, char* out, int count) { return static_cast<Reader*>(reader)->read(out, count); },
+    [](void* reader, int count) { static_cast<Reader*>(reader)->skip(count); },
+    [](void* reader) -> int { return static_cast<Reader*>(reader)->rest.empty(); }};
 
 const stbi_uc* bytes_of(std::string_view file) { return reinterpret_cast<const stbi_uc*>(file.data()); }
 
@@ -54,8 +53,7 @@ class PictureSource final : public Source {
     Reader reader{file};
     const bool wide = stbi_is_16_bit_from_memory(bytes_of(file), length);
     const auto load = [&](auto* function) {
-      pixels_.reset(
-          function(&Reader::kCallbacks, &reader, &info.size.width, &info.size.height, &channels, 4));
+      pixels_.reset(function(&kReaderCallbacks, &reader, &info.size.width, &info.size.height, &channels, 4));
     };
     wide ? load(stbi_load_16_from_callbacks) : load(stbi_load_from_callbacks);
     if (reader.overran) fail(input.name(), " is truncated");

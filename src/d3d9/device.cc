@@ -77,6 +77,7 @@ void Device::reset(D3DPRESENT_PARAMETERS& parameters) {
   const Pin<SurfaceObject> depth = make_automatic_depth(presentation);
   swap_chain_->configure(presentation);
   automatic_depth_ = depth;
+  engine_.drop_staging();  // it was as large as the old sizes needed
   engine_.lost = focus_lost_;
   bind_swap_chain(!extended());
 }

@@ -40,77 +40,130 @@ HWY_INLINE Taps address(Addressing mode, F32 u, I32 size, I32 linear) {
       truncate(clamp_to(u * span + all(512.5F), span + all(1024))) - ints(512) - (linear & ints(128));
   const I32 first = hn::ShiftRight<8>(position);
 
-  Taps taps{{first, first + ints(1)}, {}, position & linear & ints(255)};
+  Taps taps{{first, first + ints(1)}, {ints(0), ints(0)}, position & linear & ints(255)};
   unrolled<2>([&](auto t) SOFT9_LAMBDA {
     I32 index = taps.index[t];
     if (mode == Addressing::Wrap)
       index = index + (hn::BroadcastSignBit(index) & size) - hn::IfThenZeroElse(index < size, size);
     taps.index[t] = hn::Min(hn::Max(index, hn::Zero(di32)), size - ints(1));
-    taps.outside[t] = hn::Not(hn::VecFromMask(di32, taps.index[t] == index));
+    if (mode == Addressing::Border) taps.outside[t] = hn::Not(hn::VecFromMask(di32, taps.index[t] == index));
   });
   return taps;
 }
 
+// The 32-bit texel at each index, and the one after it. Half as many loads as two gathers make.
+HWY_INLINE Two<U32> gather_neighbours(const uint8_t* texels, I32 index) {
+  uint32_t indices[kLanes32];
+  hn::StoreU(hn::BitCast(du32, index), du32, indices);
+  const auto pairs = [&](size_t first) SOFT9_LAMBDA {
+    const hn::FixedTag<uint8_t, 16> block;
+    const auto pair = [&](size_t i) SOFT9_LAMBDA {
+      return hn::LoadU(hn::Half<decltype(block)>(), texels + size_t{4} * indices[first + i]);
+    };
+#if SOFT9_WIDE
+    return hn::BitCast(
+        du32, hn::Combine(du8, hn::Combine(block, pair(3), pair(2)), hn::Combine(block, pair(1), pair(0))));
+#else
+    return hn::BitCast(du32, hn::Combine(block, pair(1), pair(0)));
+#endif
+  };
+  return unzip(pairs(0), pairs(kLanes32 / 2));
+}
+
+// Where a vector of fragments reads.
+struct Footprint {
+  Taps x, y;
+  I32 rows[2];
+};
+
+// The 2x2 words, by column and row, that are blended.
+struct Quad {
+  I32 word[2][2];
+};
+
 template <bool kFloats, bool kFilters>
 class Fetcher {
  public:
-  explicit Fetcher(const Sampler& sampler) : sampler_(sampler), border_(colour_from_argb(sampler.border)) {}
+  explicit Fetcher(const Sampler& sampler)
+      : sampler_(sampler), has_border_(std::ranges::count(sampler.addressing, Addressing::Border) > 0) {}
 
-  [[nodiscard]] HWY_INLINE Rgba at(F32 u, F32 v, I32 base, I32 width, I32 height, I32 linear) const {
-    const Taps x = address(sampler_.addressing[0], u, width, linear);
+  [[nodiscard]] HWY_INLINE Footprint locate(F32 u, F32 v, I32 base, I32 width, I32 height, I32 linear) const {
     const Taps y = address(sampler_.addressing[1], v, height, linear);
-    const I32 rows[2] = {base + y.index[0] * width, base + y.index[1] * width};
-    const auto fetch = [&](size_t i, size_t j, int word, uint32_t border) SOFT9_LAMBDA {
-      const I32 index = rows[j] + x.index[i];
-      I32 value = hn::GatherIndex(di32, reinterpret_cast<const int32_t*>(sampler_.texels) + word,
-                                  kFloats ? hn::ShiftLeft<2>(index) : index);
-      const I32 replacement = hn::BitCast(di32, hn::Set(du32, border));
-      if (sampler_.addressing[0] == Addressing::Border)
-        value = hn::IfThenElse(hn::MaskFromVec(x.outside[i]), replacement, value);
-      if (sampler_.addressing[1] == Addressing::Border)
-        value = hn::IfThenElse(hn::MaskFromVec(y.outside[j]), replacement, value);
-      return value;
-    };
-    const auto filtered = [](const auto& tap, auto across, auto down) SOFT9_LAMBDA {
-      if constexpr (!kFilters) return tap(0, 0);
-      return lerp(lerp(tap(0, 0), tap(1, 0), across), lerp(tap(0, 1), tap(1, 1), across), down);
-    };
+    return {address(sampler_.addressing[0], u, width, linear),
+            y,
+            {base + y.index[0] * width, base + y.index[1] * width}};
+  }
 
-    Rgba result;
-    if constexpr (kFloats) {
-      const auto weight = [](const Taps& taps)
-                              SOFT9_LAMBDA { return hn::ConvertTo(df32, taps.fraction) * all(1.0F / 256); };
-      for (int c = 0; c < 4; ++c) {
-        const auto tap = [&](size_t i, size_t j) SOFT9_LAMBDA {
-          return hn::BitCast(df32, fetch(i, j, c, std::bit_cast<uint32_t>(border_[c])));
-        };
-        result.channel[c] = filtered(tap, weight(x), weight(y));
-      }
-    } else {
-      // Blue and red in the halves of each lane, then green and alpha.
-      U8 texels[2][2];
-      unrolled<kFilters ? 4 : 1>([&](auto n) SOFT9_LAMBDA {
-        texels[n % 2][n / 2] = hn::BitCast(du8, fetch(n % 2, n / 2, 0, sampler_.border));
+  // Of float texels, one channel.
+  [[nodiscard]] HWY_INLINE Quad fetch(const Footprint& at, int channel = 0) const {
+    Quad quad{};
+    if (kFilters && !kFloats && hn::AllTrue(di32, at.x.index[1] == at.x.index[0] + ints(1))) {
+      unrolled<2>([&](auto j) SOFT9_LAMBDA {
+        const Two<U32> both = gather_neighbours(sampler_.texels, at.rows[j] + at.x.index[0]);
+        quad.word[0][j] = hn::BitCast(di32, both.first);
+        quad.word[1][j] = hn::BitCast(di32, both.second);
       });
-      const auto weight = [](const Taps& taps) SOFT9_LAMBDA {
-        return hn::BitCast(di16, hn::ShiftLeft<7>(taps.fraction) | hn::ShiftLeft<23>(taps.fraction));
-      };
-      unrolled<2>([&](auto odd) SOFT9_LAMBDA {
-        const auto tap = [&](size_t i, size_t j) SOFT9_LAMBDA {
-          return multiply_pairs(texels[i][j], hn::Set(di16, odd ? 0x4000 : 0x0040));
-        };
-        const U32 pair = hn::BitCast(du32, filtered(tap, weight(x), weight(y)));
-        const F32 unit = all(1.0F / (255 << kNarrowShift));
-        result.channel[odd ? kGreen : kBlue] = to_float(pair & hn::Set(du32, 0xFFFF)) * unit;
-        result.channel[odd ? kAlpha : kRed] = to_float(hn::ShiftRight<16>(pair)) * unit;
+    } else {
+      unrolled<kFilters ? 4 : 1>([&](auto n) SOFT9_LAMBDA {
+        const I32 index = at.rows[n / 2] + at.x.index[n % 2];
+        quad.word[n % 2][n / 2] =
+            hn::GatherIndex(di32, reinterpret_cast<const int32_t*>(sampler_.texels) + channel,
+                            kFloats ? hn::ShiftLeft<2>(index) : index);
       });
     }
+    if (!has_border_) return quad;
+    const I32 border = ints(kFloats ? std::bit_cast<int32_t>(colour_from_argb(sampler_.border)[channel])
+                                    : static_cast<int32_t>(sampler_.border));
+    unrolled<kFilters ? 4 : 1>([&](auto n) SOFT9_LAMBDA {
+      const I32 outside = at.x.outside[n % 2] | at.y.outside[n / 2];
+      quad.word[n % 2][n / 2] = hn::IfThenElse(hn::MaskFromVec(outside), border, quad.word[n % 2][n / 2]);
+    });
+    return quad;
+  }
+
+  // Of A8R8G8B8 texels: blue and red in the halves of each lane, then green and alpha.
+  [[nodiscard]] HWY_INLINE Rgba blend_bytes(const Footprint& at, const Quad& quad) const {
+    const auto weight = [](const Taps& taps) SOFT9_LAMBDA {
+      return hn::BitCast(di16, hn::ShiftLeft<7>(taps.fraction) | hn::ShiftLeft<23>(taps.fraction));
+    };
+    Rgba result;
+    unrolled<2>([&](auto odd) SOFT9_LAMBDA {
+      const auto narrow = [&](I32 word) SOFT9_LAMBDA {
+        return multiply_pairs(hn::BitCast(du8, word), hn::Set(di16, odd ? 0x4000 : 0x0040));
+      };
+      const U32 pair = hn::BitCast(du32, blend(quad, narrow, weight(at.x), weight(at.y)));
+      const F32 unit = all(1.0F / (255 << kNarrowShift));
+      result.channel[odd ? kGreen : kBlue] = to_float(pair & hn::Set(du32, 0xFFFF)) * unit;
+      result.channel[odd ? kAlpha : kRed] = to_float(hn::ShiftRight<16>(pair)) * unit;
+    });
+    return result;
+  }
+
+  [[nodiscard]] HWY_INLINE Rgba colour(const Footprint& at) const {
+    if constexpr (!kFloats) return blend_bytes(at, fetch(at));
+    const auto weight = [](const Taps& taps)
+                            SOFT9_LAMBDA { return hn::ConvertTo(df32, taps.fraction) * all(1.0F / 256); };
+    Rgba result;
+    for (int c = 0; c < 4; ++c)
+      result.channel[c] =
+          clamp_to(blend(
+                       fetch(at, c), [](I32 word) SOFT9_LAMBDA { return hn::BitCast(df32, word); },
+                       weight(at.x), weight(at.y)),
+                   all(1));
     return result;
   }
 
  private:
+  template <class Value, class V>
+  static HWY_INLINE V blend(const Quad& quad, const Value& value, V across, V down) {
+    const auto& w = quad.word;
+    if constexpr (!kFilters) return value(w[0][0]);
+    return lerp(lerp(value(w[0][0]), value(w[1][0]), across), lerp(value(w[0][1]), value(w[1][1]), across),
+                down);
+  }
+
   const Sampler& sampler_;
-  Colour border_;
+  bool has_border_;
 };
 
 // From a point on the cube of side 1 to its face, and its place there.
@@ -133,66 +186,101 @@ HWY_INLINE F32 rough_log2(F32 v) {
   return to_float(hn::ShiftRight<23>(bits)) - all(127) + m + all(0.3466F) * m * (all(1) - m);
 }
 
-// Without kPerPixel, the level, the face and the filter are the same everywhere.
-template <bool kFloats, bool kFilters, bool kPerPixel>
-void sample_as(const Sampler& shared, const Gradient* gradients, const FragmentPositions where,
-               const FloatRows out) {
-  const Sampler sampler = shared;
-  const Fetcher<kFloats, kFilters> fetcher(sampler);
-  const GradientLanes u(gradients[0]), v(gradients[1]), w(gradients[2]);
-  const bool divides = !gradients[2].constant() || gradients[2].at_origin != 1;
-  const auto coordinates = [&](F32 x, F32 y) SOFT9_LAMBDA -> Coordinates {
-    const Coordinates c{u.at(x, y), v.at(x, y), w.at(x, y)};
-    if (kPerPixel && sampler.cube) {
-      const F32 shrink = all(0.5F) / hn::Max(hn::Max(hn::Abs(c.u), hn::Abs(c.v)), hn::Abs(c.w));
-      return {c.u * shrink, c.v * shrink, c.w * shrink};
+class CoordinateLanes {
+ public:
+  CoordinateLanes(const Gradient* gradients, bool cube)
+      : u_(gradients[0]),
+        v_(gradients[1]),
+        w_(gradients[2]),
+        cube_(cube),
+        divides_(!gradients[2].constant() || gradients[2].at_origin != 1) {}
+
+  [[nodiscard]] HWY_INLINE Coordinates at(F32 x, F32 y) const {
+    const F32 u = u_.at(x, y), v = v_.at(x, y);
+    if (!cube_ && !divides_) return {u, v, all(0)};
+    const F32 w = w_.at(x, y);
+    if (!cube_) return {u / w, v / w, all(0)};
+    const F32 shrink = all(0.5F) / hn::Max(hn::Max(hn::Abs(u), hn::Abs(v)), hn::Abs(w));
+    return {u * shrink, v * shrink, w * shrink};
+  }
+
+ private:
+  GradientLanes u_, v_, w_;
+  bool cube_, divides_;
+};
+
+HWY_INLINE void store_rgba(const Rgba& colour, const FloatRows& out, size_t i) {
+  unrolled<4>([&](auto c) SOFT9_LAMBDA { hn::StoreU(colour.channel[c], df32, out[c] + i); });
+}
+
+// One level and one filter everywhere. In three short loops, whose turns the processor can overlap.
+template <bool kFilters>
+void sample_evenly(const Sampler sampler, const Gradient* gradients, const FragmentPositions where,
+                   const FloatRows out) {
+  const Fetcher<false, kFilters> fetcher(sampler);
+  const CoordinateLanes coordinates(gradients, false);
+  const int level = sampler.levels.begin;
+  const I32 base = ints(sampler.level_offsets[level]);
+  const I32 width = ints(std::max(sampler.size.width >> level, 1));
+  const I32 height = ints(std::max(sampler.size.height >> level, 1));
+
+  constexpr size_t kTurns = 16;
+  Footprint footprints[kTurns];
+  Quad quads[kTurns];
+  for (size_t start = 0; start < where.count; start += kTurns * kLanes32) {
+    const size_t turns = std::min(kTurns, divide_up(where.count - start, kLanes32));
+    for (size_t t = 0; t < turns; ++t) {
+      const Coordinates here =
+          coordinates.at(at(where.x, start + t * kLanes32), at(where.y, start + t * kLanes32));
+      footprints[t] = fetcher.locate(here.u, here.v, base, width, height, ints(kFilters ? -1 : 0));
     }
-    return divides ? Coordinates{c.u / c.w, c.v / c.w, all(0)} : Coordinates{c.u, c.v, all(0)};
-  };
+    for (size_t t = 0; t < turns; ++t) quads[t] = fetcher.fetch(footprints[t]);
+    for (size_t t = 0; t < turns; ++t)
+      store_rgba(fetcher.blend_bytes(footprints[t], quads[t]), out, start + t * kLanes32);
+  }
+}
+
+// Each fragment has its own face, level and filter.
+template <bool kFloats>
+void sample_each(const Sampler sampler, const Gradient* gradients, const FragmentPositions where,
+                 const FloatRows out) {
+  const Fetcher<kFloats, true> fetcher(sampler);
+  const CoordinateLanes coordinates(gradients, sampler.cube);
   const int top = sampler.levels.begin;
-  const I32 top_width = ints(std::max(sampler.size.width >> top, 1));
-  const I32 top_height = ints(std::max(sampler.size.height >> top, 1));
+  const int last = sampler.picks_levels() ? sampler.levels.size() - 1 : 0;
+  const bool between = last > 0 && sampler.mip_filter == MipFilter::Linear;
 
   for (size_t i = 0; i < where.count; i += kLanes32) {
     const F32 x = at(where.x, i), y = at(where.y, i);
-    Coordinates here = coordinates(x, y);
-    Rgba result;
-    if constexpr (!kPerPixel) {
-      result = fetcher.at(here.u, here.v, ints(sampler.level_offsets[top]), top_width, top_height,
-                          ints(kFilters ? -1 : 0));
-    } else {
-      const auto texels_squared = [&](const Coordinates& next) SOFT9_LAMBDA {
-        const F32 width = all(static_cast<float>(sampler.size.width));
-        const F32 du = (next.u - here.u) * width, dw = (next.w - here.w) * width;
-        const F32 dv = (next.v - here.v) * all(static_cast<float>(sampler.size.height));
-        return clamp_to(du * du + dv * dv + dw * dw, all(1e30F));
-      };
-      const F32 footprint =
-          hn::Max(texels_squared(coordinates(x + all(1), y)), texels_squared(coordinates(x, y + all(1))));
-      const F32 detail =
-          rough_log2(footprint) * all(0.5F) + all(sampler.level_bias - static_cast<float>(top));
-      const I32 linear = hn::IfThenElse(hn::RebindMask(di32, detail > all(0.01F)),
-                                        ints(-sampler.minify_linear), ints(-sampler.magnify_linear));
-      const I32 face = sampler.cube ? onto_face(here) * ints(sampler.face_stride) : hn::Zero(di32);
-      const auto on_level = [&](I32 below_top) SOFT9_LAMBDA {
-        const auto side = [&](I32 whole) SOFT9_LAMBDA { return hn::Max(whole >> below_top, ints(1)); };
-        return fetcher.at(here.u, here.v,
-                          face + hn::GatherIndex(di32, &sampler.level_offsets[top], below_top),
-                          side(top_width), side(top_height), linear);
-      };
-      const int last = sampler.picks_levels() ? sampler.levels.size() - 1 : 0;
-      const bool between = last > 0 && sampler.mip_filter == MipFilter::Linear;
-      const F32 level = clamp_to(between ? detail : detail + all(0.5F), all(static_cast<float>(last)));
-      result = on_level(truncate(level));
-      if (between) {
-        const Rgba next = on_level(hn::Min(truncate(level) + ints(1), ints(last)));
-        for (int c = 0; c < 4; ++c)
-          result.channel[c] = lerp(result.channel[c], next.channel[c], level - hn::Floor(level));
-      }
+    Coordinates here = coordinates.at(x, y);
+    const auto texels_squared = [&](const Coordinates& next) SOFT9_LAMBDA {
+      const F32 width = all(static_cast<float>(sampler.size.width));
+      const F32 du = (next.u - here.u) * width, dw = (next.w - here.w) * width;
+      const F32 dv = (next.v - here.v) * all(static_cast<float>(sampler.size.height));
+      return clamp_to(du * du + dv * dv + dw * dw, all(1e30F));
+    };
+    const F32 reach =
+        hn::Max(texels_squared(coordinates.at(x + all(1), y)), texels_squared(coordinates.at(x, y + all(1))));
+    const F32 detail = rough_log2(reach) * all(0.5F) + all(sampler.level_bias - static_cast<float>(top));
+    const I32 linear = hn::IfThenElse(hn::RebindMask(di32, detail > all(0.01F)), ints(-sampler.minify_linear),
+                                      ints(-sampler.magnify_linear));
+    const I32 face = sampler.cube ? onto_face(here) * ints(sampler.face_stride) : hn::Zero(di32);
+    const auto on_level = [&](I32 below_top) SOFT9_LAMBDA {
+      const auto side = [&](int whole)
+                            SOFT9_LAMBDA { return hn::Max(ints(whole >> top) >> below_top, ints(1)); };
+      const I32 base = face + hn::GatherIndex(di32, &sampler.level_offsets[top], below_top);
+      return fetcher.colour(
+          fetcher.locate(here.u, here.v, base, side(sampler.size.width), side(sampler.size.height), linear));
+    };
+
+    const F32 level = clamp_to(between ? detail : detail + all(0.5F), all(static_cast<float>(last)));
+    Rgba result = on_level(truncate(level));
+    if (between) {
+      const Rgba next = on_level(hn::Min(truncate(level) + ints(1), ints(last)));
+      for (int c = 0; c < 4; ++c)
+        result.channel[c] = lerp(result.channel[c], next.channel[c], level - hn::Floor(level));
     }
-    unrolled<4>([&](auto c) SOFT9_LAMBDA {
-      hn::StoreU(kFloats ? clamp_to(result.channel[c], all(1)) : result.channel[c], df32, out[c] + i);
-    });
+    store_rgba(result, out, i);
   }
 }
 
@@ -200,11 +288,10 @@ void sample_as(const Sampler& shared, const Gradient* gradients, const FragmentP
 
 void sample(const Sampler& sampler, const Gradient* coordinates, const FragmentPositions& where,
             const FloatRows& out) {
-  if (sampler.floats) return sample_as<true, true, true>(sampler, coordinates, where, out);
+  if (sampler.floats) return sample_each<true>(sampler, coordinates, where, out);
   if (sampler.cube || sampler.picks_levels() || sampler.magnify_linear != sampler.minify_linear)
-    return sample_as<false, true, true>(sampler, coordinates, where, out);
-  (sampler.magnify_linear ? sample_as<false, true, false>
-                          : sample_as<false, false, false>)(sampler, coordinates, where, out);
+    return sample_each<false>(sampler, coordinates, where, out);
+  (sampler.magnify_linear ? sample_evenly<true> : sample_evenly<false>)(sampler, coordinates, where, out);
 }
 
 }  // namespace soft9::HWY_NAMESPACE

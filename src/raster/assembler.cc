@@ -55,10 +55,10 @@ Corner Assembler::project(const Vertex& v, const Vertex& provoking) const {
   const double inverse_w = 1 / v.w;
   const auto snapped = [&](double times_w) {
     const double position = times_w * inverse_w;
-    const double from_edge =
-        (position > -kGuardBand ? std::min(position, kGuardBand) : -kGuardBand) + kGuardBand;
-    return static_cast<int>(from_edge * kSubpixels + 0.5) -
-           static_cast<int>(kGuardBand * kSubpixels);  // NOLINT: never negative
+    const double limited = position > -kGuardBand ? std::min(position, kGuardBand) : -kGuardBand;
+    // Positive while it is truncated, so that it rounds the same way on both sides of zero.
+    return static_cast<int>((limited + kGuardBand + 0.5 / kSubpixels) * kSubpixels) -
+           static_cast<int>(kGuardBand * kSubpixels);
   };
   Corner corner{{snapped(v.x), snapped(v.y)}, inverse_w, v.attributes};
   corner.attributes[kZ] =

@@ -18,7 +18,7 @@ Point sample_position(int samples, int index) {
 
 // The first whole number that is not below `value`, within the limits.
 int ceiling_within(double value, int low, int high) {
-  const double limited = std::clamp<double>(value, low, high);
+  const double limited = std::min<double>(std::max<double>(value, low), high);
   const int whole = static_cast<int>(limited);
   return whole + (whole < limited ? 1 : 0);
 }
@@ -30,8 +30,10 @@ void scan(const Triangle& triangle, Point sample, Rect area, Fragments& out) {
   struct Side {
     double at_row_0, per_row, divisor;  // it crosses row y at (at_row_0 + y * per_row) / divisor
   };
-  std::array<Side, 3> sides{};
-  size_t count = 0;
+  // Up to two on the left, then up to two on the right; the area's own stand in for the rest.
+  const Side left{1.0 * area.left, 0, 1}, right{1.0 * area.right, 0, 1};
+  std::array<Side, 4> sides{left, left, right, right};
+  std::array<size_t, 2> next{0, 2};
   for (size_t i = 0; i < 3; ++i) {
     const Point& from = triangle.corners[i];
     const Point& to = triangle.corners[(i + 1) % 3];
@@ -40,17 +42,17 @@ void scan(const Triangle& triangle, Point sample, Rect area, Fragments& out) {
     const double dx = to.x - from.x;
     const double dy = to.y - from.y;
     if (dy != 0) {
-      sides[count++] = {x * dy - y * dx, dx * kSubpixels, dy * kSubpixels};
+      sides[next[dy > 0]++] = {x * dy - y * dx, dx * kSubpixels, dy * kSubpixels};
     } else {
       (dx > 0 ? area.top : area.bottom) = ceiling_within(y / kSubpixels, area.top, area.bottom);
     }
   }
   for (int y = area.top; y < area.bottom; ++y) {
-    Range span{area.left, area.right};
-    for (const Side& side : std::span(sides).first(count))
-      (side.divisor < 0 ? span.begin : span.end) =
-          ceiling_within((side.at_row_0 + y * side.per_row) / side.divisor, span.begin, span.end);
-    out.add(y, span);
+    const auto crossing = [&](size_t i) {
+      return (sides[i].at_row_0 + y * sides[i].per_row) / sides[i].divisor;
+    };
+    out.add(y, {ceiling_within(std::max(crossing(0), crossing(1)), area.left, area.right),
+                ceiling_within(std::min(crossing(2), crossing(3)), area.left, area.right)});
   }
 }
 

@@ -16,11 +16,16 @@ const float* srgb_table() {
   return table.data();
 }
 
+uint8_t* pixel_of(const Image& image, Point p) {
+  return image.data + p.y * image.pitch + static_cast<size_t>(p.x) * image.format->bytes;
+}
+
 // Most spans are a few pixels, for which a call costs more than the copy.
 void copy_span(const uint8_t* from, uint8_t* to, size_t bytes) {
   if (bytes >= 16 && bytes <= 64) {
-    for (size_t at = 0; at + 16 < bytes; at += 16) std::memcpy(to + at, from + at, 16);
-    std::memcpy(to + bytes - 16, from + bytes - 16, 16);
+#pragma GCC unroll 4
+    for (size_t at = 0; at < 64; at += 16)
+      std::memcpy(to + std::min(at, bytes - 16), from + std::min(at, bytes - 16), 16);
   } else {
     std::memcpy(to, from, bytes);
   }
@@ -45,13 +50,21 @@ void Fragments::add(int y, Range columns) {
   while (columns.size() > 0) {
     const int count = std::min(columns.size(), kMost - count_);
     spans_[span_count_++] = {{columns.begin, y}, count};
-    __builtin_prefetch(target_.at({columns.begin, y}));
-    // Eight at a time, into the rows' padding, which the compiler turns into vector stores.
+    __builtin_prefetch(pixel_of(target_, {columns.begin, y}));
+    // Sixteen at a time, into the rows' padding: a short span then takes no branch that depends on its
+    // length.
+    const auto across = static_cast<float>(columns.begin - primitive_->bounds.left);
     const auto down = static_cast<float>(y - primitive_->bounds.top);
-    for (int i = 0; i < count; i += 8) {
-      const auto across = static_cast<float>(columns.begin + i - primitive_->bounds.left);
-      for (int lane = 0; lane < 8; ++lane) x_.values[count_ + i + lane] = across + static_cast<float>(lane);
-      std::fill_n(&y_.values[count_ + i], 8, down);
+    using Four = float __attribute__((vector_size(16)));
+    Four xs = Four{0, 1, 2, 3} + across;
+    const Four ys = Four{} + down;
+    for (int i = 0; i < count; i += 16) {
+#pragma GCC unroll 4
+      for (int at = 0; at < 16; at += 4) {
+        std::memcpy(&x_.values[count_ + i + at], &xs, sizeof xs);
+        std::memcpy(&y_.values[count_ + i + at], &ys, sizeof ys);
+        xs += 4;
+      }
     }
     count_ += count;
     columns.begin += count;
@@ -63,7 +76,11 @@ void Fragments::gather(const Image& image) {
   uint8_t* to = pixels_.data();
   for (const Span& span : std::span(spans_).first(span_count_)) {
     const size_t bytes = static_cast<size_t>(span.count) * image.format->bytes;
-    copy_span(image.at(span.at), to, bytes);
+    if (bytes <= 64 && static_cast<size_t>(span.at.x) * image.format->bytes + 64 <= image.pitch) {
+      std::memcpy(to, pixel_of(image, span.at), 64);  // more than is needed, but still of this thread's row
+    } else {
+      std::memcpy(to, pixel_of(image, span.at), bytes);
+    }
     to += bytes;
   }
 }
@@ -72,7 +89,7 @@ void Fragments::scatter(const Image& image) {
   const uint8_t* from = pixels_.data();
   for (const Span& span : std::span(spans_).first(span_count_)) {
     const size_t bytes = static_cast<size_t>(span.count) * image.format->bytes;
-    copy_span(from, image.at(span.at), bytes);
+    copy_span(from, pixel_of(image, span.at), bytes);
     from += bytes;
   }
 }

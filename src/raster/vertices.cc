@@ -62,8 +62,9 @@ Vector4 Element::read(size_t index, const Vector4& if_absent) const {
     case ElementType::Float3: return read_as<float, 3>(at);
     case ElementType::Float4: return read_as<float, 4>(at);
     case ElementType::Argb: {
-      const Vector4 bgra = read_as<uint8_t, 4>(at, 255);
-      return {bgra[2], bgra[1], bgra[0], bgra[3]};
+      uint32_t argb = 0;
+      std::memcpy(&argb, at, sizeof argb);
+      return colour_from_argb(argb);
     }
     case ElementType::Bytes4: return read_as<uint8_t, 4>(at);
     case ElementType::Shorts2: return read_as<int16_t, 2>(at);

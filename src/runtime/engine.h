@@ -33,6 +33,7 @@ class Engine {
 
   // Room for an image between two blits. It is good until the next call.
   Operand staging(const Format& format, Size size, int samples = 1);
+  void drop_staging() { staging_.reset(); }
 
   // Commands. `rows` limits a blit to some rows of its destination.
   void blit(const Operand& src, const Operand& dst, Filter filter, std::optional<Range> rows = std::nullopt);

@@ -38,7 +38,9 @@ SIZE TestWindow::size() const {
 
 Pixels TestWindow::pixels() const {
   const SDL_SysWMinfo system = x11(handle_);
-  const auto [width, height] = size();
+  XWindowAttributes real{};  // with no window manager, SDL may be wrong about the size
+  XGetWindowAttributes(system.info.x11.display, system.info.x11.window, &real);
+  const int width = real.width, height = real.height;
   XImage* const image =
       XGetImage(system.info.x11.display, system.info.x11.window, 0, 0, width, height, AllPlanes, ZPixmap);
   Pixels result{width};
