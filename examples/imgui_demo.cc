@@ -26,8 +26,10 @@ int main(int argc, char** argv) {
     ImGui_ImplDX9_NewFrame();
     ImGui::NewFrame();
     ImGui::ShowDemoWindow();
-    ImGui::SetWindowPos("Dear ImGui Demo", {16, 16}, ImGuiCond_Once);
-    ImGui::SetWindowSize("Dear ImGui Demo", {330, 300}, ImGuiCond_Once);
+    if (frame == 0) {
+      ImGui::SetWindowPos("Dear ImGui Demo", {16, 16});
+      ImGui::SetWindowSize("Dear ImGui Demo", {330, 300});
+    }
     ImGui::SetNextWindowPos({590, 190}, ImGuiCond_Once);
     static float colour[4] = {0.9F, 0.5F, 0.2F, 0.8F};
     ImGui::Begin("Drawn on the CPU", nullptr, ImGuiWindowFlags_AlwaysAutoResize);

@@ -9,6 +9,10 @@ else()
   find_package(GTest REQUIRED)
 endif()
 
+if(CMAKE_CXX_FLAGS MATCHES "sanitize")
+  add_compile_definitions(SOFT9_SANITIZED)
+endif()
+
 add_library(model STATIC model/formats.cc model/model.cc)
 target_include_directories(model PUBLIC .)
 
@@ -59,9 +63,6 @@ if(CMAKE_CXX_FLAGS MATCHES "sanitize=thread")
 elseif(NOT CMAKE_CROSSCOMPILING)
   soft9_add_test(allocation_tests robustness/allocation_test.cc fuzz/api_calls.cc)
   target_link_libraries(allocation_tests PRIVATE api_support soft9_static -Wl,--wrap=calloc)
-  if(CMAKE_CXX_FLAGS MATCHES "sanitize")
-    target_compile_definitions(allocation_tests PRIVATE SOFT9_SANITIZED)
-  endif()
 endif()
 
 function(soft9_add_script_test name)

@@ -42,6 +42,11 @@ DECLARE_HANDLE(HFONT);
 #define TRANSPARENT 1
 #define OPAQUE 2
 
+/* For FillRect: (HBRUSH)(COLOR_WINDOW + 1). */
+#define COLOR_WINDOW 5
+#define COLOR_WINDOWTEXT 8
+#define COLOR_BTNFACE 15
+
 #define PS_SOLID 0
 #define PS_NULL 5
 

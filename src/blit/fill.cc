@@ -36,8 +36,7 @@ FillPattern rgb_pattern(const Format& format, uint32_t argb, bool encode_srgb, c
     RowConverter(kA32B32G32R32F, format, kernels)
         .convert(std::bit_cast<decltype(pixel)>(colour).data(), pixel.data(), 1);
   } else {
-    if (format.channels[kRed].present() && format.channels[kRed] == format.channels[kBlue])
-      argb = as_grey(argb);
+    if (format.is_luminance()) argb = as_grey(argb);
     RowConverter(kA8R8G8B8, format, kernels).convert(repeated(argb, 4).data(), pixel.data(), 1);
   }
   return repeated(pixel.data(), format.bytes);
@@ -138,7 +137,7 @@ void Fill::run(Range rows) const {
     }
   }
   for (int p = 1; p < format.planes(); ++p) {
-    const Rect chroma = dst_.chroma_rect();
+    const Rect chroma = dst_.own_chroma_rect();
     const size_t stride = format.channels[kChromaU].stride;
     for (int y = divide_up(rows.begin, 2); y < std::min(divide_up(rows.end, 2), chroma.height()); ++y)
       kernels_->copy.fill(chroma_values_[p - 1],

@@ -19,7 +19,7 @@ class CopyPlan final : public Plan {
     if (planes_ == 1) return;
 
     const Rect from = src.chroma_rect();
-    const Rect to = dst.chroma_rect();
+    const Rect to = dst.own_chroma_rect();
     const size_t stride = src.format().channels[kChromaU].stride;
     const Range chroma_rows{divide_up(rows.begin, 2),
                             std::min({divide_up(rows.end, 2), from.height(), to.height()})};

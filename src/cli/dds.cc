@@ -48,7 +48,7 @@ Header header_for(const Format& format) {
     header.format_flags = kOnlyAlpha;
     return header;
   }
-  const bool luminance = header.masks[kRed] == header.masks[kBlue];
+  const bool luminance = format.is_luminance();
   header.format_flags = (luminance ? kLuminance : kRgb) | (header.masks[kAlpha] ? uint32_t{kHasAlpha} : 0);
   if (luminance) header.masks[kGreen] = header.masks[kBlue] = 0;
   return header;

@@ -18,7 +18,7 @@ Feed::Feed(const InputOptions& options)
     : input_(options.name == "-" ? std::cin : file_, options.name == "-" ? "standard input" : options.name),
       most_frames_(options.frames) {
   apply_setting("profile", options.profile);
-  apply_setting("yuv", options.matrix);
+  apply_setting("yuv", matrix_setting(options.matrix));
   const char* const best_filter = current_setting("profile") == "dx8" ? "point" : "linear";
   filter_ = parse_filter(options.filter.empty() ? best_filter : options.filter);
   const std::optional<RECT> wanted = parse_rect(options.rect);

@@ -12,7 +12,7 @@ namespace soft9::cli {
 
 namespace fs = std::filesystem;
 
-OutputFile::OutputFile(const fs::path& name) : name_(name) {
+OutputFile::OutputFile(const fs::path& name, bool stream) : name_(name) {
   std::error_code ignored;  // open() reports the cause
   if (name == "-") {
     descriptor_ = dup(STDOUT_FILENO);
@@ -21,8 +21,9 @@ OutputFile::OutputFile(const fs::path& name) : name_(name) {
   } else if (!fs::exists(name, ignored) || access(name.c_str(), W_OK) == 0) {
     fs::create_directories(name.parent_path(), ignored);
     if (fs::is_symlink(name, ignored)) name_ = fs::weakly_canonical(name);
-    temporary_ = name_.parent_path() / (".soft9-" + std::to_string(getpid()) + ".partial");
-    descriptor_ = open(temporary_.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW, 0666);
+    temporary_ = name_.string() + (stream ? "" : ".partial");
+    while (fs::exists(fs::symlink_status(temporary_, ignored))) temporary_ += ".partial";
+    descriptor_ = open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL, 0666);
   }
   if (descriptor_ < 0) fail("cannot write ", name.string(), ": ", std::strerror(errno));
   if (!temporary_.empty() && fs::exists(name_, ignored))
@@ -57,11 +58,6 @@ void OutputFile::commit() {
   temporary_.clear();
 }
 
-fs::path OutputFile::salvage() {
-  if (temporary_.empty() || written_ == 0) return {};
-  while (fs::exists(name_)) name_ += ".partial";
-  commit();
-  return name_;
-}
+fs::path OutputFile::salvage() { return written_ > 0 ? std::exchange(temporary_, {}) : fs::path(); }
 
 }  // namespace soft9::cli

@@ -8,11 +8,12 @@ namespace soft9::cli {
 // The reader of a pipe has gone, which ends the command quietly.
 struct ClosedPipe : std::exception {};
 
-// Written under another name until it is complete, so that a failure never damages a file that was there.
-// "-", pipes and devices are written directly.
+// Written as NAME.partial until it is complete, so that a failure never damages a file that was there. "-",
+// pipes and devices are written directly.
 class OutputFile {
  public:
-  explicit OutputFile(const std::filesystem::path& name);
+  // Part of a `stream` is useful too, even after Ctrl-C, so it takes its own name if that is free.
+  explicit OutputFile(const std::filesystem::path& name, bool stream = false);
   OutputFile(const OutputFile&) = delete;
   OutputFile& operator=(const OutputFile&) = delete;
   ~OutputFile();
@@ -20,7 +21,7 @@ class OutputFile {
   // A piece that cannot be written whole is taken back.
   void write(std::string_view piece);
   void commit();
-  // After a failure: keeps the pieces so far, beside the file if one is in the way. Says where, if it did.
+  // After a failure: keeps the pieces so far, if there are any, and says where.
   std::filesystem::path salvage();
 
  private:

@@ -57,8 +57,11 @@ class PictureSource final : public Source {
     };
     wide ? load(stbi_load_16_from_callbacks) : load(stbi_load_from_callbacks);
     if (reader.overran) fail(input.name(), " is truncated");
-    if (!pixels_) fail(input.name(), " cannot be decoded: ", stbi_failure_reason());
+    if (!pixels_)
+      fail(input.name(), " cannot be decoded: ", stbi_failure_reason(),
+           "; FFmpeg may be able to save it as a PNG");
     check_size(info.size.width, info.size.height, input.name());
+    info.opaque = channels % 2;
     info.format = find_format(wide ? "A16B16G16R16" : channels % 2 ? "X8B8G8R8" : "A8B8G8R8");
   }
 

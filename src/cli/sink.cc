@@ -14,9 +14,8 @@ namespace soft9::cli {
 
 Sink::Sink(const std::string& name)
     : name_(name), extension_(lower_case(std::filesystem::path(name).extension().string())) {
-  const std::set<std::string> raw{".raw", ".rgb", ".rgba", ".bgra", ".bin"};
   const std::set<std::string> pictures{".png", ".jpg", ".bmp", ".tga", ".dds"};
-  if (name == "-" || raw.contains(extension_) || (extension_.empty() && std::filesystem::is_other(name)))
+  if (name == "-" || extension_ == ".bin" || (extension_.empty() && std::filesystem::is_other(name)))
     extension_ = ".raw";
   if (extension_ == ".jpeg") extension_ = ".jpg";
   if (!is_raw() && !pictures.contains(extension_))
@@ -27,7 +26,7 @@ Sink::Sink(const std::string& name)
   if (name == "-" && isatty(STDOUT_FILENO)) fail("raw frames are not for a terminal: pipe or redirect them");
 
   std::smatch number;
-  if (std::regex_search(name, number, std::regex(R"(%(?:0(\d{1,2}))?d(?=[^/]*$))"))) {
+  if (std::regex_search(name, number, std::regex(R"(%(\d{1,2})?d(?=[^/]*$))"))) {
     name_ = number.prefix();
     after_number_ = number.suffix();
     digits_ = number[1].matched ? std::stoul(number[1]) : 0;
@@ -47,7 +46,7 @@ void Sink::write(const Image& frame) {
                             : is_dds() ? encode_dds(frame)
                                        : encode_picture(frame, extension_);
   if (!digits_) {
-    (file_ ? *file_ : file_.emplace(name_)).write(bytes);
+    (file_ ? *file_ : file_.emplace(name_, is_raw())).write(bytes);
     return;
   }
   const std::string number = std::to_string(frames_);

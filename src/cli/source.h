@@ -15,6 +15,7 @@ struct StreamInfo {
   double pixel_aspect = 1;
   double frames_a_second = 25;
   bool full_range = false;
+  bool opaque = false;        // even if the format has alpha
   bool keeps_format = false;  // a DDS file's format is also the default for a DDS result
 
   // Whole chroma samples and blocks, so that none of the file's is lost.

@@ -51,7 +51,7 @@ const Format& choose_format(const StretchOptions& options, const StreamInfo& inf
     wanted = info.format;
   if (wanted) return *wanted;
   const bool has_alpha = info.format->is_dxt() || info.format->channels[kAlpha].present();
-  return has_alpha ? kA8R8G8B8 : kX8R8G8B8;
+  return has_alpha && !info.opaque ? kA8R8G8B8 : kX8R8G8B8;
 }
 
 void convert_all(Feed& feed, const StretchOptions& options, Sink& sink) {

@@ -81,6 +81,10 @@ D3DTEXTUREFILTERTYPE parse_filter(const std::string& text) {
   fail("'", text, "' is not a filter: choose point, linear or none");
 }
 
+std::string matrix_setting(const std::string& text) {
+  return std::regex_replace(lower_case(text), std::regex(R"(^(?:bt|rec)?[.-]?(?=\d))"), "bt");
+}
+
 std::string shell_quoted(const std::string& text) {
   std::string quoted = "'";
   for (const char c : text) quoted += c == '\'' ? std::string(R"('\'')") : std::string(1, c);

@@ -25,6 +25,9 @@ const Format& parse_format(const std::string& text);
 
 D3DTEXTUREFILTERTYPE parse_filter(const std::string& text);
 
+// "BT.709" and "709" are "bt709" to the library.
+std::string matrix_setting(const std::string& text);
+
 // In a form that can be pasted into a shell.
 std::string shell_quoted(const std::string& text);
 

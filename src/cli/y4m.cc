@@ -51,7 +51,10 @@ class Y4mSource final : public Source {
     if (input_.at_end()) return false;
     const std::string where = "frame " + std::to_string(++frames_);
     if (!std::string_view("FRAME").starts_with(input_.peek(5)))
-      fail(input_.name(), " is damaged: ", where, " does not start with FRAME");
+      fail(input_.name(), " is damaged: ", where, " does not start with FRAME",
+           space_->bits > 8 && info.size.width % 2
+               ? "; FFmpeg 5 writes such streams wrongly at odd widths, so use an even one"
+               : "");
     read_line(where);
     for (int c = 0; c < 4; ++c)
       if (frame.format->channels[c].present()) read_channel(frame, c);

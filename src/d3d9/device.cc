@@ -29,6 +29,7 @@ ULONG Device::AddRef() noexcept { return ++references_; }
 ULONG Device::Release() noexcept {
   const ULONG count = --references_;
   if (count > 0) return count;
+  references_ = 1;  // private data that dies with the device may take and drop a reference to it
   IDirect3D9Ex& direct3d = direct3d_;
   delete this;
   direct3d.Release();
@@ -117,6 +118,7 @@ HRESULT Device::CheckDeviceState(HWND /*window*/) noexcept {
 
 // Direct3D 9Ex pages its memory, and so reports the same whatever is in use.
 UINT Device::GetAvailableTextureMem() noexcept {
+  call([&] { engine_.queue().finish_all(); });  // jobs may be holding released surfaces
   const VideoMemory& memory = engine_.video_memory();
   return static_cast<UINT>(
       std::min<uint64_t>(extended() ? memory.budget() : memory.available(), UINT32_MAX) >> 20 << 20);

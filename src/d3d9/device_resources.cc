@@ -66,6 +66,7 @@ HRESULT Device::CreateOffscreenPlainSurface(UINT width, UINT height, D3DFORMAT f
 HRESULT Device::CreateOffscreenPlainSurfaceEx(UINT width, UINT height, D3DFORMAT format, D3DPOOL pool,
                                               IDirect3DSurface9** out, HANDLE* shared, DWORD usage) noexcept {
   return call([&] {
+    cleared(out);
     check_ex_usage(usage);
     create_plain(to_size(width, height), format, pool, out, shared, usage);
   });
@@ -84,6 +85,7 @@ HRESULT Device::CreateRenderTargetEx(UINT width, UINT height, D3DFORMAT format, 
                                      DWORD quality, BOOL lockable, IDirect3DSurface9** out, HANDLE* shared,
                                      DWORD usage) noexcept {
   return call([&] {
+    cleared(out);
     check_ex_usage(usage);
     create_attachment(to_size(width, height), format, {samples, quality}, lockable, out, shared,
                       usage | D3DUSAGE_RENDERTARGET);

@@ -72,7 +72,11 @@ HRESULT SwapChain::present(const RECT* src_rect, const RECT* dst_rect, HWND wind
   if (engine.lost && engine.driver().extended) return S_PRESENT_OCCLUDED;
   require(!engine.lost, rule::kDeviceLost);
   const Surface& frame = back_buffer(0).surface();
-  for (const auto& buffer : buffers_) require(!buffer->surface().resource->has_dc, rule::kDcOutstanding);
+  const bool rotates = buffers_.size() > 1 || flipped_front_;
+  for (const auto& buffer : buffers_) {
+    require(!buffer->surface().resource->has_dc, rule::kDcOutstanding);
+    require(!rotates || !buffer->surface().locked, rule::kLocked, "its memory would go to another buffer");
+  }
   require(!scene_.open || scene_.targets[0].get() != buffers_[0].get(), rule::kInsideScene);
 
   const std::vector<Rect> dirty_rects = dirty ? rects_of(*dirty) : std::vector<Rect>();

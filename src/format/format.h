@@ -63,6 +63,9 @@ struct Format {
   [[nodiscard]] constexpr bool renderable() const { return use == Use::RenderTarget; }
   [[nodiscard]] constexpr bool is_float() const { return family == Family::Half || family == Family::Float; }
   [[nodiscard]] constexpr bool is_rgb() const { return family == Family::Unorm || is_float(); }
+  [[nodiscard]] constexpr bool is_luminance() const {
+    return channels[kRed].present() && channels[kRed] == channels[kBlue];
+  }
   [[nodiscard]] constexpr bool is_yuv() const { return family == Family::Yuv; }
   [[nodiscard]] constexpr bool is_dxt() const { return family == Family::Dxt; }
   [[nodiscard]] constexpr bool is_depth() const {

@@ -80,6 +80,11 @@ struct Region {
             divide_up(rect.right, step.width), std::min((rect.bottom - 1) / step.height, last_row) + 1};
   }
 
+  // Those that may be written. An odd last row has none: it borrows the chroma of the two rows above.
+  [[nodiscard]] Rect own_chroma_rect() const {
+    return rect.top / format().chroma.height < image.chroma_rows() ? chroma_rect() : Rect{};
+  }
+
   // The plane that holds a channel, from the element for the rectangle's corner.
   [[nodiscard]] Plane channel_plane(int index) const {
     const Channel channel = format().channels[index];

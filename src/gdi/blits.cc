@@ -164,8 +164,11 @@ int StretchDIBits(HDC dc, int x, int y, int width, int height, int source_x, int
     require(bits && info && usage == DIB_RGB_COLORS);
     require_coordinates({source_y, source_height});
     const Dib dib(*info, bits);
-    // source_y counts from the bottom, even in a top-down bitmap.
-    const int top = dib.size().height - source_y - source_height;
+    // GDI counts source_y from the bottom even in a top-down bitmap, if it stretches or crops a plain copy.
+    const bool from_corner =
+        source_x == 0 && source_y == 0 && width == source_width && height == source_height;
+    const bool from_top = info->bmiHeader.biHeight < 0 && (from_corner || operation != SRCCOPY);
+    const int top = from_top ? source_y : dib.size().height - source_y - source_height;
     transfer(context, {{x, width}, {y, height}}, {{source_x, source_width}, {top, source_height}}, dib.size(),
              RasterOperation(operation), [&](int column, int row) { return dib.at(column, row); });
     return std::abs(source_height);

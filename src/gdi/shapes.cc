@@ -19,6 +19,15 @@ COLORREF read_pixel(const Context& context, int x, int y) {
   return swap_red_blue(context.canvas.as_stored(context.canvas.at(x, y)));
 }
 
+Ink ink_of_brush(const Context& context, HBRUSH brush) {
+  switch (reinterpret_cast<uintptr_t>(brush) - 1) {
+    case COLOR_WINDOW: return 0xFFFFFF;
+    case COLOR_WINDOWTEXT: return 0;
+    case COLOR_BTNFACE: return 0xF0F0F0;
+    default: return context.ink_of(brush, std::get<Brush>(object_of(brush)).colour);
+  }
+}
+
 // GDI does not smooth shapes, and its whole coordinates are the centres of pixels.
 Cairo shape_cairo(const Context& context) {
   Cairo cairo = context.canvas.new_cairo();
@@ -84,8 +93,7 @@ COLORREF GetPixel(HDC dc, int x, int y) {
 int FillRect(HDC dc, const RECT* rect, HBRUSH brush) {
   return draw(dc, [&](const Context& context) {
     require(rect != nullptr);
-    context.fill(ordered(rect->left, rect->top, rect->right, rect->bottom),
-                 context.ink_of(brush, std::get<Brush>(object_of(brush)).colour));
+    context.fill(ordered(rect->left, rect->top, rect->right, rect->bottom), ink_of_brush(context, brush));
   });
 }
 

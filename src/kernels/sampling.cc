@@ -30,7 +30,7 @@ struct Taps {
 
 // Coordinates are rounded to 1/256 of a texel, as a GPU's are, so that float error cannot tip a centre or an
 // edge. `linear` is all ones in the lanes that are filtered.
-HWY_INLINE Taps address(Addressing mode, F32 u, I32 size, I32 linear) {
+HWY_INLINE void address(Addressing mode, F32 u, I32 size, I32 linear, Taps& taps) {
   if (mode == Addressing::Wrap) u = u - hn::Floor(u);
   if (mode == Addressing::Mirror) u = hn::Abs(u - all(2) * hn::Floor(u * all(0.5F) + all(0.5F)));
   if (mode == Addressing::MirrorOnce) u = hn::Abs(u);
@@ -40,15 +40,15 @@ HWY_INLINE Taps address(Addressing mode, F32 u, I32 size, I32 linear) {
       truncate(clamp_to(u * span + all(512.5F), span + all(1024))) - ints(512) - (linear & ints(128));
   const I32 first = hn::ShiftRight<8>(position);
 
-  Taps taps{{first, first + ints(1)}, {ints(0), ints(0)}, position & linear & ints(255)};
+  taps.fraction = position & linear & ints(255);
   unrolled<2>([&](auto t) SOFT9_LAMBDA {
-    I32 index = taps.index[t];
+    I32 index = first + ints(t);
     if (mode == Addressing::Wrap)
       index = index + (hn::BroadcastSignBit(index) & size) - hn::IfThenZeroElse(index < size, size);
     taps.index[t] = hn::Min(hn::Max(index, hn::Zero(di32)), size - ints(1));
-    if (mode == Addressing::Border) taps.outside[t] = hn::Not(hn::VecFromMask(di32, taps.index[t] == index));
+    taps.outside[t] =
+        mode == Addressing::Border ? hn::Not(hn::VecFromMask(di32, taps.index[t] == index)) : ints(0);
   });
-  return taps;
 }
 
 // The 32-bit texel at each index, and the one after it. Half as many loads as two gathers make.
@@ -70,7 +70,7 @@ HWY_INLINE Two<U32> gather_neighbours(const uint8_t* texels, I32 index) {
   return unzip(pairs(0), pairs(kLanes32 / 2));
 }
 
-// Where a vector of fragments reads.
+// Where a vector of fragments reads. These are filled in place, since GCC copies them slowly.
 struct Footprint {
   Taps x, y;
   I32 rows[2];
@@ -87,16 +87,14 @@ class Fetcher {
   explicit Fetcher(const Sampler& sampler)
       : sampler_(sampler), has_border_(std::ranges::count(sampler.addressing, Addressing::Border) > 0) {}
 
-  [[nodiscard]] HWY_INLINE Footprint locate(F32 u, F32 v, I32 base, I32 width, I32 height, I32 linear) const {
-    const Taps y = address(sampler_.addressing[1], v, height, linear);
-    return {address(sampler_.addressing[0], u, width, linear),
-            y,
-            {base + y.index[0] * width, base + y.index[1] * width}};
+  HWY_INLINE void locate(F32 u, F32 v, I32 base, I32 width, I32 height, I32 linear, Footprint& at) const {
+    address(sampler_.addressing[0], u, width, linear, at.x);
+    address(sampler_.addressing[1], v, height, linear, at.y);
+    unrolled<2>([&](auto j) SOFT9_LAMBDA { at.rows[j] = base + at.y.index[j] * width; });
   }
 
   // Of float texels, one channel.
-  [[nodiscard]] HWY_INLINE Quad fetch(const Footprint& at, int channel = 0) const {
-    Quad quad{};
+  HWY_INLINE void fetch(const Footprint& at, int channel, Quad& quad) const {
     if (kFilters && !kFloats && hn::AllTrue(di32, at.x.index[1] == at.x.index[0] + ints(1))) {
       unrolled<2>([&](auto j) SOFT9_LAMBDA {
         const Two<U32> both = gather_neighbours(sampler_.texels, at.rows[j] + at.x.index[0]);
@@ -111,14 +109,13 @@ class Fetcher {
                             kFloats ? hn::ShiftLeft<2>(index) : index);
       });
     }
-    if (!has_border_) return quad;
+    if (!has_border_) return;
     const I32 border = ints(kFloats ? std::bit_cast<int32_t>(colour_from_argb(sampler_.border)[channel])
                                     : static_cast<int32_t>(sampler_.border));
     unrolled<kFilters ? 4 : 1>([&](auto n) SOFT9_LAMBDA {
       const I32 outside = at.x.outside[n % 2] | at.y.outside[n / 2];
       quad.word[n % 2][n / 2] = hn::IfThenElse(hn::MaskFromVec(outside), border, quad.word[n % 2][n / 2]);
     });
-    return quad;
   }
 
   // Of A8R8G8B8 texels: blue and red in the halves of each lane, then green and alpha.
@@ -140,16 +137,21 @@ class Fetcher {
   }
 
   [[nodiscard]] HWY_INLINE Rgba colour(const Footprint& at) const {
-    if constexpr (!kFloats) return blend_bytes(at, fetch(at));
+    Quad quad;
+    if constexpr (!kFloats) {
+      fetch(at, 0, quad);
+      return blend_bytes(at, quad);
+    }
     const auto weight = [](const Taps& taps)
                             SOFT9_LAMBDA { return hn::ConvertTo(df32, taps.fraction) * all(1.0F / 256); };
     Rgba result;
-    for (int c = 0; c < 4; ++c)
-      result.channel[c] =
-          clamp_to(blend(
-                       fetch(at, c), [](I32 word) SOFT9_LAMBDA { return hn::BitCast(df32, word); },
-                       weight(at.x), weight(at.y)),
-                   all(1));
+    for (int c = 0; c < 4; ++c) {
+      fetch(at, c, quad);
+      result.channel[c] = clamp_to(blend(
+                                       quad, [](I32 word) SOFT9_LAMBDA { return hn::BitCast(df32, word); },
+                                       weight(at.x), weight(at.y)),
+                                   all(1));
+    }
     return result;
   }
 
@@ -232,9 +234,9 @@ void sample_evenly(const Sampler sampler, const Gradient* gradients, const Fragm
     for (size_t t = 0; t < turns; ++t) {
       const Coordinates here =
           coordinates.at(at(where.x, start + t * kLanes32), at(where.y, start + t * kLanes32));
-      footprints[t] = fetcher.locate(here.u, here.v, base, width, height, ints(kFilters ? -1 : 0));
+      fetcher.locate(here.u, here.v, base, width, height, ints(kFilters ? -1 : 0), footprints[t]);
     }
-    for (size_t t = 0; t < turns; ++t) quads[t] = fetcher.fetch(footprints[t]);
+    for (size_t t = 0; t < turns; ++t) fetcher.fetch(footprints[t], 0, quads[t]);
     for (size_t t = 0; t < turns; ++t)
       store_rgba(fetcher.blend_bytes(footprints[t], quads[t]), out, start + t * kLanes32);
   }
@@ -269,8 +271,10 @@ void sample_each(const Sampler sampler, const Gradient* gradients, const Fragmen
       const auto side = [&](int whole)
                             SOFT9_LAMBDA { return hn::Max(ints(whole >> top) >> below_top, ints(1)); };
       const I32 base = face + hn::GatherIndex(di32, &sampler.level_offsets[top], below_top);
-      return fetcher.colour(
-          fetcher.locate(here.u, here.v, base, side(sampler.size.width), side(sampler.size.height), linear));
+      Footprint footprint;
+      fetcher.locate(here.u, here.v, base, side(sampler.size.width), side(sampler.size.height), linear,
+                     footprint);
+      return fetcher.colour(footprint);
     };
 
     const F32 level = clamp_to(between ? detail : detail + all(0.5F), all(static_cast<float>(last)));

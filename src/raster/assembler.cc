@@ -32,12 +32,12 @@ Rect pixels_in(const Rect& extent, int margin = 0) {
 
 }  // namespace
 
-void Assembler::add(Topology topology, const Vertex& v) {
+void Assembler::add(Topology topology, const Vertex& v, bool last) {
   const uint64_t index = seen_++;
   auto& [older, newer] = held_;
   if (topology == Topology::Points) point(v);
-  if ((topology == Topology::Lines && index % 2) || (topology == Topology::LineStrip && index > 0))
-    line(newer, v, newer, state_.last_pixel);
+  if (topology == Topology::Lines && index % 2) line(newer, v, newer, state_.last_pixel);
+  if (topology == Topology::LineStrip && index > 0) line(newer, v, newer, state_.last_pixel && last);
   if (topology == Topology::Triangles && index % 3 == 2) triangle(older, newer, v, older);
   if (topology == Topology::TriangleStrip && index >= 2)
     index % 2 ? triangle(older, v, newer, older) : triangle(older, newer, v, older);

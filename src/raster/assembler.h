@@ -58,7 +58,7 @@ class Assembler {
       : state_(state), program_(program), sink_(sink) {}
 
   // Takes a draw's vertices in order, then finish().
-  void add(Topology topology, const Vertex& vertex);
+  void add(Topology topology, const Vertex& vertex, bool last);
   void finish();
 
  private:

@@ -120,8 +120,15 @@ void Fragments::execute(const Instruction& instruction, const FragmentPositions&
     using enum Instruction::Kind;
     case Interpolate: {
       Gradient gradient = gradients_[program.gradient_of(instruction.index)];
-      if (instruction.index == kZ) gradient.at_origin += z_offset_;
-      return shading.interpolate(gradient, where, instruction.index == kZ ? nullptr : w, out);
+      const bool is_depth = instruction.index == kZ;
+      if (is_depth) gradient.at_origin += z_offset_;
+      shading.interpolate(gradient, where, is_depth ? nullptr : w, out);
+      // Here a pixel's centre may lie outside the primitive, where colours run past 0 and 1.
+      if (!is_depth && (primitive_->antialiased || std::holds_alternative<Line>(primitive_->shape))) {
+        const Term colour = term({instruction.out});
+        shading.evaluate(Formula::Copy, {colour, colour, colour, colour}, true, out, where.count);
+      }
+      return;
     }
     case Sample:
       if (const auto& sampler = program.state.stages[instruction.index].sampler)

@@ -19,8 +19,8 @@ std::optional<Plane> lock(Engine& engine, Surface& surface, const std::optional<
   engine.finish(*resource.storage);
   surface.locked = true;
   ++resource.locks;
-  resource.copy_stale |= !flags.read_only;
-  if (!flags.read_only && (!flags.no_dirty_update || surface.description().pool == Pool::Default))
+  resource.copy_stale = true;  // programs write under READONLY too
+  if (!flags.read_only && (!flags.no_dirty_update || surface.description().usage.dynamic))
     note_written(surface, area);
   return Plane{surface.image().at(area.origin()), surface.pitch};
 }

@@ -125,7 +125,8 @@ void draw(Engine& engine, const Pipeline& pipeline, const VertexStage& vertices,
   Assembler assembler(pipeline.raster, *pipeline.program, sink);
   for (uint64_t i = 0; i < count; ++i)
     assembler.add(order.topology,
-                  vertices.process(static_cast<size_t>(vertex_at(order, i)), pipeline.program->attributes));
+                  vertices.process(static_cast<size_t>(vertex_at(order, i)), pipeline.program->attributes),
+                  i + 1 == count);
   assembler.finish();
 
   const std::array<const Resource*, 4> used{pipeline.target->resource,

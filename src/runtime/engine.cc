@@ -121,7 +121,8 @@ void Engine::submit_draws() {
 }
 
 void Engine::refresh_mips(Resource& texture) {
-  if (!texture.description().usage.automatic_mips || !texture.mips_stale || lost) return;
+  const bool stale = texture.mips_stale || texture.storage->exposed();
+  if (!texture.description().usage.automatic_mips || !stale || lost) return;
   for (int face = 0; face < texture.description().faces(); ++face) {
     for (int level = 1; level < texture.stored_levels(); ++level) {
       const Surface& above = texture.surface(face, level - 1);
@@ -130,7 +131,7 @@ void Engine::refresh_mips(Resource& texture) {
     }
   }
   texture.copy_stale = true;
-  texture.mips_stale = texture.locks > 0 || texture.storage->exposed();
+  texture.mips_stale = texture.locks > 0;
 }
 
 }  // namespace soft9

@@ -53,6 +53,8 @@ std::unique_ptr<Resource> open_shared(const Engine& engine, const Description& d
 std::unique_ptr<Resource> wrap_memory(const Engine& engine, const Description& description, uint8_t* memory) {
   engine.driver().check(description);
   require(memory && description.shape != Shape::Cube && description.levels == 1, rule::kBadSharing);
+  require(description.size.width % description.format->block.width == 0, rule::kBadSharing,
+          "an odd width would need padding");
   auto resource = std::make_unique<Resource>(description, false);
   resource->storage = std::make_shared<Storage>(memory);
   return resource;

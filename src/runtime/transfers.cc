@@ -57,8 +57,10 @@ void update_texture(Engine& engine, Resource& src, Resource& dst) {
   require(to.pool == Pool::Default, rule::kNotDefaultPool, "destination");
   require(from.shape == to.shape, rule::kTexturesDiffer);
   require(!src.has_dc && !dst.has_dc, rule::kDcOutstanding);
-  require(from.format == to.format || (from.format->is_colour() && to.format->is_rgb()), rule::kNoConversion,
-          from.format->name, " to ", to.format->name);
+
+  require(from.format == to.format ||
+              (from.format->is_colour() && to.format->is_rgb() && !to.format->is_luminance()),
+          rule::kNoConversion, from.format->name, " to ", to.format->name);
 
   const auto too_large = [&](Size size) {
     return size.width > to.size.width || size.height > to.size.height;

@@ -176,6 +176,10 @@ TEST_F(Creation, TheBudget) {
   ASSERT_OK(device->ColorFill(second, nullptr, 0));
   second.reset();
   EXPECT_OK(try_target(1024, kArgb));  // once the queue lets go
+  second = target(1024, 1024);
+  ASSERT_OK(device->ColorFill(second, nullptr, 0));
+  second.reset();
+  EXPECT_EQ(device->GetAvailableTextureMem(), 5U << 20);
 
   open_ex();
   const UINT before = device->GetAvailableTextureMem();
@@ -204,6 +208,7 @@ TEST_F(Creation, OnTheCallersMemory) {
   EXPECT_REFUSED(try_texture(1, 0, 0, kArgb, D3DPOOL_SYSTEMMEM, &shared), "bad-sharing");
   EXPECT_REFUSED(try_texture(4, 2, 0, kArgb, D3DPOOL_SYSTEMMEM, &shared), "bad-sharing");
   EXPECT_REFUSED(try_plain(4, 4, kArgb, D3DPOOL_SCRATCH, &shared), "bad-sharing");
+  EXPECT_REFUSED(try_plain(3, 2, four_cc("NV12"), D3DPOOL_SYSTEMMEM, &shared), "bad-sharing");
   Cube faces;
   EXPECT_REFUSED(device->CreateCubeTexture(2, 1, 0, kArgb, D3DPOOL_SYSTEMMEM, faces.out(), &shared),
                  "bad-sharing");
@@ -233,11 +238,14 @@ TEST_F(Creation, TheExCreatorsUsages) {
     EXPECT_REFUSED(device_ex->CreateDepthStencilSurfaceEx(4, 4, D3DFMT_D16, D3DMULTISAMPLE_NONE, 0, FALSE, &s,
                                                           nullptr, usage),
                    "bad-usage");
-    EXPECT_REFUSED(
-        device_ex->CreateRenderTargetEx(4, 4, kArgb, D3DMULTISAMPLE_NONE, 0, FALSE, &s, nullptr, usage),
-        "bad-usage");
-    EXPECT_REFUSED(device_ex->CreateOffscreenPlainSurfaceEx(4, 4, kArgb, D3DPOOL_DEFAULT, &s, nullptr, usage),
+    auto *a = s, *b = s;
+    EXPECT_REFUSED(settle(device_ex->CreateRenderTargetEx(4, 4, kArgb, D3DMULTISAMPLE_NONE, 0, FALSE, &a,
+                                                          nullptr, usage),
+                          a),
                    "bad-usage");
+    EXPECT_REFUSED(
+        settle(device_ex->CreateOffscreenPlainSurfaceEx(4, 4, kArgb, D3DPOOL_DEFAULT, &b, nullptr, usage), b),
+        "bad-usage");
   }
   EXPECT_EQ(s, marker<IDirect3DSurface9>());
   ASSERT_OK(device_ex->CreateDepthStencilSurfaceEx(4, 4, D3DFMT_D16, D3DMULTISAMPLE_NONE, 0, FALSE, &s,

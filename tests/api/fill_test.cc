@@ -63,6 +63,14 @@ TEST_F(Fills, ColorFillValuesThatWindowsPins) {
   }
 }
 
+TEST_F(Fills, AnOddLastRowLeavesTheChromaAboveAlone) {
+  const Surface s = plain(4, 5, four_cc("NV12"));
+  ASSERT_OK(device->ColorFill(s, nullptr, 0xFFFF0000));
+  ASSERT_OK(device->ColorFill(s, Area(0, 4, 4, 5), 0xFF0000FF));
+  ASSERT_OK(device->StretchRect(plain(4, 1, four_cc("NV12")), nullptr, s, Area(0, 4, 4, 5), D3DTEXF_NONE));
+  EXPECT_COLOUR(read(s)(0, 3), 0xFFFF0000, 1);
+}
+
 TEST_F(Fills, TheAreaThatClearCovers) {
   const D3DRECT rects[] = {{-5, -5, 10, 10}, {40, 40, 30, 50}, {60, 0, 90, 2}};
   EXPECT_EQ(cleared(0, nullptr), 64 * 64);

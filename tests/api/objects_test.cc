@@ -218,6 +218,20 @@ TEST_F(Objects, PrivateInterfaces) {
   EXPECT_EQ(references(held), 1U);
 }
 
+TEST_F(Objects, PrivateDataMayTouchTheDyingDevice) {
+  struct Observer : IUnknown {
+    HRESULT WINAPI QueryInterface(REFIID, void**) override { return E_NOINTERFACE; }
+    ULONG WINAPI AddRef() override { return 1; }
+    ULONG WINAPI Release() override { return seen = references(watched); }
+    IUnknown* watched = nullptr;
+    ULONG seen = 0;
+  } observer;
+  observer.watched = device;
+  ASSERT_OK(back_buffer()->SetPrivateData(kKey, &observer, sizeof(void*), D3DSPD_IUNKNOWN));
+  EXPECT_EQ(device.reset(), 0U);
+  EXPECT_GT(observer.seen, 0U);
+}
+
 TEST_F(Objects, PriorityAndLodStickOnlyWhenManaged) {
   for (const D3DPOOL pool : {D3DPOOL_DEFAULT, D3DPOOL_MANAGED, D3DPOOL_SYSTEMMEM}) {
     const DWORD sticks = pool == D3DPOOL_MANAGED;

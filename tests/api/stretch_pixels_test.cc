@@ -67,11 +67,8 @@ TEST_F(StretchPixels, PaletteAndSignedFormatsOnlyCopy) {
 
 TEST_F(StretchPixels, LargeBlitsAreRightOnEveryInstructionSetAndThreadCount) {
   std::vector<D3DCOLOR> first;
-  for (const auto& [simd, threads] :
-       {std::pair{"avx512", "1"}, {"avx2", "2"}, {"sse4", "3"}, {"scalar", "8"}}) {
-    soft9_set_setting("simd", simd);
-    soft9_set_setting("threads", threads);
-    open();
+  for (const auto& [simd, threads] : kMachines) {
+    open_on(simd, threads);
     const Surface src = plain(720, 480, four_cc("NV12")), dst = target(853, 480);
     std::mt19937 random(2);
     Locked(src).picture().randomise(random);
@@ -85,7 +82,9 @@ TEST_F(StretchPixels, LargeBlitsAreRightOnEveryInstructionSetAndThreadCount) {
     }
     EXPECT_TRUE(read(dst).values == first) << simd;
   }
+#ifndef SOFT9_SANITIZED  // those builds leave the portable kernels out
   EXPECT_STREQ(soft9_instruction_set(device), "scalar");
+#endif
 }
 
 TEST_F(StretchPixels, ConversionsThatWindowsPins) {

@@ -122,6 +122,15 @@ TEST_F(SwapChains, PresentMovesContents) {
   EXPECT_EQ(after_presents(D3DSWAPEFFECT_DISCARD, 2, 1, D3DMULTISAMPLE_4_SAMPLES), (Numbers{1, 2, 1}));
 }
 
+TEST_F(SwapChains, ALockedBufferIsNotRotated) {
+  parameters.SwapEffect = D3DSWAPEFFECT_FLIP;
+  parameters.Flags = D3DPRESENTFLAG_LOCKABLE_BACKBUFFER;
+  open();
+  const Surface buffer = back_buffer();
+  const Locked locked(buffer);
+  EXPECT_REFUSED(present(), "surface-locked");
+}
+
 TEST_F(SwapChains, PresentWithRectangles) {
   parameters.SwapEffect = D3DSWAPEFFECT_COPY;
   parameters.Flags = D3DPRESENTFLAG_LOCKABLE_BACKBUFFER;

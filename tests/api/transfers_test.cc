@@ -72,6 +72,8 @@ TEST_F(Transfers, UpdateTextureRules) {
   const Texture src = system_texture(4);
   EXPECT_REFUSED(device->UpdateTexture(src, nullptr), "null-argument");
   EXPECT_REFUSED(device->UpdateTexture(src, cube(4, 1, 0, D3DPOOL_DEFAULT)), "textures-differ");
+  EXPECT_REFUSED(device->UpdateTexture(src, texture(4, 4, 1, 0, D3DPOOL_DEFAULT, D3DFMT_L8)),
+                 "no-conversion");
   const Locked locked(level_of(src));
   EXPECT_OK(device->UpdateTexture(src, texture(4, 4)));
 }

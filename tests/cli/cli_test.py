@@ -87,7 +87,7 @@ class Video(Command):
         for tags in ("", "C420", "C420jpeg F25:1 Ip A0:0", "C420mpeg2  XYSCSS=420MPEG2", "C420paldv It XCOLORRANGE=LIMITED\r"):
             self.assertEqual(greys(grey_y4m(tags, (16, 235), b"FRAME Ip Xa=b\n")), [0] * 4 + [255] * 4)
         self.assertEqual(greys(grey_y4m("XCOLORRANGE=FULL")), [235] * 4)
-        self.assertEqual(greys(grey_y4m(), "--yuv", "BT709-Full"), [235] * 4)
+        self.assertEqual(greys(grey_y4m(), "--yuv", "BT.709-Full"), [235] * 4)
         self.assertEqual(len(greys(grey_y4m("A3:2"))), 6)
 
     def test_raw_frames_in_any_spelling(self):
@@ -170,7 +170,7 @@ class Pictures(Command):
         self.assertEqual(row("--size", "8x1", "--profile", "dx8"), [9, 9, 0, 0, 200, 200, 9, 9])
 
     def test_a_name_is_not_a_format_string(self):
-        for name, written in (("100%s%n.png", "100%s%n.png"), ("%s-%d-%n.png", "%s-1-%n.png"), ("a%d/$(b).png", "a%d/$(b).png")):
+        for name, written in (("100%s%n.png", "100%s%n.png"), ("%s-%3d-%n.png", "%s-001-%n.png"), ("a%d/$(b).png", "a%d/$(b).png")):
             self.succeeds("stretch", "-", name, stdin=grey_y4m())
             self.assertEqual(png_size(written), (2, 2))
 

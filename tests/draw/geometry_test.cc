@@ -132,8 +132,22 @@ TEST_F(Draw, LinesAndTheirLastPixel) {
   set({{D3DRS_LASTPIXEL, FALSE}, {D3DRS_ALPHABLENDENABLE, TRUE}, {D3DRS_DESTBLEND, D3DBLEND_ONE}});
   draw(D3DPT_LINESTRIP, {{5, 5, 0, 1, 1}, {15, 5, 0, 1, 1}, {15, 15, 0, 1, 1}, {5, 5, 0, 1, 1}});
   EXPECT_EQ(result().count(1), 30);
+  set({{D3DRS_LASTPIXEL, TRUE}});
+  draw(D3DPT_LINESTRIP, {{5, 25, 0, 1, 3}, {15, 25, 0, 1, 3}, {15, 35, 0, 1, 3}});
+  EXPECT_EQ(result().count(3), 21);
   draw(D3DPT_LINELIST, {{-1e9F, 40, 0, 1, 2}, {1e9F, 40, 0, 1, 2}});
   EXPECT_EQ(result().count(2), 64);
+}
+
+TEST_F(Draw, ColoursDoNotOvershootBeyondAPrimitivesEdge) {
+  set({{D3DRS_ALPHABLENDENABLE, TRUE},
+       {D3DRS_SRCBLEND, D3DBLEND_SRCALPHA},
+       {D3DRS_DESTBLEND, D3DBLEND_INVSRCALPHA}});
+  device->SetRenderTarget(0, target(8, 8, D3DFMT_X8R8G8B8, 4));
+  clear(0x808080);
+  draw(D3DPT_LINELIST, {{2.4F, 0, 0, 1, 0x00FFFFFF}, {4.4F, 0}});
+  draw(D3DPT_TRIANGLELIST, {{2.3F, 2, 0, 1, 0x00FFFFFF}, {3.3F, 5}, {2.3F, 8, 0, 1, 0x00FFFFFF}});
+  EXPECT_EQ(std::ranges::min(result().values), 0xFF808080);
 }
 
 TEST_F(Draw, PointsAndFillModes) {

@@ -217,11 +217,8 @@ TEST_F(Stencil, DrawingAfterADepthCopySeesIt) {
 
 TEST_F(Draw, TheSameOnEveryInstructionSetAndThreadCount) {
   std::vector<D3DCOLOR> first;
-  for (const auto& [simd, threads] :
-       {std::pair{"avx512", "1"}, {"avx2", "2"}, {"sse4", "3"}, {"scalar", "8"}}) {
-    soft9_set_setting("simd", simd);
-    soft9_set_setting("threads", threads);
-    open();
+  for (const auto& [simd, threads] : kMachines) {
+    open_on(simd, threads);
     prepare();
     random.seed(2);
     const Texture t = texture(50, 30, 0, D3DUSAGE_AUTOGENMIPMAP, D3DPOOL_MANAGED);

@@ -120,10 +120,13 @@ TEST_F(Draw, EveryReadableFormat) {
     device->SetRenderTarget(0, dst);
     device->SetTexture(0, t);
     for (int round = 0; round < 2; ++round) {  // the second shows that a change is seen
-      Locked(level_of(t)).picture().randomise(random);
+      Locked(level_of(t), nullptr, round ? D3DLOCK_READONLY : 0).picture().randomise(random);
       fill(kWhite, 0, {0, 0, 8, 8});
-      EXPECT_EQ(model::judge(
-                    {Locked(level_of(t)).picture(), {0, 0, 8, 8}, Locked(dst).picture(), {0, 0, 8, 8}, false})
+      EXPECT_EQ(model::judge({Locked(level_of(t), nullptr, D3DLOCK_READONLY).picture(),
+                              {0, 0, 8, 8},
+                              Locked(dst).picture(),
+                              {0, 0, 8, 8},
+                              false})
                     .first_fault,
                 "")
           << spec.name;
@@ -188,6 +191,24 @@ TEST_F(Draw, AutomaticMipsFollowEveryKindOfWrite) {
   device->SetRenderTarget(0, level_of(rendered));
   fill(43, 0, {0, 0, 8, 4});
   EXPECT_EQ(smallest_level(rendered), 23U);
+}
+
+TEST_F(Draw, AutomaticMipsFollowAnotherDevicesWrites) {
+  HANDLE shared = nullptr;
+  std::array<Texture, 2> textures;
+  std::array<Com<IDirect3DDevice9>, 2> owners;
+  for (size_t i = 0; i < 2; ++i) {
+    open_ex();
+    ASSERT_OK(device->CreateTexture(8, 8, 0, D3DUSAGE_AUTOGENMIPMAP | D3DUSAGE_RENDERTARGET, kArgb,
+                                    D3DPOOL_DEFAULT, textures[i].out(), &shared));
+    textures[i]->GetDevice(owners[i].out());
+  }
+  ASSERT_OK(owners[0]->ColorFill(level_of(textures[0]), nullptr, 7));
+  prepare();
+  set_sampler({{D3DSAMP_MIPFILTER, D3DTEXF_POINT}, {D3DSAMP_MAXMIPLEVEL, 3}});
+  device->SetTexture(0, textures[1]);
+  fill();
+  EXPECT_EQ(result()(0, 0), 7U);
 }
 
 TEST_F(Draw, CubeFacesAndTheirOrientation) {

@@ -137,7 +137,7 @@ TEST_P(Gdi, BitmapsInMemory) {
                             DIB_RGB_COLORS, SRCCOPY),
               0);
   };
-  EXPECT_EQ(drawn(8, 2,
+  EXPECT_EQ(drawn(10, 2,
                   [&](HDC dc) {
                     const BYTE bottom_up[] = {255, 0, 0, 0, 255, 0, 9, 9, 0, 0, 255, 255, 255, 255, 9, 9};
                     show(dc, 0, bottom_up);
@@ -145,11 +145,13 @@ TEST_P(Gdi, BitmapsInMemory) {
                     info.header = {sizeof(BITMAPINFOHEADER), 2, -2, 1, 16, BI_BITFIELDS};
                     const WORD top_down[] = {0xF800, 0x07E0, 0x001F, 0xFFFF};
                     show(dc, 4, top_down);
+                    show(dc, 8, top_down, 0, 1);
+                    FillRect(dc, Area(9, 1, 10, 2), reinterpret_cast<HBRUSH>(COLOR_WINDOW + 1));
                     info = {{sizeof(BITMAPINFOHEADER), 2, -2, 1, 1}, {0x00FFFF, 0xFF00FF}};
                     const DWORD mono[] = {0x80, 0x40};
                     show(dc, 6, mono);
                   }),
-            (Picture{"RWBGRGMC", "BG..BWCM"}));
+            (Picture{"RWBGRGMCRG", "BG..BWCM.W"}));
 }
 
 TEST_P(Gdi, ColoursLoseTheirLowBits) {

@@ -112,6 +112,12 @@ void Api::open(const char* profile, bool extended, DWORD flags) {
   device->QueryInterface(__uuidof(IDirect3DDevice9Ex), device_ex.out_void());
 }
 
+void Api::open_on(const char* simd, const char* threads) {
+  soft9_set_setting("simd", simd);
+  soft9_set_setting("threads", threads);
+  open();
+}
+
 HRESULT Api::try_parameters(D3DPRESENT_PARAMETERS wanted) {
   Com<IDirect3DDevice9> second;
   return d3d->CreateDevice(0, D3DDEVTYPE_HAL, nullptr, D3DCREATE_SOFTWARE_VERTEXPROCESSING, &wanted,

@@ -60,6 +60,10 @@ using Surface = Com<IDirect3DSurface9>;
 using Texture = Com<IDirect3DTexture9>;
 using Cube = Com<IDirect3DCubeTexture9>;
 
+// Settings under which the same calls must give the same bytes: an instruction set and a thread count.
+inline constexpr std::pair<const char*, const char*> kMachines[] = {
+    {"avx512", "1"}, {"avx2", "2"}, {"sse4", "3"}, {"scalar", "8"}};
+
 // A pointer that a call must overwrite, or must leave alone.
 template <class T>
 T* marker() {
@@ -134,6 +138,7 @@ class Api : public testing::Test {
 
   static D3DPRESENT_PARAMETERS usual_parameters();
   void open(const char* profile = "windows", bool extended = false, DWORD flags = 0);
+  void open_on(const char* simd, const char* threads);
   void open_ex() { open("windows", true); }
   HRESULT try_parameters(D3DPRESENT_PARAMETERS wanted);  // in a second device
 
