@@ -92,3 +92,7 @@ endif()
 if(SOFT9_BUILD_FUZZERS)
   add_subdirectory(fuzz)
 endif()
+
+get_property(all_tests DIRECTORY PROPERTY TESTS)
+set_property(TEST ${all_tests} APPEND PROPERTY ENVIRONMENT
+  LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/leaks.supp:print_suppressions=0)

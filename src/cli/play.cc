@@ -42,7 +42,9 @@ void show(Feed& feed, Session& session, SDL_Window* window) {
 void play(const InputOptions& input) {
   Feed feed(input);
   const Size size = feed.display_size();
-  SDL_Window* const window = open_window(input.name + " - soft9", size);
+  const auto quit = [](SDL_Window*) { SDL(Quit)(); };
+  const std::unique_ptr<SDL_Window, decltype(quit)> owner(open_window(input.name + " - soft9", size));
+  SDL_Window* const window = owner.get();
   // An Ex device keeps the video's surface across Reset.
   Session session({.hDeviceWindow = window, .PresentationInterval = D3DPRESENT_INTERVAL_IMMEDIATE}, true);
   const auto period = std::chrono::duration_cast<Clock::duration>(

@@ -134,9 +134,7 @@ class Dib {
 BOOL PatBlt(HDC dc, int x, int y, int width, int height, DWORD operation) {
   return draw(dc, [&](const Context& context) {
     require(!RasterOperation(operation).uses_source());
-    require_coordinates({x, y, width, height});
-    const Box area{{x + std::min(width, 0), std::abs(width)}, {y + std::min(height, 0), std::abs(height)}};
-    transfer(context, area, {{0, 1}, {0, 1}}, {1, 1}, RasterOperation(operation),
+    transfer(context, {{x, width}, {y, height}}, {{0, 1}, {0, 1}}, {1, 1}, RasterOperation(operation),
              [](int, int) { return 0U; });
   });
 }

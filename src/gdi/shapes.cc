@@ -93,7 +93,10 @@ COLORREF GetPixel(HDC dc, int x, int y) {
 int FillRect(HDC dc, const RECT* rect, HBRUSH brush) {
   return draw(dc, [&](const Context& context) {
     require(rect != nullptr);
-    context.fill(ordered(rect->left, rect->top, rect->right, rect->bottom), ink_of_brush(context, brush));
+    // Left and top are included even where they are the larger.
+    const Rect area = ordered(rect->left, rect->top, rect->right, rect->bottom);
+    context.fill(area.moved(rect->left > rect->right, rect->top > rect->bottom),
+                 ink_of_brush(context, brush));
   });
 }
 

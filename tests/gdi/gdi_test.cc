@@ -68,9 +68,9 @@ TEST_P(Gdi, Fills) {
   EXPECT_EQ(drawn(7, 4,
                   [&](HDC dc) {
                     fill(dc, {-3, -3, 2, 2}, kRed);
-                    fill(dc, {7, 4, 5, 3}, kGreen);
+                    fill(dc, {6, 3, 4, 2}, kGreen);
                     SelectObject(dc, kept(CreateSolidBrush(kBlue)));
-                    PatBlt(dc, 3, 0, 2, 1, PATCOPY);
+                    PatBlt(dc, 4, 0, -2, 1, PATCOPY);
                     PatBlt(dc, 1, 1, 2, 2, PATINVERT);
                     PatBlt(dc, 6, 0, 9, 2, WHITENESS);
                     PatBlt(dc, 5, 1, 2, 1, DSTINVERT);
@@ -190,7 +190,7 @@ TEST_P(Gdi, EllipsesAndWideLines) {
 
 TEST_P(Gdi, TextStaysInTheBoxThatIsMeasured) {
   SIZE size{};
-  RECT wrapped{0, 0, 10, 0};
+  RECT wrapped{0, 0, 75, 0};
   const Picture p = drawn(200, 60, [&](HDC dc) {
     SelectObject(dc, kept(CreateFontA(24, 0, 0, 0, FW_BOLD, 0, 0, 0, DEFAULT_CHARSET, 0, 0,
                                       NONANTIALIASED_QUALITY, 0, "DejaVu Sans")));

@@ -31,16 +31,15 @@ TestWindow::TestWindow(int x, int y, int width, int height) {
 }
 
 SIZE TestWindow::size() const {
-  SIZE result{};
-  SDL_GetWindowSize(sdl(handle_), &result.cx, &result.cy);
-  return result;
+  const SDL_SysWMinfo system = x11(handle_);
+  XWindowAttributes real{};  // with no window manager, SDL may be wrong about the size
+  XGetWindowAttributes(system.info.x11.display, system.info.x11.window, &real);
+  return {real.width, real.height};
 }
 
 Pixels TestWindow::pixels() const {
   const SDL_SysWMinfo system = x11(handle_);
-  XWindowAttributes real{};  // with no window manager, SDL may be wrong about the size
-  XGetWindowAttributes(system.info.x11.display, system.info.x11.window, &real);
-  const int width = real.width, height = real.height;
+  const auto [width, height] = size();
   XImage* const image =
       XGetImage(system.info.x11.display, system.info.x11.window, 0, 0, width, height, AllPlanes, ZPixmap);
   Pixels result{width};

@@ -25,6 +25,9 @@ SIZE TestWindow::size() const {
 }
 
 Pixels TestWindow::pixels() const {
+  // Wine sends a window's pixels to the display only while the program waits for messages.
+  MsgWaitForMultipleObjects(0, nullptr, FALSE, 100, 0);
+  pump();
   const auto [width, height] = size();
   const HDC window = GetDC(handle_);
   const HDC memory = CreateCompatibleDC(window);
