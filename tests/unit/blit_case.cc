@@ -3,6 +3,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <iostream>
+
 #include "base/text.h"
 
 namespace soft9::test {
@@ -44,6 +46,19 @@ bool untouched_outside(const FencedImage& dst, const Rect& rect) {
   }
   return true;
 }
+
+// Of every result in a run, so that `./dev test-arm` can compare one processor with another.
+class Digest : public testing::Environment {
+ public:
+  static void add(std::span<const uint8_t> bytes) {
+    for (const uint8_t byte : bytes) value_ = (value_ ^ byte) * 0x100000001B3;  // FNV-1a
+  }
+  void TearDown() override { std::cout << "Digest of the pixels: " << value_ << '\n'; }
+
+ private:
+  static inline uint64_t value_ = 0xCBF29CE484222325;
+};
+const testing::Environment* const kDigest = testing::AddGlobalTestEnvironment(new Digest);
 
 }  // namespace
 
@@ -102,6 +117,7 @@ Outcome run_case(const BlitCase& c) {
                          .c_str();
     break;
   }
+  Digest::add(outcome.bytes);
   return outcome;
 }
 
