@@ -88,15 +88,16 @@ class Examples(unittest.TestCase):
         self.assertEqual([len({value for row in rows for value in row[start : start + 320]}) for start in (0, 320)], [2, 9])
 
     def test_the_thumbnails_have_round_suns(self):
-        sun = [(x, y) for y, row in enumerate(self.picture_from("thumbnailer")[:188]) for x, value in enumerate(row[:328]) if value >> 16 > 240]
+        clear_of_the_hill = [row[336:656] for row in self.picture_from("thumbnailer")[196:376]]
+        sun = [(x, y) for y, row in enumerate(clear_of_the_hill) for x, value in enumerate(row) if value >> 16 > 240]
         width, height = (max(axis) - min(axis) for axis in zip(*sun))
         self.assertAlmostEqual(width / height, 1, delta=0.05)
 
     @unittest.skipUnless((SOFT9.parent / "imgui_demo").exists(), "libimgui-dev was installed without its examples")
     def test_imgui_draws_text_on_a_dark_window(self):
-        window = [value for row in self.picture_from("imgui_demo")[40:300] for value in row[20:340]]
-        self.assertGreater(window.count(0xFFFFFF), 500)
-        self.assertGreater(sum(value & 0xE0E0E0 == 0 for value in window), len(window) / 3)
+        greeting = [value for row in self.picture_from("imgui_demo")[60:80] for value in row[20:340]]
+        self.assertGreater(greeting.count(0xFFFFFF), 200)
+        self.assertEqual({value for value in greeting if value & 0xE0E0E0}, {0xFFFFFF})
 
     def test_the_player_presents(self):
         log = subprocess.run([SOFT9.parent / "player", "3"], capture_output=True, check=True, env={**os.environ, "SOFT9_LOG": "calls"}).stderr
