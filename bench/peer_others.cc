@@ -97,7 +97,8 @@ void add_swscale(const Task& task, std::vector<Contender>& out) {
     out.push_back({name, [=, direct = step(flags)] { direct(task.src, task.dst); }});
     if (!task.scales() || task.src.format == task.dst.format) return;
     // add_routes copies the steps, so each route has contexts of its own.
-    add_routes({name, step(flags), step(flags), step(flags)}, task, out);
+    const Step any = step(flags);  // each copy makes its own context
+    add_routes({name, any, any, any}, task, out);
   };
   add("swscale", task.linear ? SWS_BILINEAR : SWS_POINT);
   if (task.linear) add("swscale fast", SWS_FAST_BILINEAR);

@@ -75,8 +75,8 @@ class Win32Window final : public Window {
   void set_full_screen(bool on) override {
     if (on == windowed_.has_value()) return;
     if (on) {
-      Placement& before =
-          windowed_.emplace(GetWindowLongW(window_, GWL_STYLE), GetWindowLongW(window_, GWL_EXSTYLE));
+      Placement& before = windowed_.emplace(
+          Placement{GetWindowLongW(window_, GWL_STYLE), GetWindowLongW(window_, GWL_EXSTYLE)});
       GetWindowRect(window_, &before.rect);
       const Size desktop = desktop_mode().size;
       place({static_cast<LONG>((before.style & ~WS_OVERLAPPEDWINDOW) | WS_POPUP | WS_VISIBLE),
