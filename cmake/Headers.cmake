@@ -39,3 +39,8 @@ target_compile_definitions(soft9_highway INTERFACE "HWY_DISABLED_TARGETS=(~(HWY_
   HWY_COMPILE_ALL_ATTAINABLE HWY_DISABLE_PCLMUL_AES HWY_BROKEN_TARGETS=0 HWY_BROKEN_EMU128=0)
 # Highway distrusts its portable target under GCC 12.2 for an alias-analysis bug, which this avoids.
 target_compile_options(soft9_highway INTERFACE -fno-strict-aliasing)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64")
+  # Highway marks its NEON functions "+crypto", which GCC will not inline into implicit constructors without it.
+  # No such instruction is used.
+  target_compile_options(soft9_highway INTERFACE -march=armv8-a+crypto)
+endif()
