@@ -112,6 +112,7 @@ class Video(Command):
             self.assertEqual((soft9.wait(), soft9.stderr.read()), (0, b""))
             source.kill()
 
+    @unittest.skipUnless(os.path.exists("/dev/pts/ptmx"), "there are no terminals here, as in a bare chroot")
     def test_a_terminal_sees_progress(self):
         ours, theirs = pty.openpty()
         subprocess.run([SOFT9, "stretch", "-", "out.raw"], input=grey_y4m(lumas=[16] * 5), stderr=theirs, check=True)
