@@ -3,7 +3,7 @@
 # Run through `./dev bench wine`, which sets up Wine and a display.
 set -euo pipefail
 for _ in 1 2 3; do
-  build/bench/bin/api_bench | sed 's/^/native\t/'
+  build/release/bin/api_bench | sed 's/^/native\t/'
   wine build/x64/bin/api_bench.exe | sed 's/^/x64\t/'
   wine build/x86/bin/api_bench.exe | sed 's/^/x86\t/'
   WINEDLLOVERRIDES='d3d9=b' WINE_D3D_CONFIG=csmt=0 wine build/x64/bin/api_bench.exe | sed 's/^/wine\t/'

@@ -18,7 +18,10 @@ if(WIN32)
   add_compile_options(-Wa,-muse-unaligned-vector-move)
   add_link_options(-static)
   if(CMAKE_SIZEOF_VOID_P EQUAL 4)
-    # x87 arithmetic has its own precision, and callers may align the stack to only 4 bytes.
-    add_compile_options(-msse2 -mfpmath=sse -mincoming-stack-boundary=2)
+    add_compile_options(-mincoming-stack-boundary=2)  # callers may align the stack to only 4 bytes
   endif()
+endif()
+
+if(CMAKE_SIZEOF_VOID_P EQUAL 4 AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86|i.86|AMD64")
+  add_compile_options(-msse2 -mfpmath=sse)  # x87 arithmetic has its own precision
 endif()

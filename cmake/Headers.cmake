@@ -29,18 +29,9 @@ file(MAKE_DIRECTORY ${SOFT9_STAGE}/highway)
 file(CREATE_LINK ${SOFT9_HIGHWAY_HEADERS}/hwy ${SOFT9_STAGE}/highway/hwy SYMBOLIC COPY_ON_ERROR)
 add_library(soft9_highway INTERFACE)
 target_include_directories(soft9_highway SYSTEM INTERFACE ${SOFT9_STAGE}/highway)
-set(SOFT9_INSTRUCTION_SETS "EMU128;SSE4;AVX2;AVX3;NEON" CACHE STRING "Highway targets to compile; the lowest must need no check")
-set(instruction_sets ${SOFT9_INSTRUCTION_SETS})
-if(CMAKE_SIZEOF_VOID_P EQUAL 4)  # Highway's AVX-512 needs 64-bit registers
-  list(REMOVE_ITEM instruction_sets AVX3)
-endif()
-list(JOIN instruction_sets "|HWY_" instruction_sets)
-target_compile_definitions(soft9_highway INTERFACE "HWY_DISABLED_TARGETS=(~(HWY_${instruction_sets}))"
-  HWY_COMPILE_ALL_ATTAINABLE HWY_DISABLE_PCLMUL_AES HWY_BROKEN_TARGETS=0 HWY_BROKEN_EMU128=0)
-# Highway distrusts its portable target under GCC 12.2 for an alias-analysis bug, which this avoids.
-target_compile_options(soft9_highway INTERFACE -fno-strict-aliasing)
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64")
-  # Highway marks its NEON functions "+crypto", which GCC will not inline into implicit constructors without it.
-  # No such instruction is used.
-  target_compile_options(soft9_highway INTERFACE -march=armv8-a+crypto)
-endif()
+# Highway's debug checks call into its library, which soft9 does not link.
+target_compile_definitions(soft9_highway INTERFACE
+  HWY_IS_DEBUG_BUILD=0 HWY_DISABLE_PCLMUL_AES HWY_BROKEN_TARGETS=0 HWY_BROKEN_EMU128=0)
+# Highway distrusts its portable target under GCC 12.2 for faults in alias analysis, which these avoid.
+target_compile_options(soft9_highway INTERFACE -fno-strict-aliasing
+  $<$<AND:$<CXX_COMPILER_ID:GNU>,$<VERSION_LESS:$<CXX_COMPILER_VERSION>,13>>:-fno-ipa-modref>)

@@ -13,7 +13,7 @@ extern "C" {
 const char* soft9_version(void);
 
 /* Sets what the environment variable `name` sets ("SOFT9_PROFILE", or just "profile"), and wins over it. Each
- * later Direct3DCreate9 sees the value; the log level changes at once. A NULL value goes back to the
+ * later Direct3DCreate9 sees the value; the log changes at once. A NULL value goes back to the
  * environment. A bad name or value is reported on stderr, and gives D3DERR_INVALIDCALL. */
 HRESULT soft9_set_setting(const char* name, const char* value);
 

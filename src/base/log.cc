@@ -1,12 +1,110 @@
 #include "base/log.h"
 
+#include <cerrno>
 #include <cstdio>
+#include <cstring>
+#include <memory>
+#include <span>
+
+#include "base/process.h"
 
 namespace soft9 {
+namespace {
+
+// In one write, so that the lines of several processes do not mix. fprintf would take 8 KiB of stack.
+void write_line(std::FILE* file, const Text& line) {
+  constexpr std::string_view kPrefix = "soft9: ";
+  std::array<char, kPrefix.size() + sizeof line> whole{};
+  char* end = std::ranges::copy(line.view(), std::ranges::copy(kPrefix, whole.data()).out).out;
+  *end++ = '\n';
+  std::fwrite(whole.data(), 1, end - whole.data(), file);
+  std::fflush(file);
+}
+
+// It has no destructor, since a program's own static destructors may still call in.
+class Log {
+ public:
+  void write(const Text& line) const { write_line(file_ ? file_ : stderr, line); }
+
+  void complain(const Text& line) const {
+    write_line(stderr, line);
+    if (file_) write_line(file_, line);
+  }
+
+  void write_cause(const Text& line) {
+    for (Cause& cause : causes()) {
+      if (!cause.first.worded_as(line)) continue;
+      ++cause.count;
+      return;
+    }
+    if (cause_count_ == causes_.size()) end_counts();
+    causes_[cause_count_++] = {line, 1};
+    write(line);
+  }
+
+  [[nodiscard]] bool goes_to(const std::string& name) const { return name_hash_ == hash_of(name); }
+
+  void open(const std::string& name) {
+    end_counts();
+    if (file_) std::fclose(file_);
+    name_hash_ = hash_of(name);
+    file_ = name.empty() ? nullptr : open_for_appending(name);
+    if (!file_ && !name.empty())
+      complain(Text() << "the log stays on stderr: " << std::strerror(errno) << ": " << name);
+  }
+
+ private:
+  struct Cause {
+    Text first;
+    uint64_t count = 0;
+  };
+
+  static size_t hash_of(const std::string& name) { return name.empty() ? 0 : std::hash<std::string>()(name); }
+
+  std::span<Cause> causes() { return std::span(causes_).first(cause_count_); }
+
+  void end_counts() {
+    for (const Cause& cause : causes())
+      if (cause.count > 1) write(Text() << cause.count << " times in all: " << cause.first);
+    cause_count_ = 0;
+  }
+
+  std::FILE* file_ = nullptr;
+  size_t name_hash_ = 0;
+  std::array<Cause, 256> causes_{};
+  size_t cause_count_ = 0;
+};
+
+constinit Log g_log;
+
+const struct LogEnd {
+  ~LogEnd() {
+    const std::lock_guard lock(process_mutex(ProcessTable::Log));
+    g_log.open("");
+  }
+} g_log_end;
+
+}  // namespace
+
+void configure_log(LogLevel level, const std::string& file) {
+  const std::lock_guard lock(process_mutex(ProcessTable::Log));
+  const std::string wanted = level == LogLevel::Off ? "" : file;
+  if (g_log_level.exchange(level) != level || !g_log.goes_to(wanted)) g_log.open(wanted);
+}
 
 void log_line(const Text& line) {
-  std::fprintf(stderr, "soft9: %s\n", line.c_str());
-  std::fflush(stderr);  // Windows buffers a redirected stderr
+  const std::lock_guard lock(process_mutex(ProcessTable::Log));
+  g_log.write(line);
+}
+
+void log_cause(const Text& line) {
+  const std::lock_guard lock(process_mutex(ProcessTable::Log));
+  g_log.write_cause(line);
+}
+
+void complain(const Text& line) {
+  const std::lock_guard lock(process_mutex(ProcessTable::Log));
+  g_log.complain(line);
 }
 
 }  // namespace soft9

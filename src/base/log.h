@@ -1,6 +1,8 @@
+// Lines that start with "soft9: ", on stderr or in a file.
 #pragma once
 
 #include <atomic>
+#include <string>
 
 #include "base/text.h"
 
@@ -12,7 +14,15 @@ inline std::atomic<LogLevel> g_log_level = LogLevel::Off;
 
 inline bool logs(LogLevel level) { return g_log_level.load(std::memory_order_relaxed) >= level; }
 
-// Writes "soft9: <line>" to stderr.
+// An empty name is stderr. A change ends the log so far, as unloading or exiting does.
+void configure_log(LogLevel level, const std::string& file);
+
 void log_line(const Text& line);
+
+// Writes only the first of the lines that differ in nothing but numbers. The log ends with their counts.
+void log_cause(const Text& line);
+
+// For a user's mistake: on stderr whatever the level, and in the file too.
+void complain(const Text& line);
 
 }  // namespace soft9

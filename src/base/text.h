@@ -14,15 +14,20 @@ namespace soft9 {
 // is cut off.
 class Text {
  public:
-  Text& operator<<(std::string_view part) {
-    length_ += part.copy(chars_.data() + length_, chars_.size() - 1 - length_);
-    return *this;
+  Text& operator<<(std::string_view words) {
+    for (const char letter : words) mix(static_cast<uint8_t>(letter));
+    return append(words);
   }
 
   template <std::integral T>
   Text& operator<<(T number) {
     std::array<char, 24> digits{};
-    return *this << std::string_view(digits.data(), std::to_chars(digits.begin(), digits.end(), number).ptr);
+    return append({digits.data(), std::to_chars(digits.begin(), digits.end(), number).ptr});
+  }
+
+  Text& operator<<(const Text& other) {
+    mix(other.wording_);
+    return append(other.view());
   }
 
   Text& operator<<(Size size) { return *this << size.width << "x" << size.height; }
@@ -32,11 +37,23 @@ class Text {
   }
 
   [[nodiscard]] const char* c_str() const { return chars_.data(); }
+  [[nodiscard]] std::string_view view() const { return {chars_.data(), length_}; }
   [[nodiscard]] bool empty() const { return length_ == 0; }
 
+  // Whether two lines differ in their numbers at most.
+  [[nodiscard]] bool worded_as(const Text& other) const { return wording_ == other.wording_; }
+
  private:
+  Text& append(std::string_view part) {
+    length_ += part.copy(chars_.data() + length_, chars_.size() - 1 - length_);
+    return *this;
+  }
+
+  void mix(uint64_t value) { wording_ = (wording_ ^ value) * 0x100000001B3; }  // FNV-1a's step
+
   std::array<char, 320> chars_{};
   size_t length_ = 0;
+  uint64_t wording_ = 0;
 };
 
 }  // namespace soft9

@@ -37,27 +37,29 @@ using Mutex = std::mutex;
 using Condition = std::condition_variable;
 #endif
 
-// Runs a function on a new thread; the destructor waits for the function to return.
+// Runs a function on a new thread, on any of the process's cores and deaf to its signals. The destructor
+// waits for the function to return; on Windows, one that has not yet begun never does.
 class Thread {
  public:
   explicit Thread(std::function<void()> body);  // throws std::system_error
   ~Thread();
+
+  // For the child of a fork, which does not have the thread.
+  void forget();
 
  private:
   struct State;
   std::unique_ptr<State> state_;
 };
 
-// True once the process is exiting and has only the calling thread left.
-bool other_threads_are_gone();
-
-int usable_cores();
-
 enum class ThreadId : uintptr_t {};
 ThreadId this_thread_id();
 
 using Clock = std::chrono::steady_clock;
 void sleep_until(Clock::time_point time);
+
+// What QueryPerformanceCounter reads at that time; outside Windows, nanoseconds of the monotonic clock.
+int64_t performance_counter_at(Clock::time_point time);
 
 // One turn of a short busy wait.
 inline void relax_cpu() {

@@ -1,11 +1,10 @@
 #include <windows.h>
 
-#include <bit>
+#include <atomic>
 #include <system_error>
 
+#include "base/process.h"
 #include "base/thread.h"
-
-extern "C" NTSYSAPI BOOLEAN NTAPI RtlDllShutdownInProgress();
 
 namespace soft9 {
 
@@ -28,18 +27,24 @@ void Condition::notify_all() {
   if (!other_threads_are_gone()) WakeAllConditionVariable(reinterpret_cast<CONDITION_VARIABLE*>(&variable_));
 }
 
-// The thread holds a reference to this module, so FreeLibrary cannot pull the code from under it. Its owner
-// waits for `returned`, not for the thread's end, which needs the loader lock that the owner may hold.
+// A thread can neither begin nor end without the loader lock, which its owner may hold. So the owner waits
+// only for `returned`, and not at all if the body has not begun. The thread holds a reference to this module,
+// so that FreeLibrary cannot pull the code from under it.
 struct Thread::State {
   std::function<void()> body;
-  HANDLE returned = nullptr;
+  HANDLE returned = CreateEventW(nullptr, TRUE, FALSE, nullptr);
   HMODULE module = nullptr;
+  std::atomic<bool> claimed = false;  // by the thread to run it, or by the owner to give it up
 
   __attribute__((force_align_arg_pointer)) static DWORD WINAPI run(void* argument) {
-    const State& state = *static_cast<State*>(argument);
-    const HMODULE module = state.module;
-    state.body();
-    SetEvent(state.returned);
+    auto* const state = static_cast<State*>(argument);
+    const HMODULE module = state->module;
+    if (state->claimed.exchange(true)) {
+      delete state;
+    } else {
+      state->body();
+      SetEvent(state->returned);
+    }
     FreeLibraryAndExitThread(module, 0);
   }
 
@@ -50,7 +55,6 @@ struct Thread::State {
 
 Thread::Thread(std::function<void()> body) : state_(std::make_unique<State>()) {
   state_->body = std::move(body);
-  state_->returned = CreateEventW(nullptr, TRUE, FALSE, nullptr);
   if (state_->returned && GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS,
                                              reinterpret_cast<LPCWSTR>(&State::run), &state_->module)) {
     if (const HANDLE thread = CreateThread(nullptr, 0, State::run, state_.get(), 0, nullptr)) {
@@ -63,17 +67,15 @@ Thread::Thread(std::function<void()> body) : state_(std::make_unique<State>()) {
 }
 
 Thread::~Thread() {
-  if (!other_threads_are_gone()) WaitForSingleObject(state_->returned, INFINITE);
+  if (!state_) return;
+  if (!state_->claimed.exchange(true)) {
+    forget();
+  } else if (!other_threads_are_gone()) {
+    WaitForSingleObject(state_->returned, INFINITE);
+  }
 }
 
-bool other_threads_are_gone() { return RtlDllShutdownInProgress(); }
-
-int usable_cores() {
-  DWORD_PTR process = 1;
-  DWORD_PTR system = 1;
-  GetProcessAffinityMask(GetCurrentProcess(), &process, &system);
-  return std::popcount(process);
-}
+void Thread::forget() { [[maybe_unused]] const State* const now_the_threads = state_.release(); }
 
 ThreadId this_thread_id() { return ThreadId{GetCurrentThreadId()}; }
 
@@ -83,6 +85,15 @@ void sleep_until(Clock::time_point time) {
   timeBeginPeriod(1);  // Sleep otherwise rounds up to about a whole frame
   Sleep(static_cast<DWORD>(wait.count()));
   timeEndPeriod(1);
+}
+
+int64_t performance_counter_at(Clock::time_point time) {
+  LARGE_INTEGER now{};
+  LARGE_INTEGER frequency{};
+  QueryPerformanceFrequency(&frequency);
+  QueryPerformanceCounter(&now);
+  const std::chrono::duration<double> ago = Clock::now() - time;
+  return now.QuadPart - static_cast<int64_t>(ago.count() * static_cast<double>(frequency.QuadPart));
 }
 
 }  // namespace soft9

@@ -20,8 +20,12 @@ struct Tap {
 
 class Axis {
  public:
-  static Axis columns(const BlitKey& k) { return {k.src_size.width, k.dst_size.width, k.filter}; }
-  static Axis rows(const BlitKey& k) { return {k.src_size.height, k.dst_size.height, k.filter}; }
+  static Axis columns(const BlitKey& k) {
+    return {k.src_size.width, k.placement.whole.width, k.placement.corner.x, k.filter};
+  }
+  static Axis rows(const BlitKey& k) {
+    return {k.src_size.height, k.placement.whole.height, k.placement.corner.y, k.filter};
+  }
 
   // Chroma sits on even luma columns, and midway between two luma rows.
   static Axis chroma_columns(const BlitKey& k) {
@@ -49,9 +53,9 @@ class Axis {
  private:
   // Positions are in units of 1 / (2 * to) of a pixel. Pixel i's centre is at (2i + 1) * from, and a linear
   // filter measures from the centre of sample 0.
-  Axis(int from, int to, Filter filter)
+  Axis(int from, int to, int first, Filter filter)
       : from_(from),
-        start_(filter == Filter::Linear ? from - to : from),
+        start_((2 * first + 1) * from - (filter == Filter::Linear ? to : 0)),
         whole_(2 * to),
         samples_(from),
         filter_(filter) {}

@@ -2,17 +2,14 @@
 
 #include <cstring>
 
-#include "base/float_mode.h"
-
 namespace soft9 {
 
-void Blit::run(Range rows) const {
-  const DefaultFloatMode mode;
-  plan->run(src, dst, rows);
+void Blit::run(Range rows, Scratch scratch) const {
+  plan->run(src, dst, rows, scratch);
   for (int s = 1; s < dst.image.samples; ++s) {
     const Region sample{dst.image.sample(s), dst.rect};
     if (sample_for_sample) {
-      plan->run({src.image.sample(s), src.rect}, sample, rows);
+      plan->run({src.image.sample(s), src.rect}, sample, rows, scratch);
       continue;
     }
     for (int y = rows.begin; y < rows.end; ++y)
@@ -20,15 +17,19 @@ void Blit::run(Range rows) const {
   }
 }
 
-Blit Blitter::prepare(const Region& src, const Region& dst, Filter filter) {
-  BlitKey key = BlitKey::of(src, dst, filter, matrix_);
+Blit Blitter::prepare(const Region& src, const Region& dst, Filter filter,
+                      const std::optional<Placement>& placement) {
+  if (placement && placement->whole == src.rect.size()) {
+    const Rect part = Rect::of(dst.rect.size(), placement->corner).moved(src.rect.left, src.rect.top);
+    return prepare({src.image, part}, dst, filter);
+  }
+  BlitKey key = BlitKey::of(src, dst, placement.value_or(Placement{dst.rect.size()}), filter, matrix_);
   const bool sample_for_sample = key.from == key.to && !key.scales() && key.samples == dst.image.samples;
   if (sample_for_sample || key.from->is_depth()) key.samples = 1;  // depths are not averaged
 
   if (recent_.front().key != key) {
     auto entry = std::ranges::find(recent_, key, &Entry::key);
     if (entry == recent_.end()) {
-      const DefaultFloatMode mode;
       *--entry = {key, make_plan(key, kernels_)};
     }
     std::rotate(recent_.begin(), entry, entry + 1);

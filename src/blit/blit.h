@@ -2,6 +2,7 @@
 
 #include <array>
 #include <memory>
+#include <optional>
 
 #include "blit/plan.h"
 
@@ -14,7 +15,7 @@ struct Blit {
   Region dst;
   bool sample_for_sample = false;  // else sample 0 is computed, and the others copy it
 
-  void run(Range rows) const;
+  void run(Range rows, Scratch scratch) const;
 };
 
 // Prepares blits, keeping the plans that were used last.
@@ -25,7 +26,8 @@ class Blitter {
   [[nodiscard]] const Kernels& kernels() const { return kernels_; }
 
   // The blit is good until the next call, or for as long as last_plan() is held.
-  Blit prepare(const Region& src, const Region& dst, Filter filter);
+  Blit prepare(const Region& src, const Region& dst, Filter filter,
+               const std::optional<Placement>& placement = std::nullopt);
   [[nodiscard]] const std::shared_ptr<const Plan>& last_plan() const { return recent_.front().plan; }
 
  private:

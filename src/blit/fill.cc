@@ -4,7 +4,6 @@
 #include <cmath>
 #include <cstring>
 
-#include "base/float_mode.h"
 #include "blit/row_converter.h"
 #include "format/colour.h"
 
@@ -83,7 +82,6 @@ FillPattern yuv_pattern(const Format& format, int plane, const std::array<uint32
 
 Fill Fill::with_colour(const Region& dst, uint32_t argb, YuvMatrix matrix, bool encode_srgb,
                        const Kernels& kernels) {
-  const DefaultFloatMode mode;
   const Format& format = dst.format();
   Fill fill(dst, kernels);
   if (format.is_rgb()) {
@@ -102,7 +100,6 @@ Fill Fill::with_colour(const Region& dst, uint32_t argb, YuvMatrix matrix, bool 
 
 Fill Fill::with_depth(const Region& dst, std::optional<float> depth, std::optional<uint32_t> stencil,
                       const Kernels& kernels) {
-  const DefaultFloatMode mode;
   const Format& format = dst.format();
   const Channel depth_bits = format.channels[kDepth];
   const Channel stencil_bits = format.channels[kStencil];

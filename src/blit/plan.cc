@@ -37,7 +37,7 @@ bool is_unscaled_yuv(const BlitKey& k) {
 
 bool halves_to_8888(const BlitKey& k) {
   return k.filter == Filter::Linear && k.src_size == Size{2 * k.dst_size.width, 2 * k.dst_size.height} &&
-         k.samples == 1 && k.to->is_8888();
+         k.dst_size == k.placement.whole && k.samples == 1 && k.to->is_8888();
 }
 
 bool is_halving(const BlitKey& k) { return halves_to_8888(k) && k.from->is_8888(); }
@@ -72,11 +72,13 @@ constexpr Route kRoutes[] = {
 
 }  // namespace
 
-BlitKey BlitKey::of(const Region& src, const Region& dst, Filter filter, YuvMatrix matrix) {
+BlitKey BlitKey::of(const Region& src, const Region& dst, const Placement& placement, Filter filter,
+                    YuvMatrix matrix) {
   BlitKey key{.from = src.image.format,
               .to = dst.image.format,
               .src_size = src.rect.size(),
               .dst_size = dst.rect.size(),
+              .placement = placement,
               .samples = src.image.samples};
   if (key.scales()) key.filter = filter;
   if (key.from->is_yuv()) {

@@ -4,6 +4,7 @@
 #include <memory>
 #include <string_view>
 
+#include "base/scratch.h"
 #include "format/image.h"
 #include "kernels/kernels.h"
 
@@ -11,21 +12,30 @@ namespace soft9 {
 
 enum class Filter : uint8_t { Point, Linear };
 
+// Says that a destination is only part of the stretched picture.
+struct Placement {
+  Size whole;
+  Point corner;  // of the destination in the whole
+  friend bool operator==(const Placement&, const Placement&) = default;
+};
+
 // What a plan depends on, and so what it is cached by.
 struct BlitKey {
   const Format* from = nullptr;
   const Format* to = nullptr;
   Size src_size;
   Size dst_size;
+  Placement placement;
   Filter filter = Filter::Point;
   int samples = 1;  // to be averaged
   YuvMatrix matrix = YuvMatrix::Bt601;
   Point chroma_phase;  // how far the source rectangle starts into a chroma sample
   Size chroma_size;    // how many chroma samples cover it
 
-  static BlitKey of(const Region& src, const Region& dst, Filter filter, YuvMatrix matrix);
+  static BlitKey of(const Region& src, const Region& dst, const Placement& placement, Filter filter,
+                    YuvMatrix matrix);
 
-  [[nodiscard]] bool scales() const { return src_size != dst_size; }
+  [[nodiscard]] bool scales() const { return src_size != placement.whole; }
   friend bool operator==(const BlitKey&, const BlitKey&) = default;
 };
 
@@ -38,7 +48,7 @@ class Plan {
 
   // Writes some rows, counted from the top of the destination rectangle, of one sample. Allocates nothing,
   // and may run on several threads at once.
-  virtual void run(const Region& src, const Region& dst, Range rows) const = 0;
+  virtual void run(const Region& src, const Region& dst, Range rows, Scratch scratch) const = 0;
 
   std::string_view route;
 };

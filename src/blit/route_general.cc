@@ -57,8 +57,8 @@ class GeneralPlan final : public Plan {
         kernels_(kernels),
         channels_(from_.is_yuv() ? converted_yuv(from_) : from_, *key.to, from_.is_float() ? 1 : key.samples),
         scales_(channels_.scales()),
-        cuts_(cut_strips(key.dst_size.width, kFloatStrip, key.src_size.width, kSpan)) {
-    const bool filtered = key.src_size.width != key.dst_size.width;
+        cuts_(cut_strips(key, kFloatStrip, kSpan)) {
+    const bool filtered = key.src_size.width != key.placement.whole.width;
     Group::Members members{};
     for (int c = 0; c < 4; ++c) members[c] = channels_.reads(c);
     if (from_.is_yuv()) {
@@ -74,13 +74,13 @@ class GeneralPlan final : public Plan {
       groups_.emplace_back(members, Axis::columns(key), Axis::rows(key), filtered, cuts_);
   }
 
-  void run(const Region& src, const Region& dst, Range rows) const override {
-    for (size_t strip = 0; strip < cuts_.size(); ++strip) run_strip(strip, src, dst.pixels(), rows);
+  void run(const Region& src, const Region& dst, Range rows, Scratch scratch) const override {
+    for (size_t strip = 0; strip < cuts_.size(); ++strip) run_strip(strip, src, dst.pixels(), rows, scratch);
   }
 
  private:
-  void run_strip(size_t strip, const Region& src, const Plane& to, Range rows) const {
-    std::array<FloatPlanes<>, 2> filtered;
+  void run_strip(size_t strip, const Region& src, const Plane& to, Range rows, Scratch scratch) const {
+    auto& filtered = scratch.take<std::array<FloatPlanes<>, 2>>();
     std::array<RowCache, 2> caches;
     for (int y = rows.begin; y < rows.end; ++y) {
       FloatRows first{};
@@ -90,7 +90,7 @@ class GeneralPlan final : public Plan {
         const Group& group = groups_[g];
         const Tap tap = group.rows.tap(y);
         caches[g].require(tap, [&](int row) {
-          read_row(group, strip, src, row, group.select(filtered[RowCache::slot(row)]));
+          read_row(group, strip, src, row, group.select(filtered[RowCache::slot(row)]), scratch);
         });
         const float weight = tap.fraction();
         for (int c = 0; c < 4; ++c) {
@@ -101,18 +101,18 @@ class GeneralPlan final : public Plan {
         }
       }
       write_row(first, second, weights, to.row(y) + static_cast<size_t>(cuts_[strip].begin) * key_.to->bytes,
-                cuts_[strip].size(), {.dst = to.pitch});
+                cuts_[strip].size(), {.dst = to.pitch}, scratch);
     }
   }
 
   // One source row of a group, resolved and filtered horizontally.
-  void read_row(const Group& group, size_t strip_index, const Region& src, int row,
-                const FloatRows& out) const {
+  void read_row(const Group& group, size_t strip_index, const Region& src, int row, const FloatRows& out,
+                Scratch scratch) const {
     const Group::Strip& strip = group.strips[strip_index];
-    FloatPlanes<kSpan> unpacked;
+    auto& unpacked = scratch.take<FloatPlanes<kSpan>>();
     const FloatRows whole = strip.table ? group.select(unpacked) : out;
     unpack(src, 0, row, strip.span, whole);
-    if (key_.samples > 1) add_other_samples(group, src, row, strip.span, whole);
+    if (key_.samples > 1) add_other_samples(group, src, row, strip.span, whole, scratch);
     if (!strip.table) return;
 
     FloatBatch batch;
@@ -137,10 +137,10 @@ class GeneralPlan final : public Plan {
   }
 
   // Integer samples add up exactly, and the store divides. Floats are divided first, so as not to overflow.
-  void add_other_samples(const Group& group, const Region& src, int row, Range span,
-                         const FloatRows& sum) const {
+  void add_other_samples(const Group& group, const Region& src, int row, Range span, const FloatRows& sum,
+                         Scratch scratch) const {
     const float share = from_.is_float() ? 1 / static_cast<float>(key_.samples) : 1;
-    FloatPlanes<kSpan> planes;
+    auto& planes = scratch.take<FloatPlanes<kSpan>>();
     const FloatRows addend = group.select(planes);
     for (int sample = 1; sample < key_.samples; ++sample) {
       unpack(src, sample, row, span, addend);
@@ -150,14 +150,14 @@ class GeneralPlan final : public Plan {
   }
 
   void write_row(const FloatRows& first, const FloatRows& second, const std::array<float, 4>& weights,
-                 uint8_t* out, size_t count, Ahead ahead) const {
+                 uint8_t* out, size_t count, Ahead ahead, Scratch scratch) const {
     const FloatKernels& wide = kernels_.wide;
     if (!from_.is_yuv() && from_.family != Family::Float) {
       wide.blend_pack(*key_.to, channels_.packable(first), channels_.packable(second),
                       weights[channels_.reads(kRed) ? kRed : kAlpha], scales_, out, count, ahead);
       return;
     }
-    FloatPlanes<> planes;
+    auto& planes = scratch.take<FloatPlanes<>>();
     const FloatRows blended{planes[0].data(), planes[1].data(), planes[2].data(), planes[3].data()};
     if (from_.is_yuv()) {
       wide.blend_yuv(matrix_, {first[0], first[1], first[2]}, {second[0], second[1], second[2]},

@@ -31,21 +31,21 @@ class LinearBytesPlan final : public Plan {
         input_(key.from->is_8888() ? *key.from : kA8R8G8B8),
         expander_(*key.from, input_, kernels),
         // Each source row serves about one destination row, so keeping it filtered would not pay.
-        fused_(2 * key.src_size.height >= 3 * key.dst_size.height),
+        fused_(2 * key.src_size.height >= 3 * key.placement.whole.height),
         rounding_(rounding_for(*key.from, sink_.layout())) {
     std::array<int, 4> order{0, 1, 2, 3};
     for (int c = 0; c < 3; ++c) order[sink_.layout().channels[c].shift / 8] = input_.channels[c].shift / 8;
 
     const Axis columns = Axis::columns(key);
-    for (const Range pixels : cut_strips(key.dst_size.width, fused_ ? PixelSink::kWidest : kStrip,
-                                         expands() ? key.src_size.width : 0, kSpan)) {
+    for (const Range pixels :
+         cut_strips(key, fused_ ? PixelSink::kWidest : kStrip, expands() ? kSpan : kMaxSide)) {
       const SampleLayout layout{4, 4, expands() ? columns.span(pixels) : Range{0, columns.samples()}};
       strips_.push_back({pixels, layout, ByteFilterTable(columns, pixels, layout, order)});
     }
   }
 
-  void run(const Region& src, const Region& dst, Range rows) const override {
-    for (const Strip& strip : strips_) run_strip(strip, src.pixels(), dst.pixels(), rows);
+  void run(const Region& src, const Region& dst, Range rows, Scratch scratch) const override {
+    for (const Strip& strip : strips_) run_strip(strip, src.pixels(), dst.pixels(), rows, scratch);
   }
 
  private:
@@ -60,8 +60,8 @@ class LinearBytesPlan final : public Plan {
 
   [[nodiscard]] bool expands() const { return &input_ != key_.from; }
 
-  void run_strip(const Strip& strip, const Plane& from, const Plane& to, Range rows) const {
-    std::array<Row<uint8_t, size_t{4} * kSpan>, 2> expanded;
+  void run_strip(const Strip& strip, const Plane& from, const Plane& to, Range rows, Scratch scratch) const {
+    auto& expanded = scratch.take<std::array<Row<uint8_t, size_t{4} * kSpan>, 2>>();
     std::array<ShortRow, 2> short_rows;
     const auto source = [&](int row) {
       const Range span = strip.layout.present;
@@ -74,7 +74,7 @@ class LinearBytesPlan final : public Plan {
     };
 
     std::array<const uint8_t*, 2> unfiltered{};
-    std::array<Row<int16_t, size_t{4} * kStrip>, 2> filtered;
+    auto& filtered = scratch.take<std::array<Row<int16_t, size_t{4} * kStrip>, 2>>();
     RowCache cache;
     const Axis axis = Axis::rows(key_);
     const ByteFilter filter = strip.table.view();
@@ -130,7 +130,7 @@ class HalvePlan final : public Plan {
   HalvePlan(const BlitKey& key, const Kernels& kernels)
       : kernels_(kernels), converter_(*key.from, *key.to, kernels) {}
 
-  void run(const Region& src, const Region& dst, Range rows) const override {
+  void run(const Region& src, const Region& dst, Range rows, Scratch /*scratch*/) const override {
     const Plane from = src.pixels();
     for (int y = rows.begin; y < rows.end; ++y) {
       uint8_t* const out = dst.pixels().row(y);

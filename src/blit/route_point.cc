@@ -12,14 +12,13 @@ class PointPlan final : public Plan {
       : key_(key), kernels_(kernels), converter_(*key.from, *key.to, kernels) {
     const Axis columns = Axis::columns(key);
     const int bytes = converts_first() ? key.to->bytes : key.from->bytes;
-    for (const Range pixels :
-         cut_strips(key.dst_size.width, kStripBytes / std::max(key.from->bytes, key.to->bytes))) {
+    for (const Range pixels : cut_strips(key, kStripBytes / std::max(key.from->bytes, key.to->bytes))) {
       const Range span = converts_first() ? columns.span(pixels) : Range{0, columns.samples()};
       strips_.push_back({pixels, span, point_table(columns, pixels, {bytes, bytes, span})});
     }
   }
 
-  void run(const Region& src, const Region& dst, Range rows) const override {
+  void run(const Region& src, const Region& dst, Range rows, Scratch scratch) const override {
     const Axis axis = Axis::rows(key_);
     const Plane from = src.pixels();
     const Plane to = dst.pixels();
@@ -31,7 +30,8 @@ class PointPlan final : public Plan {
         if (source == previous) {
           kernels_.copy.copy(out - to.pitch, to.pitch, out, to.pitch, bytes, 1);
         } else {
-          pick(strip, from.row(source) + static_cast<size_t>(strip.span.begin) * key_.from->bytes, out);
+          pick(strip, from.row(source) + static_cast<size_t>(strip.span.begin) * key_.from->bytes, out,
+               scratch);
         }
         previous = source;
       }
@@ -48,12 +48,12 @@ class PointPlan final : public Plan {
   };
 
   [[nodiscard]] bool converts_first() const {
-    return key_.from != key_.to && key_.src_size.width < key_.dst_size.width;
+    return key_.from != key_.to && key_.src_size.width < key_.placement.whole.width;
   }
 
-  void pick(const Strip& strip, const uint8_t* in, uint8_t* out) const {
+  void pick(const Strip& strip, const uint8_t* in, uint8_t* out, Scratch scratch) const {
     const size_t count = strip.pixels.size();
-    Row<uint8_t, kStripBytes> between;
+    auto& between = scratch.take<Row<uint8_t, kStripBytes>>();
     ShortRow short_row;
     if (converts_first()) {
       const size_t bytes = static_cast<size_t>(strip.span.size()) * key_.to->bytes;

@@ -12,7 +12,7 @@ class CopyPlan final : public Plan {
         row_bytes_(row_bytes(*key.from, key.src_size.width)),
         planes_(key.from->planes()) {}
 
-  void run(const Region& src, const Region& dst, Range rows) const override {
+  void run(const Region& src, const Region& dst, Range rows, Scratch /*scratch*/) const override {
     const int block = src.format().block.height;
     copy(src.pixels(), dst.pixels(), row_bytes_,
          block == 1 ? rows : Range{divide_up(rows.begin, block), divide_up(rows.end, block)});
@@ -46,7 +46,7 @@ class ConvertPlan final : public Plan {
  public:
   ConvertPlan(const BlitKey& key, const Kernels& kernels) : converter_(*key.from, *key.to, kernels) {}
 
-  void run(const Region& src, const Region& dst, Range rows) const override {
+  void run(const Region& src, const Region& dst, Range rows, Scratch /*scratch*/) const override {
     const Plane from = src.pixels();
     const Plane to = dst.pixels();
     for (int y = rows.begin; y < rows.end; ++y) converter_.convert(from.row(y), to.row(y), src.rect.width());
@@ -61,7 +61,7 @@ class ResolvePlan final : public Plan {
   ResolvePlan(const BlitKey& key, const Kernels& kernels)
       : kernels_(kernels), converter_(*key.from, *key.to, kernels) {}
 
-  void run(const Region& src, const Region& dst, Range rows) const override {
+  void run(const Region& src, const Region& dst, Range rows, Scratch /*scratch*/) const override {
     const size_t width = src.rect.width();
     for (int y = rows.begin; y < rows.end; ++y) {
       uint8_t* const out = dst.pixels().row(y);
@@ -81,10 +81,10 @@ class DecodePlan final : public Plan {
   DecodePlan(const BlitKey& key, const Kernels& kernels)
       : kernels_(kernels), converter_(kA8R8G8B8, *key.to, kernels) {}
 
-  void run(const Region& src, const Region& dst, Range rows) const override {
+  void run(const Region& src, const Region& dst, Range rows, Scratch scratch) const override {
     constexpr int kPiece = 512;
     constexpr size_t kPitch = size_t{4} * (kPiece + kRowPadding);
-    Row<uint8_t, 4 * kPitch> decoded;
+    auto& decoded = scratch.take<Row<uint8_t, 4 * kPitch>>();
     const int lead = src.rect.left % 4;
     for (int y = rows.begin; y < rows.end;) {
       const int row_in_block = (src.rect.top + y) % 4;

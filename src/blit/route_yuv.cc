@@ -62,7 +62,7 @@ class UnscaledPlan final : public Plan {
   UnscaledPlan(const BlitKey& key, const Kernels& kernels)
       : key_(key), kernels_(kernels), sink_(*key.to, kernels), conversion_(key, sink_.layout()) {}
 
-  void run(const Region& src, const Region& dst, Range rows) const override {
+  void run(const Region& src, const Region& dst, Range rows, Scratch /*scratch*/) const override {
     const Axis chroma_rows = Axis::chroma_rows(key_);
     const Plane luma = channel_bytes(src, kLuma);
     const Plane low = channel_bytes(src, conversion_.low);
@@ -106,7 +106,7 @@ class Halve420Plan final : public Plan {
  public:
   Halve420Plan(const BlitKey& key, const Kernels& kernels) : kernels_(kernels), conversion_(key, *key.to) {}
 
-  void run(const Region& src, const Region& dst, Range rows) const override {
+  void run(const Region& src, const Region& dst, Range rows, Scratch /*scratch*/) const override {
     const Plane luma = channel_bytes(src, kLuma);
     const Plane low = channel_bytes(src, conversion_.low);
     const Plane high = channel_bytes(src, conversion_.high);
@@ -158,13 +158,13 @@ class ScaledPlan final : public Plan {
         conversion_(key, sink_.layout()),
         blend_(key.to->fits_bytes() ? kernels.yuv.blend_to_8888 : kernels.yuv.blend_to_2101010) {
     const Channels& channels = key.from->channels;
-    for (const Range pixels : cut_strips(key.dst_size.width, kStrip))
+    for (const Range pixels : cut_strips(key, kStrip))
       strips_.push_back({pixels, ChannelFilter(Axis::columns(key), pixels, channels[kLuma]),
                          ChannelFilter(Axis::chroma_columns(key), pixels, channels[kChromaU])});
   }
 
-  void run(const Region& src, const Region& dst, Range rows) const override {
-    for (const Strip& strip : strips_) run_strip(strip, src, dst.pixels(), rows);
+  void run(const Region& src, const Region& dst, Range rows, Scratch scratch) const override {
+    for (const Strip& strip : strips_) run_strip(strip, src, dst.pixels(), rows, scratch);
   }
 
  private:
@@ -188,17 +188,18 @@ class ScaledPlan final : public Plan {
     }
   };
 
-  void run_strip(const Strip& strip, const Region& src, const Plane& to, Range rows) const {
-    Source luma(channel_bytes(src, kLuma));
-    Source low(channel_bytes(src, conversion_.low));
-    Source high(channel_bytes(src, conversion_.high));
+  void run_strip(const Strip& strip, const Region& src, const Plane& to, Range rows, Scratch scratch) const {
+    auto& luma = scratch.take<Source>(channel_bytes(src, kLuma));
+    auto& low = scratch.take<Source>(channel_bytes(src, conversion_.low));
+    auto& high = scratch.take<Source>(channel_bytes(src, conversion_.high));
     RowCache luma_cache;
     RowCache chroma_cache;
     const Axis luma_rows = Axis::rows(key_);
     const Axis chroma_rows = Axis::chroma_rows(key_);
     const size_t count = strip.pixels.size();
     const size_t luma_ahead = rows_ahead(key_, luma.plane);
-    const size_t chroma_ahead = low.plane.pitch * divide_up(key_.chroma_size.height, key_.dst_size.height);
+    const size_t chroma_ahead =
+        low.plane.pitch * divide_up(key_.chroma_size.height, key_.placement.whole.height);
 
     for (int y = rows.begin; y < rows.end; ++y) {
       const Tap luma_tap = luma_rows.tap(y);

@@ -1,5 +1,5 @@
 // Routes work down strips of columns, narrow enough that their tables and working rows stay in the
-// first-level cache. That also bounds their scratch memory, which therefore lives on the stack.
+// first-level cache. That also bounds their scratch memory.
 #pragma once
 
 #include <cstring>
@@ -10,10 +10,12 @@
 
 namespace soft9 {
 
-// Cuts `width` pixels into nearly equal strips of at most `widest`, which read at most `widest_span` of
-// the `src_width` source pixels each.
-inline std::vector<Range> cut_strips(int width, int widest, int src_width = 0, int widest_span = kMaxSide) {
-  if (src_width > widest_span) widest = std::clamp((widest_span - 4) * width / src_width, 1, widest);
+// Cuts the destination into nearly equal strips of at most `widest` pixels, which read at most `widest_span`
+// source pixels each.
+inline std::vector<Range> cut_strips(const BlitKey& key, int widest, int widest_span = kMaxSide) {
+  const int width = key.dst_size.width;
+  if (key.src_size.width > widest_span)
+    widest = std::clamp((widest_span - 4) * key.placement.whole.width / key.src_size.width, 1, widest);
   if (widest >= kRowPadding) widest -= widest % kRowPadding;
   const int each = std::min(round_up(divide_up(width, divide_up(width, widest)), kRowPadding), widest);
   std::vector<Range> strips;
@@ -70,7 +72,7 @@ class ShortRow {
 
 // The distance to the source row that will be read as much later as one destination row is.
 inline size_t rows_ahead(const BlitKey& key, const Plane& plane) {
-  return plane.pitch * divide_up(key.src_size.height, key.dst_size.height);
+  return plane.pitch * divide_up(key.src_size.height, key.placement.whole.height);
 }
 
 }  // namespace soft9

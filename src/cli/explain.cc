@@ -1,7 +1,6 @@
 // Asks the library itself: it creates the two surfaces under each profile, and tries the call.
 #include <iostream>
 #include <map>
-#include <regex>
 
 #include "cli/commands.h"
 #include "cli/session.h"
@@ -50,7 +49,7 @@ Described parse_description(const std::string& text) {
                                              {"scratch", D3DPOOL_SCRATCH}};
 
   Described d;
-  std::istringstream words(std::regex_replace(lower_case(text), std::regex("[,:]|d3dpool_"), " "));
+  std::istringstream words(replaced(lower_case(text), "[,:]|d3dpool_", " "));
   for (std::string word; words >> word;) {
     if (kinds.contains(word)) {
       d.kind = kinds.at(word);

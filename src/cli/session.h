@@ -28,7 +28,7 @@ inline D3DFORMAT id_of(const Format& format) { return static_cast<D3DFORMAT>(for
 void apply_setting(const char* name, const std::string& value);
 std::string current_setting(const char* name);
 
-inline constexpr const char* kProfileNames[] = {"windows", "documented", "dx9.0", "dx8"};
+inline constexpr const char* kProfileNames[] = {"windows", "wine", "documented", "dx9.0", "dx8"};
 
 class Session {
  public:

@@ -3,7 +3,6 @@
 #include <unistd.h>
 
 #include <iostream>
-#include <regex>
 #include <set>
 
 #include "cli/encode.h"
@@ -25,11 +24,10 @@ Sink::Sink(const std::string& name)
          shell_quoted(name));
   if (name == "-" && isatty(STDOUT_FILENO)) fail("raw frames are not for a terminal: pipe or redirect them");
 
-  std::smatch number;
-  if (std::regex_search(name, number, std::regex(R"(%(\d{1,2})?d(?=[^/]*$))"))) {
-    name_ = number.prefix();
-    after_number_ = number.suffix();
-    digits_ = number[1].matched ? std::stoul(number[1]) : 0;
+  if (const std::optional<NumberedName> numbered = as_numbered_name(name)) {
+    name_ = numbered->before;
+    after_number_ = numbered->after;
+    digits_ = numbered->digits;
   }
 }
 

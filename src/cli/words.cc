@@ -81,8 +81,18 @@ D3DTEXTUREFILTERTYPE parse_filter(const std::string& text) {
   fail("'", text, "' is not a filter: choose point, linear or none");
 }
 
+std::string replaced(const std::string& text, const char* pattern, const char* replacement) {
+  return std::regex_replace(text, std::regex(pattern), replacement);
+}
+
+std::optional<NumberedName> as_numbered_name(const std::string& name) {
+  std::smatch number;
+  if (!std::regex_search(name, number, std::regex(R"(%(\d{1,2})?d(?=[^/]*$))"))) return std::nullopt;
+  return NumberedName{number.prefix(), number[1].matched ? std::stoul(number[1]) : 0, number.suffix()};
+}
+
 std::string matrix_setting(const std::string& text) {
-  return std::regex_replace(lower_case(text), std::regex(R"(^(?:bt|rec)?[.-]?(?=\d))"), "bt");
+  return replaced(lower_case(text), R"(^(?:bt|rec)?[.-]?(?=\d))", "bt");
 }
 
 std::string shell_quoted(const std::string& text) {

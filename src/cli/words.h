@@ -12,6 +12,17 @@ namespace soft9::cli {
 
 std::string lower_case(std::string_view text);
 
+// The pattern is a regular expression. <regex> is slow to compile, so only this file has it.
+std::string replaced(const std::string& text, const char* pattern, const char* replacement);
+
+// A file's name with "%d" or "%03d" in it.
+struct NumberedName {
+  std::string before;
+  size_t digits;
+  std::string after;
+};
+std::optional<NumberedName> as_numbered_name(const std::string& name);
+
 // "1280x720". Nothing if the text has another shape; an error if the numbers are out of range.
 std::optional<Size> as_size(const std::string& text);
 Size parse_size(const std::string& text);

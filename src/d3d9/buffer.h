@@ -22,6 +22,7 @@ class Buffer final : public ResourceShell<Interface, kType> {
     require(!usage.render_target && !usage.depth_stencil && !usage.automatic_mips &&
                 (!usage.dynamic || pool != Pool::Managed),
             rule::kBadUsage, desc.Usage);
+    this->managed_ = pool == Pool::Managed;
     storage_ = parent.engine.allocate(desc.Size, pool);
   }
 
@@ -42,8 +43,6 @@ class Buffer final : public ResourceShell<Interface, kType> {
   }
 
  private:
-  [[nodiscard]] bool has_priority() const override { return desc_.Pool == D3DPOOL_MANAGED; }
-
   Desc desc_;
   SharedStorage storage_;
 };

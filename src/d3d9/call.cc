@@ -4,8 +4,8 @@
 
 namespace soft9::d3d9 {
 
-HRESULT report(const char* method, const Rule& rule, const Text& values) {
-  record_refusal(method, rule, values);
+HRESULT report(const char* method, const Rule& rule, const Text& values, Severity severity) {
+  record_refusal(method, rule, values, severity);
   switch (rule.status) {
     case Status::InvalidCall: break;
     case Status::NotAvailable: return D3DERR_NOTAVAILABLE;

@@ -1,29 +1,59 @@
-// The edge of the API, where exceptions become HRESULTs.
+// The edge of the API, where refusals become HRESULTs.
 #pragma once
 
 #include <d3d9.h>
 
+#include <optional>
 #include <type_traits>
 
+#include "base/float_mode.h"
 #include "base/log.h"
 #include "runtime/refusal.h"
 
 namespace soft9::d3d9 {
 
 // Records a refusal, and gives its HRESULT.
-HRESULT report(const char* method, const Rule& rule, const Text& values = {});
+HRESULT report(const char* method, const Rule& rule, const Text& values = {},
+               Severity severity = Severity::Mistake);
 HRESULT report_current_exception(const char* method);
+
+// What a probe gives: a result, or an ordinary no. That is recorded as a refusal is, but not thrown, and only
+// the fullest log shows it.
+struct Answer {
+  Answer(HRESULT given = D3D_OK) : result(given) {}
+
+  HRESULT result;
+  const Rule* rule = nullptr;
+  std::optional<Text> values;
+};
+
+template <class... Values>
+Answer no(const Rule& rule, const Values&... values) {
+  Answer answer;
+  answer.rule = &rule;
+  (void)(answer.values.emplace() << ... << values);
+  return answer;
+}
+
+// For a call that needs a yes.
+inline void insist(const Answer& answer) {
+  if (answer.rule) throw Refusal(*answer.rule, *answer.values);
+}
 
 void log_call(const char* method);
 
-// Runs a method's body, which returns an HRESULT or, for D3D_OK, nothing.
+// Runs a method's body, which returns an Answer, an HRESULT or, for D3D_OK, nothing.
 template <class Body>
 HRESULT guarded(const Body& body, const char* method = __builtin_FUNCTION()) noexcept {
+  const DefaultFloatMode mode;
   try {
     if (logs(LogLevel::Calls)) log_call(method);
     if constexpr (std::is_void_v<decltype(body())>) {
       body();
       return D3D_OK;
+    } else if constexpr (std::is_same_v<decltype(body()), Answer>) {
+      const Answer answer = body();
+      return answer.rule ? report(method, *answer.rule, *answer.values, Severity::Probe) : answer.result;
     } else {
       return body();
     }
@@ -36,20 +66,6 @@ HRESULT guarded(const Body& body, const char* method = __builtin_FUNCTION()) noe
 template <class T>
 T*& cleared(T** out) {
   return required(out) = nullptr;
-}
-
-template <class Interface>
-Interface* referenced(Interface* object) {
-  if (object) object->AddRef();
-  return object;
-}
-
-// QueryInterface for an object whose interfaces form one chain. Asking is not a mistake, so nothing is
-// logged.
-inline HRESULT answer_query(IUnknown* object, bool has_interface, REFIID iid, void** out) {
-  if (!out) return E_POINTER;
-  *out = has_interface || iid == IID_IUnknown ? referenced(object) : nullptr;
-  return *out ? S_OK : E_NOINTERFACE;
 }
 
 }  // namespace soft9::d3d9

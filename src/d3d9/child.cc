@@ -7,7 +7,7 @@ ULONG Child::retain() {
   const ULONG count = ++whole_.references_;
   if (count == 1) {
     pin();
-    parent_.device.AddRef();
+    parent_.device.retain();
     parent_.reset_blockers += whole_.blocks_reset_;
   }
   return count;
@@ -22,7 +22,7 @@ ULONG Child::release() {
     parent.reset_blockers -= whole_.blocks_reset_;
     unpin();
   }
-  parent.device.Release();  // outside the lock, which it may destroy
+  parent.device.release();  // outside the lock, which it may destroy
   return 0;
 }
 

@@ -7,8 +7,9 @@
 #include <atomic>
 #include <utility>
 
-#include "base/thread.h"
 #include "d3d9/call.h"
+#include "d3d9/device_lock.h"
+#include "d3d9/object.h"
 
 namespace soft9 {
 class Engine;
@@ -16,36 +17,9 @@ class Engine;
 
 namespace soft9::d3d9 {
 
-// What D3DCREATE_MULTITHREADED asks for. Recursive, since releasing private data may call back in.
-class DeviceLock {
- public:
-  explicit DeviceLock(bool enabled) : enabled_(enabled) {}
-
-  void lock() {
-    if (!enabled_) return;
-    if (owner_.load(std::memory_order_relaxed) != this_thread_id()) {
-      mutex_.lock();
-      owner_.store(this_thread_id(), std::memory_order_relaxed);
-    }
-    ++depth_;
-  }
-
-  void unlock() {
-    if (!enabled_ || --depth_ > 0) return;
-    owner_.store(ThreadId{}, std::memory_order_relaxed);
-    mutex_.unlock();
-  }
-
- private:
-  bool enabled_;
-  int depth_ = 0;
-  std::atomic<ThreadId> owner_{};
-  Mutex mutex_;
-};
-
 // What children need of their device.
 struct Parent {
-  IDirect3DDevice9Ex& device;
+  Object& device;
   Engine& engine;
   DeviceLock lock;
   std::atomic<int> reset_blockers = 0;
@@ -57,20 +31,17 @@ struct Parent {
   }
 };
 
-class Child {
+class Child : public Object {
  public:
   // While the program holds one that `blocks_reset`, Reset fails.
   Child(Parent& parent, bool blocks_reset) : parent_(parent), blocks_reset_(blocks_reset) {}
   // A part of `whole`, whose counts it shares: a texture's level.
   explicit Child(Child* whole) : parent_(whole->parent_), whole_(*whole) {}
-  Child(const Child&) = delete;
-  Child& operator=(const Child&) = delete;
-  virtual ~Child() = default;
 
   [[nodiscard]] Parent& parent() const { return parent_; }
 
-  ULONG retain();
-  ULONG release();
+  ULONG retain() final;
+  ULONG release() final;
   void pin() { ++whole_.pins_; }
   void unpin() {
     if (--whole_.pins_ == 0) delete &whole_;
@@ -120,25 +91,24 @@ Pin<T> make_child(Arguments&&... arguments) {
 
 // The methods that every child's interface has. Base is Child, or a class derived from it.
 template <class Interface, class Base = Child>
-class ChildShell : public Interface, public Base {
+class ChildShell : public Shell<Interface, Base> {
  public:
-  using Base::Base;
-
-  HRESULT WINAPI QueryInterface(REFIID iid, void** out) noexcept override {
-    return answer_query(this, implements(iid), iid, out);
+  template <class... Arguments>
+  explicit ChildShell(Arguments&&... arguments)
+      : Shell<Interface, Base>(std::forward<Arguments>(arguments)...) {
+    // An Ex interface is added by its class, for an Ex device.
+    this->answer_to(std::is_same_v<Interface, IDirect3DSwapChain9Ex> ? __uuidof(IDirect3DSwapChain9)
+                                                                     : __uuidof(Interface));
   }
-  ULONG WINAPI AddRef() noexcept override { return this->retain(); }
-  ULONG WINAPI Release() noexcept override { return this->release(); }
+
   HRESULT WINAPI GetDevice(IDirect3DDevice9** out) noexcept override {
     return call([&] {
       cleared(out);
-      *out = referenced(&this->parent().device);
+      *out = referenced(&this->parent().device)->template as<IDirect3DDevice9>();
     });
   }
 
  protected:
-  [[nodiscard]] virtual bool implements(REFIID iid) const { return iid == __uuidof(Interface); }
-
   template <class Body>
   HRESULT call(const Body& body, const char* method = __builtin_FUNCTION()) noexcept {
     return this->parent().call(body, method);
@@ -146,9 +116,9 @@ class ChildShell : public Interface, public Base {
 };
 
 // The object behind an interface that the program passes back. Null stays null.
-template <class Object, class Interface>
-Object* own(const Parent& parent, Interface* passed) {
-  auto* const object = static_cast<Object*>(passed);
+template <class T, class Interface>
+T* own(const Parent& parent, Interface* passed) {
+  auto* const object = static_cast<T*>(passed);
   require(!object || &object->parent() == &parent, rule::kOtherDevice);
   return object;
 }

@@ -6,34 +6,29 @@
 
 namespace soft9::d3d9 {
 
-Device::Device(IDirect3D9Ex& direct3d, const Settings& settings, bool extended,
+Device::Device(Object& direct3d, const Settings& settings, bool extended,
                const D3DDEVICE_CREATION_PARAMETERS& creation, const Presentation& presentation)
-    : direct3d_(direct3d),
+    : Shell(&direct3d),
       creation_(creation),
       engine_(settings, extended),
       parent_{*this, engine_, DeviceLock((creation.BehaviorFlags & D3DCREATE_MULTITHREADED) != 0)},
-      software_vertices_((creation.BehaviorFlags & D3DCREATE_SOFTWARE_VERTEXPROCESSING) != 0) {
+      software_vertices_((creation.BehaviorFlags & D3DCREATE_SOFTWARE_VERTEXPROCESSING) != 0),
+      fork_watch_(
+          [this] {
+            parent_.lock.lock();
+            engine_.pause_for_fork();
+          },
+          [this](ForkSide side) {
+            engine_.resume_after_fork(side);
+            parent_.lock.unlock();
+          }) {
+  const std::lock_guard held(parent_.lock);
+  answer_to(IID_IDirect3DDevice9);
+  if (extended) answer_to(__uuidof(IDirect3DDevice9Ex));
   automatic_depth_ = make_automatic_depth(presentation);
   swap_chain_ = make_child<SwapChain>(parent_, scene_, presentation, true);
   bind_swap_chain(true);
-  direct3d_.AddRef();
-}
-
-HRESULT Device::QueryInterface(REFIID iid, void** out) noexcept {
-  return answer_query(
-      this, iid == IID_IDirect3DDevice9 || (iid == __uuidof(IDirect3DDevice9Ex) && extended()), iid, out);
-}
-
-ULONG Device::AddRef() noexcept { return ++references_; }
-
-ULONG Device::Release() noexcept {
-  const ULONG count = --references_;
-  if (count > 0) return count;
-  references_ = 1;  // private data that dies with the device may take and drop a reference to it
-  IDirect3D9Ex& direct3d = direct3d_;
-  delete this;
-  direct3d.Release();
-  return 0;
+  follow_presentation();
 }
 
 Pin<SurfaceObject> Device::make_automatic_depth(const Presentation& presentation) {
@@ -54,19 +49,42 @@ void Device::bind_swap_chain(bool fresh_state) {
     state.viewport.MinZ = before.MinZ;
     state.viewport.MaxZ = before.MaxZ;
   }
-  // Last, since the window's procedure may call back in.
-  swap_chain_->window().set_full_screen(!swap_chain_->presentation().parameters.Windowed);
+}
+
+// The window's procedure may call back in, from this thread or from its own.
+void Device::follow_presentation() {
+  const std::optional<FullScreenRequest> request =
+      swap_chain_->presentation().full_screen(creation_.BehaviorFlags);
+  if (request) {
+    std::unique_ptr<FullScreen> next;
+    {
+      const DeviceLock::Lent lent(parent_.lock);
+      next = enter_full_screen(*request);
+    }
+    full_screen_ = std::move(next);
+  } else {
+    leave_full_screen();
+  }
+  swap_chain_->follow_refresh_rate();
+}
+
+void Device::leave_full_screen() {
+  std::unique_ptr<FullScreen> ending = std::move(full_screen_);
+  if (!ending) return;
+  const DeviceLock::Lent lent(parent_.lock);
+  ending.reset();
 }
 
 void Device::reset(D3DPRESENT_PARAMETERS& parameters) {
   require(this_thread_id() == creator_, rule::kWrongThread);
+  require(!focus_lost_ || extended(), rule::kDeviceLost);
+  if (parameters.Windowed) leave_full_screen();  // first, since a size of 0 means the window's
   if (!extended()) {
-    require(!focus_lost_, rule::kDeviceLost);
     // From here on, a failure leaves the device waiting for another Reset.
     engine_.lost = true;
     scene_.open = false;
     state_.abandon_recording();
-    state_.edit() = State();
+    state_.edit() = *std::make_unique<State>();  // too large for the stack
     require(parent_.reset_blockers == 0, rule::kResourcesHeld, parent_.reset_blockers.load(), " are held");
   }
   const Presentation presentation(parameters, creation_.hFocusWindow, engine_.driver());
@@ -81,6 +99,7 @@ void Device::reset(D3DPRESENT_PARAMETERS& parameters) {
   engine_.drop_staging();  // it was as large as the old sizes needed
   engine_.lost = focus_lost_;
   bind_swap_chain(!extended());
+  follow_presentation();
 }
 
 HRESULT Device::Reset(D3DPRESENT_PARAMETERS* parameters) noexcept {
@@ -133,7 +152,7 @@ HRESULT Device::CheckResourceResidency(IDirect3DResource9** /*resources*/, UINT3
 HRESULT Device::GetDirect3D(IDirect3D9** out) noexcept {
   return call([&] {
     cleared(out);
-    *out = referenced(&direct3d_);
+    *out = referenced(&maker())->as<IDirect3D9>();
   });
 }
 
@@ -148,9 +167,14 @@ HRESULT Device::GetCreationParameters(D3DDEVICE_CREATION_PARAMETERS* out) noexce
 
 HRESULT Device::CreateQuery(D3DQUERYTYPE type, IDirect3DQuery9** out) noexcept {
   return call([&] {
-    if (out) *out = nullptr;  // without it, the program only asks whether the type is offered
-    require(type == D3DQUERYTYPE_EVENT, rule::kUnsupported, "query type ", static_cast<DWORD>(type));
-    if (out) *out = make_event_query(parent_);
+    // Without an output, the program only asks whether the type is offered.
+    Answer offered;
+    if (type != D3DQUERYTYPE_EVENT) offered = no(rule::kUnsupported, "query type ", static_cast<DWORD>(type));
+    if (!out) return offered;
+    *out = nullptr;
+    insist(offered);
+    *out = make_event_query(parent_);
+    return offered;
   });
 }
 

@@ -7,9 +7,9 @@
 namespace soft9::d3d9 {
 
 // The methods are defined by topic, in the files named below.
-class Device final : public IDirect3DDevice9Ex {
+class Device final : public Shell<IDirect3DDevice9Ex, Root> {
  public:
-  Device(IDirect3D9Ex& direct3d, const Settings& settings, bool extended,
+  Device(Object& direct3d, const Settings& settings, bool extended,
          const D3DDEVICE_CREATION_PARAMETERS& creation, const Presentation& presentation);
 
   // For <soft9/soft9.h>.
@@ -18,9 +18,6 @@ class Device final : public IDirect3DDevice9Ex {
   [[nodiscard]] const Kernels& kernels() const { return engine_.kernels(); }
 
   // device.cc
-  HRESULT WINAPI QueryInterface(REFIID iid, void** out) noexcept override;
-  ULONG WINAPI AddRef() noexcept override;
-  ULONG WINAPI Release() noexcept override;
   HRESULT WINAPI Reset(D3DPRESENT_PARAMETERS* parameters) noexcept override;
   HRESULT WINAPI ResetEx(D3DPRESENT_PARAMETERS* parameters, D3DDISPLAYMODEEX* mode) noexcept override;
   HRESULT WINAPI TestCooperativeLevel() noexcept override;
@@ -213,10 +210,13 @@ class Device final : public IDirect3DDevice9Ex {
 
   [[nodiscard]] bool extended() const { return engine_.driver().extended; }
   [[nodiscard]] SwapChain& chain(UINT index) const;
+  [[nodiscard]] static Answer has_chain(UINT index);
 
   void reset(D3DPRESENT_PARAMETERS& parameters);
   Pin<SurfaceObject> make_automatic_depth(const Presentation& presentation);
   void bind_swap_chain(bool fresh_state);
+  void follow_presentation();  // into or out of full screen
+  void leave_full_screen();
   void cover_render_target();  // with the viewport and the scissor rectangle
 
   const Translated& translated();
@@ -228,8 +228,6 @@ class Device final : public IDirect3DDevice9Ex {
   void create_attachment(Size size, D3DFORMAT format, Multisampling multisampling, BOOL option,
                          IDirect3DSurface9** out, HANDLE* shared, DWORD usage);
 
-  IDirect3D9Ex& direct3d_;
-  std::atomic<ULONG> references_ = 1;
   D3DDEVICE_CREATION_PARAMETERS creation_;
   ThreadId creator_ = this_thread_id();
   Engine engine_;
@@ -252,6 +250,9 @@ class Device final : public IDirect3DDevice9Ex {
   std::optional<bool> cursor_visible_;  // nothing until there is a cursor
   UINT frame_latency_ = kDefaultFrameLatency;
   INT gpu_priority_ = 0;
+
+  ForkWatch fork_watch_;
+  std::unique_ptr<FullScreen> full_screen_;  // it ends first, since the window's procedure may call back in
 };
 
 }  // namespace soft9::d3d9

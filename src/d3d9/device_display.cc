@@ -5,8 +5,13 @@
 
 namespace soft9::d3d9 {
 
+Answer Device::has_chain(UINT index) {
+  return index == 0 ? Answer()
+                    : no(rule::kBadArgument, "swap chain ", index, "; only the implicit one has a number");
+}
+
 SwapChain& Device::chain(UINT index) const {
-  require(index == 0, rule::kBadArgument, "swap chain ", index, "; only the implicit one has a number");
+  if (index != 0) insist(has_chain(index));
   return *swap_chain_.get();
 }
 
@@ -15,7 +20,8 @@ UINT Device::GetNumberOfSwapChains() noexcept { return 1; }
 HRESULT Device::GetSwapChain(UINT index, IDirect3DSwapChain9** out) noexcept {
   return call([&] {
     cleared(out);
-    *out = referenced(&chain(index));
+    if (index == 0) *out = referenced(swap_chain_.get());
+    return has_chain(index);
   });
 }
 
@@ -35,7 +41,7 @@ HRESULT Device::GetBackBuffer(UINT chain_index, UINT index, D3DBACKBUFFER_TYPE /
                               IDirect3DSurface9** out) noexcept {
   return call([&] {
     cleared(out);
-    *out = referenced(&chain(chain_index).back_buffer(index));
+    return chain_index == 0 ? swap_chain_->give_back_buffer(index, *out) : has_chain(chain_index);
   });
 }
 
@@ -66,7 +72,7 @@ HRESULT Device::GetRasterStatus(UINT index, D3DRASTER_STATUS* out) noexcept {
 }
 
 HRESULT Device::WaitForVBlank(UINT index) noexcept {
-  return call([&] { chain(index).clock().wait_for_refresh(); });
+  return call([&] { chain(index).wait_for_refresh(); });
 }
 
 // Present returns only once its frame is shown, so any latency is kept to.
@@ -99,21 +105,26 @@ HRESULT Device::SetCursorProperties(UINT hot_x, UINT hot_y, IDirect3DSurface9* b
     const auto fits = [](int side, int most) {
       return std::has_single_bit(static_cast<unsigned>(side)) && side <= most;
     };
-    const Size desktop = desktop_mode().size;
+    const Size desktop = current_mode().size;
     require(fits(surface.size.width, desktop.width) && fits(surface.size.height, desktop.height),
             rule::kBadArgument, "a cursor's sides are powers of two that fit the display, not ",
             surface.size);
     const Size hot_spot = to_size(hot_x, hot_y);
     engine_.finish(*surface.resource->storage);
-    chain(0).window().set_cursor(surface.image(), {hot_spot.width, hot_spot.height});
-    if (cursor_visible_.value_or(false)) chain(0).window().show_cursor(true);
+    if (Window* const window = swap_chain_->window()) {
+      window->set_cursor(surface.image(), {hot_spot.width, hot_spot.height});
+      if (cursor_visible_.value_or(false)) window->show_cursor(true);
+    }
     cursor_visible_ = cursor_visible_.value_or(false);
   });
 }
 
 void Device::SetCursorPosition(int x, int y, DWORD /*flags*/) noexcept {
   call([&] {
-    if (cursor_visible_) chain(0).window().move_cursor({x, y});
+    if (!cursor_visible_ || !swap_chain_->window()) return;
+    const auto mode =
+        full_screen_ ? std::optional(swap_chain_->presentation().back_buffer().size) : std::nullopt;
+    swap_chain_->window()->move_cursor({x, y}, mode);
   });
 }
 
@@ -123,7 +134,7 @@ BOOL Device::ShowCursor(BOOL show) noexcept {
   call([&] {
     if (!cursor_visible_) return;
     was_visible = std::exchange(*cursor_visible_, show != FALSE);
-    chain(0).window().show_cursor(show != FALSE);
+    if (Window* const window = swap_chain_->window()) window->show_cursor(show != FALSE);
   });
   return was_visible;
 }

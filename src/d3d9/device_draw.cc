@@ -1,5 +1,4 @@
 // The Draw calls.
-#include "base/float_mode.h"
 #include "d3d9/device.h"
 
 namespace soft9::d3d9 {
@@ -13,7 +12,7 @@ VertexOrder order_of(D3DPRIMITIVETYPE type, UINT count, int64_t first = 0) {
 }
 
 size_t index_bytes(D3DFORMAT format) {
-  require(format == D3DFMT_INDEX16 || format == D3DFMT_INDEX32, rule::kBadFormat, static_cast<DWORD>(format));
+  if (format != D3DFMT_INDEX16 && format != D3DFMT_INDEX32) refuse(rule::kBadFormat, name_of(format));
   return format == D3DFMT_INDEX16 ? 2 : 4;
 }
 
@@ -54,7 +53,6 @@ const Translated& Device::translated() {
 
 void Device::draw(const VertexOrder& order, std::span<const StreamData> streams, const char* method) {
   if (!scene_.targets[0] || order.primitives == 0) return;  // a failed Reset leaves no target
-  const DefaultFloatMode mode;
   const auto& [pipeline, lacking] = translated();
   const VertexInput input = translate_vertices(state_.current(), pipeline, streams);
   soft9::draw(engine_, pipeline, input.stage, input.available, order);
@@ -106,7 +104,6 @@ HRESULT Device::DrawIndexedPrimitiveUP(D3DPRIMITIVETYPE type, UINT lowest_index,
 HRESULT Device::ValidateDevice(DWORD* passes) noexcept {
   return call([&] {
     require(!engine_.lost, rule::kDeviceLost);
-    const DefaultFloatMode mode;
     require(translated().lacking.empty(), rule::kDrawIgnores, translated_.lacking.c_str());
     required(passes) = 1;
   });

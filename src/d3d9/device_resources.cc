@@ -146,8 +146,7 @@ HRESULT Device::CreateIndexBuffer(UINT length, DWORD usage, D3DFORMAT format, D3
   return call([&] {
     cleared(out);
     require(!shared, rule::kBadSharing, "a buffer");
-    require(format == D3DFMT_INDEX16 || format == D3DFMT_INDEX32, rule::kBadFormat,
-            static_cast<DWORD>(format));
+    if (format != D3DFMT_INDEX16 && format != D3DFMT_INDEX32) refuse(rule::kBadFormat, name_of(format));
     *out = referenced(new IndexBuffer(parent_, {format, D3DRTYPE_INDEXBUFFER, usage, pool, length}));
   });
 }

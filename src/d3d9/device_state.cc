@@ -1,5 +1,4 @@
 // Setting and reading state.
-#include "base/float_mode.h"
 #include "d3d9/device.h"
 
 namespace soft9::d3d9 {
@@ -18,14 +17,16 @@ size_t sampler_state_slot(DWORD sampler, DWORD type) {
   return sampler_slot(sampler) * kSamplerStates + checked(type, kSamplerStates, "sampler state");
 }
 
-const State::Light& defined_light(const State& state, DWORD index) {
+template <class Read>
+Answer read_light(const State& state, DWORD index, const Read& read) {
   const auto found = state.lights.find(index);
-  require(found != state.lights.end(), rule::kBadArgument, "light ", index);
-  return found->second;
+  if (found == state.lights.end()) return no(rule::kBadArgument, "light ", index);
+  read(found->second);
+  return D3D_OK;
 }
 
-template <class Interface, class Object>
-void give(const Pin<Object>& bound, Interface** out) {
+template <class Interface, class T>
+void give(const Pin<T>& bound, Interface** out) {
   cleared(out);
   *out = referenced(bound.get());
 }
@@ -78,7 +79,7 @@ HRESULT Device::GetTexture(DWORD sampler, IDirect3DBaseTexture9** out) noexcept 
   return call([&] {
     cleared(out);
     if (const auto& texture = state_.current().textures[sampler_slot(sampler)])
-      *out = referenced(texture->as_interface());
+      *out = referenced(texture.get())->as<IDirect3DBaseTexture9>();
   });
 }
 
@@ -96,7 +97,6 @@ HRESULT Device::GetTransform(D3DTRANSFORMSTATETYPE type, D3DMATRIX* out) noexcep
 // As on Windows, this is never recorded in a state block.
 HRESULT Device::MultiplyTransform(D3DTRANSFORMSTATETYPE type, const D3DMATRIX* matrix) noexcept {
   return call([&] {
-    const DefaultFloatMode mode;
     D3DMATRIX& current = state_.edit().transforms[transform_slot(type)];
     current = product(required(matrix), current);
   });
@@ -131,7 +131,10 @@ HRESULT Device::SetLight(DWORD index, const D3DLIGHT9* light) noexcept {
 }
 
 HRESULT Device::GetLight(DWORD index, D3DLIGHT9* out) noexcept {
-  return call([&] { required(out) = defined_light(state_.current(), index).parameters; });
+  return call([&] {
+    return read_light(state_.current(), index,
+                      [&](const State::Light& light) { required(out) = light.parameters; });
+  });
 }
 
 HRESULT Device::LightEnable(DWORD index, BOOL enable) noexcept {
@@ -139,8 +142,12 @@ HRESULT Device::LightEnable(DWORD index, BOOL enable) noexcept {
 }
 
 HRESULT Device::GetLightEnable(DWORD index, BOOL* out) noexcept {
-  return call(
-      [&] { required(out) = defined_light(state_.current(), index).enabled ? 128 : 0; });  // Windows' TRUE
+  constexpr BOOL kWindowsTrue = 128;
+  return call([&] {
+    return read_light(state_.current(), index, [&](const State::Light& light) {
+      required(out) = light.enabled ? kWindowsTrue : FALSE;
+    });
+  });
 }
 
 HRESULT Device::SetClipPlane(DWORD index, const float* plane) noexcept {
@@ -234,9 +241,10 @@ HRESULT Device::SetPaletteEntries(UINT index, const PALETTEENTRY* entries) noexc
 }
 
 HRESULT Device::GetPaletteEntries(UINT index, PALETTEENTRY* out) noexcept {
-  return call([&] {
-    require(palettes_.contains(index), rule::kBadArgument, "palette ", index);
+  return call([&]() -> Answer {
+    if (!palettes_.contains(index)) return no(rule::kBadArgument, "palette ", index);
     std::ranges::copy(palettes_[index], &required(out));
+    return D3D_OK;
   });
 }
 

@@ -9,10 +9,11 @@ const Surface* surface_or_null(const Pin<SurfaceObject>& bound) {
   return bound ? &bound->surface() : nullptr;
 }
 
-void give_bound(const Pin<SurfaceObject>& bound, IDirect3DSurface9** out) {
+Answer give_bound(const Pin<SurfaceObject>& bound, IDirect3DSurface9** out) {
   cleared(out);
-  require(static_cast<bool>(bound), rule::kNothingThere);
+  if (!bound) return no(rule::kNothingThere);
   *out = referenced(bound.get());
+  return D3D_OK;
 }
 
 }  // namespace
@@ -52,8 +53,8 @@ HRESULT Device::SetRenderTarget(DWORD index, IDirect3DSurface9* surface) noexcep
 
 HRESULT Device::GetRenderTarget(DWORD index, IDirect3DSurface9** out) noexcept {
   return call([&] {
-    require(index < scene_.targets.size(), rule::kBadArgument, "render target ", index);
-    give_bound(scene_.targets[index], out);
+    if (index >= scene_.targets.size()) return no(rule::kBadArgument, "render target ", index);
+    return give_bound(scene_.targets[index], out);
   });
 }
 
@@ -67,7 +68,7 @@ HRESULT Device::SetDepthStencilSurface(IDirect3DSurface9* surface) noexcept {
 }
 
 HRESULT Device::GetDepthStencilSurface(IDirect3DSurface9** out) noexcept {
-  return call([&] { give_bound(scene_.depth_stencil, out); });
+  return call([&] { return give_bound(scene_.depth_stencil, out); });
 }
 
 HRESULT Device::Clear(DWORD count, const D3DRECT* rects, DWORD flags, D3DCOLOR colour, float depth,

@@ -7,17 +7,26 @@
 namespace soft9::d3d9 {
 namespace {
 
-void check_adapter(UINT adapter) { require(adapter == D3DADAPTER_DEFAULT, rule::kBadAdapter, adapter); }
-
-void check_device(UINT adapter, D3DDEVTYPE type) {
-  check_adapter(adapter);
-  require(type >= D3DDEVTYPE_HAL && type <= D3DDEVTYPE_NULLREF, rule::kBadArgument, "device type ",
-          static_cast<DWORD>(type));
-  require(type == D3DDEVTYPE_HAL || type == D3DDEVTYPE_REF, rule::kBadDeviceType);
+Answer offers(UINT adapter, D3DDEVTYPE type = D3DDEVTYPE_HAL) {
+  if (adapter != D3DADAPTER_DEFAULT) return no(rule::kBadAdapter, adapter);
+  if (type < D3DDEVTYPE_HAL || type > D3DDEVTYPE_NULLREF)
+    return no(rule::kBadArgument, "device type ", static_cast<DWORD>(type));
+  return type == D3DDEVTYPE_HAL || type == D3DDEVTYPE_REF ? Answer() : no(rule::kBadDeviceType);
 }
 
-// "No" is an answer to a Check call, not a refusal of it.
-HRESULT answer(bool yes) { return yes ? D3D_OK : D3DERR_NOTAVAILABLE; }
+// A question about an adapter or a type of device, which programs also ask of those that are not there.
+template <class Body>
+HRESULT ask(UINT adapter, D3DDEVTYPE type, const Body& body, const char* method = __builtin_FUNCTION()) {
+  return guarded(
+      [&]() -> Answer {
+        const Answer offered = offers(adapter, type);
+        return offered.rule ? offered : body();
+      },
+      method);
+}
+
+// A Check call's "no" needs no reason.
+Answer answer(bool yes) { return yes ? D3D_OK : D3DERR_NOTAVAILABLE; }
 
 bool displays(D3DFORMAT id) {
   const Format* const format = find_format(id);
@@ -36,22 +45,19 @@ bool passes_queries(const Format& format, D3DRESOURCETYPE type, DWORD usage) {
          unless_asked(D3DUSAGE_DYNAMIC, !(usage & (D3DUSAGE_RENDERTARGET | D3DUSAGE_DEPTHSTENCIL)));
 }
 
-class Direct3D final : public IDirect3D9Ex {
+// As Windows does, which programs' arithmetic has come to depend on.
+void set_programs_float_precision([[maybe_unused]] DWORD behaviour) {
+#if defined(_WIN32) && defined(__i386__)
+  if (!(behaviour & D3DCREATE_FPU_PRESERVE)) set_x87_control(X87Control::Single);
+#endif
+}
+
+class Direct3D final : public Shell<IDirect3D9Ex, Root> {
  public:
   explicit Direct3D(bool extended)
       : settings_(current_settings()), driver_{profile_of(settings_.profile), extended} {
-    g_log_level = settings_.log;
-  }
-
-  HRESULT WINAPI QueryInterface(REFIID iid, void** out) noexcept override {
-    return answer_query(this, iid == IID_IDirect3D9 || (iid == __uuidof(IDirect3D9Ex) && driver_.extended),
-                        iid, out);
-  }
-  ULONG WINAPI AddRef() noexcept override { return ++references_; }
-  ULONG WINAPI Release() noexcept override {
-    const ULONG count = --references_;
-    if (count == 0) delete this;
-    return count;
+    answer_to(IID_IDirect3D9);
+    if (extended) answer_to(__uuidof(IDirect3D9Ex));
   }
 
   HRESULT WINAPI RegisterSoftwareDevice(void* /*initialize*/) noexcept override {
@@ -62,12 +68,12 @@ class Direct3D final : public IDirect3D9Ex {
 
   HRESULT WINAPI GetAdapterIdentifier(UINT adapter, DWORD /*flags*/,
                                       D3DADAPTER_IDENTIFIER9* out) noexcept override {
-    return guarded([&] {
-      check_adapter(adapter);
+    return ask(adapter, D3DDEVTYPE_HAL, [&]() -> Answer {
       required(out) = {"soft9", "soft9 software adapter"};
       display_device_name().copy(out->DeviceName, sizeof out->DeviceName - 1);
       out->DriverVersion.QuadPart = LONGLONG{SOFT9_VERSION_MAJOR} << 48 | LONGLONG{SOFT9_VERSION_MINOR} << 32;
       out->DeviceIdentifier = {0x50F79D3D, 0x0009, 0x4C0B, {0x9A, 0x11, 's', 'o', 'f', 't', '9', 0}};
+      return D3D_OK;
     });
   }
 
@@ -76,67 +82,62 @@ class Direct3D final : public IDirect3D9Ex {
   }
 
   HRESULT WINAPI GetAdapterLUID(UINT adapter, LUID* out) noexcept override {
-    return guarded([&] {
-      check_adapter(adapter);
+    return ask(adapter, D3DDEVTYPE_HAL, [&]() -> Answer {
       required(out) = {0x50F79, 0};
+      return D3D_OK;
     });
   }
 
   UINT WINAPI GetAdapterModeCount(UINT adapter, D3DFORMAT format) noexcept override {
-    UINT count = 0;
-    if (adapter == D3DADAPTER_DEFAULT && displays(format))
-      guarded([&] { count = static_cast<UINT>(display_modes().size()); });
-    return count;
+    return count_modes(adapter, {.Format = format});
   }
 
   UINT WINAPI GetAdapterModeCountEx(UINT adapter, const D3DDISPLAYMODEFILTER* filter) noexcept override {
-    return filter && filter->ScanLineOrdering != D3DSCANLINEORDERING_INTERLACED
-               ? GetAdapterModeCount(adapter, filter->Format)
-               : 0;
+    return filter ? count_modes(adapter, *filter) : 0;
   }
 
   HRESULT WINAPI EnumAdapterModes(UINT adapter, D3DFORMAT format, UINT index,
                                   D3DDISPLAYMODE* out) noexcept override {
-    return guarded([&] { required(out) = mode_at(adapter, format, index); });
+    return ask(adapter, D3DDEVTYPE_HAL, [&] { return mode_at({.Format = format}, index, required(out)); });
   }
 
   HRESULT WINAPI EnumAdapterModesEx(UINT adapter, const D3DDISPLAYMODEFILTER* filter, UINT index,
                                     D3DDISPLAYMODEEX* out) noexcept override {
-    return guarded([&] {
-      require(required(filter).ScanLineOrdering != D3DSCANLINEORDERING_INTERLACED, rule::kBadArgument,
-              "no mode is interlaced");
-      const D3DDISPLAYMODE mode = mode_at(adapter, filter->Format, index);
+    return ask(adapter, D3DDEVTYPE_HAL, [&] {
+      D3DDISPLAYMODE mode{};
+      Answer found = mode_at(required(filter), index, mode);
+      if (found.rule) return found;
       required(out).Size = sizeof *out;
       write_mode_ex(mode, out, nullptr);
+      return found;
     });
   }
 
   HRESULT WINAPI GetAdapterDisplayMode(UINT adapter, D3DDISPLAYMODE* out) noexcept override {
-    return guarded([&] {
-      check_adapter(adapter);
-      required(out) = to_d3d(desktop_mode(), D3DFMT_X8R8G8B8);
+    return ask(adapter, D3DDEVTYPE_HAL, [&]() -> Answer {
+      required(out) = to_d3d(current_mode(), D3DFMT_X8R8G8B8);
+      return D3D_OK;
     });
   }
 
   HRESULT WINAPI GetAdapterDisplayModeEx(UINT adapter, D3DDISPLAYMODEEX* out,
                                          D3DDISPLAYROTATION* rotation) noexcept override {
-    return guarded([&] {
-      check_adapter(adapter);
-      write_mode_ex(to_d3d(desktop_mode(), D3DFMT_X8R8G8B8), out, rotation);
+    return ask(adapter, D3DDEVTYPE_HAL, [&]() -> Answer {
+      write_mode_ex(to_d3d(current_mode(), D3DFMT_X8R8G8B8), out, rotation);
+      return D3D_OK;
     });
   }
 
   HRESULT WINAPI GetDeviceCaps(UINT adapter, D3DDEVTYPE type, D3DCAPS9* out) noexcept override {
-    return guarded([&] {
-      check_device(adapter, type);
+    return ask(adapter, type, [&]() -> Answer {
       required(out) = device_caps(driver_.profile, type, driver_.extended);
+      return D3D_OK;
     });
   }
 
   HRESULT WINAPI CheckDeviceType(UINT adapter, D3DDEVTYPE type, D3DFORMAT display, D3DFORMAT back_buffer,
                                  BOOL windowed) noexcept override {
-    return guarded([&] {
-      check_device(adapter, type);
+    return ask(adapter, type, [&]() -> Answer {
       if (!displays(display)) return answer(false);
       if (!windowed) return answer(without_alpha(back_buffer) == display);
       const Format* const format = find_format(back_buffer == D3DFMT_UNKNOWN ? display : back_buffer);
@@ -146,30 +147,30 @@ class Direct3D final : public IDirect3D9Ex {
 
   HRESULT WINAPI CheckDeviceFormat(UINT adapter, D3DDEVTYPE type, D3DFORMAT display, DWORD usage,
                                    D3DRESOURCETYPE resource, D3DFORMAT id) noexcept override {
-    return guarded([&] {
-      check_device(adapter, type);
-      require(display != D3DFMT_UNKNOWN, rule::kBadArgument, "an UNKNOWN adapter format");
-      require(resource >= D3DRTYPE_SURFACE && resource <= D3DRTYPE_CUBETEXTURE, rule::kBadArgument,
-              "resource type ", static_cast<DWORD>(resource));
+    return ask(adapter, type, [&]() -> Answer {
+      if (display == D3DFMT_UNKNOWN) return no(rule::kBadArgument, "an UNKNOWN adapter format");
+      if (resource < D3DRTYPE_SURFACE || resource > D3DRTYPE_CUBETEXTURE)
+        return no(rule::kBadArgument, "resource type ", static_cast<DWORD>(resource));
       const Format* const format = find_format(id);
       if (!format || !displays(display) || resource == D3DRTYPE_VOLUME || resource == D3DRTYPE_VOLUMETEXTURE)
         return answer(false);
 
       const Shape shape = resource == D3DRTYPE_SURFACE ? Shape::Surface : Shape::Texture;
+      if (shape != Shape::Surface && format->is_palette() && !driver_.profile.advertises_palettes)
+        return answer(false);
       if (!driver_.offers(*format, shape, to_usage(usage)) || !passes_queries(*format, resource, usage))
         return answer(false);
       if (!(usage & D3DUSAGE_AUTOGENMIPMAP)) return D3D_OK;
       return format->renderable() || shape == Shape::Surface ? answer(shape != Shape::Surface)
-                                                             : D3DOK_NOAUTOGEN;
+                                                             : Answer(D3DOK_NOAUTOGEN);
     });
   }
 
   HRESULT WINAPI CheckDeviceMultiSampleType(UINT adapter, D3DDEVTYPE type, D3DFORMAT id, BOOL /*windowed*/,
                                             D3DMULTISAMPLE_TYPE samples, DWORD* qualities) noexcept override {
-    return guarded([&] {
-      check_device(adapter, type);
-      require(id != D3DFMT_UNKNOWN && static_cast<DWORD>(samples) <= D3DMULTISAMPLE_16_SAMPLES,
-              rule::kBadArgument);
+    return ask(adapter, type, [&]() -> Answer {
+      if (id == D3DFMT_UNKNOWN || static_cast<DWORD>(samples) > D3DMULTISAMPLE_16_SAMPLES)
+        return no(rule::kBadArgument);
       const Format* const format = find_format(id);
       const bool possible =
           samples == D3DMULTISAMPLE_NONE || (format && driver_.offers_multisampling(*format));
@@ -181,8 +182,7 @@ class Direct3D final : public IDirect3D9Ex {
 
   HRESULT WINAPI CheckDepthStencilMatch(UINT adapter, D3DDEVTYPE type, D3DFORMAT display, D3DFORMAT target_id,
                                         D3DFORMAT depth_id) noexcept override {
-    return guarded([&] {
-      check_device(adapter, type);
+    return ask(adapter, type, [&]() -> Answer {
       const Format* const target = find_format(target_id);
       const Format* const depth = find_format(depth_id);
       return answer(displays(display) && target && target->renderable() && depth && depth_id != D3DFMT_D32 &&
@@ -192,8 +192,7 @@ class Direct3D final : public IDirect3D9Ex {
 
   HRESULT WINAPI CheckDeviceFormatConversion(UINT adapter, D3DDEVTYPE type, D3DFORMAT from_id,
                                              D3DFORMAT to_id) noexcept override {
-    return guarded([&] {
-      check_device(adapter, type);
+    return ask(adapter, type, [&]() -> Answer {
       const Format* const from = find_format(from_id);
       const Format* const to = find_format(to_id);
       return answer(from_id == to_id || (from && to && driver_.converts(*from, *to)));
@@ -202,44 +201,62 @@ class Direct3D final : public IDirect3D9Ex {
 
   HRESULT WINAPI CreateDevice(UINT adapter, D3DDEVTYPE type, HWND focus_window, DWORD flags,
                               D3DPRESENT_PARAMETERS* parameters, IDirect3DDevice9** out) noexcept override {
-    return guarded([&] {
-      cleared(out);
-      *out = create_device({adapter, type, focus_window, flags}, required(parameters));
-    });
+    return create_device({adapter, type, focus_window, flags}, parameters, nullptr, out);
   }
 
   HRESULT WINAPI CreateDeviceEx(UINT adapter, D3DDEVTYPE type, HWND focus_window, DWORD flags,
                                 D3DPRESENT_PARAMETERS* parameters, D3DDISPLAYMODEEX* mode,
                                 IDirect3DDevice9Ex** out) noexcept override {
-    return guarded([&] {
-      cleared(out);
-      if (mode) check_mode_ex(required(parameters), mode);
-      *out = create_device({adapter, type, focus_window, flags}, required(parameters));
-    });
+    return create_device({adapter, type, focus_window, flags}, parameters, mode, out);
   }
 
  private:
-  static D3DDISPLAYMODE mode_at(UINT adapter, D3DFORMAT format, UINT index) {
-    check_adapter(adapter);
-    const std::vector<DisplayMode> modes = display_modes();
-    require(displays(format) && index < modes.size(), rule::kBadArgument, "mode ", index);
-    return to_d3d(modes[index], format);
+  static std::vector<DisplayMode> modes_for(const D3DDISPLAYMODEFILTER& filter) {
+    if (!displays(filter.Format) || filter.ScanLineOrdering == D3DSCANLINEORDERING_INTERLACED) return {};
+    return display_modes();
   }
 
-  IDirect3DDevice9Ex* create_device(const D3DDEVICE_CREATION_PARAMETERS& creation,
-                                    D3DPRESENT_PARAMETERS& parameters) {
-    check_device(creation.AdapterOrdinal, creation.DeviceType);
-    return new Device(*this, settings_, driver_.extended, creation,
-                      Presentation(parameters, creation.hFocusWindow, driver_));
+  static UINT count_modes(UINT adapter, const D3DDISPLAYMODEFILTER& filter,
+                          const char* method = __builtin_FUNCTION()) {
+    UINT count = 0;
+    if (adapter == D3DADAPTER_DEFAULT)
+      guarded([&] { count = static_cast<UINT>(modes_for(filter).size()); }, method);
+    return count;
+  }
+
+  static Answer mode_at(const D3DDISPLAYMODEFILTER& filter, UINT index, D3DDISPLAYMODE& out) {
+    const std::vector<DisplayMode> modes = modes_for(filter);
+    if (index >= modes.size()) return no(rule::kBadArgument, "mode ", index, " of ", modes.size());
+    out = to_d3d(modes[index], filter.Format);
+    return D3D_OK;
+  }
+
+  template <class Interface>
+  HRESULT create_device(const D3DDEVICE_CREATION_PARAMETERS& creation, D3DPRESENT_PARAMETERS* parameters,
+                        const D3DDISPLAYMODEEX* mode, Interface** out,
+                        const char* method = __builtin_FUNCTION()) {
+    const auto create = [&] {
+      cleared(out);
+      if (mode) check_mode_ex(required(parameters), mode);
+      D3DPRESENT_PARAMETERS& wanted = required(parameters);
+      insist(offers(creation.AdapterOrdinal, creation.DeviceType));
+      *out = new Device(*this, settings_, driver_.extended, creation,
+                        Presentation(wanted, creation.hFocusWindow, driver_));
+    };
+    const HRESULT result = guarded(create, method);
+    if (SUCCEEDED(result)) set_programs_float_precision(creation.BehaviorFlags);
+    return result;
   }
 
   Settings settings_;
   Driver driver_;
-  std::atomic<ULONG> references_ = 1;
 };
 
 }  // namespace
 
-IDirect3D9Ex* make_direct3d(bool extended) { return new Direct3D(extended); }
+IDirect3D9Ex* make_direct3d(bool extended) {
+  apply_log_settings();
+  return new Direct3D(extended);
+}
 
 }  // namespace soft9::d3d9

@@ -32,12 +32,10 @@ void check_swapping(const D3DPRESENT_PARAMETERS& p, bool extended) {
 void check_full_screen(const D3DPRESENT_PARAMETERS& p) {
   const Size size = to_size(p.BackBufferWidth, p.BackBufferHeight);
   const UINT hertz = p.FullScreen_RefreshRateInHz;
-  const auto matches = [&](const DisplayMode& mode) {
-    return mode.size == size && (hertz == 0 || std::cmp_equal(hertz, mode.hertz));
-  };
-  require(std::ranges::any_of(display_modes(), matches), rule::kNotADisplayMode, size, " at ", hertz, " Hz");
-  require_valid(is_back_buffer_format(known_format(p.BackBufferFormat)), "BackBufferFormat",
-                p.BackBufferFormat);
+  require(find_mode(display_modes(), {size, static_cast<int>(hertz)}).has_value(), rule::kNotADisplayMode,
+          size, " at ", hertz, " Hz");
+  const Format& format = known_format(p.BackBufferFormat);
+  require(is_back_buffer_format(format), rule::kBadPresentParameters, "BackBufferFormat ", format.name);
 }
 
 void fill_in_windowed(D3DPRESENT_PARAMETERS& p) {
@@ -105,11 +103,19 @@ Description Presentation::automatic_depth() const {
 }
 
 D3DDISPLAYMODE Presentation::display_mode() const {
-  D3DDISPLAYMODE mode = to_d3d(desktop_mode(), D3DFMT_X8R8G8B8);
+  D3DDISPLAYMODE mode = to_d3d(current_mode(), D3DFMT_X8R8G8B8);
   if (parameters.Windowed) return mode;
   return {parameters.BackBufferWidth, parameters.BackBufferHeight,
           parameters.FullScreen_RefreshRateInHz ? parameters.FullScreen_RefreshRateInHz : mode.RefreshRate,
           without_alpha(parameters.BackBufferFormat)};
+}
+
+std::optional<FullScreenRequest> Presentation::full_screen(DWORD behaviour) const {
+  if (parameters.Windowed || !parameters.hDeviceWindow) return std::nullopt;
+  return FullScreenRequest{
+      .window = to_handle(parameters.hDeviceWindow),
+      .mode = {back_buffer().size, static_cast<int>(parameters.FullScreen_RefreshRateInHz)},
+      .may_change_window = !(behaviour & D3DCREATE_NOWINDOWCHANGES)};
 }
 
 int Presentation::interval() const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "d3d9/translate.h"
+#include "platform/full_screen.h"
 #include "runtime/driver.h"
 
 namespace soft9::d3d9 {
@@ -16,6 +17,9 @@ struct Presentation {
   [[nodiscard]] Description back_buffer() const;
   [[nodiscard]] Description automatic_depth() const;
   [[nodiscard]] D3DDISPLAYMODE display_mode() const;
+
+  // Nothing for a windowed or a headless one. `behaviour` is the device's flags.
+  [[nodiscard]] std::optional<FullScreenRequest> full_screen(DWORD behaviour) const;
 
   // How many refreshes each frame stays for; 0 is as few as possible.
   [[nodiscard]] int interval() const;

@@ -2,8 +2,6 @@
 
 #include <utility>
 
-#include "d3d9/call.h"
-
 namespace soft9::d3d9 {
 
 size_t PrivateData::index_of(REFGUID guid) const {
@@ -18,7 +16,8 @@ void PrivateData::set(REFGUID guid, const void* data, DWORD size, DWORD flags) {
   const auto* bytes = static_cast<const BYTE*>(data);
   if (flags & D3DSPD_IUNKNOWN) {
     require(size == sizeof data, rule::kBadArgument, "an interface's size is that of a pointer, not ", size);
-    entry.object.reset(referenced(static_cast<IUnknown*>(const_cast<void*>(data))));
+    entry.object.reset(static_cast<IUnknown*>(const_cast<void*>(data)));
+    entry.object->AddRef();
     bytes = reinterpret_cast<const BYTE*>(&data);
   }
   entry.bytes.assign(bytes, bytes + size);
@@ -27,23 +26,25 @@ void PrivateData::set(REFGUID guid, const void* data, DWORD size, DWORD flags) {
   std::swap(entries_[index], entry);
 }
 
-void PrivateData::get(REFGUID guid, void* data, DWORD* size) const {
+Answer PrivateData::get(REFGUID guid, void* data, DWORD* size) const {
   const size_t index = index_of(guid);
-  require(index < entries_.size(), rule::kNothingThere);
+  if (index == entries_.size()) return no(rule::kNothingThere);
   const Entry& entry = entries_[index];
   const DWORD room = std::exchange(required(size), static_cast<DWORD>(entry.bytes.size()));
-  if (!data) return;
-  require(room >= entry.bytes.size(), rule::kBufferTooSmall, room, " of ", entry.bytes.size(), " bytes");
+  if (!data) return D3D_OK;
+  if (room < entry.bytes.size()) return no(rule::kBufferTooSmall, room, " of ", entry.bytes.size(), " bytes");
   std::ranges::copy(entry.bytes, static_cast<BYTE*>(data));
-  referenced(entry.object.get());
+  if (entry.object) entry.object->AddRef();
+  return D3D_OK;
 }
 
-void PrivateData::erase(REFGUID guid) {
+Answer PrivateData::erase(REFGUID guid) {
   const size_t index = index_of(guid);
-  require(index < entries_.size(), rule::kNothingThere);
+  if (index == entries_.size()) return no(rule::kNothingThere);
   std::swap(entries_[index], entries_.back());
   const Entry old = std::move(entries_.back());
   entries_.pop_back();
+  return D3D_OK;
 }
 
 }  // namespace soft9::d3d9

@@ -5,14 +5,16 @@
 #include <memory>
 #include <vector>
 
+#include "d3d9/call.h"
+
 namespace soft9::d3d9 {
 
 // What a program attaches to a resource, by GUID: bytes, or a reference to an object.
 class PrivateData {
  public:
   void set(REFGUID guid, const void* data, DWORD size, DWORD flags);
-  void get(REFGUID guid, void* data, DWORD* size) const;
-  void erase(REFGUID guid);
+  Answer get(REFGUID guid, void* data, DWORD* size) const;
+  Answer erase(REFGUID guid);
 
  private:
   struct Releaser {

@@ -9,30 +9,30 @@ namespace soft9::d3d9 {
 template <class Interface, D3DRESOURCETYPE kType, class Base = Child>
 class ResourceShell : public ChildShell<Interface, Base> {
  public:
-  using ChildShell<Interface, Base>::ChildShell;
+  template <class... Arguments>
+  explicit ResourceShell(Arguments&&... arguments)
+      : ChildShell<Interface, Base>(std::forward<Arguments>(arguments)...) {
+    this->answer_to(IID_IDirect3DResource9);
+  }
 
   HRESULT WINAPI SetPrivateData(REFGUID guid, const void* data, DWORD size, DWORD flags) noexcept override {
     return this->call([&] { private_data_.set(guid, data, size, flags); });
   }
   HRESULT WINAPI GetPrivateData(REFGUID guid, void* data, DWORD* size) noexcept override {
-    return this->call([&] { private_data_.get(guid, data, size); });
+    return this->call([&] { return private_data_.get(guid, data, size); });
   }
   HRESULT WINAPI FreePrivateData(REFGUID guid) noexcept override {
-    return this->call([&] { private_data_.erase(guid); });
+    return this->call([&] { return private_data_.erase(guid); });
   }
   DWORD WINAPI SetPriority(DWORD priority) noexcept override {
-    return has_priority() ? priority_.exchange(priority) : 0;
+    return managed_ ? priority_.exchange(priority) : 0;
   }
   DWORD WINAPI GetPriority() noexcept override { return priority_; }
   void WINAPI PreLoad() noexcept override {}  // there is only one memory
   D3DRESOURCETYPE WINAPI GetType() noexcept override { return kType; }
 
  protected:
-  [[nodiscard]] bool implements(REFIID iid) const override {
-    return iid == __uuidof(Interface) || iid == IID_IDirect3DResource9 ||
-           (std::is_base_of_v<IDirect3DBaseTexture9, Interface> && iid == IID_IDirect3DBaseTexture9);
-  }
-  [[nodiscard]] virtual bool has_priority() const = 0;
+  bool managed_ = false;  // a managed texture or buffer, which alone has a priority
 
  private:
   PrivateData private_data_;

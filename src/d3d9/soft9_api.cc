@@ -1,8 +1,6 @@
 // <soft9/soft9.h>
 #include <soft9/soft9.h>
 
-#include <cstring>
-
 #include "d3d9/device.h"
 
 #ifndef _WIN32
@@ -22,15 +20,15 @@ HRESULT soft9_set_setting(const char* name, const char* value) {
   return guarded([&] {
     const auto text = value ? std::optional<std::string_view>(value) : std::nullopt;
     require(override_setting(&required(name), text), rule::kBadArgument, name, "=", text.value_or(""));
-    g_log_level = current_log_level();
+    apply_log_settings();
   });
 }
 
 HRESULT soft9_get_setting(const char* name, char* value, size_t size) {
   return guarded([&] {
-    const std::optional<Text> text = describe_setting(&required(name));
+    const std::optional<std::string> text = describe_setting(&required(name));
     if (!text) refuse(rule::kBadArgument, name);
-    const size_t bytes = std::strlen(text->c_str()) + 1;
+    const size_t bytes = text->size() + 1;
     require(bytes <= size, rule::kBufferTooSmall);
     std::copy_n(text->c_str(), bytes, &required(value));
   });

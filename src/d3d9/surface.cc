@@ -13,8 +13,8 @@ SurfaceObject::SurfaceObject(Parent& parent, std::unique_ptr<Resource> resource,
       usage_(usage),
       multisampling_(multisampling) {}
 
-SurfaceObject::SurfaceObject(Child& texture, IUnknown& container, Surface& level, DWORD usage)
-    : ResourceShell(&texture), surface_(level), container_(&container), usage_(usage) {}
+SurfaceObject::SurfaceObject(Child& texture, Surface& level, DWORD usage)
+    : ResourceShell(&texture), surface_(level), container_(&texture), usage_(usage) {}
 
 void SurfaceObject::describe(D3DSURFACE_DESC* out) const {
   required(out) = {.Format = to_d3d(surface_.format()),
@@ -27,7 +27,7 @@ void SurfaceObject::describe(D3DSURFACE_DESC* out) const {
                    .Height = static_cast<UINT>(surface_.size.height)};
 }
 
-HRESULT SurfaceObject::lock_rect(D3DLOCKED_RECT* out, const RECT* rect, DWORD flags) {
+Answer SurfaceObject::lock_rect(D3DLOCKED_RECT* out, const RECT* rect, DWORD flags) {
   D3DLOCKED_RECT& locked = required(out);
   if (surface_.description().pool == Pool::Default) locked = {};
   const std::optional<Plane> pixels = lock(parent().engine, surface_, to_rect(rect),
@@ -35,16 +35,16 @@ HRESULT SurfaceObject::lock_rect(D3DLOCKED_RECT* out, const RECT* rect, DWORD fl
                                             .discard = (flags & D3DLOCK_DISCARD) != 0,
                                             .do_not_wait = (flags & D3DLOCK_DONOTWAIT) != 0,
                                             .no_dirty_update = (flags & D3DLOCK_NO_DIRTY_UPDATE) != 0});
-  if (!pixels) return report("LockRect", rule::kStillDrawing);  // polled, so not thrown
+  if (!pixels) return no(rule::kStillDrawing);
   locked = {static_cast<INT>(pixels->pitch), pixels->data};
   return D3D_OK;
 }
 
 HRESULT SurfaceObject::GetContainer(REFIID iid, void** out) noexcept {
-  return call([&] {
-    if (SUCCEEDED(container_->QueryInterface(iid, &cleared(out)))) return;
-    refuse(parent().engine.driver().profile.container_gives_no_interface ? rule::kContainerLacksInterface
-                                                                         : rule::kContainerInvalid);
+  return call([&]() -> Answer {
+    if (SUCCEEDED(container_->query(iid, &cleared(out)))) return D3D_OK;
+    return no(parent().engine.driver().profile.container_gives_no_interface ? rule::kContainerLacksInterface
+                                                                            : rule::kContainerInvalid);
   });
 }
 

@@ -12,14 +12,14 @@ class SurfaceObject final : public ResourceShell<IDirect3DSurface9, D3DRTYPE_SUR
   SurfaceObject(Parent& parent, std::unique_ptr<Resource> resource, DWORD usage,
                 Multisampling multisampling = {});
   // A level of a texture.
-  SurfaceObject(Child& texture, IUnknown& container, Surface& level, DWORD usage);
+  SurfaceObject(Child& texture, Surface& level, DWORD usage);
 
   [[nodiscard]] Surface& surface() const { return surface_; }
-  void set_container(IUnknown& container) { container_ = &container; }
+  void set_container(Object& container) { container_ = &container; }
 
   // The bodies of the methods that a texture has too.
   void describe(D3DSURFACE_DESC* out) const;
-  HRESULT lock_rect(D3DLOCKED_RECT* out, const RECT* rect, DWORD flags);
+  Answer lock_rect(D3DLOCKED_RECT* out, const RECT* rect, DWORD flags);
 
   HRESULT WINAPI GetContainer(REFIID iid, void** out) noexcept override;
   HRESULT WINAPI GetDesc(D3DSURFACE_DESC* out) noexcept override;
@@ -29,11 +29,9 @@ class SurfaceObject final : public ResourceShell<IDirect3DSurface9, D3DRTYPE_SUR
   HRESULT WINAPI ReleaseDC(HDC dc) noexcept override;
 
  private:
-  [[nodiscard]] bool has_priority() const override { return false; }
-
   std::unique_ptr<Resource> own_resource_;
   Surface& surface_;
-  IUnknown* container_;
+  Object* container_;
   DWORD usage_;
   Multisampling multisampling_;
 };

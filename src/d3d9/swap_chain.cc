@@ -5,7 +5,8 @@
 namespace soft9::d3d9 {
 namespace {
 
-// D3DPRESENT_FORCEIMMEDIATE, which MinGW's header lacks.
+// D3DPRESENT_DONOTFLIP and D3DPRESENT_FORCEIMMEDIATE, which MinGW's header lacks.
+constexpr DWORD kDoNotFlip = 0x4;
 constexpr DWORD kForceImmediate = 0x100;
 
 std::vector<Rect> rects_of(const RGNDATA& region) {
@@ -19,7 +20,9 @@ std::vector<Rect> rects_of(const RGNDATA& region) {
 
 SwapChain::SwapChain(Parent& parent, const Scene& scene, const Presentation& presentation, bool implicit)
     : ChildShell(parent, !implicit), scene_(scene), presentation_(presentation) {
+  if (parent.engine.driver().extended) answer_to(__uuidof(IDirect3DSwapChain9Ex));
   configure(presentation);
+  follow_refresh_rate();
 }
 
 void SwapChain::configure(const Presentation& presentation) {
@@ -33,21 +36,25 @@ void SwapChain::configure(const Presentation& presentation) {
                                                 presentation.multisampling()));
   const bool flips = p.SwapEffect == D3DSWAPEFFECT_FLIP || p.SwapEffect == D3DSWAPEFFECT_FLIPEX;
   SharedStorage front = flips ? engine.create(description)->storage : nullptr;
-  auto frame = p.hDeviceWindow && !p.Windowed ? open_headless_window(description.size) : nullptr;
-  const RefreshClock clock(static_cast<int>(presentation.display_mode().RefreshRate));
-  if (!p.hDeviceWindow) {
-    window_ = open_headless_window(description.size);
-  } else if (!window_ || p.hDeviceWindow != presentation_.parameters.hDeviceWindow) {
-    window_ = open_known_window(p.hDeviceWindow);
+  std::shared_ptr<Window> window;
+  if (presenter_ && p.hDeviceWindow == presentation_.parameters.hDeviceWindow) {
+    window = presenter_->window();  // with its cursor
+  } else if (p.hDeviceWindow) {
+    window = open_known_window(p.hDeviceWindow);
   }
+  const bool has_screen = !p.hDeviceWindow || !p.Windowed;
+  Presenter presenter(engine, window, has_screen ? std::optional(description.size) : std::nullopt);
 
   drop_buffers();
   buffers_ = std::move(buffers);
   for (const auto& buffer : buffers_) buffer->set_container(*this);
   flipped_front_ = std::move(front);
-  full_screen_frame_ = std::move(frame);
-  clock_ = clock;
+  presenter_ = std::move(presenter);
   presentation_ = presentation;
+}
+
+void SwapChain::follow_refresh_rate() {
+  clock_.set_rate(static_cast<int>(presentation_.display_mode().RefreshRate));
 }
 
 void SwapChain::drop_buffers() {
@@ -56,48 +63,63 @@ void SwapChain::drop_buffers() {
   flipped_front_.reset();
 }
 
-SurfaceObject& SwapChain::back_buffer(UINT index) const {
-  require(index < buffers_.size(), rule::kBadArgument, "back buffer ", index, " of ", buffers_.size());
-  return *buffers_[index].get();
+Answer SwapChain::give_back_buffer(UINT index, IDirect3DSurface9*& out) const {
+  if (index >= buffers_.size()) return no(rule::kBadArgument, "back buffer ", index, " of ", buffers_.size());
+  out = referenced(buffers_[index].get());
+  return D3D_OK;
 }
 
-bool SwapChain::implements(REFIID iid) const {
-  return iid == IID_IDirect3DSwapChain9 ||
-         (iid == __uuidof(IDirect3DSwapChain9Ex) && parent().engine.driver().extended);
-}
-
-HRESULT SwapChain::present(const RECT* src_rect, const RECT* dst_rect, HWND window_override,
-                           const RGNDATA* dirty, DWORD flags) {
-  Engine& engine = parent().engine;
-  if (engine.lost && engine.driver().extended) return S_PRESENT_OCCLUDED;
-  require(!engine.lost, rule::kDeviceLost);
-  const Surface& frame = back_buffer(0).surface();
+void SwapChain::check_buffers() const {
   const bool rotates = buffers_.size() > 1 || flipped_front_;
   for (const auto& buffer : buffers_) {
     require(!buffer->surface().resource->has_dc, rule::kDcOutstanding);
     require(!rotates || !buffer->surface().locked, rule::kLocked, "its memory would go to another buffer");
   }
   require(!scene_.open || scene_.targets[0].get() != buffers_[0].get(), rule::kInsideScene);
+}
 
+Answer SwapChain::present(const RECT* src_rect, const RECT* dst_rect, HWND window_override,
+                          const RGNDATA* dirty, DWORD flags) {
+  Engine& engine = parent().engine;
+  if (engine.lost) return engine.driver().extended ? Answer(S_PRESENT_OCCLUDED) : no(rule::kDeviceLost);
+  check_buffers();
   const std::vector<Rect> dirty_rects = dirty ? rects_of(*dirty) : std::vector<Rect>();
-  PresentRequest request{to_rect(src_rect), to_rect(dst_rect)};
-  if (!dirty_rects.empty()) request.dirty = dirty_rects;
+  PresentRequest request{to_rect(src_rect), to_rect(dst_rect), dirty_rects};
   check_present(request);
   const bool overridden = window_override && window_override != presentation_.parameters.hDeviceWindow;
-  const std::unique_ptr<Window> other = overridden ? open_known_window(window_override) : nullptr;
+  const std::shared_ptr<Window> other = overridden ? open_known_window(window_override) : nullptr;
 
-  if (const int interval = flags & kForceImmediate ? 0 : presentation_.interval()) {
-    if ((flags & D3DPRESENT_DONOTWAIT) && Clock::now() < clock_.due(interval))
-      return report("Present", rule::kStillDrawing);
+  const int interval = flags & kForceImmediate ? 0 : presentation_.interval();
+  const bool early = interval > 0 && clock_.due(interval) > clock_.latest();
+  if (early && (flags & D3DPRESENT_DONOTWAIT)) return no(rule::kStillDrawing);
+
+  // With DONOTFLIP the frame that is showing stays for another interval.
+  std::optional<Frame> frame;
+  if (flags & kDoNotFlip) {
     engine.queue().finish_all();
-    clock_.wait_for_frame(interval);
+  } else {
+    if (!presentation_.parameters.Windowed && gamma != identity_ramp()) request.gamma = &gamma;
+    request.outlives_back_buffer = early && parent().lock.enabled();
+    frame = presenter_->prepare(back_buffer(0).surface(), other, request);
+    rotate_buffers();
   }
-  if (full_screen_frame_) soft9::present(engine, frame, *full_screen_frame_, request);
-  if (full_screen_frame_ && gamma != identity_ramp()) request.gamma = &gamma;
-  soft9::present(engine, frame, other ? *other : *window_, request);
-  rotate_buffers();
-  ++presents_;
+
+  const UINT number = ++presents_;
+  const RefreshClock::Refresh due = clock_.due(interval);
+  clock_.book(due);
+  if (early) sleep_until_refresh(due);
+  if (frame) presenter_->show(std::move(*frame));
+  last_shown_ = number;
+  last_shown_at_ = clock_.latest();
   return D3D_OK;
+}
+
+void SwapChain::wait_for_refresh() { sleep_until_refresh(clock_.next()); }
+
+void SwapChain::sleep_until_refresh(RefreshClock::Refresh refresh) {
+  const Clock::time_point time = clock_.time_of(refresh);
+  const DeviceLock::Lent lent(parent().lock);
+  while (Clock::now() < time) sleep_until(time);
 }
 
 // Contents move; the objects stay where they are. A lone buffer that is not flipped keeps its contents.
@@ -118,12 +140,7 @@ void SwapChain::read_front_buffer(IDirect3DSurface9* dst) {
   require_unlocked(surface, "");
   require(!engine.lost, rule::kDeviceLost);
 
-  const Operand desktop = engine.staging(kX8R8G8B8, surface.size);
-  engine.fill_colour(desktop, 0);
-  engine.finish(*desktop.storage);
-  (full_screen_frame_ ? full_screen_frame_ : window_)->capture_desktop(desktop.region.image);
-  engine.blit(desktop, {surface, surface.bounds()}, Filter::Point);
-  engine.finish(*surface.resource->storage);
+  presenter_->read_front_buffer(surface);
   note_written(surface, surface.bounds());
 }
 
@@ -143,10 +160,7 @@ HRESULT SwapChain::GetFrontBufferData(IDirect3DSurface9* dst) noexcept {
 }
 
 HRESULT SwapChain::GetBackBuffer(UINT index, D3DBACKBUFFER_TYPE /*type*/, IDirect3DSurface9** out) noexcept {
-  return call([&] {
-    IDirect3DSurface9*& result = required(out);
-    result = referenced(&back_buffer(index));
-  });
+  return call([&] { return give_back_buffer(index, required(out)); });
 }
 
 HRESULT SwapChain::GetRasterStatus(D3DRASTER_STATUS* out) noexcept {
@@ -167,9 +181,11 @@ HRESULT SwapChain::GetLastPresentCount(UINT* out) noexcept {
 
 HRESULT SwapChain::GetPresentStats(D3DPRESENTSTATS* out) noexcept {
   return call([&] {
-    const auto refreshes = static_cast<UINT>(clock_.refreshes());
-    required(out) = {
-        .PresentCount = presents_, .PresentRefreshCount = refreshes, .SyncRefreshCount = refreshes};
+    const RefreshClock::Refresh latest = clock_.latest();
+    required(out) = {.PresentCount = last_shown_,
+                     .PresentRefreshCount = static_cast<UINT>(last_shown_at_),
+                     .SyncRefreshCount = static_cast<UINT>(latest)};
+    out->SyncQPCTime.QuadPart = performance_counter_at(clock_.time_of(latest));
   });
 }
 

@@ -3,6 +3,7 @@
 #include "d3d9/present_parameters.h"
 #include "d3d9/surface.h"
 #include "runtime/presenter.h"
+#include "runtime/refresh_clock.h"
 
 namespace soft9::d3d9 {
 
@@ -24,13 +25,17 @@ class SwapChain final : public ChildShell<IDirect3DSwapChain9Ex> {
   void drop_buffers();
 
   [[nodiscard]] const Presentation& presentation() const { return presentation_; }
-  [[nodiscard]] Window& window() const { return *window_; }
-  [[nodiscard]] const RefreshClock& clock() const { return clock_; }
-  [[nodiscard]] SurfaceObject& back_buffer(UINT index) const;
+  [[nodiscard]] Window* window() const { return presenter_->window().get(); }  // null if headless
+  [[nodiscard]] SurfaceObject& back_buffer(UINT index) const { return *buffers_.at(index).get(); }
+
+  // After the display's mode may have changed.
+  void follow_refresh_rate();
 
   // The bodies of the methods that the device has too.
-  HRESULT present(const RECT* src_rect, const RECT* dst_rect, HWND window_override, const RGNDATA* dirty,
-                  DWORD flags);
+  Answer give_back_buffer(UINT index, IDirect3DSurface9*& out) const;
+  Answer present(const RECT* src_rect, const RECT* dst_rect, HWND window_override, const RGNDATA* dirty,
+                 DWORD flags);
+  void wait_for_refresh();
   void read_front_buffer(IDirect3DSurface9* dst);
   [[nodiscard]] D3DRASTER_STATUS raster_status() const;
 
@@ -49,17 +54,19 @@ class SwapChain final : public ChildShell<IDirect3DSwapChain9Ex> {
   HRESULT WINAPI GetDisplayModeEx(D3DDISPLAYMODEEX* out, D3DDISPLAYROTATION* rotation) noexcept override;
 
  private:
-  [[nodiscard]] bool implements(REFIID iid) const override;
+  void check_buffers() const;
+  void sleep_until_refresh(RefreshClock::Refresh refresh);
   void rotate_buffers();
 
   const Scene& scene_;
   Presentation presentation_;
   std::vector<Pin<SurfaceObject>> buffers_;
   SharedStorage flipped_front_;  // for the FLIP effects, the buffer that was shown last
-  std::unique_ptr<Window> window_;
-  std::unique_ptr<Window> full_screen_frame_;  // the frame at the mode's size, which the window may not have
+  std::optional<Presenter> presenter_;
   RefreshClock clock_{60};
-  UINT presents_ = 0;
+  UINT presents_ = 0;  // counted as they are accepted, which is before they are shown
+  UINT last_shown_ = 0;
+  RefreshClock::Refresh last_shown_at_{};
 };
 
 }  // namespace soft9::d3d9

@@ -11,11 +11,14 @@ class TextureShell : public ResourceShell<Interface, kType, TextureObject> {
  public:
   TextureShell(Parent& parent, std::unique_ptr<Resource> resource, DWORD usage)
       : ResourceShell<Interface, kType, TextureObject>(parent, std::move(resource)) {
+    this->answer_to(IID_IDirect3DBaseTexture9);
+    this->managed_ = this->resource().description().pool == Pool::Managed;
     this->create_levels(usage);
   }
 
   DWORD WINAPI SetLOD(DWORD lod) noexcept override {
-    return has_priority() ? this->lod_.exchange(std::min(lod, GetLevelCount() - 1)) : 0;
+    const DWORD last = this->resource().description().levels - 1;
+    return this->managed_ ? this->lod_.exchange(std::min(lod, last)) : 0;
   }
   DWORD WINAPI GetLOD() noexcept override { return this->lod_; }
   DWORD WINAPI GetLevelCount() noexcept override { return this->resource().description().levels; }
@@ -38,15 +41,11 @@ class TextureShell : public ResourceShell<Interface, kType, TextureObject> {
   }
 
   HRESULT WINAPI GetLevelDesc(UINT index, D3DSURFACE_DESC* out) noexcept override {
-    return this->call([&] { this->level(0, index).describe(out); });
+    return this->call(
+        [&] { return this->with_level(0, index, [&](const SurfaceObject& level) { level.describe(out); }); });
   }
 
  private:
-  [[nodiscard]] IDirect3DBaseTexture9* as_interface() final { return this; }
-  [[nodiscard]] bool has_priority() const override {
-    return this->resource().description().pool == Pool::Managed;
-  }
-
   void dirty_if_automatic() {
     const Description& description = this->resource().description();
     for (int face = 0; face < description.faces() && description.usage.automatic_mips; ++face)
@@ -61,16 +60,13 @@ class FlatTexture final : public TextureShell<IDirect3DTexture9, D3DRTYPE_TEXTUR
   using TextureShell::TextureShell;
 
   HRESULT WINAPI GetSurfaceLevel(UINT index, IDirect3DSurface9** out) noexcept override {
-    return call([&] {
-      cleared(out);
-      *out = referenced(&level(0, index));
-    });
+    return call([&] { return give_level(0, index, out); });
   }
   HRESULT WINAPI LockRect(UINT index, D3DLOCKED_RECT* out, const RECT* rect, DWORD flags) noexcept override {
-    return call([&] { return level(0, index).lock_rect(out, rect, flags); });
+    return call([&] { return lock_level(0, index, out, rect, flags); });
   }
   HRESULT WINAPI UnlockRect(UINT index) noexcept override {
-    return call([&] { unlock(level(0, index).surface(), true); });
+    return call([&] { return unlock_level(0, index); });
   }
   HRESULT WINAPI AddDirtyRect(const RECT* rect) noexcept override {
     return call([&] { add_dirty_rect(resource(), 0, to_rect(rect)); });
@@ -83,20 +79,21 @@ class CubeTexture final : public TextureShell<IDirect3DCubeTexture9, D3DRTYPE_CU
 
   HRESULT WINAPI GetCubeMapSurface(D3DCUBEMAP_FACES face, UINT index,
                                    IDirect3DSurface9** out) noexcept override {
-    return call([&] {
-      cleared(out);
-      *out = referenced(&level(face, index));
-    });
+    return call([&] { return give_level(face, index, out); });
   }
   HRESULT WINAPI LockRect(D3DCUBEMAP_FACES face, UINT index, D3DLOCKED_RECT* out, const RECT* rect,
                           DWORD flags) noexcept override {
-    return call([&] { return level(face, index).lock_rect(out, rect, flags); });
+    return call([&] { return lock_level(face, index, out, rect, flags); });
   }
   HRESULT WINAPI UnlockRect(D3DCUBEMAP_FACES face, UINT index) noexcept override {
-    return call([&] { unlock(level(face, index).surface(), true); });
+    return call([&] { return unlock_level(face, index); });
   }
   HRESULT WINAPI AddDirtyRect(D3DCUBEMAP_FACES face, const RECT* rect) noexcept override {
-    return call([&] { add_dirty_rect(resource(), level(face, 0).surface().face, to_rect(rect)); });
+    return call([&] {
+      insist(with_level(face, 0, [&](const SurfaceObject& top) {
+        add_dirty_rect(resource(), top.surface().face, to_rect(rect));
+      }));
+    });
   }
 };
 
@@ -105,25 +102,31 @@ class CubeTexture final : public TextureShell<IDirect3DCubeTexture9, D3DRTYPE_CU
 TextureObject::TextureObject(Parent& parent, std::unique_ptr<Resource> resource)
     : Child(parent, resource->description().pool == Pool::Default), resource_(std::move(resource)) {}
 
+// Asking which kind it is would go through its vtable. Each kind is an interface and then a TextureObject.
 TextureObject* TextureObject::from(const Parent& parent, IDirect3DBaseTexture9* passed) {
-  if (passed && passed->GetType() == D3DRTYPE_CUBETEXTURE) return own<CubeTexture>(parent, passed);
-  return own<FlatTexture>(parent, passed);
+  static_assert(sizeof(IDirect3DTexture9) == sizeof(IDirect3DCubeTexture9));
+  return own<Shell<IDirect3DBaseTexture9, TextureObject>>(parent, passed);
 }
 
 void TextureObject::create_levels(DWORD usage) {
   const Description& description = resource_->description();
   for (int face = 0; face < description.faces(); ++face)
     for (int index = 0; index < description.levels; ++index)
-      levels_.push_back(
-          std::make_unique<SurfaceObject>(*this, *as_interface(), resource_->surface(face, index), usage));
+      levels_.push_back(std::make_unique<SurfaceObject>(*this, resource_->surface(face, index), usage));
 }
 
-SurfaceObject& TextureObject::level(DWORD face, UINT index) const {
-  const Description& description = resource_->description();
-  require(std::cmp_less(face, description.faces()), rule::kBadArgument, "face ", face);
-  require(std::cmp_less(index, description.levels), rule::kBadArgument, "level ", index, " of ",
-          description.levels);
-  return *levels_[face * description.levels + index];
+Answer TextureObject::give_level(DWORD face, UINT index, IDirect3DSurface9** out) const {
+  cleared(out);
+  return with_level(face, index, [&](SurfaceObject& level) { *out = referenced(&level); });
+}
+
+Answer TextureObject::lock_level(DWORD face, UINT index, D3DLOCKED_RECT* out, const RECT* rect,
+                                 DWORD flags) const {
+  return with_level(face, index, [&](SurfaceObject& level) { return level.lock_rect(out, rect, flags); });
+}
+
+Answer TextureObject::unlock_level(DWORD face, UINT index) const {
+  return with_level(face, index, [](const SurfaceObject& level) { unlock(level.surface(), true); });
 }
 
 IDirect3DTexture9* make_texture(Parent& parent, std::unique_ptr<Resource> resource, DWORD usage) {

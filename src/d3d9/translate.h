@@ -3,6 +3,7 @@
 
 #include <d3d9.h>
 
+#include <bit>
 #include <optional>
 
 #include "platform/window.h"
@@ -24,9 +25,19 @@ inline const Format* find_format(D3DFORMAT format) {
 }
 inline D3DFORMAT to_d3d(const Format& format) { return static_cast<D3DFORMAT>(format.id); }
 
+// For messages: its name, or its four letters, or its number.
+inline Text name_of(D3DFORMAT format) {
+  if (const Format* const known = find_format(format)) return Text() << known->name;
+  const auto letters = std::bit_cast<std::array<char, 4>>(format);
+  if (std::ranges::all_of(letters, [](char c) { return c >= ' ' && c <= '~'; }))
+    return Text() << std::string_view(letters.data(), letters.size());
+  return Text() << "format "
+                << (Text() << static_cast<uint32_t>(format)).view();  // as a word, not a quantity
+}
+
 inline const Format& known_format(D3DFORMAT format) {
   const Format* const found = find_format(format);
-  if (!found) refuse(rule::kBadFormat, static_cast<uint32_t>(format));
+  if (!found) refuse(rule::kBadFormat, name_of(format));
   return *found;
 }
 

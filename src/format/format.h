@@ -71,6 +71,7 @@ struct Format {
   [[nodiscard]] constexpr bool is_depth() const {
     return family == Family::Depth || family == Family::FloatDepth;
   }
+  [[nodiscard]] constexpr bool is_palette() const { return name == "P8" || name == "A8P8"; }
   [[nodiscard]] constexpr bool is_colour() const { return is_rgb() || is_yuv() || is_dxt(); }
   [[nodiscard]] constexpr bool has_stencil() const { return is_depth() && channels[kStencil].present(); }
   [[nodiscard]] constexpr int planes() const {

@@ -1,8 +1,10 @@
 #pragma once
 
-#include "base/settings.h"
+#include <cstdint>
 
 namespace soft9 {
+
+enum class YuvMatrix : uint8_t { Bt601, Bt709, Bt2020, Bt601Full, Bt709Full, Bt2020Full };
 
 // From stored codes to RGB in 0..1:
 //   R = luma (Y - black) + red_v (V - neutral)

@@ -1,12 +1,9 @@
-// Kernels that move bytes without looking at channels.
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "kernels/copy.cc"
-#include <hwy/foreach_target.h>
+#include "kernels/copy.h"
 
-#include "kernels/ops-inl.h"
+#include "kernels/vector.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace soft9::HWY_NAMESPACE {
+namespace soft9::SOFT9_ISA {
 namespace {
 
 void copy(const uint8_t* src, size_t src_pitch, uint8_t* dst, size_t dst_pitch, size_t bytes, int rows) {
@@ -101,5 +98,5 @@ void shuffle(const Shuffle& shared_table, const uint8_t* src, uint8_t* dst, size
 
 CopyKernels copy_kernels() { return {copy, fill, fill_masked, average_bytes, shuffle}; }
 
-}  // namespace soft9::HWY_NAMESPACE
+}  // namespace soft9::SOFT9_ISA
 HWY_AFTER_NAMESPACE();

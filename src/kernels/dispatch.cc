@@ -1,42 +1,33 @@
 // Gathers each instruction set's kernels, and finds those that the processor runs.
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "kernels/dispatch.cc"
-#include <hwy/foreach_target.h>
-#include <hwy/highway.h>
-
+#include "instruction_sets.h"
 #include "kernels/kernels.h"
 
-namespace soft9::HWY_NAMESPACE {
-
-CopyKernels copy_kernels();
-NarrowKernels narrow_kernels();
-YuvKernels yuv_kernels();
-IntegerKernels integer_kernels();
-FloatKernels float_kernels();
-ShadingKernels shading_kernels();
-
-static Kernels all_kernels(std::string_view name, SimdLevel level) {
-  return {name,
-          level,
-          copy_kernels(),
-          narrow_kernels(),
-          yuv_kernels(),
-          integer_kernels(),
-          float_kernels(),
-          shading_kernels()};
-}
-
-}  // namespace soft9::HWY_NAMESPACE
-
-#if HWY_ONCE
-#if HWY_ARCH_X86
+#if defined(__x86_64__) || defined(__i386__)
 #include <cpuid.h>
 #endif
 
 namespace soft9 {
+
+// The build defines SOFT9_INSTRUCTION_SETS as X(namespace, level) for each set that it compiled, best last.
+#define X(set, level)                                                              \
+  namespace set {                                                                  \
+  CopyKernels copy_kernels();                                                      \
+  NarrowKernels narrow_kernels();                                                  \
+  YuvKernels yuv_kernels();                                                        \
+  IntegerKernels integer_kernels();                                                \
+  FloatKernels float_kernels();                                                    \
+  ShadingKernels shading_kernels();                                                \
+  static Kernels all_kernels() {                                                   \
+    return {#set,          SimdLevel::level,  copy_kernels(),  narrow_kernels(),   \
+            yuv_kernels(), integer_kernels(), float_kernels(), shading_kernels()}; \
+  }                                                                                \
+  }
+SOFT9_INSTRUCTION_SETS
+#undef X
+
 namespace {
 
-#if HWY_ARCH_X86
+#if defined(__x86_64__) || defined(__i386__)
 // Highway's own detection lives in its library, which MinGW lacks.
 SimdLevel processor_level() {
   __builtin_cpu_init();
@@ -60,26 +51,11 @@ struct RunnableKernels {
   size_t count = 0;
 
   // A set's own code may run only once its level is known to be there.
-  void add(Kernels (*build)(std::string_view, SimdLevel), std::string_view name, SimdLevel level) {
-    if (level <= processor_level()) sets[count++] = build(name, level);
-  }
-
   RunnableKernels() {
-#if HWY_TARGETS & HWY_EMU128
-    add(N_EMU128::all_kernels, "scalar", SimdLevel::Portable);
-#endif
-#if HWY_TARGETS & HWY_NEON
-    add(N_NEON::all_kernels, "neon", SimdLevel::Vector128);
-#endif
-#if HWY_TARGETS & HWY_SSE4
-    add(N_SSE4::all_kernels, "sse4", SimdLevel::Vector128);
-#endif
-#if HWY_TARGETS & HWY_AVX2
-    add(N_AVX2::all_kernels, "avx2", SimdLevel::Avx2);
-#endif
-#if HWY_TARGETS & HWY_AVX3
-    add(N_AVX3::all_kernels, "avx512", SimdLevel::Avx512);
-#endif
+#define X(set, level) \
+  if (SimdLevel::level <= processor_level()) sets.at(count++) = set::all_kernels();
+    SOFT9_INSTRUCTION_SETS
+#undef X
   }
 };
 
@@ -97,4 +73,3 @@ const Kernels& best_kernels(SimdLevel limit) {
 }
 
 }  // namespace soft9
-#endif

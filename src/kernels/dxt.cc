@@ -1,12 +1,8 @@
 // DXT1 to DXT5 decoding, with one block in each lane.
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "kernels/dxt.cc"
-#include <hwy/foreach_target.h>
-
-#include "kernels/pixels-inl.h"
+#include "kernels/vector_pixels.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace soft9::HWY_NAMESPACE {
+namespace soft9::SOFT9_ISA {
 namespace {
 
 HWY_INLINE U32 constant(uint32_t value) { return hn::Set(du32, value); }
@@ -120,5 +116,5 @@ void decode_dxt(const Format& format, const uint8_t* src, uint8_t* out, size_t o
   decode<Alpha::Ramp>(src, out, out_pitch, blocks);
 }
 
-}  // namespace soft9::HWY_NAMESPACE
+}  // namespace soft9::SOFT9_ISA
 HWY_AFTER_NAMESPACE();

@@ -1,14 +1,10 @@
 // Texture sampling.
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "kernels/sampling.cc"
-#include <hwy/foreach_target.h>
-
 #include <bit>
 
-#include "kernels/fragments-inl.h"
+#include "kernels/vector_fragments.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace soft9::HWY_NAMESPACE {
+namespace soft9::SOFT9_ISA {
 namespace {
 
 struct Rgba {
@@ -211,14 +207,14 @@ class CoordinateLanes {
   bool cube_, divides_;
 };
 
-HWY_INLINE void store_rgba(const Rgba& colour, const FloatRows& out, size_t i) {
+HWY_INLINE void store_rgba(const Rgba& colour, const std::array<float*, 4>& out, size_t i) {
   unrolled<4>([&](auto c) SOFT9_LAMBDA { hn::StoreU(colour.channel[c], df32, out[c] + i); });
 }
 
 // One level and one filter everywhere. In three short loops, whose turns the processor can overlap.
 template <bool kFilters>
 void sample_evenly(const Sampler sampler, const Gradient* gradients, const FragmentPositions where,
-                   const FloatRows out) {
+                   const std::array<float*, 4> out) {
   const Fetcher<false, kFilters> fetcher(sampler);
   const CoordinateLanes coordinates(gradients, false);
   const int level = sampler.levels.begin;
@@ -245,7 +241,7 @@ void sample_evenly(const Sampler sampler, const Gradient* gradients, const Fragm
 // Each fragment has its own face, level and filter.
 template <bool kFloats>
 void sample_each(const Sampler sampler, const Gradient* gradients, const FragmentPositions where,
-                 const FloatRows out) {
+                 const std::array<float*, 4> out) {
   const Fetcher<kFloats, true> fetcher(sampler);
   const CoordinateLanes coordinates(gradients, sampler.cube);
   const int top = sampler.levels.begin;
@@ -291,12 +287,12 @@ void sample_each(const Sampler sampler, const Gradient* gradients, const Fragmen
 }  // namespace
 
 void sample(const Sampler& sampler, const Gradient* coordinates, const FragmentPositions& where,
-            const FloatRows& out) {
+            const std::array<float*, 4>& out) {
   if (sampler.floats) return sample_each<true>(sampler, coordinates, where, out);
   if (sampler.cube || sampler.picks_levels() || sampler.magnify_linear != sampler.minify_linear)
     return sample_each<false>(sampler, coordinates, where, out);
   (sampler.magnify_linear ? sample_evenly<true> : sample_evenly<false>)(sampler, coordinates, where, out);
 }
 
-}  // namespace soft9::HWY_NAMESPACE
+}  // namespace soft9::SOFT9_ISA
 HWY_AFTER_NAMESPACE();

@@ -1,12 +1,10 @@
 // Interpolation, arithmetic and tests on rows of fragments.
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "kernels/shading.cc"
-#include <hwy/foreach_target.h>
+#include "kernels/shading.h"
 
-#include "kernels/fragments-inl.h"
+#include "kernels/vector_fragments.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace soft9::HWY_NAMESPACE {
+namespace soft9::SOFT9_ISA {
 namespace {
 
 template <class Value>
@@ -205,11 +203,11 @@ void blend_sprite(const SpriteBlend& blend, const uint8_t* texels, size_t texel_
 }  // namespace
 
 void sample(const Sampler& sampler, const Gradient* coordinates, const FragmentPositions& where,
-            const FloatRows& out);
+            const std::array<float*, 4>& out);
 
 ShadingKernels shading_kernels() {
   return {interpolate, reciprocal, evaluate, look_up, test_alpha, test_depth, select, sample, blend_sprite};
 }
 
-}  // namespace soft9::HWY_NAMESPACE
+}  // namespace soft9::SOFT9_ISA
 HWY_AFTER_NAMESPACE();

@@ -1,12 +1,10 @@
-// YUV to RGB in 16-bit lanes. Results are output codes times 16 until they are stored.
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "kernels/yuv.cc"
-#include <hwy/foreach_target.h>
+// Results are output codes times 16 until they are stored.
+#include "kernels/yuv.h"
 
-#include "kernels/ops-inl.h"
+#include "kernels/vector.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace soft9::HWY_NAMESPACE {
+namespace soft9::SOFT9_ISA {
 namespace {
 
 struct Triple {
@@ -220,5 +218,5 @@ void halve_to_8888(const Format& format, const YuvRow& row, size_t luma_pitch, c
 
 YuvKernels yuv_kernels() { return {blend_to_8888, blend_to_2101010, unscaled_to_8888, halve_to_8888}; }
 
-}  // namespace soft9::HWY_NAMESPACE
+}  // namespace soft9::SOFT9_ISA
 HWY_AFTER_NAMESPACE();

@@ -1,16 +1,16 @@
 #include "platform/dc_registry.h"
 
 #include <atomic>
-#include <mutex>
 #include <utility>
 #include <vector>
+
+#include "base/process.h"
 
 namespace soft9 {
 namespace {
 
 class RegisteredDc;
 
-std::mutex g_mutex;
 RegisteredDc* g_newest = nullptr;
 
 // Handles are never used twice, so a stale one finds nothing. soft9-gdi's own handles are odd.
@@ -19,13 +19,13 @@ std::atomic<uintptr_t> g_last_handle = 0x10000;
 class RegisteredDc final : public DeviceContext {
  public:
   explicit RegisteredDc(const Image& pixels) : image(pixels) {
-    const std::lock_guard lock(g_mutex);
+    const std::lock_guard lock(process_mutex(ProcessTable::DeviceContexts));
     older_ = std::exchange(g_newest, this);
   }
 
   ~RegisteredDc() override {
     {
-      const std::lock_guard lock(g_mutex);
+      const std::lock_guard lock(process_mutex(ProcessTable::DeviceContexts));
       link_to(handle_) = older_;
     }
     for (const auto& hook : hooks) hook();
@@ -55,13 +55,13 @@ std::unique_ptr<DeviceContext> open_device_context(const Image& image) {
 }
 
 std::optional<Image> image_of_dc(DcHandle handle) {
-  const std::lock_guard lock(g_mutex);
+  const std::lock_guard lock(process_mutex(ProcessTable::DeviceContexts));
   const RegisteredDc* const dc = RegisteredDc::link_to(handle);
   return dc ? std::optional(dc->image) : std::nullopt;
 }
 
 bool on_dc_release(DcHandle handle, std::function<void()> hook) {
-  const std::lock_guard lock(g_mutex);
+  const std::lock_guard lock(process_mutex(ProcessTable::DeviceContexts));
   RegisteredDc* const dc = RegisteredDc::link_to(handle);
   if (dc) dc->hooks.push_back(std::move(hook));
   return dc != nullptr;

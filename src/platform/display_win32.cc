@@ -1,9 +1,6 @@
 #include <windows.h>
 
-#include <optional>
-#include <tuple>
-
-#include "platform/window.h"
+#include "platform/display.h"
 
 namespace soft9 {
 namespace {
@@ -13,8 +10,8 @@ std::optional<DisplayMode> mode_at(DWORD index) {
   mode.dmSize = sizeof mode;
   if (!EnumDisplaySettingsW(nullptr, index, &mode)) return std::nullopt;
   DisplayMode result{{static_cast<int>(mode.dmPelsWidth), static_cast<int>(mode.dmPelsHeight)}};
-  if (mode.dmDisplayFrequency > 1)
-    result.hertz = static_cast<int>(mode.dmDisplayFrequency);  // else "default"
+  const bool names_a_rate = mode.dmDisplayFrequency > 1;
+  if (names_a_rate) result.hertz = static_cast<int>(mode.dmDisplayFrequency);
   return result;
 }
 
@@ -22,17 +19,19 @@ HMONITOR monitor() { return MonitorFromPoint({0, 0}, MONITOR_DEFAULTTOPRIMARY); 
 
 }  // namespace
 
-DisplayMode desktop_mode() { return mode_at(ENUM_CURRENT_SETTINGS).value_or(DisplayMode{{1920, 1080}}); }
+DisplayMode real_mode() { return mode_at(ENUM_CURRENT_SETTINGS).value_or(DisplayMode{{1920, 1080}}); }
 
-std::vector<DisplayMode> display_modes() {
-  // Full screen is a stretched window, so the classic sizes work even on a display that lacks them.
-  const DisplayMode desktop = desktop_mode();
-  std::vector<DisplayMode> modes{desktop, {{640, 480}, desktop.hertz}, {{800, 600}, desktop.hertz}};
+std::vector<DisplayMode> real_modes() {
+  std::vector<DisplayMode> modes;
   for (DWORD index = 0; const auto mode = mode_at(index); ++index) modes.push_back(*mode);
-  std::ranges::sort(modes, {},
-                    [](const DisplayMode& m) { return std::tuple(m.size.width, m.size.height, m.hertz); });
-  modes.erase(std::unique(modes.begin(), modes.end()), modes.end());
   return modes;
+}
+
+// The desktop's, even while the mode is changed. Programs take the largest mode that they are offered.
+Size largest_scaled_size() {
+  const Size now = real_mode().size;
+  const Size desktop = mode_at(ENUM_REGISTRY_SETTINGS).value_or(DisplayMode{}).size;
+  return {std::max({now.width, desktop.width, 1280}), std::max({now.height, desktop.height, 768})};
 }
 
 MonitorHandle primary_monitor() { return MonitorHandle{reinterpret_cast<uintptr_t>(monitor())}; }

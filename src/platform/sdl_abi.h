@@ -13,6 +13,12 @@ struct Rect {
   int x, y, w, h;
 };
 
+struct DisplayMode {
+  uint32_t format;
+  int w, h, refresh_rate;
+  void* driver_data;
+};
+
 // The leading fields only.
 struct PixelFormat {
   uint32_t format;
@@ -23,21 +29,41 @@ struct Surface {
   int w, h, pitch;
   void* pixels;
 };
+struct Event {  // as the mouse's motions and buttons have them
+  uint32_t type, timestamp, window, mouse, buttons;
+  int32_t x, y;
+};
+
+enum class Bool : unsigned {};
+enum class HintPriority : unsigned { Default };
 
 inline constexpr uint32_t kXrgb8888 = 0x16161804;
 inline constexpr uint32_t kArgb8888 = 0x16362004;
 inline constexpr uint32_t kMinimized = 0x40;
+inline constexpr uint32_t kFullscreen = 0x1;
 inline constexpr uint32_t kFullscreenDesktop = 0x1001;
+inline constexpr uint32_t kMouseMotion = 0x400;
+inline constexpr uint32_t kMouseButtonUp = 0x402;
 
 // X(name, result, parameters)
 #define SOFT9_SDL_FUNCTIONS(X)                                                        \
+  X(GetCurrentVideoDriver, const char*, ())                                           \
+  X(GetCurrentDisplayMode, int, (int, DisplayMode*))                                  \
+  X(GetNumDisplayModes, int, (int))                                                   \
+  X(GetDisplayMode, int, (int, int, DisplayMode*))                                    \
+  X(SetHintWithPriority, Bool, (const char*, const char*, HintPriority))              \
   X(GetWindowID, uint32_t, (Window*))                                                 \
   X(GetWindowFromID, Window*, (uint32_t))                                             \
   X(GetWindowFlags, uint32_t, (Window*))                                              \
   X(GetWindowPosition, void, (Window*, int*, int*))                                   \
+  X(GetWindowSize, void, (Window*, int*, int*))                                       \
+  X(GetWindowDisplayIndex, int, (Window*))                                            \
   X(GetWindowSurface, Surface*, (Window*))                                            \
   X(UpdateWindowSurfaceRects, int, (Window*, const Rect*, int))                       \
+  X(SetWindowDisplayMode, int, (Window*, const DisplayMode*))                         \
   X(SetWindowFullscreen, int, (Window*, uint32_t))                                    \
+  X(AddEventWatch, void, (int (*)(void*, Event*), void*))                             \
+  X(DelEventWatch, void, (int (*)(void*, Event*), void*))                             \
   X(ConvertPixels, int, (int, int, uint32_t, const void*, int, uint32_t, void*, int)) \
   X(CreateRGBSurfaceWithFormatFrom, Surface*, (void*, int, int, int, int, uint32_t))  \
   X(FreeSurface, void, (Surface*))                                                    \

@@ -1,11 +1,12 @@
-// Windows and the desktop, behind one interface for Win32, SDL and no display at all.
+// A program's window, behind one interface for Win32 and SDL.
 #pragma once
 
 #include <memory>
-#include <string>
-#include <vector>
+#include <optional>
+#include <span>
 
 #include "format/image.h"
+#include "platform/display.h"
 
 namespace soft9 {
 
@@ -21,39 +22,30 @@ class Window {
   // 0x0 while the window is minimised, and once it is destroyed.
   [[nodiscard]] virtual Size client_size() = 0;
 
-  // Puts X8R8G8B8 pixels at a place inside the client area.
-  virtual void show(const Region& pixels, Point at) = 0;
+  // The window's own X8R8G8B8 pixels, if it has any that can be written. They keep their contents.
+  [[nodiscard]] virtual std::optional<Image> canvas() { return std::nullopt; }
+
+  // Shows some areas of the client area: of `pixels`, which are X8R8G8B8 with their corner `at` there; or
+  // without them, of the canvas.
+  virtual void show(const std::optional<Region>& pixels, Point at, std::span<const Rect> areas) = 0;
 
   // Copies the desktop, from its corner, into a zeroed X8R8G8B8 image.
   virtual void capture_desktop(const Image& out) = 0;
 
-  // Borderless over the whole display, or back to what it was. Destruction ends it too.
-  virtual void set_full_screen(bool /*on*/) {}
-
   // The image is A8R8G8B8.
-  virtual void set_cursor(const Image& /*image*/, Point /*hot_spot*/) {}
-  virtual void show_cursor(bool /*visible*/) {}
-  virtual void move_cursor(Point /*on_desktop*/) {}
+  virtual void set_cursor(const Image& image, Point hot_spot) = 0;
+  virtual void show_cursor(bool visible) = 0;
+
+  // On the desktop; or with a full-screen `mode`, in that.
+  virtual void move_cursor(Point to, std::optional<Size> mode) = 0;
 };
 
 // Null if there is no window system that the handle could belong to.
 std::unique_ptr<Window> open_window(WindowHandle handle);
 
-// Keeps what it is shown, as if it stood at the desktop's corner.
-std::unique_ptr<Window> open_headless_window(Size size);
-
-struct DisplayMode {
-  Size size;
-  int hertz = 60;
-  friend bool operator==(const DisplayMode&, const DisplayMode&) = default;
-};
-
-enum class MonitorHandle : uintptr_t {};
-
-DisplayMode desktop_mode();
-std::vector<DisplayMode> display_modes();  // smallest first
-MonitorHandle primary_monitor();
-std::string display_device_name();
+// Where on the desktop the cursor must go to be at `wanted`, which with a `mode` is a point of that mode
+// stretched over `client`. Nowhere if it is there: programs echo each move, and moving it reports another.
+std::optional<Point> cursor_move(Point now, Point wanted, std::optional<Size> mode, const Rect& client);
 
 // Copies an X8R8G8B8 region to a place in an image, as far as it fits.
 void copy_clipped(const Region& pixels, const Image& to, Point at);

@@ -1,51 +1,25 @@
 // Outside Windows a window is an SDL_Window, reached through the copy of SDL2 that the program loaded.
-#include <dlfcn.h>
-
-#include <optional>
+#include <string_view>
+#include <vector>
 
 #include "base/log.h"
 #include "base/memory.h"
-#include "platform/sdl_abi.h"
+#include "platform/library_sdl.h"
 #include "platform/window.h"
 
 namespace soft9 {
-namespace sdl {
-namespace {
-
-struct Library {
-#define SOFT9_DECLARE(name, result, parameters) result(*name) parameters = nullptr;  // NOLINT
-  SOFT9_SDL_FUNCTIONS(SOFT9_DECLARE)
-#undef SOFT9_DECLARE
-};
-
-std::optional<Library> find_in(void* scope) {
-  Library library;
-#define SOFT9_FIND(name, result, parameters)                                           \
-  library.name = reinterpret_cast<decltype(library.name)>(dlsym(scope, "SDL_" #name)); \
-  if (!library.name) return std::nullopt;
-  SOFT9_SDL_FUNCTIONS(SOFT9_FIND)
-#undef SOFT9_FIND
-  return library;
-}
-
-// SDL3 lacks some of the functions, and so is not mistaken for SDL2.
-std::optional<Library> find_library() {
-  if (std::optional<Library> linked = find_in(RTLD_DEFAULT)) return linked;
-  void* const loaded_privately = dlopen("libSDL2-2.0.so.0", RTLD_NOW | RTLD_NOLOAD);
-  return loaded_privately ? find_in(loaded_privately) : std::nullopt;
-}
-
-}  // namespace
-}  // namespace sdl
-
 namespace {
 
 class SdlWindow final : public Window {
  public:
-  SdlWindow(const sdl::Library& library, uint32_t id) : sdl_(library), id_(id) {}
+  SdlWindow(const sdl::Library& library, uint32_t id) : sdl_(library), id_(id) {
+    // Left alone, SDL puts a surface through OpenGL: 20 times the work without a GPU. X11 can blit it, but
+    // Wayland cannot. At this priority the program's or the user's own choice still wins.
+    if (std::string_view(sdl_.GetCurrentVideoDriver()) == "x11")
+      sdl_.SetHintWithPriority("SDL_FRAMEBUFFER_ACCELERATION", "0", sdl::HintPriority::Default);
+  }
 
   ~SdlWindow() override {
-    set_full_screen(false);
     if (cursor_ && window()) sdl_.FreeCursor(cursor_);  // SDL_Quit has freed it otherwise
   }
 
@@ -56,16 +30,24 @@ class SdlWindow final : public Window {
     return pixels ? Size{pixels->w, pixels->h} : Size{};
   }
 
-  void show(const Region& pixels, Point at) override {
+  std::optional<Image> canvas() override {
+    const sdl::Surface* const own = surface();
+    if (!own || own->format->format != sdl::kXrgb8888) return std::nullopt;
+    return Image{
+        &kX8R8G8B8, {own->w, own->h}, static_cast<uint8_t*>(own->pixels), static_cast<size_t>(own->pitch)};
+  }
+
+  void show(const std::optional<Region>& pixels, Point at, std::span<const Rect> areas) override {
     const sdl::Surface* const to = surface();
-    if (!to || !Rect::of(pixels.rect.size(), at).inside({to->w, to->h})) return;
-    const sdl::Rect area{at.x, at.y, pixels.rect.width(), pixels.rect.height()};
-    const size_t bytes_per_pixel = to->format->format & 0xFF;
-    uint8_t* const corner =
-        static_cast<uint8_t*>(to->pixels) + static_cast<size_t>(at.y) * to->pitch + at.x * bytes_per_pixel;
-    sdl_.ConvertPixels(area.w, area.h, sdl::kXrgb8888, pixels.pixels().data,
-                       static_cast<int>(pixels.image.pitch), to->format->format, corner, to->pitch);
-    sdl_.UpdateWindowSurfaceRects(window(), &area, 1);
+    updated_.clear();
+    for (const Rect& area : areas) {
+      if (!to || !area.inside({to->w, to->h})) return;  // another thread has resized it
+      updated_.push_back({area.left, area.top, area.width(), area.height()});
+      if (pixels)
+        convert({pixels->image, area.moved(pixels->rect.left - at.x, pixels->rect.top - at.y)}, *to,
+                area.origin());
+    }
+    sdl_.UpdateWindowSurfaceRects(window(), updated_.data(), static_cast<int>(updated_.size()));
   }
 
   // SDL cannot see other programs' windows.
@@ -82,11 +64,6 @@ class SdlWindow final : public Window {
     copy_clipped({copy, copy.bounds()}, out, position);
   }
 
-  void set_full_screen(bool on) override {
-    if (on != full_screen_ && window()) sdl_.SetWindowFullscreen(window(), on ? sdl::kFullscreenDesktop : 0);
-    full_screen_ = on;
-  }
-
   void set_cursor(const Image& image, Point hot_spot) override {
     sdl::Surface* const picture = sdl_.CreateRGBSurfaceWithFormatFrom(
         image.data, image.size.width, image.size.height, 32, static_cast<int>(image.pitch), sdl::kArgb8888);
@@ -100,13 +77,28 @@ class SdlWindow final : public Window {
 
   void show_cursor(bool visible) override { sdl_.ShowCursor(visible ? 1 : 0); }
 
-  void move_cursor(Point on_desktop) override {
+  void move_cursor(Point to, std::optional<Size> mode) override {
     Point now;
     sdl_.GetGlobalMouseState(&now.x, &now.y);
-    if (now != on_desktop) sdl_.WarpMouseGlobal(on_desktop.x, on_desktop.y);
+    Point corner;
+    Size client;
+    if (mode && window()) {
+      sdl_.GetWindowPosition(window(), &corner.x, &corner.y);
+      sdl_.GetWindowSize(window(), &client.width, &client.height);
+    }
+    if (const auto there = cursor_move(now, to, mode, Rect::of(client, corner)))
+      sdl_.WarpMouseGlobal(there->x, there->y);
   }
 
  private:
+  void convert(const Region& pixels, const sdl::Surface& to, Point at) const {
+    const size_t bytes_per_pixel = to.format->format & 0xFF;
+    uint8_t* const corner =
+        static_cast<uint8_t*>(to.pixels) + static_cast<size_t>(at.y) * to.pitch + at.x * bytes_per_pixel;
+    sdl_.ConvertPixels(pixels.rect.width(), pixels.rect.height(), sdl::kXrgb8888, pixels.pixels().data,
+                       static_cast<int>(pixels.image.pitch), to.format->format, corner, to.pitch);
+  }
+
   // By its number, since the program may have destroyed it.
   [[nodiscard]] sdl::Window* window() const { return sdl_.GetWindowFromID(id_); }
 
@@ -114,20 +106,20 @@ class SdlWindow final : public Window {
     if (!window()) return nullptr;
     sdl::Surface* const pixels = sdl_.GetWindowSurface(window());
     if (!pixels && logs(LogLevel::Refusals))
-      log_line(Text() << "SDL gives the window no surface: " << sdl_.GetError());
+      log_cause(Text() << "SDL gives the window no surface: " << sdl_.GetError());
     return pixels;
   }
 
-  sdl::Library sdl_;
+  const sdl::Library& sdl_;
   uint32_t id_;
-  bool full_screen_ = false;
+  std::vector<sdl::Rect> updated_;
   sdl::Cursor* cursor_ = nullptr;
 };
 
 }  // namespace
 
 std::unique_ptr<Window> open_window(WindowHandle handle) {
-  const std::optional<sdl::Library> library = sdl::find_library();
+  const sdl::Library* const library = sdl::find_library();
   const uint32_t id = library ? library->GetWindowID(reinterpret_cast<sdl::Window*>(handle)) : 0;
   return library && id ? std::make_unique<SdlWindow>(*library, id) : nullptr;
 }

@@ -1,8 +1,8 @@
 #include <windows.h>
 
-#include <cstring>
-#include <optional>
+#include <vector>
 
+#include "base/process.h"
 #include "platform/window.h"
 
 namespace soft9 {
@@ -38,10 +38,7 @@ class Win32Window final : public Window {
  public:
   explicit Win32Window(HWND window) : window_(window) {}
 
-  ~Win32Window() override {
-    set_full_screen(false);
-    replace_cursor(nullptr);
-  }
+  ~Win32Window() override { replace_cursor(nullptr); }
 
   Size client_size() override {
     RECT client{};
@@ -49,45 +46,35 @@ class Win32Window final : public Window {
     return {client.right, client.bottom};
   }
 
-  void show(const Region& pixels, Point at) override {
+  void show(const std::optional<Region>& pixels, Point at, std::span<const Rect> areas) override {
     // A DC of our own: one that the window owns may have a mapping mode or a clip region set.
-    const HDC dc = GetDCEx(window_, nullptr, DCX_CACHE | DCX_CLIPSIBLINGS);
+    const bool spares_children = GetWindowLongW(window_, GWL_STYLE) & WS_CLIPCHILDREN;
+    const HDC dc =
+        GetDCEx(window_, nullptr, DCX_CACHE | DCX_CLIPSIBLINGS | (spares_children ? DCX_CLIPCHILDREN : 0));
     if (!dc) return;
-    const Size size = pixels.rect.size();
-    const BITMAPINFO info = top_down_32_bit({static_cast<int>(pixels.image.pitch / 4), size.height});
-    SetDIBitsToDevice(dc, at.x, at.y, size.width, size.height, pixels.rect.left, 0, 0, size.height,
-                      pixels.image.at({0, pixels.rect.top}), &info, DIB_RGB_COLORS);
+    if (GetLayout(dc) != 0) SetLayout(dc, 0);  // a right-to-left window's would be mirrored
+    for (const Rect& area : areas) {
+      const Region from{pixels->image, area.moved(pixels->rect.left - at.x, pixels->rect.top - at.y)};
+      const BITMAPINFO info = top_down_32_bit({static_cast<int>(from.image.pitch / 4), area.height()});
+      SetDIBitsToDevice(dc, area.left, area.top, area.width(), area.height(), from.rect.left, 0, 0,
+                        area.height(), from.image.at({0, from.rect.top}), &info, DIB_RGB_COLORS);
+    }
     ReleaseDC(window_, dc);
+    // Wine sends what was drawn to the display only when a thread waits for messages. This waits for none.
+    if (under_wine_) MsgWaitForMultipleObjects(0, nullptr, FALSE, 0, 0);
   }
 
   void capture_desktop(const Image& out) override {
-    const Dib copy(desktop_mode().size);
+    const Dib copy(real_mode().size);
     const HDC screen = GetDC(nullptr);
     const HDC memory = CreateCompatibleDC(screen);
     SelectObject(memory, copy.bitmap);
     BitBlt(memory, 0, 0, copy.image.size.width, copy.image.size.height, screen, 0, 0, SRCCOPY);
+    if (under_wine_ && IsWindowVisible(window_)) copy_client_area(memory);
     GdiFlush();
     DeleteDC(memory);
     ReleaseDC(nullptr, screen);
     copy_clipped({copy.image, copy.image.bounds()}, out, {});
-  }
-
-  void set_full_screen(bool on) override {
-    if (on == windowed_.has_value()) return;
-    if (on) {
-      Placement& before = windowed_.emplace(
-          Placement{GetWindowLongW(window_, GWL_STYLE), GetWindowLongW(window_, GWL_EXSTYLE)});
-      GetWindowRect(window_, &before.rect);
-      const Size desktop = desktop_mode().size;
-      place({static_cast<LONG>((before.style & ~WS_OVERLAPPEDWINDOW) | WS_POPUP | WS_VISIBLE),
-             before.extended_style & ~WS_EX_OVERLAPPEDWINDOW,
-             {0, 0, desktop.width, desktop.height}},
-            SWP_SHOWWINDOW);
-    } else {
-      windowed_->style |= GetWindowLongW(window_, GWL_STYLE) & WS_VISIBLE;
-      place(*windowed_, SWP_NOZORDER | SWP_NOACTIVATE);
-      windowed_.reset();
-    }
   }
 
   void set_cursor(const Image& image, Point hot_spot) override {
@@ -104,25 +91,27 @@ class Win32Window final : public Window {
 
   void show_cursor(bool visible) override { SetCursor(visible ? cursor_ : nullptr); }
 
-  void move_cursor(Point on_desktop) override {
-    // Programs echo each WM_MOUSEMOVE here, and setting the position sends another.
+  void move_cursor(Point to, std::optional<Size> mode) override {
     POINT now{};
-    if (!GetCursorPos(&now) || now.x != on_desktop.x || now.y != on_desktop.y)
-      SetCursorPos(on_desktop.x, on_desktop.y);
+    GetCursorPos(&now);
+    if (const auto there = cursor_move({now.x, now.y}, to, mode, client_rect()))
+      SetCursorPos(there->x, there->y);
   }
 
  private:
-  struct Placement {
-    LONG style;
-    LONG extended_style;
-    RECT rect{};
-  };
+  // From Wine's own copy of the window, which the display lacks until a new window has handled its messages.
+  void copy_client_area(HDC desktop) {
+    const HDC own = GetDCEx(window_, nullptr, DCX_CACHE);
+    const Rect client = client_rect();
+    BitBlt(desktop, client.left, client.top, client.width(), client.height(), own, 0, 0, SRCCOPY);
+    ReleaseDC(window_, own);
+  }
 
-  void place(const Placement& p, UINT flags) {
-    SetWindowLongW(window_, GWL_STYLE, p.style);
-    SetWindowLongW(window_, GWL_EXSTYLE, p.extended_style);
-    SetWindowPos(window_, HWND_TOP, p.rect.left, p.rect.top, p.rect.right - p.rect.left,
-                 p.rect.bottom - p.rect.top, SWP_FRAMECHANGED | flags);
+  // On the desktop.
+  Rect client_rect() {
+    POINT corner{};
+    ClientToScreen(window_, &corner);
+    return Rect::of(client_size(), {corner.x, corner.y});
   }
 
   void replace_cursor(HCURSOR next) {
@@ -132,7 +121,7 @@ class Win32Window final : public Window {
   }
 
   HWND window_;
-  std::optional<Placement> windowed_;
+  bool under_wine_ = runs_under_wine();
   HCURSOR cursor_ = nullptr;
 };
 

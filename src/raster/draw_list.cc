@@ -3,7 +3,6 @@
 
 #include <cmath>
 
-#include "base/float_mode.h"
 #include "raster/fragments.h"
 
 namespace soft9 {
@@ -92,9 +91,8 @@ void draw(const DrawList& list, const Primitive& primitive, const Rect& area, in
 
 }  // namespace
 
-void DrawList::run(Range rows) const {
-  const DefaultFloatMode mode;
-  Fragments fragments(*kernels);
+void DrawList::run(Range rows, Scratch scratch) const {
+  auto& fragments = scratch.take<Fragments>(*kernels);
   for (int top = rows.begin; top < rows.end; top += kTileRows) {
     const Rect tile{0, top, target.size.width, std::min(top + kTileRows, rows.end)};
     for (const Primitive& primitive : primitives) {

@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "base/scratch.h"
 #include "kernels/kernels.h"
 #include "raster/primitive.h"
 
@@ -12,7 +13,7 @@ struct DrawList {
   // Rows are drawn this many at a time, so that they stay in the cache from one primitive to the next.
   static constexpr int kTileRows = 64;
 
-  void run(Range rows) const;
+  void run(Range rows, Scratch scratch) const;
 
   const Kernels* kernels = nullptr;
   Image target;

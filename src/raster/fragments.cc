@@ -8,12 +8,13 @@ using SrgbTable = std::array<float, kSrgbSteps + 1>;
 
 template <float (*kFunction)(float)>
 const float* srgb_table() {
-  static const SrgbTable table = [] {
-    SrgbTable values{};
-    for (int i = 0; i <= kSrgbSteps; ++i) values[i] = kFunction(static_cast<float>(i) / kSrgbSteps);
-    return values;
-  }();
-  return table.data();
+  static const struct Table {
+    SrgbTable values;
+    Table() {
+      for (int i = 0; i <= kSrgbSteps; ++i) values[i] = kFunction(static_cast<float>(i) / kSrgbSteps);
+    }
+  } table;
+  return table.values.data();
 }
 
 uint8_t* pixel_of(const Image& image, Point p) {

@@ -2,7 +2,6 @@
 
 #include <cstring>
 
-#include "base/float_mode.h"
 #include "runtime/access.h"
 
 namespace soft9 {
@@ -120,7 +119,6 @@ void draw(Engine& engine, const Pipeline& pipeline, const VertexStage& vertices,
     if (bound.texture) bring_up_to_date(engine, bound);
   note_written(*pipeline.target, pipeline.raster.area);
 
-  const DefaultFloatMode mode;
   QueueSink sink(engine, pipeline);
   Assembler assembler(pipeline.raster, *pipeline.program, sink);
   for (uint64_t i = 0; i < count; ++i)

@@ -55,17 +55,18 @@ Operand Engine::staging(const Format& format, Size size, int samples) {
           staging_};
 }
 
-void Engine::blit(const Operand& src, const Operand& dst, Filter filter, std::optional<Range> rows) {
+void Engine::blit(const Operand& src, const Operand& dst, Filter filter,
+                  const std::optional<Placement>& placement) {
   if (lost) return;
   const bool timed = logs(LogLevel::Calls);
   if (timed) queue().finish_all();
   const Clock::time_point start = timed ? Clock::now() : Clock::time_point();
 
-  const Blit blit = blitter_.prepare(src.region, dst.region, filter);
-  const Range band = rows.value_or(Range{0, dst.region.rect.height()});
+  const Blit blit = blitter_.prepare(src.region, dst.region, filter, placement);
+  const Range band{0, dst.region.rect.height()};
   const bool small = traffic(src.region) + traffic(dst.region) < kSmallJobBytes;
   if (small && queue().idle()) {
-    blit.run(band);
+    blit.run(band, queue_.scratch());
   } else {
     queue().submit({blit, band, grain_for(dst.region), blitter_.last_plan()},
                    {{{src.storage, false}, {dst.storage, true}}}, small);

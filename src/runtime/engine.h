@@ -3,6 +3,7 @@
 
 #include "runtime/driver.h"
 #include "runtime/resource.h"
+#include "runtime/settings.h"
 #include "runtime/work_queue.h"
 
 namespace soft9 {
@@ -35,8 +36,9 @@ class Engine {
   Operand staging(const Format& format, Size size, int samples = 1);
   void drop_staging() { staging_.reset(); }
 
-  // Commands. `rows` limits a blit to some rows of its destination.
-  void blit(const Operand& src, const Operand& dst, Filter filter, std::optional<Range> rows = std::nullopt);
+  // Commands.
+  void blit(const Operand& src, const Operand& dst, Filter filter,
+            const std::optional<Placement>& placement = std::nullopt);
   void fill_colour(const Operand& dst, uint32_t argb, bool encode_srgb = false);
   void fill_depth(const Operand& dst, std::optional<float> depth, std::optional<uint32_t> stencil);
   void refresh_mips(Resource& texture);
@@ -53,6 +55,9 @@ class Engine {
     submit_draws();
     return queue_;
   }
+
+  void pause_for_fork() { queue_.pause_for_fork(); }
+  void resume_after_fork(ForkSide side) { queue_.resume_after_fork(side); }
 
   // While this is set, commands are dropped.
   bool lost = false;

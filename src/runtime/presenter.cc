@@ -1,5 +1,7 @@
 #include "runtime/presenter.h"
 
+#include <utility>
+
 #include "runtime/refusal.h"
 
 namespace soft9 {
@@ -20,6 +22,28 @@ Rect reach_of(const Rect& changed, const Rect& from, const Rect& to) {
               after(part.right, from.width(), to.width()), after(part.bottom, from.height(), to.height())}
       .moved(to.left, to.top);
 }
+
+// What a request comes to, for a source and a client area of known sizes.
+struct Mapping {
+  Rect from, to;
+
+  Mapping(const PresentRequest& request, Size source, Size client, std::vector<Rect>& areas)
+      : from(intersection(request.src_rect.value_or(Rect::of(source)), Rect::of(source))) {
+    const Rect bounds = intersection(Rect::of(client), Rect::of({kMaxSide, kMaxSide}));
+    to = request.dst_rect.value_or(bounds);
+    areas.clear();
+    if (intersection(to, bounds).empty()) return;
+    for (const Rect& changed : request.dirty.empty() ? std::span(&std::as_const(from), 1) : request.dirty)
+      if (const Rect area = intersection(reach_of(changed, from, to), bounds); !area.empty())
+        areas.push_back(area);
+  }
+
+  // Makes just one area of the client area, in `dst`.
+  void stretch(Engine& engine, Operand source, const Rect& area, const Operand& dst) const {
+    source.region.rect = from;
+    engine.blit(source, dst, Filter::Linear, Placement{to.size(), {area.left - to.left, area.top - to.top}});
+  }
+};
 
 void apply_gamma(const GammaRamp& ramp, const Region& pixels) {
   for (int y = 0; y < pixels.rect.height(); ++y) {
@@ -46,45 +70,83 @@ void check_present(const PresentRequest& request) {
             rule::kBadSize, *to);
 }
 
-void present(Engine& engine, const Surface& back_buffer, Window& window, const PresentRequest& request) {
-  const Rect client = intersection(Rect::of(window.client_size()), Rect::of({kMaxSide, kMaxSide}));
-  const Rect from = intersection(request.src_rect.value_or(back_buffer.bounds()), back_buffer.bounds());
-  const Rect to = request.dst_rect.value_or(client);
-  const Rect visible = intersection(to, client);
-  if (from.empty() || visible.empty()) {
-    engine.queue().finish_all();
-    return;
-  }
-
-  // `frame` has the size of `to`, of which only the visible rows are made.
-  Region frame{back_buffer.image(), from};
-  const bool as_it_is = (frame.format() == kX8R8G8B8 || frame.format() == kA8R8G8B8) &&
-                        frame.image.samples == 1 && from.size() == to.size() && !request.gamma;
-  if (!as_it_is) {
-    const Operand staging = engine.staging(kX8R8G8B8, to.size());
-    engine.blit({back_buffer, from}, staging, Filter::Linear,
-                Range{visible.top - to.top, visible.bottom - to.top});
-    frame = staging.region;
-  }
-  engine.queue().finish_all();
-
-  const auto part_for = [&](const Rect& area) {
-    return Region{frame.image, area.moved(frame.rect.left - to.left, frame.rect.top - to.top)};
-  };
-  if (request.gamma) apply_gamma(*request.gamma, part_for(visible));
-  for (const Rect& changed : request.dirty.value_or(std::span(&from, 1))) {
-    const Rect area = intersection(reach_of(changed, from, to), visible);
-    if (!area.empty()) window.show(part_for(area), area.origin());
-  }
+Presenter::Presenter(Engine& engine, std::shared_ptr<Window> window, std::optional<Size> screen)
+    : engine_(&engine), window_(std::move(window)), canvas_(std::make_shared<Storage>(nullptr)) {
+  if (!screen) return;
+  screen_ = std::make_unique<Resource>(Description{.format = &kX8R8G8B8, .size = *screen});
+  screen_->storage = std::make_shared<Storage>(screen_->bytes());
 }
 
-double RefreshClock::fraction_scanned() const {
-  return std::chrono::duration<double>((Clock::now() - start_) % period_) / period_;
+Frame Presenter::prepare(const Surface& back_buffer, const std::shared_ptr<Window>& window_override,
+                         const PresentRequest& request) {
+  Frame frame = std::exchange(spare_, {});
+  frame.window = window_override ? window_override : window_;
+  const Operand source(back_buffer, back_buffer.bounds());
+  if (screen_ && (window_ || !window_override)) {
+    const Surface& screen = screen_->surface();
+    const Mapping mapping(request, back_buffer.size, screen.size, frame.areas);
+    for (const Rect& area : frame.areas) mapping.stretch(*engine_, source, area, {screen, area});
+    if (frame.window)
+      fill_frame(frame, {screen, screen.bounds()},
+                 {.gamma = request.gamma, .outlives_back_buffer = request.outlives_back_buffer});
+  } else {
+    fill_frame(frame, source, request);
+  }
+  engine_->queue().finish_all();
+  return frame;
 }
 
-void RefreshClock::wait_for_frame(int interval) {
-  sleep_until(due(interval));
-  last_ = std::max(last_ + interval, refreshes());
+void Presenter::fill_frame(Frame& frame, const Operand& source, const PresentRequest& request) {
+  const Image& image = source.region.image;
+  const Mapping mapping(request, image.size, frame.window->client_size(), frame.areas);
+  if (frame.areas.empty()) return;
+
+  Rect changed;
+  for (const Rect& area : frame.areas) changed = bounding_box(changed, area);
+  const std::optional<Image> canvas = frame.window->canvas();
+  const bool fit_to_show = (*image.format == kX8R8G8B8 || *image.format == kA8R8G8B8) && image.samples == 1 &&
+                           mapping.from.size() == mapping.to.size() && !request.gamma;
+  Region made;
+  if (canvas) {
+    for (const Rect& area : frame.areas) mapping.stretch(*engine_, source, area, {{*canvas, area}, canvas_});
+    frame.pixels.reset();
+    made = {*canvas, changed};
+  } else if (fit_to_show && !request.outlives_back_buffer) {
+    frame.pixels = {image, mapping.from};
+    frame.at = mapping.to.origin();
+  } else {
+    const size_t pitch = row_bytes(kX8R8G8B8, changed.width());
+    const uint64_t bytes = image_bytes(kX8R8G8B8, pitch, changed.height());
+    if (!frame.room || frame.room->bytes() < bytes) frame.room = std::make_shared<Storage>(bytes);
+    made = {{&kX8R8G8B8, changed.size(), frame.room->data(), pitch}, Rect::of(changed.size())};
+    mapping.stretch(*engine_, source, changed, {made, frame.room});
+    frame.pixels = made;
+    frame.at = changed.origin();
+  }
+  if (!request.gamma) return;
+  engine_->queue().finish_all();
+  apply_gamma(*request.gamma, made);  // in full screen, which has one area
+}
+
+void Presenter::show(Frame frame) {
+  if (frame.window && !frame.areas.empty()) frame.window->show(frame.pixels, frame.at, frame.areas);
+  frame.window.reset();
+  spare_ = std::move(frame);
+}
+
+void Presenter::read_front_buffer(const Surface& dst) {
+  if (screen_) {
+    const Rect both = intersection(screen_->surface().bounds(), dst.bounds());
+    if (both != dst.bounds()) engine_->fill_colour({dst, dst.bounds()}, 0xFF000000);
+    engine_->blit({screen_->surface(), both}, {dst, both}, Filter::Point);
+  } else {
+    const Operand desktop = engine_->staging(kX8R8G8B8, dst.size);
+    engine_->fill_colour(desktop, 0);
+    engine_->finish(*desktop.storage);
+    window_->capture_desktop(desktop.region.image);
+    engine_->blit(desktop, {dst, dst.bounds()}, Filter::Point);
+  }
+  engine_->finish(*dst.resource->storage);
 }
 
 }  // namespace soft9

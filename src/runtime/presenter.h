@@ -16,33 +16,48 @@ GammaRamp identity_ramp();
 struct PresentRequest {
   std::optional<Rect> src_rect;
   std::optional<Rect> dst_rect;
-  std::optional<std::span<const Rect>> dirty;  // in the back buffer
+  std::span<const Rect> dirty;  // in the back buffer; none means all
   const GammaRamp* gamma = nullptr;
+  bool outlives_back_buffer = false;  // other threads may draw on that before the frame is shown
 };
 
 // Refuses rectangles that cannot be presented.
 void check_present(const PresentRequest& request);
 
-// Leaves the rest of the window, and the back buffer, alone.
-void present(Engine& engine, const Surface& back_buffer, Window& window, const PresentRequest& request);
+// Ready to be shown, whatever happens to the swap chain meanwhile.
+struct Frame {
+  std::shared_ptr<Window> window;
+  std::optional<Region> pixels;  // unless they are on the window's canvas
+  Point at;
+  std::vector<Rect> areas;  // of the window
+  SharedStorage room;       // for pixels that had to be made
+};
 
-// A steady refresh for Present to wait for, since neither GDI nor an SDL window surface reports the real one.
-class RefreshClock {
+class Presenter {
  public:
-  explicit RefreshClock(int hertz) : period_(std::chrono::nanoseconds(std::chrono::seconds(1)) / hertz) {}
+  // A headless or full-screen swap chain has a `screen`: the size that Present's rectangles are in, at which
+  // the frame is also kept.
+  Presenter(Engine& engine, std::shared_ptr<Window> window, std::optional<Size> screen);
 
-  [[nodiscard]] int64_t refreshes() const { return (Clock::now() - start_) / period_; }
-  [[nodiscard]] double fraction_scanned() const;
+  [[nodiscard]] const std::shared_ptr<Window>& window() const { return window_; }  // null if headless
 
-  // When a frame is due that follows the last by `interval` refreshes: at once, if it is late.
-  [[nodiscard]] Clock::time_point due(int interval) const { return start_ + (last_ + interval) * period_; }
-  void wait_for_frame(int interval);
-  void wait_for_refresh() const { sleep_until(start_ + (refreshes() + 1) * period_); }
+  // Does all the work but the showing, and waits for the queue. Leaves the rest of the window, and the back
+  // buffer, alone.
+  Frame prepare(const Surface& back_buffer, const std::shared_ptr<Window>& window_override,
+                const PresentRequest& request);
+  void show(Frame frame);
+
+  // The desktop or the screen, from its corner, as far as it fits into an A8R8G8B8 surface.
+  void read_front_buffer(const Surface& dst);
 
  private:
-  Clock::time_point start_ = Clock::now();
-  Clock::duration period_;
-  int64_t last_ = 0;
+  void fill_frame(Frame& frame, const Operand& source, const PresentRequest& request);
+
+  Engine* engine_;
+  std::shared_ptr<Window> window_;
+  std::unique_ptr<Resource> screen_;
+  SharedStorage canvas_;  // stands for the window's memory in the queue
+  Frame spare_;           // the last one, for its allocations
 };
 
 }  // namespace soft9

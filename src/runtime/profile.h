@@ -2,10 +2,12 @@
 #pragma once
 
 #include <array>
-
-#include "base/settings.h"
+#include <cstddef>
+#include <cstdint>
 
 namespace soft9 {
+
+enum class ProfileId { Windows, Wine, Documented, Dx9, Dx8 };
 
 // What StretchRect's tables call a surface. Cube faces are texture levels; back buffers are render targets.
 enum class SurfaceKind : uint8_t { Texture, TargetTexture, Target, Plain };
@@ -32,34 +34,55 @@ inline constexpr KindTable kDirectX8Driver{{
 // clang-format on
 }  // namespace kind_tables
 
+// The defaults are today's Windows.
 struct Profile {
-  bool direct3d9_driver;     // picks the table; also CAN_STRETCHRECT_FROM_TEXTURES, and so depth copies
-  bool linear_filter;        // in StretchRectFilterCaps
-  bool copy_within_surface;  // unstretched
-  bool multisampled_source;
-  bool copy_automatic_depth;
-  bool empty_rect_is_no_op;
-  bool yuv_to_small_channels;  // under 8 bits
-  bool dc_on_alpha_formats;
-  bool container_gives_no_interface;  // rather than INVALIDCALL
-  bool more_lockable_depth;           // than D16_LOCKABLE
+  bool direct3d9_driver = true;  // picks the table; also CAN_STRETCHRECT_FROM_TEXTURES, and so depth copies
+  bool linear_filter = true;     // in StretchRectFilterCaps
+  bool copy_within_surface = true;  // unstretched
+  bool multisampled_source = true;
+  bool copy_automatic_depth = true;
+  bool empty_rect_is_no_op = true;
+  bool yuv_to_small_channels = true;  // under 8 bits
+  bool dc_on_alpha_formats = true;
+  bool container_gives_no_interface = true;  // rather than INVALIDCALL
+  bool more_lockable_depth = true;           // than D16_LOCKABLE
+  bool stretch_between_plain = false;
+  bool advertises_palettes = true;
 
   [[nodiscard]] constexpr Allowed allows(SurfaceKind from, SurfaceKind to) const {
+    if (stretch_between_plain && from == SurfaceKind::Plain && to == from) return Allowed::Stretch;
     const KindTable& table = direct3d9_driver ? kind_tables::kDirect3D9Driver : kind_tables::kDirectX8Driver;
     return table[static_cast<size_t>(from)][static_cast<size_t>(to)];
   }
 };
 
-// clang-format off
-inline constexpr std::array<Profile, 4> kProfiles{{
-    //                driver linear within resolve auto-Z empty  yuv565 alphaDC no-iid D32F
-    /* windows */    {true,  true,  true,  true,   true,  true,  true,  true,   true,  true},
-    /* documented */ {true,  true,  true,  true,   true,  false, false, false,  false, false},
-    /* dx9.0 */      {true,  true,  false, false,  false, false, false, false,  false, false},
-    /* dx8 */        {false, false, false, false,  false, false, false, false,  false, false},
-}};
-// clang-format on
+namespace profile_rows {
 
-constexpr const Profile& profile_of(ProfileId id) { return kProfiles[static_cast<size_t>(id)]; }
+// Wine's dxva2 stretches between plain surfaces, and its D3DX cannot fill a palette texture.
+inline constexpr Profile kWine{.stretch_between_plain = true, .advertises_palettes = false};
+
+inline constexpr Profile kDocumented{.empty_rect_is_no_op = false,
+                                     .yuv_to_small_channels = false,
+                                     .dc_on_alpha_formats = false,
+                                     .container_gives_no_interface = false,
+                                     .more_lockable_depth = false};
+
+inline constexpr Profile kDx9 = [] {
+  Profile profile = kDocumented;
+  profile.copy_within_surface = profile.multisampled_source = profile.copy_automatic_depth = false;
+  return profile;
+}();
+
+inline constexpr Profile kDx8 = [] {
+  Profile profile = kDx9;
+  profile.direct3d9_driver = profile.linear_filter = false;
+  return profile;
+}();
+
+inline constexpr std::array kById{Profile{}, kWine, kDocumented, kDx9, kDx8};
+
+}  // namespace profile_rows
+
+constexpr const Profile& profile_of(ProfileId id) { return profile_rows::kById[static_cast<size_t>(id)]; }
 
 }  // namespace soft9

@@ -7,10 +7,16 @@ namespace {
 thread_local RefusalRecord t_last;
 }  // namespace
 
-void record_refusal(const char* method, const Rule& rule, const Text& values) {
+void record_refusal(const char* method, const Rule& rule, const Text& values, Severity severity) {
   t_last = {rule.id, Text() << method << ": " << rule.sentence};
-  if (!values.empty()) t_last.message << " (" << values.c_str() << ")";
-  if (logs(LogLevel::Refusals)) log_line(Text() << "[" << rule.id << "] " << t_last.message.c_str());
+  if (!values.empty()) t_last.message << " (" << values << ")";
+  if (!logs(severity == Severity::Probe ? LogLevel::Calls : LogLevel::Refusals)) return;
+  const Text line = Text() << "[" << rule.id << "] " << t_last.message;
+  if (logs(LogLevel::Calls)) {
+    log_line(line);
+  } else {
+    log_cause(line);
+  }
 }
 
 const RefusalRecord& last_refusal() { return t_last; }

@@ -46,8 +46,12 @@ struct RefusalRecord {
   Text message;
 };
 
+// A probe is a question whose ordinary answer may be no: whether something is supported, or is there.
+enum class Severity { Probe, Mistake };
+
 // Keeps the refusal as the thread's last, and logs it.
-void record_refusal(const char* method, const Rule& rule, const Text& values);
+void record_refusal(const char* method, const Rule& rule, const Text& values,
+                    Severity severity = Severity::Mistake);
 const RefusalRecord& last_refusal();
 void forget_refusal();
 

@@ -12,7 +12,6 @@ struct Shared {
   Description description;
 };
 
-Mutex g_mutex;
 uintptr_t g_last_handle = 0x40000000;
 
 // Never destroyed: a program's own static destructors may still create resources.
@@ -29,7 +28,7 @@ bool same_layout(const Description& a, const Description& b) {
 }  // namespace
 
 ShareHandle share(Resource& resource) {
-  const std::lock_guard lock(g_mutex);
+  const std::lock_guard lock(process_mutex(ProcessTable::SharedResources));
   std::erase_if(registry(), [](const auto& entry) { return entry.second.storage.expired(); });
   const ShareHandle handle{g_last_handle += 4};
   registry()[handle] = {resource.storage, resource.description()};
@@ -41,7 +40,7 @@ std::unique_ptr<Resource> open_shared(const Engine& engine, const Description& d
                                       ShareHandle handle) {
   engine.driver().check(description);
   auto resource = std::make_unique<Resource>(description);
-  const std::lock_guard lock(g_mutex);
+  const std::lock_guard lock(process_mutex(ProcessTable::SharedResources));
   const auto found = registry().find(handle);
   if (found != registry().end()) resource->storage = found->second.storage.lock();
   require(resource->storage != nullptr, rule::kBadSharing, "no resource of this process has the handle");

@@ -54,6 +54,8 @@ void check_formats(const Driver& driver, const StretchRequest& q, bool resizes) 
   require(!resizes || (!from.is_dxt() && !to.is_dxt()), rule::kStretchCompressed);
   if (from != to) {
     require(driver.converts(from, to), rule::kNoConversion, from.name, " to ", to.name);
+  } else if (resizes) {
+    require(from.is_rgb(), rule::kNoConversion, "stretching onto ", to.name);
   } else if (from.block.width > 1) {
     require(on_grid(from, q.from(), q.src.size) && on_grid(to, q.to(), q.dst.size), rule::kRectOffGrid,
             q.from(), " to ", q.to());

@@ -2,6 +2,8 @@
 
 #include <bit>
 
+#include "base/float_mode.h"
+
 namespace soft9 {
 namespace {
 
@@ -15,10 +17,10 @@ void for_each_bit(uint32_t bits, const Visit& visit) {
 
 }  // namespace
 
-void Job::run(Range band) const {
-  if (const auto* blit = std::get_if<Blit>(&work)) blit->run(band);
+void Job::run(Range band, Scratch scratch) const {
+  if (const auto* blit = std::get_if<Blit>(&work)) blit->run(band, scratch);
   if (const auto* fill = std::get_if<Fill>(&work)) fill->run(band);
-  if (const auto* list = std::get_if<const DrawList*>(&work)) (*list)->run(band);
+  if (const auto* list = std::get_if<const DrawList*>(&work)) (*list)->run(band, scratch);
 }
 
 WorkQueue::WorkQueue(int threads) : threads_(threads) {
@@ -55,7 +57,7 @@ WorkQueue::Slots WorkQueue::before(Fence fence) const {
 
 void WorkQueue::start_workers() {
   try {
-    while (std::ssize(workers_) + 1 < threads_) workers_.emplace_back([this] { work(); });
+    while (std::ssize(workers_) + 1 < threads_) workers_.emplace_back(*this);
   } catch (const std::exception&) {
     threads_ = static_cast<int>(workers_.size()) + 1;  // the results are the same with fewer
   }
@@ -67,9 +69,9 @@ void WorkQueue::submit(Job job, std::span<const Access> accesses, bool small) {
   for (const Access& access : accesses) blockers |= users_of(*access.storage, access.writes);
   const bool run_here = small && !blockers && !held_;
   if (!run_here) start_workers();
-  if (run_here || workers_.empty()) {
+  if (run_here || (workers_.empty() && !blockers)) {
     lock.unlock();
-    job.run(job.rows);
+    job.run(job.rows, scratch());
     return;
   }
 
@@ -83,10 +85,11 @@ void WorkQueue::submit(Job job, std::span<const Access> accesses, bool small) {
   slot.blockers = blockers & pending_;
   pending_ |= 1U << index;
   if (!slot.blockers) announce_change();
+  if (workers_.empty()) complete(lock, ~Slots{0});
 }
 
 // Takes a band of the oldest job that can run. Bands shrink as a job nears its end, so threads end together.
-bool WorkQueue::run_one_band(Lock& lock, Slots candidates, End end) {
+bool WorkQueue::run_one_band(Lock& lock, Slots candidates, End end, Scratch scratch) {
   Slot* slot = nullptr;
   for_each_bit(candidates & pending_, [&](int index) {
     Slot& other = slots_[index];
@@ -104,8 +107,9 @@ bool WorkQueue::run_one_band(Lock& lock, Slots candidates, End end) {
   }
   ++slot->running;
   lock.unlock();
-  slot->job.run(band);
+  slot->job.run(band, scratch);
   lock.lock();
+  if (forking_) announce_change();
   if (--slot->running > 0 || left.size() > 0) return true;
 
   slot->accesses.clear();
@@ -117,15 +121,16 @@ bool WorkQueue::run_one_band(Lock& lock, Slots candidates, End end) {
   return true;
 }
 
-void WorkQueue::work() {
+void WorkQueue::work(Scratch scratch) {
+  const DefaultFloatMode mode;
   Lock lock(mutex_);
   while (!stopping_)
-    if (held_ || !run_one_band(lock, ~Slots{0}, End::Bottom)) await_change(lock);
+    if (held_ || forking_ || !run_one_band(lock, ~Slots{0}, End::Bottom, scratch)) await_change(lock);
 }
 
 void WorkQueue::complete(Lock& lock, Slots jobs, Clock::time_point deadline) {
   while (jobs & pending_ && Clock::now() < deadline) {
-    if (run_one_band(lock, jobs, End::Top)) continue;
+    if (run_one_band(lock, jobs, End::Top, scratch())) continue;
     if (other_threads_are_gone()) {
       pending_ = 0;  // their bands will never end
       return;
@@ -151,11 +156,13 @@ void WorkQueue::announce_change() {
 
 bool WorkQueue::uses(const Storage& storage) {
   const Lock lock(mutex_);
+  if (pending_) start_workers();  // after a fork, nobody else would end the caller's polling
   return users_of(storage, true) != 0;
 }
 
 bool WorkQueue::reached(Fence fence) {
   const Lock lock(mutex_);
+  if (pending_) start_workers();
   return before(fence) == 0;
 }
 
@@ -179,6 +186,24 @@ void WorkQueue::hold(bool held) {
   const Lock lock(mutex_);
   held_ = held;
   announce_change();
+}
+
+void WorkQueue::pause_for_fork() {
+  Lock lock(mutex_);
+  forking_ = true;
+  while (std::ranges::any_of(slots_, &Slot::running)) await_change(lock);
+  lock.release();
+}
+
+void WorkQueue::resume_after_fork(ForkSide side) {
+  if (side == ForkSide::Child) {
+    for (Worker& worker : workers_) worker.thread.forget();
+    workers_.clear();
+    std::construct_at(&changed_);  // the old one counts waiters that do not exist here
+  }
+  forking_ = false;
+  announce_change();
+  mutex_.unlock();
 }
 
 }  // namespace soft9

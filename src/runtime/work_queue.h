@@ -7,7 +7,7 @@
 #include <variant>
 #include <vector>
 
-#include "base/thread.h"
+#include "base/process.h"
 #include "blit/blit.h"
 #include "blit/fill.h"
 #include "raster/draw_list.h"
@@ -26,7 +26,7 @@ struct Job {
   int grain = 1;                      // bands are multiples of this many rows
   std::shared_ptr<const void> owner;  // of what `work` points to
 
-  void run(Range band) const;
+  void run(Range band, Scratch scratch) const;
 };
 
 class WorkQueue {
@@ -57,6 +57,13 @@ class WorkQueue {
   // While held, jobs run only when something waits for them.
   void hold(bool held);
 
+  // The calling thread's, for what it runs itself.
+  [[nodiscard]] Scratch scratch() const { return callers_scratch_.all(); }
+
+  // Between these two no band is half done. A child starts workers of its own when it needs them.
+  void pause_for_fork();
+  void resume_after_fork(ForkSide side);
+
  private:
   using Slots = uint32_t;  // a bit for each
   using Lock = std::unique_lock<Mutex>;
@@ -73,14 +80,20 @@ class WorkQueue {
     int running = 0;
   };
 
+  struct Worker {
+    explicit Worker(WorkQueue& queue) : thread([this, &queue] { queue.work(scratch.all()); }) {}
+    ScratchMemory scratch;
+    Thread thread;
+  };
+
   template <class Predicate>
   [[nodiscard]] Slots pending_where(const Predicate& predicate) const;
   [[nodiscard]] Slots users_of(const Storage& storage, bool readers_too) const;
   [[nodiscard]] Slots before(Fence fence) const;
 
   void start_workers();
-  void work();
-  bool run_one_band(Lock& lock, Slots candidates, End end);
+  void work(Scratch scratch);
+  bool run_one_band(Lock& lock, Slots candidates, End end, Scratch scratch);
   void complete(Lock& lock, Slots jobs, Clock::time_point deadline = Clock::time_point::max());
   void await_change(Lock& lock);
   void announce_change();
@@ -94,7 +107,9 @@ class WorkQueue {
   int threads_;
   bool held_ = false;
   bool stopping_ = false;
-  std::list<Thread> workers_;
+  bool forking_ = false;
+  ScratchMemory callers_scratch_;
+  std::list<Worker> workers_;
 };
 
 }  // namespace soft9

@@ -96,7 +96,7 @@ TEST_F(Adapter, Settings) {
     EXPECT_REFUSED(soft9_set_setting("threads", bad), "bad-argument");
   EXPECT_REFUSED(soft9_set_setting("colour", "red"), "bad-argument");
   EXPECT_NE(testing::internal::GetCapturedStderr().find(
-                "ignoring SOFT9_PROFILE=dx7: expected windows, documented, dx9.0, dx8"),
+                "ignoring SOFT9_PROFILE=dx7: expected windows, wine, documented, dx9.0, dx8"),
             std::string::npos);
   ASSERT_OK(soft9_get_setting("profile", value.data(), value.size()));
   EXPECT_STREQ(value.data(), "dx9.0");

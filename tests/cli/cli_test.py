@@ -229,7 +229,8 @@ class Questions(Command):
     def test_explain(self):
         lines = self.succeeds("explain", "Plain,NV12,720X480", "rt:r5g6b5:1280x720", "--filter", "linear").decode().splitlines()
         self.assertRegex(lines[0], r"^windows +accepted$")
-        self.assertEqual([line.split()[-1] for line in lines[1:]], ["[no-conversion]", "[no-conversion]", "[filter-not-in-caps]"])
+        self.assertRegex(lines[1], r"^wine +accepted$")
+        self.assertEqual([line.split()[-1] for line in lines[2:]], ["[no-conversion]", "[no-conversion]", "[filter-not-in-caps]"])
         self.assertIn(b"[inside-scene]", self.succeeds("explain", "depth", "auto-depth", "--in-scene"))
         self.assertIn(b"[same-surface]", self.succeeds("explain", "rt", "same"))
         self.fails("'sofa' is no kind", "explain", "sofa", "rt")

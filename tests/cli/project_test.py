@@ -43,6 +43,9 @@ class Library(unittest.TestCase):
         for layer, below in allowed.items():
             self.assertLessEqual(set(re.findall(r'#include "(\w+)/', text_of(f"src/{layer}/*.[ch]*"))), below, layer)
 
+    def test_kernels_do_not_depend_on_the_settings(self):
+        self.assertEqual(set(re.findall(r'#include "(base/.*)"', text_of("src/kernels/**/*.[ch]*") + text_of("src/format/*"))), {"base/geometry.h"})
+
 
 class Docs(unittest.TestCase):
     supported = text_of("docs/supported.md")

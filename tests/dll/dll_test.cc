@@ -4,11 +4,20 @@
 
 namespace {
 
+template <class Function>
+Function* exported(HMODULE dll, const char* name) {
+  return reinterpret_cast<Function*>(reinterpret_cast<void (*)()>(GetProcAddress(dll, name)));
+}
+
+// A worker may be on its way out.
+void await_unloading() {
+  while (GetModuleHandleW(L"d3d9.dll")) Sleep(1);
+}
+
 struct Session {
   Session() {
-    const auto create = reinterpret_cast<decltype(&Direct3DCreate9)>(
-        reinterpret_cast<void (*)()>(GetProcAddress(dll, "Direct3DCreate9")));
-    direct3d = create(D3D_SDK_VERSION);
+    SetEnvironmentVariableW(L"SOFT9_THREADS", L"2");
+    direct3d = exported<decltype(Direct3DCreate9)>(dll, "Direct3DCreate9")(D3D_SDK_VERSION);
     D3DADAPTER_IDENTIFIER9 adapter{};
     direct3d->GetAdapterIdentifier(0, 0, &adapter);
     EXPECT_STREQ(adapter.Driver, "soft9");
@@ -38,28 +47,89 @@ struct Session {
   IDirect3DSurface9 *source = nullptr, *target = nullptr;
 };
 
-TEST(Dll, ExportsUndecoratedNames) {
+TEST(Dll, ExportsUndecoratedNamesAtWindowsOrdinals) {
   const HMODULE dll = LoadLibraryW(L"d3d9.dll");
-  for (const char* name :
-       {"Direct3DCreate9", "Direct3DCreate9Ex", "D3DPERF_BeginEvent", "D3DPERF_EndEvent", "D3DPERF_GetStatus",
-        "D3DPERF_QueryRepeatFrame", "D3DPERF_SetMarker", "D3DPERF_SetOptions", "D3DPERF_SetRegion",
-        "DebugSetMute", "DebugSetLevel", "Direct3DShaderValidatorCreate9", "soft9_set_setting",
-        "soft9_last_refusal_id", "soft9_lose_device"})
+  for (const auto& [name, ordinal] : {std::pair{"Direct3DCreate9On12", 20},
+                                      {"Direct3DCreate9On12Ex", 21},
+                                      {"Direct3DShaderValidatorCreate9", 24},
+                                      {"PSGPError", 25},
+                                      {"PSGPSampleTexture", 26},
+                                      {"D3DPERF_BeginEvent", 27},
+                                      {"D3DPERF_EndEvent", 28},
+                                      {"D3DPERF_GetStatus", 29},
+                                      {"D3DPERF_QueryRepeatFrame", 30},
+                                      {"D3DPERF_SetMarker", 31},
+                                      {"D3DPERF_SetOptions", 32},
+                                      {"D3DPERF_SetRegion", 33},
+                                      {"DebugSetLevel", 34},
+                                      {"DebugSetMute", 35},
+                                      {"Direct3D9EnableMaximizedWindowedModeShim", 36},
+                                      {"Direct3DCreate9", 37},
+                                      {"Direct3DCreate9Ex", 38},
+                                      {"soft9_version", 100},
+                                      {"soft9_set_setting", 101},
+                                      {"soft9_instruction_set", 109}}) {
     EXPECT_NE(GetProcAddress(dll, name), nullptr) << name;
+    EXPECT_EQ(GetProcAddress(dll, name), GetProcAddress(dll, MAKEINTRESOURCEA(ordinal))) << name;
+  }
   FreeLibrary(dll);
 }
 
-TEST(Dll, UnloadsOnceItsDevicesAreGone) {
-  for (int round = 0; round < 5; ++round) {
+TEST(Dll, TheShimsOrdinalsAreHarmless) {
+  const HMODULE dll = LoadLibraryW(L"d3d9.dll");
+  for (const int ordinal : {16, 18, 19, 22, 23})
+    EXPECT_EQ(exported<int WINAPI(UINT)>(dll, MAKEINTRESOURCEA(ordinal))(1), 0) << ordinal;
+  EXPECT_EQ(exported<int WINAPI(BOOL, BOOL)>(dll, MAKEINTRESOURCEA(17))(TRUE, TRUE), 0);
+  IDirect3D9* const on12 = exported<IDirect3D9 * WINAPI(UINT, void*, UINT)>(dll, MAKEINTRESOURCEA(20))(
+      D3D_SDK_VERSION, nullptr, 0);
+  EXPECT_EQ(on12->GetAdapterCount(), 1U);
+  on12->Release();
+  FreeLibrary(dll);
+}
+
+TEST(Dll, UnloadingGivesBackTlsSlotsAndHandles) {
+  const auto use_once = [] {
     const Session session;
     session.start_work();
     session.release();
     FreeLibrary(session.dll);
-    while (GetModuleHandleW(L"d3d9.dll")) Sleep(1);  // a worker may be on its way out
-  }
+    await_unloading();
+  };
+  // The lowest free one of each.
+  const auto next_free = [] {
+    const std::pair taken{TlsAlloc(), CreateEventW(nullptr, FALSE, FALSE, nullptr)};
+    TlsFree(taken.first);
+    CloseHandle(taken.second);
+    return taken;
+  };
+  for (const wchar_t* const needed : {L"user32.dll", L"winmm.dll"})
+    LoadLibraryW(needed);  // they leak their own
+  use_once();
+  const auto before = next_free();
+  for (int round = 0; round < 10; ++round) use_once();
+  EXPECT_EQ(next_free(), before);
+}
+
+TEST(Dll, ServesAPlugInsDllMain) {
+  SetEnvironmentVariableW(L"SOFT9_THREADS", L"2");
+  const HMODULE plugin = LoadLibraryW(L"plugin.dll");
+  ASSERT_NE(plugin, nullptr);
+  FreeLibrary(plugin);
+  await_unloading();
 }
 
 #ifdef __i386__
+TEST(Dll, RefusesCallsBesideASharedLibgcc) {
+  const HMODULE libgcc = LoadLibraryW(L"libgcc_s_dw2-1.dll");
+  ASSERT_NE(libgcc, nullptr);
+  const Session session;
+  session.start_work();
+  session.release();
+  FreeLibrary(session.dll);
+  await_unloading();
+  FreeLibrary(libgcc);
+}
+
 TEST(Dll, LimitsHoldInOneGibibyteOfAddressSpace) {
   const Session session;
   std::vector<void*> taken;
@@ -107,6 +177,8 @@ TEST(Dll, SurvivesUnloadingAndExitingWithLiveDevices) {
   abandoned.start_work();
   FreeLibrary(abandoned.dll);
   static const Session kept;
+  kept.start_work();
+  Sleep(100);  // Wine itself may crash if a process exits while one of its threads is starting
   kept.start_work();
   std::atexit([] { kept.device->ColorFill(kept.target, nullptr, 0); });
 }

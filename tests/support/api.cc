@@ -81,7 +81,7 @@ Api::~Api() {
   device_ex.reset();
   EXPECT_EQ(device.reset(), 0U);
   EXPECT_EQ(d3d.reset(), 0U);
-  for (const char* name : {"profile", "threads", "simd", "yuv", "memory_mb", "log"})
+  for (const char* name : {"profile", "threads", "simd", "yuv", "memory_mb", "log", "log_file"})
     soft9_set_setting(name, nullptr);
 }
 
@@ -190,4 +190,25 @@ Pixels Api::front_buffer() {
   const Surface desktop = plain(mode.Width, mode.Height, kArgb, D3DPOOL_SYSTEMMEM);
   EXPECT_OK(device->GetFrontBufferData(0, desktop));
   return read(desktop);
+}
+
+void Api::probe(IDirect3DTexture9* one_level) {
+  Surface surface;
+  D3DSURFACE_DESC desc{};
+  D3DDISPLAYMODE mode{};
+  D3DCAPS9 caps{};
+  D3DLIGHT9 light{};
+  Com<IDirect3DSwapChain9> chain;
+  DWORD size = 0;
+  for (const HRESULT answer :
+       {one_level->GetSurfaceLevel(1, surface.out()), one_level->GetLevelDesc(1, &desc),
+        one_level->GetPrivateData(IID_IUnknown, nullptr, &size), one_level->FreePrivateData(IID_IUnknown),
+        back_buffer()->GetContainer(IID_IDirect3DTexture9, surface.out_void()),
+        device->CreateQuery(D3DQUERYTYPE_VCACHE, nullptr), device->GetRenderTarget(1, surface.out()),
+        device->GetDepthStencilSurface(surface.out()), device->GetSwapChain(1, chain.out()),
+        device->GetBackBuffer(0, 1, D3DBACKBUFFER_TYPE_MONO, surface.out()), device->GetLight(3, &light),
+        d3d->EnumAdapterModes(0, D3DFMT_X8R8G8B8, 9999, &mode), d3d->GetDeviceCaps(0, D3DDEVTYPE_SW, &caps),
+        d3d->GetDeviceCaps(1, D3DDEVTYPE_HAL, &caps),
+        d3d->CheckDeviceFormat(0, D3DDEVTYPE_HAL, D3DFMT_X8R8G8B8, 0, D3DRTYPE_SURFACE, four_cc("NV24"))})
+    EXPECT_TRUE(FAILED(answer));
 }

@@ -159,6 +159,9 @@ class Api : public testing::Test {
   Pixels read(IDirect3DSurface9* surface);
   Pixels front_buffer();
 
+  // Asks what programs ask only to learn that the answer is no.
+  void probe(IDirect3DTexture9* one_level);
+
   D3DPRESENT_PARAMETERS parameters = usual_parameters();
   Com<IDirect3D9> d3d;
   Com<IDirect3DDevice9> device;

@@ -87,6 +87,7 @@ Outcome run_case(const BlitCase& c) {
   std::mt19937 random(c.seed);
   c.paint ? c.paint(src.picture) : src.picture.randomise(random);
 
+  static const ScratchMemory scratch;
   Outcome outcome;
   for (const Kernels& kernels : runnable_kernels()) {
     std::ranges::fill(dst.memory.bytes(), kUntouched);
@@ -94,8 +95,8 @@ Outcome run_case(const BlitCase& c) {
     const Blit blit = blitter.prepare({src.image, c.src_rect}, {dst.image, c.dst_rect}, c.filter);
     // In two bands, cut elsewhere each time.
     const int cut = static_cast<int>(random() % c.dst_rect.height());
-    blit.run({cut, c.dst_rect.height()});
-    if (cut > 0) blit.run({0, cut});
+    blit.run({cut, c.dst_rect.height()}, scratch.all());
+    if (cut > 0) blit.run({0, cut}, scratch.all());
 
     if (outcome.bytes.empty()) {
       const model::Verdict verdict =

@@ -1,5 +1,4 @@
 #include <bit>
-#include <cfenv>
 #include <cmath>
 #include <cstring>
 #include <set>
@@ -259,7 +258,8 @@ TEST(Blit, CopiesSamplesOneForOneAndDepthFromSampleZero) {
   Blitter blitter(runnable_kernels().back(), YuvMatrix::Bt601);
   const auto copy = [&](Image from, Image to, const char* format) {
     from.format = to.format = find_format(format);
-    blitter.prepare({from, from.bounds()}, {to, to.bounds()}, Filter::Linear).run({0, 5});
+    blitter.prepare({from, from.bounds()}, {to, to.bounds()}, Filter::Linear)
+        .run({0, 5}, ScratchMemory().all());
   };
   for (const char* format : {"A8R8G8B8", "D24S8"}) {
     std::ranges::fill(alike.memory.bytes(), 0);
@@ -296,15 +296,36 @@ TEST(Blit, NanStoresAsZeroAndInfinityClamps) {
   }
 }
 
-TEST(Blit, TheCallersRoundingModeHasNoEffect) {
-  const BlitCase c{"A16B16G16R16", "A2R10G10B10", {90, 20}, {131, 33}};
-  const std::vector<uint8_t> usual = run_case(c).bytes;
-  for (const int mode : {FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO}) {
-    std::fesetround(mode);
-    const std::vector<uint8_t> bytes = run_case(c).bytes;
-    EXPECT_EQ(std::fegetround(), mode);
-    std::fesetround(FE_TONEAREST);
-    EXPECT_EQ(bytes, usual);
+TEST(Blit, APartHasThePixelsOfTheWhole) {
+  Dice dice(6);
+  const ScratchMemory scratch;
+  Blitter blitter(runnable_kernels().back(), YuvMatrix::Bt601);
+  for (uint32_t seed = 0; seed < 400; ++seed) {
+    const auto& [from, to] = kPairs[seed % std::size(kPairs)];
+    if (find_format(from)->is_yuv()) continue;  // only back buffers are stretched in parts
+    const auto most = [&] { return dice.between(0, 3) ? 150 : 5000; };
+    const FencedImage src(from, dice.size(most()), 1, true);
+    const FencedImage dst(to, dice.size(most()), 1, true);
+    std::mt19937 random(seed);
+    src.picture.randomise(random);
+    const Filter filter = dice.filter();
+    const int cut = dice.between(0, dst.image.size.width), floor = dice.between(0, dst.image.size.height);
+    const auto [width, height] = dst.image.size;
+    for (const Rect part :
+         {Rect{0, 0, cut, height}, Rect{cut, 0, width, floor}, Rect{cut, floor, width, height}})
+      if (!part.empty())
+        blitter
+            .prepare({src.image, src.image.bounds()}, {dst.image, part}, filter,
+                     Placement{dst.image.size, part.origin()})
+            .run({0, part.height()}, scratch.all());
+    ASSERT_EQ(model::judge({src.picture,
+                            {0, 0, src.picture.width, src.picture.height},
+                            dst.picture,
+                            {0, 0, width, height},
+                            filter == Filter::Linear})
+                  .first_fault,
+              "")
+        << from << " to " << to << ", seed " << seed;
   }
 }
 

@@ -22,6 +22,16 @@ template <>
 struct Real<Surface> : std::type_identity<SDL_Surface> {};
 template <>
 struct Real<const Rect> : std::type_identity<const SDL_Rect> {};
+template <>
+struct Real<DisplayMode> : std::type_identity<SDL_DisplayMode> {};
+template <>
+struct Real<const DisplayMode> : std::type_identity<const SDL_DisplayMode> {};
+template <>
+struct Real<Event> : std::type_identity<SDL_Event> {};
+template <>
+struct Real<Bool> : std::type_identity<SDL_bool> {};
+template <>
+struct Real<HintPriority> : std::type_identity<SDL_HintPriority> {};
 template <class T>
 struct Real<T*> : std::type_identity<RealType<T>*> {};
 template <class Result, class... Parameters>
@@ -37,6 +47,14 @@ static_assert(offsetof(Surface, format) == offsetof(SDL_Surface, format) &&
               offsetof(Surface, w) == offsetof(SDL_Surface, w) &&
               offsetof(Surface, pitch) == offsetof(SDL_Surface, pitch) &&
               offsetof(Surface, pixels) == offsetof(SDL_Surface, pixels));
+static_assert(sizeof(DisplayMode) == sizeof(SDL_DisplayMode) &&
+              offsetof(DisplayMode, refresh_rate) == offsetof(SDL_DisplayMode, refresh_rate));
+static_assert(offsetof(Event, window) == offsetof(SDL_MouseMotionEvent, windowID) &&
+              offsetof(Event, x) == offsetof(SDL_MouseMotionEvent, x) &&
+              offsetof(Event, x) == offsetof(SDL_MouseButtonEvent, x));
+static_assert(kMouseMotion == SDL_MOUSEMOTION && kMouseButtonUp == SDL_MOUSEBUTTONUP);
+static_assert(static_cast<int>(HintPriority::Default) == SDL_HINT_DEFAULT &&
+              kFullscreen == SDL_WINDOW_FULLSCREEN);
 static_assert(kXrgb8888 == SDL_PIXELFORMAT_RGB888 && kArgb8888 == SDL_PIXELFORMAT_ARGB8888);
 static_assert(kMinimized == SDL_WINDOW_MINIMIZED && kFullscreenDesktop == SDL_WINDOW_FULLSCREEN_DESKTOP);
 

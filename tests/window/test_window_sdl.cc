@@ -22,17 +22,20 @@ SDL_SysWMinfo x11(HWND handle) {
 
 TestWindow::TestWindow(int x, int y, int width, int height) {
   SDL_SetHint(SDL_HINT_VIDEODRIVER, "x11");
-  SDL_SetHint(SDL_HINT_FRAMEBUFFER_ACCELERATION, "0");
   SDL_Init(SDL_INIT_VIDEO);
   handle_ = SDL_CreateWindow("", x, y, width, height, SDL_WINDOW_BORDERLESS | SDL_WINDOW_RESIZABLE);
   if (!handle_) throw std::runtime_error(SDL_GetError());
-  SDL_FillRect(SDL_GetWindowSurface(sdl(handle_)), nullptr, 0);
-  SDL_UpdateWindowSurface(sdl(handle_));
+  const auto system = x11(handle_).info.x11;
+  XSetWindowBackground(system.display, system.window, 0);
+  XClearWindow(system.display, system.window);
+  eventually([&] { return SDL_GetKeyboardFocus() == handle_; });
 }
+
+void TestWindow::handle_events() const { x11(handle_); }
 
 SIZE TestWindow::size() const {
   const SDL_SysWMinfo system = x11(handle_);
-  XWindowAttributes real{};  // with no window manager, SDL may be wrong about the size
+  XWindowAttributes real{};
   XGetWindowAttributes(system.info.x11.display, system.info.x11.window, &real);
   return {real.width, real.height};
 }
@@ -51,11 +54,42 @@ Pixels TestWindow::pixels() const {
 
 void TestWindow::resize(int width, int height) {
   SDL_SetWindowSize(sdl(handle_), width, height);
-  x11(handle_);
+  eventually([&] { return size() == SIZE{width, height}; });
 }
 
 void TestWindow::minimise() { SDL_MinimizeWindow(sdl(handle_)); }
 
 void TestWindow::destroy() {
   if (std::exchange(alive_, false)) SDL_DestroyWindow(sdl(handle_));
+}
+
+POINT TestWindow::point_at(int x, int y) const {
+  Display* const display = x11(handle_).info.x11.display;
+  POINT told{-1, -1};
+  for (const int off : {-9, 0}) {  // the first may only make it enter the window
+    SDL_FlushEvent(SDL_MOUSEMOTION);
+    XWarpPointer(display, 0, DefaultRootWindow(display), 0, 0, 0, 0, x + off, y);
+    eventually([] { return SDL_HasEvent(SDL_MOUSEMOTION); });
+    for (SDL_Event event; SDL_PeepEvents(&event, 1, SDL_GETEVENT, SDL_MOUSEMOTION, SDL_MOUSEMOTION) > 0;)
+      told = {event.motion.x, event.motion.y};
+  }
+  return told;
+}
+
+void TestWindow::while_in_background(const std::function<void()>& body) const {
+  eventually([&] { return SDL_GetKeyboardFocus() == handle_; });
+  Display* const other = XOpenDisplay(nullptr);
+  XMapRaised(other, XCreateSimpleWindow(other, DefaultRootWindow(other), 0, 0, 9, 9, 0, 0, 0));
+  XSync(other, False);
+  body();
+  XCloseDisplay(other);
+  SDL_RestoreWindow(sdl(handle_));
+  SDL_RaiseWindow(sdl(handle_));
+}
+
+SIZE TestWindow::screen_size() const {
+  Display* const display = x11(handle_).info.x11.display;
+  XWindowAttributes root{};
+  XGetWindowAttributes(display, DefaultRootWindow(display), &root);
+  return {root.width, root.height};
 }

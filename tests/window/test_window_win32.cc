@@ -1,5 +1,7 @@
 #include "window/test_window.h"
 
+#include <windowsx.h>
+
 namespace {
 
 void pump() {
@@ -15,8 +17,12 @@ TestWindow::TestWindow(int x, int y, int width, int height) {
   RegisterClassW(&type);
   handle_ = CreateWindowW(L"soft9", L"", WS_POPUP | WS_VISIBLE, x, y, width, height, nullptr, nullptr,
                           nullptr, nullptr);
+  // Wine sends the background to the display once the window manager has shown the window.
+  MsgWaitForMultipleObjects(0, nullptr, FALSE, 100, 0);
   pump();
 }
+
+void TestWindow::handle_events() const { pump(); }
 
 SIZE TestWindow::size() const {
   RECT client{};
@@ -55,4 +61,42 @@ void TestWindow::minimise() { ShowWindow(handle_, SW_MINIMIZE); }
 void TestWindow::destroy() {
   if (std::exchange(alive_, false)) DestroyWindow(handle_);
   pump();
+}
+
+POINT TestWindow::point_at(int x, int y) const {
+  POINT told{-1, -1};
+  SetCursorPos(x, y);
+  mouse_event(MOUSEEVENTF_LEFTDOWN, 0, 0, 0, 0);
+  mouse_event(MOUSEEVENTF_LEFTUP, 0, 0, 0, 0);
+  for (MSG message; PeekMessageW(&message, nullptr, 0, 0, PM_REMOVE); DispatchMessageW(&message))
+    if (message.hwnd == handle_ && message.message == WM_LBUTTONDOWN)
+      told = {GET_X_LPARAM(message.lParam), GET_Y_LPARAM(message.lParam)};
+  return told;
+}
+
+// To Windows, another thread is another application.
+void TestWindow::while_in_background(const std::function<void()>& body) const {
+  SetForegroundWindow(handle_);
+  pump();
+  std::jthread other([](const std::stop_token& stop) {
+    const TestWindow front(0, 0, 9, 9);
+    SetForegroundWindow(front.handle());
+    while (!stop.stop_requested()) {
+      Sleep(5);
+      pump();
+    }
+  });
+  body();
+  other.request_stop();
+  while (MsgWaitForMultipleObjects(0, nullptr, FALSE, 200, QS_ALLINPUT) != WAIT_TIMEOUT) pump();
+  other.join();
+  ShowWindow(handle_, SW_RESTORE);
+  SetForegroundWindow(handle_);
+}
+
+SIZE TestWindow::screen_size() const {
+  DEVMODEW mode{};
+  mode.dmSize = sizeof mode;
+  EnumDisplaySettingsW(nullptr, ENUM_CURRENT_SETTINGS, &mode);
+  return {static_cast<LONG>(mode.dmPelsWidth), static_cast<LONG>(mode.dmPelsHeight)};
 }

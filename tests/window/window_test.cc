@@ -1,6 +1,22 @@
 // Present to real windows: Win32's in the DLLs, SDL's on Linux.
 #include "window/test_window.h"
 
+#ifndef _WIN32
+#include <SDL.h>
+#include <dlfcn.h>
+
+namespace {
+int g_sdl_updates = 0;
+}
+
+// The library finds this before SDL's own.
+int SDL_UpdateWindowSurfaceRects(SDL_Window* window, const SDL_Rect* rects, int numrects) {
+  ++g_sdl_updates;
+  return reinterpret_cast<decltype(&SDL_UpdateWindowSurfaceRects)>(dlsym(RTLD_NEXT, __func__))(window, rects,
+                                                                                               numrects);
+}
+#endif
+
 namespace {
 
 constexpr D3DCOLOR kBlack = 0xFF000000;
@@ -96,34 +112,28 @@ TEST_F(Windows, MinimisedAndDestroyedOnesAreNoError) {
   EXPECT_OK(device->TestCooperativeLevel());
 }
 
-TEST_F(Windows, TheFrontBufferIsTheDesktop) {
-  ASSERT_OK(present());
-  ASSERT_EQ(window.pixels()(3, 4), position_colour(3, 4));
-  EXPECT_EQ(front_buffer()(103, 54), position_colour(3, 4));
+TEST_F(Windows, TheFrontBufferIsTheDesktopWithTheFrameJustPresented) {
+  for (const D3DCOLOR colour : {0xFF102030, 0xFF405060, 0xFF708090}) {
+    device->ColorFill(back_buffer(), Area(3, 4, 4, 5), colour);
+    ASSERT_OK(present());
+    const Pixels desktop = front_buffer();
+    EXPECT_EQ(desktop(103, 54), colour);
+    EXPECT_EQ(desktop(104, 54), position_colour(4, 4));
+  }
 }
 
-TEST_F(Windows, FullScreenWithGamma) {
-  const D3DPRESENT_PARAMETERS windowed = parameters;
-  parameters.Windowed = FALSE;
-  parameters.BackBufferWidth = 640;
-  parameters.BackBufferHeight = 480;
-  ASSERT_OK(device->Reset(&parameters));
-  D3DGAMMARAMP ramp{};
-  device->GetGammaRamp(0, &ramp);
-  EXPECT_EQ(ramp.blue[0x30], 0x3030);
-  ramp.red[0x10] = 0xEE00;
-  device->SetGammaRamp(0, 0, &ramp);
-  device->ColorFill(back_buffer(), nullptr, 0xFF102030);
+#ifdef _WIN32
+TEST_F(Windows, TheFrontBufferNeedsNoMessagesHandled) {
+  const HWND fresh = CreateWindowW(L"soft9", L"", WS_POPUP | WS_VISIBLE, 300, 200, 64, 64, nullptr, nullptr,
+                                   nullptr, nullptr);
+  parameters.hDeviceWindow = fresh;
+  open();
+  paint(back_buffer(), position_colour);
   ASSERT_OK(present());
-  EXPECT_EQ(window.pixels()(63, 63), 0xFFEE2030);
-  EXPECT_EQ(front_buffer().count(0xFF102030), 640 * 480);
-#ifdef _WIN32  // SDL asks a window manager, and the tests have none
-  EXPECT_EQ(window.size().cx, GetSystemMetrics(SM_CXSCREEN));
-#endif
-  parameters = windowed;
-  ASSERT_OK(device->Reset(&parameters));
-  EXPECT_EQ(window.size().cx, 64);
+  EXPECT_EQ(front_buffer()(303, 204), position_colour(3, 4));
+  DestroyWindow(fresh);
 }
+#endif
 
 TEST_F(Windows, TheCursor) {
   EXPECT_FALSE(device->ShowCursor(TRUE));
@@ -144,7 +154,37 @@ TEST_F(Windows, AHandleThatIsNoSdlWindowIsRefused) {
   std::array<uint64_t, 64> not_a_window{};
   EXPECT_FAILS(present(nullptr, nullptr, not_a_window.data()), D3DERR_NOTAVAILABLE, "no-window-system");
 }
+
+TEST_F(Windows, SdlDoesNotGoThroughOpenGl) {
+  ASSERT_OK(present());
+  EXPECT_EQ(SDL_GetRenderer(static_cast<SDL_Window*>(window.handle())), nullptr);
+  EXPECT_EQ(dlopen("libGL.so.1", RTLD_LAZY | RTLD_NOLOAD), nullptr);
+}
+
+TEST_F(Windows, DirtyRectanglesGoInOneUpdate) {
+  struct {
+    RGNDATAHEADER header{sizeof(RGNDATAHEADER), RDH_RECTANGLES, 3};
+    RECT rects[3]{{0, 0, 2, 2}, {9, 9, 11, 11}, {30, 40, 32, 42}};
+  } region;
+  g_sdl_updates = 0;
+  ASSERT_OK(device->Present(nullptr, nullptr, nullptr, reinterpret_cast<const RGNDATA*>(&region)));
+  EXPECT_EQ(g_sdl_updates, 1);
+  EXPECT_EQ(window.pixels().count(kBlack), 64 * 64 - 3 * 4);
+}
 #else
+TEST_F(Windows, ChildrenAreSparedIfTheStyleSaysSo) {
+  CreateWindowW(L"soft9", L"", WS_CHILD | WS_VISIBLE, 10, 10, 8, 5, window.handle(), nullptr, nullptr,
+                nullptr);
+  SetWindowLongW(window.handle(), GWL_STYLE, GetWindowLongW(window.handle(), GWL_STYLE) | WS_CLIPCHILDREN);
+  ASSERT_EQ(window.pixels().count(kBlack), 64 * 64);
+  ASSERT_OK(present());
+  EXPECT_EQ(front_buffer()(112, 62), kBlack);
+  EXPECT_EQ(front_buffer()(109, 62), position_colour(9, 12));
+  SetWindowLongW(window.handle(), GWL_STYLE, GetWindowLongW(window.handle(), GWL_STYLE) & ~WS_CLIPCHILDREN);
+  ASSERT_OK(present());
+  EXPECT_EQ(front_buffer()(112, 62), position_colour(12, 12));
+}
+
 TEST_F(Windows, TheAdapterIsThePrimaryMonitor) {
   MONITORINFOEXA monitor{{sizeof monitor}};
   ASSERT_TRUE(GetMonitorInfoA(d3d->GetAdapterMonitor(0), &monitor));

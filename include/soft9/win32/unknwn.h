@@ -65,6 +65,7 @@ const GUID& soft9_uuid_of(const Interface*);
 #define IUnknown_AddRef(object) (object)->lpVtbl->AddRef(object)
 #define IUnknown_Release(object) (object)->lpVtbl->Release(object)
 #endif
+#define DECLARE_INTERFACE_IID_(name, base, iid) DECLARE_INTERFACE_(name, base)
 #define STDMETHOD(method) STDMETHOD_(HRESULT, method)
 #define STDMETHODIMP HRESULT
 #define STDMETHODIMP_(type) type

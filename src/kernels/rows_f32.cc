@@ -1,12 +1,9 @@
-// Unpacking, filtering and packing in floats, for whatever 16-bit lanes are too coarse for.
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "kernels/wide.cc"
-#include <hwy/foreach_target.h>
+#include "kernels/rows_f32.h"
 
-#include "kernels/floats-inl.h"
+#include "kernels/vector_floats.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace soft9::HWY_NAMESPACE {
+namespace soft9::SOFT9_ISA {
 namespace {
 
 template <class Codec>
@@ -143,5 +140,5 @@ FloatKernels float_kernels() {
   return {unpack, pack, blend_pack, filter, blend, accumulate, limit_to_half, blend_yuv, limit_to_unit};
 }
 
-}  // namespace soft9::HWY_NAMESPACE
+}  // namespace soft9::SOFT9_ISA
 HWY_AFTER_NAMESPACE();

@@ -1,26 +1,33 @@
-// Vector types, and the operations that Highway 1.0 lacks. Included once for each instruction set.
-#if defined(SOFT9_KERNELS_OPS_INL_H) == defined(HWY_TARGET_TOGGLE)
-#ifdef SOFT9_KERNELS_OPS_INL_H
-#undef SOFT9_KERNELS_OPS_INL_H
+// Vector types, and the operations that Highway 1.0 lacks. Kernels are compiled once for each instruction
+// set, into the namespace SOFT9_ISA.
+#pragma once
+
+#include <hwy/base.h>
+
+// The portable kernels need not be fast, and forcing their loops over lanes inline takes minutes to compile.
+#ifdef HWY_COMPILE_ONLY_EMU128
+#undef HWY_INLINE
+#undef HWY_FLATTEN
+#define HWY_INLINE inline
+#define HWY_FLATTEN
+#define SOFT9_LAMBDA
 #else
-#define SOFT9_KERNELS_OPS_INL_H
+#define SOFT9_LAMBDA HWY_ATTR __attribute__((always_inline))
 #endif
 
 #include <hwy/highway.h>
 
+#include <algorithm>
 #include <cstring>
 #include <utility>
 
-#include "kernels/kernels.h"
+#include "kernels/rows.h"
 
-#undef SOFT9_X86
-#undef SOFT9_WIDE
 #define SOFT9_WIDE (HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_AVX3)
 #define SOFT9_X86 (SOFT9_WIDE || HWY_TARGET == HWY_SSE4)
-#define SOFT9_LAMBDA HWY_ATTR __attribute__((always_inline))
 
 HWY_BEFORE_NAMESPACE();
-namespace soft9::HWY_NAMESPACE {
+namespace soft9::SOFT9_ISA {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
@@ -279,6 +286,5 @@ HWY_INLINE F32 clamp_to(F32 v, F32 most) {
 #endif
 }
 
-}  // namespace soft9::HWY_NAMESPACE
+}  // namespace soft9::SOFT9_ISA
 HWY_AFTER_NAMESPACE();
-#endif

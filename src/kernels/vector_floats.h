@@ -1,15 +1,10 @@
-// Pixels of any RGB format to and from a float vector per channel. Included once for each instruction set.
-#if defined(SOFT9_KERNELS_FLOATS_INL_H) == defined(HWY_TARGET_TOGGLE)
-#ifdef SOFT9_KERNELS_FLOATS_INL_H
-#undef SOFT9_KERNELS_FLOATS_INL_H
-#else
-#define SOFT9_KERNELS_FLOATS_INL_H
-#endif
+// Pixels of any RGB format to and from a float vector per channel.
+#pragma once
 
-#include "kernels/pixels-inl.h"
+#include "kernels/vector_pixels.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace soft9::HWY_NAMESPACE {
+namespace soft9::SOFT9_ISA {
 
 // Reads and writes pixels of kBytes each. Integer channels are in codes, not 0..1.
 template <Family kFamily, size_t kPixelBytes>
@@ -85,6 +80,5 @@ HWY_INLINE void with_codec(const Format& format, size_t stride, const Body& body
   }
 }
 
-}  // namespace soft9::HWY_NAMESPACE
+}  // namespace soft9::SOFT9_ISA
 HWY_AFTER_NAMESPACE();
-#endif

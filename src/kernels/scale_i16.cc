@@ -1,12 +1,9 @@
-// Linear filtering in 16-bit lanes.
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "kernels/narrow.cc"
-#include <hwy/foreach_target.h>
+#include "kernels/scale_i16.h"
 
-#include "kernels/ops-inl.h"
+#include "kernels/vector.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace soft9::HWY_NAMESPACE {
+namespace soft9::SOFT9_ISA {
 namespace {
 
 // Kernels take their tables by value, so that the compiler need not reload them after each store.
@@ -184,5 +181,5 @@ NarrowKernels narrow_kernels() {
   return {filter_bytes, filter_words, blend_8888, filter_blend_8888, halve_8888};
 }
 
-}  // namespace soft9::HWY_NAMESPACE
+}  // namespace soft9::SOFT9_ISA
 HWY_AFTER_NAMESPACE();

@@ -1,15 +1,11 @@
-// Moves a vector's worth of pixels between memory and one lane each. Included once for each instruction set.
-#if defined(SOFT9_KERNELS_PIXELS_INL_H) == defined(HWY_TARGET_TOGGLE)
-#ifdef SOFT9_KERNELS_PIXELS_INL_H
-#undef SOFT9_KERNELS_PIXELS_INL_H
-#else
-#define SOFT9_KERNELS_PIXELS_INL_H
-#endif
+// Moves a vector's worth of pixels between memory and one lane each.
+#pragma once
 
-#include "kernels/ops-inl.h"
+#include "format/format.h"
+#include "kernels/vector.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace soft9::HWY_NAMESPACE {
+namespace soft9::SOFT9_ISA {
 
 // The 32-bit words of kLanes32 pixels of kBytes each.
 template <size_t kBytes>
@@ -173,6 +169,5 @@ HWY_INLINE U32 floats_to_halves(F32 low, F32 high) {
 #endif
 }
 
-}  // namespace soft9::HWY_NAMESPACE
+}  // namespace soft9::SOFT9_ISA
 HWY_AFTER_NAMESPACE();
-#endif

@@ -1,19 +1,15 @@
 #pragma once
 
-#include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 
 #include "base/log.h"
+#include "format/yuv_matrix.h"
+#include "kernels/kernels.h"
+#include "runtime/profile.h"
 
 namespace soft9 {
-
-enum class ProfileId { Windows, Documented, Dx9, Dx8 };
-
-// In rising order: a limit allows everything up to itself. NEON stands beside SSE4.
-enum class SimdLevel { Portable, Vector128, Avx2, Avx512 };
-
-enum class YuvMatrix : uint8_t { Bt601, Bt709, Bt2020, Bt601Full, Bt709Full, Bt2020Full };
 
 inline constexpr int kMaxThreads = 64;
 
@@ -24,17 +20,20 @@ struct Settings {
   YuvMatrix yuv = YuvMatrix::Bt601;
   int memory_mb = sizeof(void*) == 4 ? 1024 : 2048;
   LogLevel log = LogLevel::Off;
+  std::string log_file;
 };
 
 // The defaults, then the environment, then what override_setting() was told. Bad values in the environment
-// are reported on stderr and ignored.
+// are complained of and ignored.
 Settings current_settings();
-LogLevel current_log_level();
+
+// Sends the log where the settings now say.
+void apply_log_settings();
 
 // `name` is a variable's, with or without "SOFT9_". No value removes the override. False if either is bad.
 bool override_setting(std::string_view name, std::optional<std::string_view> value);
 
 // The value that current_settings() would use, spelled as the environment spells it.
-std::optional<Text> describe_setting(std::string_view name);
+std::optional<std::string> describe_setting(std::string_view name);
 
 }  // namespace soft9

@@ -1,12 +1,9 @@
-// Exactly rounded conversions between integer formats.
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "kernels/integer.cc"
-#include <hwy/foreach_target.h>
+#include "kernels/convert.h"
 
-#include "kernels/pixels-inl.h"
+#include "kernels/vector_pixels.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace soft9::HWY_NAMESPACE {
+namespace soft9::SOFT9_ISA {
 namespace {
 
 // The bits of a `to` pixel that are 1 whatever the source pixel holds.
@@ -194,5 +191,5 @@ void decode_dxt(const Format& format, const uint8_t* src, uint8_t* out, size_t o
 
 IntegerKernels integer_kernels() { return {convert_bytes, requantize, decode_dxt}; }
 
-}  // namespace soft9::HWY_NAMESPACE
+}  // namespace soft9::SOFT9_ISA
 HWY_AFTER_NAMESPACE();

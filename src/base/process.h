@@ -1,0 +1,47 @@
+// The process that soft9 is a guest in.
+#pragma once
+
+#include <cstdio>
+#include <functional>
+#include <string>
+
+#include "base/thread.h"
+
+namespace soft9 {
+
+// Text is UTF-8 on Windows too. An unset variable is empty; a file that cannot be opened is null, with errno.
+std::string environment_variable(const char* name);
+std::FILE* open_for_appending(const std::string& name);
+
+bool runs_under_wine();
+
+// How many cores the whole process may keep busy, whichever of its threads asks.
+int usable_cores();
+
+// True once the process is exiting and has only the calling thread left.
+bool other_threads_are_gone();
+
+// What all devices share. A holder of one's mutex may take only those of later ones.
+enum class ProcessTable { Settings, SharedResources, DeviceContexts, Display, Log, Count };
+
+inline Mutex& process_mutex(ProcessTable table) {
+  static constinit Mutex mutexes[static_cast<size_t>(ProcessTable::Count)];
+  return mutexes[static_cast<size_t>(table)];
+}
+
+enum class ForkSide { Parent, Child };
+
+// While this lives, fork() calls `pause` first, and `resume` afterwards on both sides.
+class ForkWatch {
+ public:
+  ForkWatch(std::function<void()> pause, std::function<void(ForkSide)> resume);
+  ForkWatch(const ForkWatch&) = delete;
+  ForkWatch& operator=(const ForkWatch&) = delete;
+  ~ForkWatch();
+
+  const std::function<void()> on_pause;
+  const std::function<void(ForkSide)> on_resume;
+  ForkWatch* older = nullptr;
+};
+
+}  // namespace soft9

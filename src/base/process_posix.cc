@@ -1,0 +1,72 @@
+#include <pthread.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <utility>
+
+#include "base/cores_posix.h"
+#include "base/process.h"
+
+namespace soft9 {
+namespace {
+
+constinit Mutex g_watches_mutex;
+ForkWatch* g_newest_watch = nullptr;
+
+template <class Visit>
+void for_each_process_mutex(const Visit& visit) {
+  for (int table = 0; table < static_cast<int>(ProcessTable::Count); ++table)
+    visit(process_mutex(ProcessTable{table}));
+}
+
+// A child has only the thread that forked, so no other may be in the middle of anything.
+void pause_for_fork() {
+  g_watches_mutex.lock();
+  for (const ForkWatch* watch = g_newest_watch; watch; watch = watch->older) watch->on_pause();
+  for_each_process_mutex([](Mutex& mutex) { mutex.lock(); });
+}
+
+template <ForkSide kSide>
+void resume_after_fork() {
+  for_each_process_mutex([](Mutex& mutex) { mutex.unlock(); });
+  for (const ForkWatch* watch = g_newest_watch; watch; watch = watch->older) watch->on_resume(kSide);
+  g_watches_mutex.unlock();
+}
+
+[[gnu::constructor]] void watch_for_forks() {
+  pthread_atfork(pause_for_fork, resume_after_fork<ForkSide::Parent>, resume_after_fork<ForkSide::Child>);
+}
+
+}  // namespace
+
+// A set-user-ID program must not write a log wherever its user says.
+std::string environment_variable(const char* name) {
+  const char* const value = secure_getenv(name);
+  return value ? value : "";
+}
+
+std::FILE* open_for_appending(const std::string& name) { return std::fopen(name.c_str(), "ae"); }
+
+bool runs_under_wine() { return false; }
+
+int usable_cores() {
+  const cpu_set_t cores = process_cores();
+  return std::min(CPU_COUNT(&cores), cpu_quota("/").value_or(CPU_SETSIZE));
+}
+
+bool other_threads_are_gone() { return false; }
+
+ForkWatch::ForkWatch(std::function<void()> pause, std::function<void(ForkSide)> resume)
+    : on_pause(std::move(pause)), on_resume(std::move(resume)) {
+  const std::lock_guard lock(g_watches_mutex);
+  older = std::exchange(g_newest_watch, this);
+}
+
+ForkWatch::~ForkWatch() {
+  const std::lock_guard lock(g_watches_mutex);
+  ForkWatch** link = &g_newest_watch;
+  while (*link != this) link = &(*link)->older;
+  *link = older;
+}
+
+}  // namespace soft9

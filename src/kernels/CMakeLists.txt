@@ -1,0 +1,40 @@
+# The kernels are compiled once for each instruction set, and see no header of the layers above them.
+set(SOFT9_INSTRUCTION_SETS "EMU128;SSE4;AVX2;AVX3;NEON" CACHE STRING "Highway targets to compile; the lowest must need no check")
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
+list(FILTER sources EXCLUDE REGEX "/dispatch\\.cc$")
+
+# `name` is what soft9_instruction_set() reports, `target` is Highway's word for it, `level` a SimdLevel.
+macro(soft9_add_kernels name target level)
+  if(${target} IN_LIST SOFT9_INSTRUCTION_SETS)
+    soft9_add_objects(soft9_${name} ${sources})
+    target_link_libraries(soft9_${name} PRIVATE soft9_highway)
+    target_compile_definitions(soft9_${name} PRIVATE SOFT9_ISA=${name})
+    if(${target} STREQUAL "EMU128")
+      target_compile_definitions(soft9_${name} PRIVATE HWY_COMPILE_ONLY_EMU128)
+    else()
+      target_compile_definitions(soft9_${name} PRIVATE HWY_COMPILE_ONLY_STATIC HWY_BASELINE_TARGETS=HWY_${target})
+    endif()
+    # Unoptimised vector code is too slow to use and overflows small stacks, so Debug does not apply to it.
+    target_compile_options(soft9_${name} PRIVATE $<$<CONFIG:Debug>:-O2> ${ARGN})
+    target_precompile_headers(soft9_${name} PRIVATE vector.h)
+    string(APPEND compiled " X(${name}, ${level})")
+  endif()
+endmacro()
+
+soft9_add_kernels(scalar EMU128 Portable -Os)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64")
+  # Highway marks its NEON functions "+crypto", which GCC will not inline into implicit constructors without it.
+  # No such instruction is used.
+  soft9_add_kernels(neon NEON Vector128 -march=armv8-a+crypto)
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "x86|i.86|AMD64")
+  soft9_add_kernels(sse4 SSE4 Vector128)
+  soft9_add_kernels(avx2 AVX2 Avx2)
+  if(CMAKE_SIZEOF_VOID_P EQUAL 8)  # Highway's AVX-512 needs 64-bit registers
+    soft9_add_kernels(avx512 AVX3 Avx512)
+  endif()
+endif()
+
+file(CONFIGURE OUTPUT instruction_sets.h CONTENT "#define SOFT9_INSTRUCTION_SETS${compiled}\n")
+soft9_add_objects(soft9_dispatch dispatch.cc)
+target_include_directories(soft9_dispatch PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

@@ -1,0 +1,66 @@
+#include <filesystem>
+#include <fstream>
+
+#include "support/api.h"
+
+namespace {
+
+class Log : public Api {
+ protected:
+  // The lines that the calls leave in a log file, once that has ended.
+  static std::vector<std::string> logged(const std::function<void()>& calls) {
+    const std::string name =
+        testing::TempDir() + "soft9 100%s " + std::to_string(std::random_device()()) + "-\u00E9.log";
+    const std::filesystem::path path(std::u8string(name.begin(), name.end()));
+    EXPECT_OK(soft9_set_setting("log_file", name.c_str()));
+    calls();
+    soft9_set_setting("log_file", nullptr);
+    std::vector<std::string> lines;
+    std::ifstream file(path);
+    for (std::string line; std::getline(file, line);) lines.push_back(line);
+    file.close();
+    EXPECT_TRUE(std::filesystem::remove(path));
+    return lines;
+  }
+};
+
+TEST_F(Log, HasOneLineForEachCauseAndCountsAtTheEnd) {
+  const Surface surface = plain(8, 8);
+  const auto lines = logged([&] {
+    for (int i = 0; i < 500; ++i) device->ColorFill(surface, Area(0, 0, 9 + i, 8), 0);
+    device->EndScene();
+  });
+  const std::string outside =
+      "[rect-outside] ColorFill: the rectangle is not inside the surface ({0, 0, 9, 8} in 8x8)";
+  EXPECT_EQ(lines, (std::vector<std::string>{"soft9: " + outside,
+                                             "soft9: [outside-scene] EndScene: there is no open scene",
+                                             "soft9: 500 times in all: " + outside}));
+}
+
+TEST_F(Log, SpellsEachUnknownFourCc) {
+  const auto lines = logged([&] {
+    Surface surface;
+    for (const char* letters : {"NV24", "Y410", "NV24"})
+      device->CreateOffscreenPlainSurface(8, 8, four_cc(letters), D3DPOOL_DEFAULT, surface.out(), nullptr);
+  });
+  ASSERT_EQ(lines.size(), 3U);
+  EXPECT_TRUE(lines[0].ends_with("(NV24)")) << lines[0];
+  EXPECT_TRUE(lines[1].ends_with("(Y410)")) << lines[1];
+}
+
+TEST_F(Log, SaysNothingOfProbes) {
+  const Texture one_level = texture(4, 4);
+  EXPECT_EQ(logged([&] { probe(one_level); }), std::vector<std::string>());
+}
+
+TEST_F(Log, StaysOnStderrIfTheFileCannotBeOpened) {
+  testing::internal::CaptureStderr();
+  soft9_set_setting("log_file", "no such folder/soft9.log");
+  device->EndScene();
+  soft9_set_setting("log_file", nullptr);
+  const std::string said = testing::internal::GetCapturedStderr();
+  EXPECT_NE(said.find("No such file or directory: no such folder/soft9.log"), std::string::npos) << said;
+  EXPECT_NE(said.find("[outside-scene]"), std::string::npos) << said;
+}
+
+}  // namespace
