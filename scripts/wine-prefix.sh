@@ -37,19 +37,25 @@ for_each_folder() {
 
 check_ours() { [[ -f $2 ]] || fail "$2 is missing: keep this script beside the x64 and x86 folders"; }
 
+check_registry() { registry query 'HKEY_CURRENT_USER\Software' >/dev/null || fail "${WINE:-wine} cannot read the registry of $prefix"; }
+
 put_in() {
   if [[ -e $1 ]] && ! is_soft9 "$1"; then mv -f "$1" "$1.before-soft9"; fi
   cp --remove-destination "$2" "$1"
 }
 
 take_out() {
-  is_soft9 "$1" || return 0  # something else has replaced it since
-  rm "$1"
+  if [[ -e $1 ]] && ! is_soft9 "$1"; then
+    replaced=$1
+    return
+  fi
+  rm -f "$1"
   if [[ -e $1.before-soft9 ]]; then mv "$1.before-soft9" "$1"; fi
 }
 
 install() {
   for_each_folder check_ours
+  check_registry
   if [[ ! -e $saved_override ]]; then
     { registry query "$overrides" /v d3d9 2>/dev/null || true; } | tr -d '\r' | sed -n 's/.*REG_SZ *//p' >"$saved_override"
   fi
@@ -60,7 +66,14 @@ install() {
 
 remove() {
   [[ -e $saved_override ]] || fail "soft9 is not installed in $prefix"
+  check_registry
+  local replaced=
   for_each_folder take_out
+  if [[ $replaced ]]; then
+    rm "$saved_override"
+    echo "Something else has replaced $replaced since, so that and its override stay."
+    return
+  fi
   if [[ -s $saved_override ]]; then
     registry add "$overrides" /v d3d9 /d "$(<"$saved_override")" /f >/dev/null
   else

@@ -31,17 +31,28 @@ inline Mutex& process_mutex(ProcessTable table) {
 
 enum class ForkSide { Parent, Child };
 
-// While this lives, fork() calls `pause` first, and `resume` afterwards on both sides.
+// While this lives, fork() calls `pause` first and, if that succeeded, `resume` afterwards on both sides.
+// A pause gives up at a deadline: a crash handler may fork from inside the very work that it would wait for.
 class ForkWatch {
  public:
-  ForkWatch(std::function<void()> pause, std::function<void(ForkSide)> resume);
+  using Pause = std::function<bool(Clock::time_point deadline)>;
+  using Resume = std::function<void(ForkSide)>;
+
+  ForkWatch(Pause pause, Resume resume) : on_pause(std::move(pause)), on_resume(std::move(resume)) {
+    enlist();
+  }
   ForkWatch(const ForkWatch&) = delete;
   ForkWatch& operator=(const ForkWatch&) = delete;
-  ~ForkWatch();
+  ~ForkWatch() { withdraw(); }
 
-  const std::function<void()> on_pause;
-  const std::function<void(ForkSide)> on_resume;
+  const Pause on_pause;
+  const Resume on_resume;
+  bool paused = false;
   ForkWatch* older = nullptr;
+
+ private:
+  void enlist();
+  void withdraw();
 };
 
 }  // namespace soft9

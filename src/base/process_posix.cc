@@ -22,14 +22,17 @@ void for_each_process_mutex(const Visit& visit) {
 // A child has only the thread that forked, so no other may be in the middle of anything.
 void pause_for_fork() {
   g_watches_mutex.lock();
-  for (const ForkWatch* watch = g_newest_watch; watch; watch = watch->older) watch->on_pause();
+  const Clock::time_point deadline = Clock::now() + std::chrono::seconds(3);
+  for (ForkWatch* watch = g_newest_watch; watch; watch = watch->older)
+    watch->paused = watch->on_pause(deadline);
   for_each_process_mutex([](Mutex& mutex) { mutex.lock(); });
 }
 
 template <ForkSide kSide>
 void resume_after_fork() {
   for_each_process_mutex([](Mutex& mutex) { mutex.unlock(); });
-  for (const ForkWatch* watch = g_newest_watch; watch; watch = watch->older) watch->on_resume(kSide);
+  for (const ForkWatch* watch = g_newest_watch; watch; watch = watch->older)
+    if (watch->paused) watch->on_resume(kSide);
   g_watches_mutex.unlock();
 }
 
@@ -56,13 +59,12 @@ int usable_cores() {
 
 bool other_threads_are_gone() { return false; }
 
-ForkWatch::ForkWatch(std::function<void()> pause, std::function<void(ForkSide)> resume)
-    : on_pause(std::move(pause)), on_resume(std::move(resume)) {
+void ForkWatch::enlist() {
   const std::lock_guard lock(g_watches_mutex);
   older = std::exchange(g_newest_watch, this);
 }
 
-ForkWatch::~ForkWatch() {
+void ForkWatch::withdraw() {
   const std::lock_guard lock(g_watches_mutex);
   ForkWatch** link = &g_newest_watch;
   while (*link != this) link = &(*link)->older;

@@ -46,7 +46,7 @@ int usable_cores() {
 bool other_threads_are_gone() { return RtlDllShutdownInProgress(); }
 
 // Windows has no fork.
-ForkWatch::ForkWatch(std::function<void()> /*pause*/, std::function<void(ForkSide)> /*resume*/) {}
-ForkWatch::~ForkWatch() = default;
+void ForkWatch::enlist() {}
+void ForkWatch::withdraw() {}
 
 }  // namespace soft9

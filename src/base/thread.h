@@ -17,6 +17,7 @@ namespace soft9 {
 class Mutex {
  public:
   void lock();
+  bool try_lock();
   void unlock();
 
  private:
@@ -57,6 +58,16 @@ ThreadId this_thread_id();
 
 using Clock = std::chrono::steady_clock;
 void sleep_until(Clock::time_point time);
+
+// Tries until it succeeds or the deadline has passed.
+template <class Attempt>
+bool keep_trying(Clock::time_point deadline, const Attempt& attempt) {
+  while (!attempt()) {
+    if (Clock::now() > deadline) return false;
+    sleep_until(Clock::now() + std::chrono::microseconds(20));
+  }
+  return true;
+}
 
 // What QueryPerformanceCounter reads at that time; outside Windows, nanoseconds of the monotonic clock.
 int64_t performance_counter_at(Clock::time_point time);

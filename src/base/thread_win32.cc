@@ -16,6 +16,7 @@ void Mutex::lock() {
   if (!TryAcquireSRWLockExclusive(lock) && !other_threads_are_gone()) AcquireSRWLockExclusive(lock);
 }
 
+bool Mutex::try_lock() { return TryAcquireSRWLockExclusive(reinterpret_cast<SRWLOCK*>(&srw_lock_)); }
 void Mutex::unlock() { ReleaseSRWLockExclusive(reinterpret_cast<SRWLOCK*>(&srw_lock_)); }
 
 void Condition::wait(std::unique_lock<Mutex>& lock) {

@@ -14,9 +14,9 @@ Device::Device(Object& direct3d, const Settings& settings, bool extended,
       parent_{*this, engine_, DeviceLock((creation.BehaviorFlags & D3DCREATE_MULTITHREADED) != 0)},
       software_vertices_((creation.BehaviorFlags & D3DCREATE_SOFTWARE_VERTEXPROCESSING) != 0),
       fork_watch_(
-          [this] {
-            parent_.lock.lock();
-            engine_.pause_for_fork();
+          [this](Clock::time_point deadline) {
+            std::unique_lock held(parent_.lock, deadline);
+            return held && engine_.pause_for_fork(deadline) && held.release();
           },
           [this](ForkSide side) {
             engine_.resume_after_fork(side);
@@ -29,6 +29,12 @@ Device::Device(Object& direct3d, const Settings& settings, bool extended,
   swap_chain_ = make_child<SwapChain>(parent_, scene_, presentation, true);
   bind_swap_chain(true);
   follow_presentation();
+}
+
+Device::~Device() {
+  const std::lock_guard held(parent_.lock);
+  ending_ = true;
+  leave_full_screen();
 }
 
 Pin<SurfaceObject> Device::make_automatic_depth(const Presentation& presentation) {
@@ -51,33 +57,36 @@ void Device::bind_swap_chain(bool fresh_state) {
   }
 }
 
-// The window's procedure may call back in, from this thread or from its own.
+// The window's procedure may call back in, from this thread or from its own, and Reset the device.
 void Device::follow_presentation() {
+  const uint32_t turn = ++presentations_followed_;
   const std::optional<FullScreenRequest> request =
       swap_chain_->presentation().full_screen(creation_.BehaviorFlags);
-  if (request) {
-    std::unique_ptr<FullScreen> next;
+  if (request && !ending_) {
+    std::unique_ptr<FullScreen> other;
     {
       const DeviceLock::Lent lent(parent_.lock);
-      next = enter_full_screen(*request);
+      other = enter_full_screen(*request);
     }
-    full_screen_ = std::move(next);
+    if (turn == presentations_followed_) std::swap(full_screen_, other);
+    end(std::move(other));
   } else {
     leave_full_screen();
   }
   swap_chain_->follow_refresh_rate();
 }
 
-void Device::leave_full_screen() {
-  std::unique_ptr<FullScreen> ending = std::move(full_screen_);
-  if (!ending) return;
+void Device::end(std::unique_ptr<FullScreen> full_screen) {
+  if (!full_screen) return;
   const DeviceLock::Lent lent(parent_.lock);
-  ending.reset();
+  full_screen.reset();
 }
 
 void Device::reset(D3DPRESENT_PARAMETERS& parameters) {
   require(this_thread_id() == creator_, rule::kWrongThread);
   require(!focus_lost_ || extended(), rule::kDeviceLost);
+  if (D3DPRESENT_PARAMETERS trial = parameters; extended())  // a refusal must change nothing
+    (void)Presentation(trial, creation_.hFocusWindow, engine_.driver());
   if (parameters.Windowed) leave_full_screen();  // first, since a size of 0 means the window's
   if (!extended()) {
     // From here on, a failure leaves the device waiting for another Reset.

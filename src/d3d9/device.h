@@ -11,6 +11,7 @@ class Device final : public Shell<IDirect3DDevice9Ex, Root> {
  public:
   Device(Object& direct3d, const Settings& settings, bool extended,
          const D3DDEVICE_CREATION_PARAMETERS& creation, const Presentation& presentation);
+  ~Device() override;
 
   // For <soft9/soft9.h>.
   HRESULT set_focus_lost(bool lost) noexcept;
@@ -216,7 +217,8 @@ class Device final : public Shell<IDirect3DDevice9Ex, Root> {
   Pin<SurfaceObject> make_automatic_depth(const Presentation& presentation);
   void bind_swap_chain(bool fresh_state);
   void follow_presentation();  // into or out of full screen
-  void leave_full_screen();
+  void leave_full_screen() { end(std::move(full_screen_)); }
+  void end(std::unique_ptr<FullScreen> full_screen);
   void cover_render_target();  // with the viewport and the scissor rectangle
 
   const Translated& translated();
@@ -251,8 +253,10 @@ class Device final : public Shell<IDirect3DDevice9Ex, Root> {
   UINT frame_latency_ = kDefaultFrameLatency;
   INT gpu_priority_ = 0;
 
+  std::unique_ptr<FullScreen> full_screen_;
+  uint32_t presentations_followed_ = 0;
+  bool ending_ = false;
   ForkWatch fork_watch_;
-  std::unique_ptr<FullScreen> full_screen_;  // it ends first, since the window's procedure may call back in
 };
 
 }  // namespace soft9::d3d9

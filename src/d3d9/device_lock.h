@@ -16,11 +16,21 @@ class DeviceLock {
 
   void lock() {
     if (!enabled_) return;
-    if (owner_.load(std::memory_order_relaxed) != this_thread_id()) {
+    if (!held_here()) {
+      while (wanted_urgently_.load(std::memory_order_relaxed)) sleep_until(Clock::now() + kStandBack);
       mutex_.lock();
-      owner_.store(this_thread_id(), std::memory_order_relaxed);
     }
-    ++depth_;
+    enter();
+  }
+
+  // Other threads stand back meanwhile, or a busy one would always be first.
+  bool try_lock_until(Clock::time_point deadline) {
+    if (!enabled_) return true;
+    wanted_urgently_ = true;
+    const bool taken = held_here() || keep_trying(deadline, [&] { return mutex_.try_lock(); });
+    wanted_urgently_ = false;
+    if (taken) enter();
+    return taken;
   }
 
   void unlock() {
@@ -46,7 +56,15 @@ class DeviceLock {
   };
 
  private:
+  static constexpr std::chrono::microseconds kStandBack{100};
+
+  [[nodiscard]] bool held_here() const { return owner_.load(std::memory_order_relaxed) == this_thread_id(); }
+  void enter() {
+    if (depth_++ == 0) owner_.store(this_thread_id(), std::memory_order_relaxed);
+  }
+
   bool enabled_;
+  std::atomic<bool> wanted_urgently_ = false;
   int depth_ = 0;
   std::atomic<ThreadId> owner_{};
   Mutex mutex_;

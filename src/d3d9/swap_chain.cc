@@ -51,6 +51,7 @@ void SwapChain::configure(const Presentation& presentation) {
   flipped_front_ = std::move(front);
   presenter_ = std::move(presenter);
   presentation_ = presentation;
+  oldest_showable_ = presents_ + 1;
 }
 
 void SwapChain::follow_refresh_rate() {
@@ -107,7 +108,10 @@ Answer SwapChain::present(const RECT* src_rect, const RECT* dst_rect, HWND windo
   const UINT number = ++presents_;
   const RefreshClock::Refresh due = clock_.due(interval);
   clock_.book(due);
+  const Pin<SwapChain> alive(this);
   if (early) sleep_until_refresh(due);
+  if (number < oldest_showable_) return D3D_OK;
+  oldest_showable_ = number + 1;
   if (frame) presenter_->show(std::move(*frame));
   last_shown_ = number;
   last_shown_at_ = clock_.latest();

@@ -64,7 +64,8 @@ class SwapChain final : public ChildShell<IDirect3DSwapChain9Ex> {
   SharedStorage flipped_front_;  // for the FLIP effects, the buffer that was shown last
   std::optional<Presenter> presenter_;
   RefreshClock clock_{60};
-  UINT presents_ = 0;  // counted as they are accepted, which is before they are shown
+  UINT presents_ = 0;         // counted as they are accepted, which is before they are shown
+  UINT oldest_showable_ = 1;  // while a Present sleeps, another thread may present or Reset
   UINT last_shown_ = 0;
   RefreshClock::Refresh last_shown_at_{};
 };

@@ -9,7 +9,7 @@ namespace {
 constexpr DisplayMode kFixedDesktop{{1920, 1080}};
 
 const sdl::Library* started_video() {
-  const sdl::Library* const library = sdl::find_library();
+  const sdl::Library* const library = sdl::find_linked_library();
   return library && library->GetCurrentVideoDriver() ? library : nullptr;
 }
 

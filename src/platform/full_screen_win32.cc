@@ -45,19 +45,26 @@ class Tenancy {
       : window_(reinterpret_cast<HWND>(request.window)),
         request_(request),
         windowed_(earlier && earlier->window_ == window_ ? earlier->placement_to_restore()
-                                                         : placement_of(window_)) {}
+                                                         : placement_of(window_)),
+        active_(!earlier || earlier->window_ != window_ || earlier->active_) {}
 
   [[nodiscard]] HWND window() const { return window_; }
   [[nodiscard]] Size mode_size() const { return request_.mode.size; }
 
   void begin(bool mode_is_changed) {
     mode_is_changed_ = mode_is_changed;
-    take_display();
-    if (!request_.may_change_window) return;
+    if (active_) take_display();
+    if (ended_ || !request_.may_change_window) return;
     const Placement now = placement_of(window_);
-    SetWindowLongW(window_, GWL_STYLE, (now.style & ~WS_OVERLAPPEDWINDOW) | WS_POPUP);
-    SetWindowLongW(window_, GWL_EXSTYLE, now.extended_style & ~WS_EX_OVERLAPPEDWINDOW);
-    cover_monitor(SWP_SHOWWINDOW);
+    set_own(GWL_STYLE, (now.style & ~WS_OVERLAPPEDWINDOW) | WS_POPUP);
+    set_own(GWL_EXSTYLE, now.extended_style & ~WS_EX_OVERLAPPEDWINDOW);
+    if (active_ && !ended_) cover_monitor(SWP_SHOWWINDOW);
+  }
+
+  // For each WM_STYLECHANGING, which is sent even if the style stays the same.
+  void note_style_change(int index) {
+    if (own_change_.exchange(0) == index) return;
+    (index == GWL_STYLE ? program_set_style_ : program_set_extended_style_) = true;
   }
 
   // Says whether the mode is still changed.
@@ -90,13 +97,14 @@ class Tenancy {
   [[nodiscard]] Placement placement_to_restore() const {
     Placement p = placement_of(window_);
     if (!request_.may_change_window) return p;
-    if (((p.style ^ covering_.style) & ~kStateStyles) == 0)
-      p.style = (windowed_.style & ~kStateStyles) | (p.style & kStateStyles);
-    if (((p.extended_style ^ covering_.extended_style) & ~kStateExtendedStyles) == 0)
+    if (!program_set_style_) p.style = (windowed_.style & ~kStateStyles) | (p.style & kStateStyles);
+    if (!program_set_extended_style_)
       p.extended_style = (windowed_.extended_style & ~WS_EX_TOPMOST) | (p.extended_style & WS_EX_TOPMOST);
+    // The system moves windows too, so only a frameless style tells that covering the monitor is meant.
+    const bool borderless = program_set_style_ && !(p.style & WS_CAPTION);
     const RECT monitor = monitor_rect();
-    if (IsIconic(window_) || EqualRect(&p.rect, &covering_.rect) || EqualRect(&p.rect, &monitor))
-      p.rect = windowed_.rect;
+    const bool covers = !covering_ || EqualRect(&p.rect, &*covering_) || EqualRect(&p.rect, &monitor);
+    if (IsIconic(window_) || (covers && !borderless)) p.rect = windowed_.rect;
     return p;
   }
 
@@ -116,21 +124,22 @@ class Tenancy {
   void take_display() {
     const std::optional<DisplayMode> real = find_mode(real_modes(), request_.mode);
     if (real && *real != real_mode()) {
+      mode_is_changed_ = true;  // already, for whoever takes over when the window hears of it
       DEVMODEW mode{};
       mode.dmSize = sizeof mode;
       mode.dmFields = DM_PELSWIDTH | DM_PELSHEIGHT | DM_DISPLAYFREQUENCY;
       mode.dmPelsWidth = real->size.width;
       mode.dmPelsHeight = real->size.height;
       mode.dmDisplayFrequency = real->hertz;
-      if (ChangeDisplaySettingsW(&mode, CDS_FULLSCREEN) == DISP_CHANGE_SUCCESSFUL) mode_is_changed_ = true;
+      ChangeDisplaySettingsW(&mode, CDS_FULLSCREEN);
     }
+    if (ended_) return;  // by the window's procedure, meanwhile
     if (!real || *real != real_mode()) {
       give_display_back();
       pretend_mode(DisplayMode{mode_size(), request_.mode.hertz ? request_.mode.hertz : real_mode().hertz});
     } else {
       pretend_mode(std::nullopt);
     }
-    if (ended_) give_display_back();  // by the window's procedure, meanwhile
   }
 
   // Says whether that took a change of mode.
@@ -141,17 +150,26 @@ class Tenancy {
     return true;
   }
 
+  void set_own(int index, LONG style) {
+    own_change_ = index;
+    if (!ended_) SetWindowLongW(window_, index, style);
+    own_change_ = 0;
+  }
+
   void cover_monitor(UINT flags) {
     move_window(window_, monitor_rect(), flags);
-    covering_ = placement_of(window_);
+    covering_ = placement_of(window_).rect;
   }
 
   HWND window_;
   FullScreenRequest request_;
   Placement windowed_;
-  Placement covering_;
+  std::optional<RECT> covering_;
+  std::atomic<int> own_change_ = 0;
+  std::atomic<bool> program_set_style_ = false;
+  std::atomic<bool> program_set_extended_style_ = false;
   std::atomic<bool> mode_is_changed_ = false;
-  std::atomic<bool> active_ = true;
+  std::atomic<bool> active_;
   std::atomic<bool> ended_ = false;
 };
 
@@ -187,6 +205,9 @@ class Watcher {
         if (const std::shared_ptr<Tenancy> held = tenancy()) held->set_active(message.wParam != FALSE);
       } catch (const std::bad_alloc&) {  // the mode stays as it is, and Present scales
       }
+    } else if (code == HC_ACTION && message.message == WM_STYLECHANGING) {
+      if (const std::shared_ptr<Tenancy> held = tenancy(); held && message.hwnd == held->window())
+        held->note_style_change(static_cast<int>(message.wParam));
     }
     return CallNextHookEx(nullptr, code, from_this_thread, details);
   }
@@ -241,10 +262,10 @@ std::unique_ptr<FullScreen> enter_full_screen(const FullScreenRequest& request) 
   const auto tenancy = std::make_shared<Tenancy>(request, earlier.get());
   auto full_screen = std::make_unique<Win32FullScreen>(tenancy);
   const bool mode_is_changed = earlier && earlier->hand_over();
+  g_watcher.watch(tenancy);  // first, so that a Reset from the window's procedure takes over from this one
   if (earlier && earlier->window() != tenancy->window())
     earlier->restore_window(earlier->placement_to_restore());
   tenancy->begin(mode_is_changed);
-  g_watcher.watch(tenancy);
   return full_screen;
 }
 

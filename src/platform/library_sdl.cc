@@ -30,9 +30,13 @@ const Library* remembered(const std::optional<Library>& found = std::nullopt) {
 
 }  // namespace
 
+const Library* find_linked_library() {
+  const Library* const known = remembered();
+  return known ? known : remembered(find_in(RTLD_DEFAULT));
+}
+
 const Library* find_library() {
-  if (const Library* const known = remembered()) return known;
-  if (const std::optional<Library> linked = find_in(RTLD_DEFAULT)) return remembered(linked);
+  if (const Library* const linked = find_linked_library()) return linked;
   void* const loaded_privately = dlopen("libSDL2-2.0.so.0", RTLD_NOW | RTLD_NOLOAD);
   return loaded_privately ? remembered(find_in(loaded_privately)) : nullptr;
 }

@@ -14,4 +14,7 @@ struct Library {
 // Null if there is none yet. Once found, it stays loaded.
 const Library* find_library();
 
+// The same without searching the disk, which a copy that was loaded privately takes the first time.
+const Library* find_linked_library();
+
 }  // namespace soft9::sdl

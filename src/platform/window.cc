@@ -5,7 +5,8 @@
 namespace soft9 {
 
 std::optional<Point> cursor_move(Point now, Point wanted, std::optional<Size> mode, const Rect& client) {
-  if (!mode || client.empty()) return now == wanted ? std::nullopt : std::optional(wanted);
+  if (now == wanted) return std::nullopt;  // an echo of GetCursorPos, which is never scaled
+  if (!mode || client.empty()) return wanted;
   if (map_point({now.x - client.left, now.y - client.top}, client.size(), *mode) == wanted)
     return std::nullopt;
   const Point inside{std::clamp(wanted.x, 0, mode->width - 1), std::clamp(wanted.y, 0, mode->height - 1)};

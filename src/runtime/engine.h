@@ -56,7 +56,7 @@ class Engine {
     return queue_;
   }
 
-  void pause_for_fork() { queue_.pause_for_fork(); }
+  bool pause_for_fork(Clock::time_point deadline) { return queue_.pause_for_fork(deadline); }
   void resume_after_fork(ForkSide side) { queue_.resume_after_fork(side); }
 
   // While this is set, commands are dropped.

@@ -109,7 +109,6 @@ bool WorkQueue::run_one_band(Lock& lock, Slots candidates, End end, Scratch scra
   lock.unlock();
   slot->job.run(band, scratch);
   lock.lock();
-  if (forking_) announce_change();
   if (--slot->running > 0 || left.size() > 0) return true;
 
   slot->accesses.clear();
@@ -188,11 +187,14 @@ void WorkQueue::hold(bool held) {
   announce_change();
 }
 
-void WorkQueue::pause_for_fork() {
-  Lock lock(mutex_);
+bool WorkQueue::pause_for_fork(Clock::time_point deadline) {
   forking_ = true;
-  while (std::ranges::any_of(slots_, &Slot::running)) await_change(lock);
-  lock.release();
+  const bool paused = keep_trying(deadline, [&] {
+    Lock lock(mutex_, std::try_to_lock);
+    return lock && std::ranges::none_of(slots_, &Slot::running) && lock.release();
+  });
+  if (!paused) forking_ = false;  // a worker that has dozed off meanwhile wakes with the next job
+  return paused;
 }
 
 void WorkQueue::resume_after_fork(ForkSide side) {

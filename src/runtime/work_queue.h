@@ -61,7 +61,7 @@ class WorkQueue {
   [[nodiscard]] Scratch scratch() const { return callers_scratch_.all(); }
 
   // Between these two no band is half done. A child starts workers of its own when it needs them.
-  void pause_for_fork();
+  bool pause_for_fork(Clock::time_point deadline);
   void resume_after_fork(ForkSide side);
 
  private:
@@ -107,7 +107,7 @@ class WorkQueue {
   int threads_;
   bool held_ = false;
   bool stopping_ = false;
-  bool forking_ = false;
+  std::atomic<bool> forking_ = false;
   ScratchMemory callers_scratch_;
   std::list<Worker> workers_;
 };

@@ -27,6 +27,31 @@ TEST_F(WineProfile, StretchesOnePlainSurfaceOntoAnother) {
   EXPECT_REFUSED(copy(target(8, 12), to), "kinds-refused");
 }
 
+TEST_F(WineProfile, StretchesOntoEveryRgbFormatAndNoOther) {
+  open("wine");
+  std::mt19937 random(1);
+  for (const model::Spec& spec : model::colour_formats()) {
+    if (spec.kind == model::Kind::Dxt) continue;
+    const auto format = static_cast<D3DFORMAT>(spec.id);
+    const Surface from = plain(20, 8, format), to = plain(34, 14, format);
+    Locked(from).picture().randomise(random);
+    for (const D3DTEXTUREFILTERTYPE filter : {D3DTEXF_POINT, D3DTEXF_LINEAR}) {
+      const auto stretch = [&] { return device->StretchRect(from, nullptr, to, nullptr, filter); };
+      if (spec.kind == model::Kind::Yuv) {
+        EXPECT_REFUSED(stretch(), "no-conversion") << spec.name;
+        continue;
+      }
+      ASSERT_OK(stretch());
+      const model::Blit blit{Locked(from).picture(),
+                             {0, 0, 20, 8},
+                             Locked(to).picture(),
+                             {0, 0, 34, 14},
+                             filter == D3DTEXF_LINEAR};
+      EXPECT_EQ(model::judge(blit).first_fault, "") << spec.name;
+    }
+  }
+}
+
 TEST_F(WineProfile, CreatesPaletteTexturesWithoutAdvertisingThem) {
   const auto check = [&](D3DRESOURCETYPE type, D3DFORMAT format) {
     return d3d->CheckDeviceFormat(0, D3DDEVTYPE_HAL, D3DFMT_X8R8G8B8, 0, type, format);

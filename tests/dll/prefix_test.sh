@@ -30,3 +30,16 @@ for override in builtin ''; do
   check test "$(state)" = "$before"
   wine reg delete 'HKCU\Software\Wine\DllOverrides' /v d3d9 /f >/dev/null || true
 done
+
+before=$(state)
+if WINE=false "$zip/wine-prefix.sh" install; then check false; fi
+check test "$(state)" = "$before"
+
+# Another d3d9 that was installed over soft9 keeps its override.
+dll=$WINEPREFIX/drive_c/windows/system32/d3d9.dll
+"$zip/wine-prefix.sh" install
+echo other >"$dll"
+"$zip/wine-prefix.sh" remove
+check grep -q other "$dll"
+mv "$dll.before-soft9" "$dll"
+check wine reg delete 'HKCU\Software\Wine\DllOverrides' /v d3d9 /f

@@ -1,5 +1,6 @@
 // The library as a guest in a Linux process: forks, signals, pinned threads and exceptions.
 #include <dlfcn.h>
+#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -86,6 +87,17 @@ TEST_F(Process, AForkWaitsForAnotherThreadsCall) {
   for (int round = 0; round < 20; ++round)
     ASSERT_TRUE(in_child(
         [&] { return device->ColorFill(surface, nullptr, 7) == D3D_OK && *Locked(surface).row() == 7; }));
+}
+
+TEST_F(Process, ACrashHandlerMayForkFromInsideABlit) {
+  EXPECT_TRUE(in_child([&] {
+    const Surface from = plain(2048, 2048), to = target(2000, 2000);
+    const auto page = reinterpret_cast<uintptr_t>(Locked(from).row(1000)) & ~uintptr_t{0xFFFF};
+    mprotect(reinterpret_cast<void*>(page), 0x10000, PROT_NONE);
+    std::signal(SIGSEGV, [](int) { _exit(fork() < 0 ? 1 : 0); });
+    device->StretchRect(from, nullptr, to, nullptr, D3DTEXF_LINEAR);
+    return Locked(to).row() == nullptr;
+  }));
 }
 
 TEST_F(Process, WorkersLeaveSignalsToTheProgram) {

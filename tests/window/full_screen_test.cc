@@ -1,4 +1,6 @@
 // On the desktop of support/desktop.sh, which has 800x600 and lacks 1280x720.
+#include <optional>
+
 #include "window/test_window.h"
 
 namespace {
@@ -99,6 +101,16 @@ TEST_F(FullScreen, ScalesRectanglesAndTheMouseWhereTheModeIsLacking) {
   EXPECT_TRUE(reported_mode() == kDesktop);
 }
 
+TEST_F(FullScreen, ARefusedResetExStaysInIt) {
+  open_ex();
+  ASSERT_OK(enter(kOwnMode));
+  D3DPRESENT_PARAMETERS bad = parameters;
+  bad.BackBufferCount = 99;
+  EXPECT_REFUSED(device_ex->ResetEx(&bad, nullptr), "bad-present-parameters");
+  EXPECT_TRUE(screen_becomes(kOwnMode) && reported_mode() == kOwnMode);
+  device_ex.reset();
+}
+
 TEST_F(FullScreen, HasAGammaRamp) {
   ASSERT_OK(enter(kOwnMode));
   ASSERT_TRUE(window_becomes(kOwnMode));
@@ -137,6 +149,80 @@ TEST_F(FullScreen, RestoresOnlyTheStyleThatTheProgramLeftAlone) {
   SetWindowLongW(window.handle(), GWL_STYLE, WS_VISIBLE | WS_CAPTION);
   ASSERT_OK(leave());
   EXPECT_EQ(frame(), DWORD{WS_CAPTION});
+}
+
+TEST_F(FullScreen, AProgramMayMakeItsWindowBorderless) {
+  SetWindowLongW(window.handle(), GWL_STYLE, WS_VISIBLE | WS_OVERLAPPEDWINDOW);
+  ASSERT_OK(enter(kScaledMode));
+  SetWindowLongW(window.handle(), GWL_STYLE, WS_VISIBLE | WS_POPUP);
+  ASSERT_OK(leave());
+  EXPECT_EQ(GetWindowLongW(window.handle(), GWL_STYLE) & (WS_CAPTION | WS_POPUP), WS_POPUP);
+  EXPECT_TRUE(window.size() == kDesktop);
+}
+
+TEST_F(FullScreen, AResetInTheBackgroundLeavesTheDisplayAlone) {
+  ASSERT_OK(enter(kOwnMode));
+  ASSERT_TRUE(window_becomes(kOwnMode));
+  window.while_in_background([&] {
+    EXPECT_TRUE(screen_becomes(kDesktop));
+    EXPECT_OK(enter({1024, 768}));
+    EXPECT_TRUE(window.screen_size() == kDesktop);
+  });
+  EXPECT_TRUE(screen_becomes({1024, 768}));
+}
+
+TEST_F(FullScreen, TheCursorIsPlacedInTheModeAndAnEchoLeavesIt) {
+  ASSERT_OK(enter(kScaledMode));
+  ASSERT_OK(device->SetCursorProperties(0, 0, plain(32, 32, kArgb, D3DPOOL_SCRATCH)));
+  POINT at{};
+  for (const POINT wanted : {POINT{100, 200}, POINT{150, 300}}) {
+    device->SetCursorPosition(wanted.x, wanted.y, 0);
+    GetCursorPos(&at);
+    EXPECT_EQ(std::pair(at.x, at.y), std::pair(LONG{150}, LONG{300}));
+  }
+}
+
+// As many programs do, the window's procedure resets the device when its size changes.
+class ResetOnSize : public FullScreen {
+ protected:
+  ResetOnSize() {
+    SetWindowLongPtrW(window.handle(), GWLP_USERDATA, reinterpret_cast<LONG_PTR>(this));
+    SetWindowLongPtrW(window.handle(), GWLP_WNDPROC, reinterpret_cast<LONG_PTR>(procedure));
+  }
+  ~ResetOnSize() override {
+    SetWindowLongPtrW(window.handle(), GWLP_WNDPROC, reinterpret_cast<LONG_PTR>(DefWindowProcW));
+  }
+
+  static LRESULT CALLBACK procedure(HWND window, UINT message, WPARAM w, LPARAM l) {
+    auto& self = *reinterpret_cast<ResetOnSize*>(GetWindowLongPtrW(window, GWLP_USERDATA));
+    if (message == WM_SIZE && self.next) {
+      D3DPRESENT_PARAMETERS p = *std::exchange(self.next, std::nullopt);
+      EXPECT_OK(self.borrowed->Reset(&p));
+    }
+    return DefWindowProcW(window, message, w, l);
+  }
+
+  IDirect3DDevice9* borrowed = device;
+  std::optional<D3DPRESENT_PARAMETERS> next;
+};
+
+TEST_F(ResetOnSize, TheLatestResetWins) {
+  next = in_mode(parameters, {1024, 768});
+  ASSERT_OK(enter(kOwnMode));
+  EXPECT_TRUE(screen_becomes({1024, 768}) && window_becomes({1024, 768}));
+  ASSERT_OK(leave());
+  EXPECT_TRUE(screen_becomes(kDesktop) && window_becomes({64, 64}));
+  next = parameters;
+  ASSERT_OK(enter(kOwnMode));
+  EXPECT_TRUE(screen_becomes(kDesktop) && window_becomes({64, 64}));
+}
+
+TEST_F(ResetOnSize, DuringTheLastRelease) {
+  ASSERT_OK(enter(kOwnMode));
+  ASSERT_TRUE(window_becomes(kOwnMode));
+  next = in_mode(parameters, kOwnMode);
+  EXPECT_EQ(device.reset(), 0U);
+  EXPECT_FALSE(next);
 }
 
 // A process reads the system's DPI as it starts, so this one starts another.
