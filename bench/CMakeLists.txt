@@ -1,8 +1,11 @@
 if(NOT WIN32)
   find_package(PkgConfig REQUIRED)
-  pkg_check_modules(peers REQUIRED IMPORTED_TARGET pixman-1 libswscale libavutil sdl2)
+  pkg_check_modules(peers REQUIRED IMPORTED_TARGET pixman-1 libswscale libavutil sdl2 zimg)
   find_path(opencv_headers opencv2/imgproc.hpp PATH_SUFFIXES opencv4 REQUIRED)
-  add_executable(blit_bench blit_bench.cc peers.cc peer_libyuv.cc peer_others.cc)
+  add_executable(blit_bench blit_bench.cc against_peers.cc other_suites.cc player.cc floor.cc peers.cc
+    peer_libyuv.cc peer_others.cc peer_swscale.cc peer_zimg.cc ../tests/model/formats.cc ../tests/model/model.cc)
+  target_include_directories(blit_bench PRIVATE ../tests)
+  target_compile_options(blit_bench PRIVATE -O2)
   target_include_directories(blit_bench SYSTEM PRIVATE ${opencv_headers})
   target_link_libraries(blit_bench PRIVATE soft9 PkgConfig::peers yuv opencv_imgproc opencv_core)
 endif()

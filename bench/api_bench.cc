@@ -16,24 +16,25 @@ struct Vertex {
   float u, v;
 };
 
+constexpr size_t kFrames = 4;
+
 class Timer {
  public:
   explicit Timer(IDirect3DDevice9& device)
       : event_(create<IDirect3DQuery9>(
             "CreateQuery", [&](auto out) { return device.CreateQuery(D3DQUERYTYPE_EVENT, out); })) {}
 
-  // Sleeping between polls leaves the cores to whoever does the work.
-  void time(const std::string& name, const std::function<void()>& work) const {
+  // Both sides are asked again at once, by a thread that gives way to any other that can run.
+  void time(const std::string& name, const std::function<void(size_t turn)>& work) const {
+    size_t turn = 0;
     const auto run = [&] {
-      work();
+      work(turn++);
       event_->Issue(D3DISSUE_END);
-      while (event_->GetData(nullptr, 0, D3DGETDATA_FLUSH) == S_FALSE)
-        std::this_thread::sleep_for(std::chrono::milliseconds(1));
+      while (event_->GetData(nullptr, 0, D3DGETDATA_FLUSH) == S_FALSE) std::this_thread::yield();
     };
-    run();
-    run();
+    while (turn < kFrames) run();
     std::vector<double> times;
-    for (double spent = 0; times.size() < 5 || spent < 0.3; spent += times.back())
+    for (double spent = 0; times.size() < 5 || spent < 0.15; spent += times.back())
       times.push_back(seconds_for(run));
     std::printf("%.4f\t%s\n", median(times) * 1e3, name.c_str());
   }
@@ -72,7 +73,7 @@ void time_draws(IDirect3DDevice9& device, const Timer& timer) {
     device.SetSamplerState(0, D3DSAMP_MAGFILTER, filter);
     device.SetSamplerState(0, D3DSAMP_MINFILTER, filter);
     device.SetRenderState(D3DRS_ALPHABLENDENABLE, blends);
-    timer.time(name, [&] {
+    timer.time(name, [&](size_t) {
       device.BeginScene();
       check(device.DrawPrimitiveUP(D3DPT_TRIANGLELIST, static_cast<UINT>(vertices.size() / 3),
                                    vertices.data(), sizeof(Vertex)),
@@ -120,8 +121,8 @@ int main() {
   const Timer timer(*device);
   for (const Workload& w : twelve_workloads()) {
     try {
-      const Blit blit(device.get(), w);
-      timer.time(w.name, [&] { blit.start(); });
+      const Ring ring(device.get(), w, kFrames);
+      timer.time(w.name, [&](size_t turn) { ring.start(turn); });
     } catch (const std::runtime_error&) {
       std::printf("0\t%s\n", w.name.c_str());  // Wine lacks some formats
     }

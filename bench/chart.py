@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from xml.sax.saxutils import escape
 
 LEFT, PER_TIMES, ROW, TOP = 250, 52, 30, 52
-COLOURS = {"1 thread": "#1f6fb2", "2 threads": "#9cc7e8"}
+COLOURS = {"1 thread against 1": "#1f6fb2", "2 against 2": "#9cc7e8"}
+COLUMNS = (5, 10)
 
 
 @dataclass
@@ -19,9 +20,9 @@ def read_results(table: str) -> list[Result]:
     results: list[Result] = []
     for line in table.splitlines():
         cells = [cell.strip(" *") for cell in line.split("|")[1:-1]]
-        if len(cells) == 7 and cells[-1].endswith("x"):
-            results.append(Result(cells[0], [float(cell[:-1]) for cell in cells[-2:]]))
-            if cells[0] == "Geometric mean":
+        if len(cells) == 12 and cells[COLUMNS[0]].endswith("x"):
+            results.append(Result(cells[0], [float(cells[column][:-1]) for column in COLUMNS]))
+            if cells[0] == "Worst":
                 break
     return results
 
@@ -40,10 +41,10 @@ def chart(results: list[Result]) -> str:
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width:.0f}" height="{height}" font-family="sans-serif" font-size="11">',
         '<rect width="100%" height="100%" fill="white"/>',
-        text(LEFT, 18, "Speed as a multiple of the best one-thread peer's (the dashed line)"),
+        text(LEFT, 18, "Speed as a multiple of the best peer's (the dashed line)"),
     ]
     for i, (name, colour) in enumerate(COLOURS.items()):
-        parts += [bar(LEFT + 100 * i, 27, 11, colour), text(LEFT + 100 * i + 16, 37, name)]
+        parts += [bar(LEFT + 140 * i, 27, 11, colour), text(LEFT + 140 * i + 16, 37, name)]
     for row, result in enumerate(results):
         top = TOP + ROW * row
         parts.append(text(LEFT - 8, top + 15, result.workload, "end"))

@@ -2,7 +2,7 @@
 # Times api_bench natively, on both DLLs and on Wine's own d3d9, in turns, and prints the best time of each.
 # Run through `./dev bench wine`, which sets up Wine and a display.
 set -euo pipefail
-for _ in 1 2 3; do
+for _ in 1 2 3 4 5; do
   build/release/bin/api_bench | sed 's/^/native\t/'
   wine build/x64/bin/api_bench.exe | sed 's/^/x64\t/'
   wine build/x86/bin/api_bench.exe | sed 's/^/x86\t/'
@@ -18,7 +18,7 @@ done | tr -d '\r' | awk -F '\t' '
       printf "| %s | %.2f | %.2f | %.2f | ", n, best["native", n], best["x64", n], best["x86", n]
       if (wine > 0) printf "%.1f | %.1fx | %.1fx |\n", wine, wine / best["x64", n], wine / best["x86", n]
       else print "unsupported | | |"
-      if (n !~ /^Draw/) { ++blits; x64 += log(best["x64", n] / best["native", n]); x86 += log(best["x86", n] / best["native", n]) }
+      if (n !~ /^Draw/) { ++blits; x64 += log(best["x64", n] / best["native", n]); r = best["x86", n] / best["x64", n]; x86 += log(r); if (r > worst) worst = r }
     }
-    printf "\nOver the blits, the x64 DLL takes %.2f times the native time, and the x86 DLL %.2f.\n", exp(x64 / blits), exp(x86 / blits)
+    printf "\nOver the blits, the x64 DLL takes %.2f times the native time, and the x86 DLL %.2f times the x64 one, %.2f at worst.\n", exp(x64 / blits), exp(x86 / blits), worst
   }'

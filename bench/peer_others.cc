@@ -1,13 +1,9 @@
-// pixman, libswscale, OpenCV and SDL2.
+// pixman, OpenCV and SDL2.
 #include <SDL.h>
 #include <pixman.h>
 
 #include <map>
 #include <opencv2/imgproc.hpp>
-
-extern "C" {
-#include <libswscale/swscale.h>
-}
 
 #include "peers.h"
 
@@ -41,12 +37,12 @@ void opencv_convert(In a, In b) {
 
 }  // namespace
 
-void add_pixman(const Task& task, std::vector<Contender>& out) {
+Routes pixman_routes(const Task& task) {
   const std::map<D3DFORMAT, pixman_format_code_t> formats{{D3DFMT_X8R8G8B8, PIXMAN_x8r8g8b8},
                                                           {D3DFMT_R5G6B5, PIXMAN_r5g6b5},
                                                           {D3DFMT_YUY2, PIXMAN_yuy2},
                                                           {kYv12, PIXMAN_yv12}};
-  if (!formats.contains(task.src.format) || !is_whole(task.src)) return;
+  if (!formats.contains(task.src.format) || !is_whole(task.src)) return {};
   const Step composite = [=](In a, In b) {
     const auto wrap = [&](In p) {
       return pixman_image_create_bits_no_clear(formats.at(p.format), p.size.width, p.size.height,
@@ -54,6 +50,7 @@ void add_pixman(const Task& task, std::vector<Contender>& out) {
     };
     pixman_image_t* const from = wrap(a);
     pixman_image_t* const to = wrap(b);
+    succeeds(from && to, "pixman_image_create_bits_no_clear");
     pixman_transform_t scale;
     pixman_transform_init_scale(&scale, pixman_double_to_fixed(1.0 * a.size.width / b.size.width),
                                 pixman_double_to_fixed(1.0 * a.size.height / b.size.height));
@@ -64,53 +61,17 @@ void add_pixman(const Task& task, std::vector<Contender>& out) {
     pixman_image_unref(from);
     pixman_image_unref(to);
   };
-  out.push_back({"pixman", [=] { composite(task.src, task.dst); }});
-  if (task.scales() && task.src.format != task.dst.format)
-    add_routes({"pixman", composite, composite}, task, out);
+  Routes routes = routes_of({"pixman", composite, composite}, task);
+  if (task.scales() && task.src.format != task.dst.format) routes.push_back({"pixman", composite});
+  return routes;
 }
 
-void add_swscale(const Task& task, std::vector<Contender>& out) {
-  const std::map<D3DFORMAT, AVPixelFormat> formats{{D3DFMT_X8R8G8B8, AV_PIX_FMT_BGRA},
-                                                   {D3DFMT_R5G6B5, AV_PIX_FMT_RGB565LE},
-                                                   {D3DFMT_YUY2, AV_PIX_FMT_YUYV422},
-                                                   {kYv12, AV_PIX_FMT_YUV420P},
-                                                   {kNv12, AV_PIX_FMT_NV12},
-                                                   {kP010, AV_PIX_FMT_P010LE},
-                                                   {D3DFMT_A2R10G10B10, AV_PIX_FMT_X2RGB10LE}};
-  av_log_set_level(AV_LOG_ERROR);
-  // Each step keeps its context, which is made on its first run.
-  const auto step = [&](int flags) -> Step {
-    return [=, context = std::shared_ptr<SwsContext>()](In a, In b) mutable {
-      if (!context)
-        context.reset(sws_getContext(a.size.width, a.size.height, formats.at(a.format), b.size.width,
-                                     b.size.height, formats.at(b.format), flags, nullptr, nullptr, nullptr),
-                      sws_freeContext);
-      const std::array<uint8_t*, 4> from{a.planes[0], a.planes[1], a.planes[2]},
-          to{b.planes[0], b.planes[1], b.planes[2]};
-      const std::array<int, 4> from_pitches{a.pitches[0], a.pitches[1], a.pitches[2]},
-          to_pitches{b.pitches[0], b.pitches[1], b.pitches[2]};
-      sws_scale(context.get(), from.data(), from_pitches.data(), 0, a.size.height, to.data(),
-                to_pitches.data());
-    };
-  };
-  const auto add = [&](const std::string& name, int flags) {
-    out.push_back({name, [=, direct = step(flags)] { direct(task.src, task.dst); }});
-    if (!task.scales() || task.src.format == task.dst.format) return;
-    // add_routes copies the steps, so each route has contexts of its own.
-    const Step any = step(flags);  // each copy makes its own context
-    add_routes({name, any, any, any}, task, out);
-  };
-  add("swscale", task.linear ? SWS_BILINEAR : SWS_POINT);
-  if (task.linear) add("swscale fast", SWS_FAST_BILINEAR);
-}
-
-void add_opencv(const Task& task, std::vector<Contender>& out) {
+Routes opencv_routes(const Task& task) {
   const D3DFORMAT format = task.src.format;
   const bool planar = format == kNv12 || format == kYv12;
   if (format == kP010 || !is_whole(task.src) ||
       ((planar || format == D3DFMT_YUY2) && task.src.size.width % 2))
-    return;
-  cv::setNumThreads(1);
+    return {};
   const auto resize = [filter = task.linear ? cv::INTER_LINEAR : cv::INTER_NEAREST](In a, In b, int plane,
                                                                                     int type) {
     cv::Mat to = matrix(b, plane, type);
@@ -123,19 +84,26 @@ void add_opencv(const Task& task, std::vector<Contender>& out) {
         resize(a, b, p, p == 1 && format == kNv12 ? CV_8UC2 : CV_8UC1);
     };
   }
-  add_routes(can, task, out);
+  Routes routes = routes_of(can, task);
+  for (Route& route : routes)
+    route.run = [run = route.run, threads = task.threads](In a, In b) {
+      if (cv::getNumThreads() != threads) cv::setNumThreads(threads);
+      run(a, b);
+    };
+  return routes;
 }
 
-void add_sdl(const Task& task, std::vector<Contender>& out) {
+Routes sdl_routes(const Task& task) {
   const std::map<D3DFORMAT, Uint32> formats{{D3DFMT_X8R8G8B8, SDL_PIXELFORMAT_RGB888},
                                             {D3DFMT_R5G6B5, SDL_PIXELFORMAT_RGB565},
                                             {D3DFMT_YUY2, SDL_PIXELFORMAT_YUY2},
                                             {kYv12, SDL_PIXELFORMAT_YV12},
                                             {kNv12, SDL_PIXELFORMAT_NV12}};
-  if (!formats.contains(task.src.format) || !is_whole(task.src)) return;
+  if (!formats.contains(task.src.format) || !is_whole(task.src)) return {};
   const auto convert = [=](In a, In b) {
-    SDL_ConvertPixels(a.size.width, a.size.height, formats.at(a.format), a.planes[0], a.pitches[0],
-                      formats.at(b.format), b.planes[0], b.pitches[0]);
+    succeeds(SDL_ConvertPixels(a.size.width, a.size.height, formats.at(a.format), a.planes[0], a.pitches[0],
+                               formats.at(b.format), b.planes[0], b.pitches[0]) == 0,
+             "SDL_ConvertPixels");
   };
   const auto scale = [stretch = task.linear ? SDL_SoftStretchLinear : SDL_SoftStretch](In a, In b) {
     const auto wrap = [](In p) {
@@ -144,11 +112,12 @@ void add_sdl(const Task& task, std::vector<Contender>& out) {
     };
     SDL_Surface* const from = wrap(a);
     SDL_Surface* const to = wrap(b);
-    stretch(from, nullptr, to, nullptr);
+    succeeds(stretch(from, nullptr, to, nullptr) == 0, "SDL_SoftStretch");
     SDL_FreeSurface(from);
     SDL_FreeSurface(to);
   };
-  add_routes({"SDL2", convert, scale}, task, out);
+  SDL_SetYUVConversionMode(SDL_YUV_CONVERSION_BT601);
+  return routes_of({"SDL2", convert, scale}, task);
 }
 
 }  // namespace bench

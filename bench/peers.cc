@@ -2,11 +2,9 @@
 
 #include <sys/mman.h>
 
-#include <cstring>
-
-#ifdef __SSE2__
-#include <emmintrin.h>
-#endif
+#include <atomic>
+#include <chrono>
+#include <thread>
 
 #include "rig.h"
 
@@ -18,35 +16,35 @@ int pixel_bytes(D3DFORMAT format) {
   return format == D3DFMT_R5G6B5 || format == D3DFMT_YUY2 || format == kP010 ? 2 : 4;
 }
 
-// One byte of each cache line brings in all of it.
-void read_row(const uint8_t* row, size_t bytes) {
-  for (size_t x = 0; x < bytes; x += 64) static_cast<void>(*static_cast<const volatile uint8_t*>(row + x));
-}
-
-void write_row(uint8_t* row, size_t bytes) { std::memset(row, 0x55, bytes); }
-
-void stream_row(uint8_t* row, size_t bytes) {
-#ifdef __SSE2__
-  for (size_t x = -reinterpret_cast<uintptr_t>(row) % 16; x + 16 <= bytes; x += 16)
-    _mm_stream_si128(reinterpret_cast<__m128i*>(row + x), _mm_set1_epi8(0x55));
-#else
-  write_row(row, bytes);
-#endif
-}
-
-// Moves down both pictures together, as a one-pass blitter does.
-void touch_once(const Task& task, void (*write)(uint8_t*, size_t)) {
-  const Size out = task.dst.plane_size(0);
-  std::array<int, 3> next{};
-  for (int y = 0; y < out.height; ++y) {
-    for (int p = 0; p < 3 && task.src.planes[p]; ++p) {
-      const Size in = task.src.plane_size(p);
-      for (; next[p] < (y + 1) * in.height / out.height; ++next[p])
-        read_row(task.src.planes[p] + static_cast<size_t>(next[p]) * task.src.pitches[p], in.width);
-    }
-    write(task.dst.planes[0] + static_cast<size_t>(y) * task.dst.pitches[0], out.width);
+// Does half of a task while the caller does the other. Like soft9's workers, it spins briefly before it
+// sleeps.
+class SecondThread {
+ public:
+  SecondThread() {
+    std::thread([this] { work(); }).detach();
   }
-}
+
+  void run(const std::function<void()>& mine, const std::function<void()>& its) {
+    job_ = &its;
+    job_.notify_one();
+    mine();
+    while (job_) std::this_thread::yield();
+  }
+
+ private:
+  [[noreturn]] void work() {
+    for (;;) {
+      const auto patience = std::chrono::steady_clock::now() + std::chrono::microseconds(200);
+      while (!job_ && std::chrono::steady_clock::now() < patience) {
+      }
+      job_.wait(nullptr);
+      (*job_)();
+      job_ = nullptr;
+    }
+  }
+
+  std::atomic<const std::function<void()>*> job_ = nullptr;
+};
 
 }  // namespace
 
@@ -55,7 +53,9 @@ Size Picture::plane_size(int plane) const {
   return plane == 0 ? Size{bytes, size.height} : Size{format == kYv12 ? bytes / 2 : bytes, size.height / 2};
 }
 
-Picture Picture::in(const D3DLOCKED_RECT& locked, D3DFORMAT format, int surface_height, POINT at, Size size) {
+Picture Picture::in(const D3DLOCKED_RECT& locked, D3DFORMAT format, int surface_height, const RECT& rect) {
+  const POINT at{rect.left, rect.top};
+  const Size size{rect.right - rect.left, rect.bottom - rect.top};
   auto* const base = static_cast<uint8_t*>(locked.pBits);
   const ptrdiff_t pitch = locked.Pitch;
   const ptrdiff_t left = ptrdiff_t{at.x} * pixel_bytes(format);
@@ -81,37 +81,68 @@ Picture Picture::allocate(D3DFORMAT format, Size size) {
   const std::shared_ptr<uint8_t> memory(static_cast<uint8_t*>(std::aligned_alloc(kHugePage, bytes)),
                                         std::free);
   madvise(memory.get(), bytes, MADV_HUGEPAGE);
-  Picture picture = in({pitch, memory.get()}, format, rows, {}, size);
+  Picture picture = in({pitch, memory.get()}, format, rows, {0, 0, size.width, size.height});
   picture.memory = memory;
   return picture;
 }
 
-void add_routes(const Abilities& can, const Task& task, std::vector<Contender>& out) {
-  const auto add = [&](const std::string& how, const Step& first, const Step& second, D3DFORMAT format,
-                       Size size) {
-    if (!first || !second) return;
-    out.push_back({can.library + how, [=, between = Picture::allocate(format, size)] {
-                     first(task.src, between);
-                     second(between, task.dst);
-                   }});
-  };
-  if (!task.scales() || task.src.format == task.dst.format) {
-    if (const Step step = task.scales() ? can.scale_rgb : can.convert)
-      out.push_back({can.library, [=] { step(task.src, task.dst); }});
-    return;
-  }
-  add(", convert first", can.convert, can.scale_rgb, task.dst.format, task.src.size);
-  add(", scale first", can.scale_source, can.convert, task.src.format, task.dst.size);
+Picture Picture::sized(Size smaller) const { return {format, smaller, planes, pitches}; }
+
+Picture Picture::rows(int first, int end) const {
+  Picture part = sized({size.width, end - first});
+  for (int p = 0; p < 3 && planes[p]; ++p)
+    part.planes[p] += static_cast<ptrdiff_t>(p ? first / 2 : first) * pitches[p];
+  return part;
 }
 
-void add_floors(const Task& task, std::vector<Contender>& out) {
-  out.push_back({"floor", [=] { touch_once(task, write_row); }});
-  out.push_back({"floor", [=] { touch_once(task, stream_row); }});
-  if (task.src.format == task.dst.format && !task.scales() && task.src.pitches[0] == task.dst.pitches[0]) {
-    const size_t bytes =
-        static_cast<size_t>(task.src.pitches[0]) * (task.src.size.height - 1) + task.src.plane_size(0).width;
-    out.push_back({"floor", [=] { std::memcpy(task.dst.planes[0], task.src.planes[0], bytes); }});
+Routes routes_of(const Abilities& can, const Task& task) {
+  Routes routes;
+  if (!task.scales() || task.src.format == task.dst.format) {
+    if (const Step step = task.scales() ? can.scale_rgb : can.convert) routes.push_back({can.library, step});
+    return routes;
   }
+  const auto add = [&](const std::string& how, const Step& first, const Step& second, bool scales_first) {
+    if (!first || !second) return;
+    const Picture room = scales_first ? Picture::allocate(task.src.format, task.dst.size)
+                                      : Picture::allocate(task.dst.format, task.src.size);
+    routes.push_back({can.library + how, [=](const Picture& from, const Picture& to) {
+                        const Picture between = room.sized(scales_first ? to.size : from.size);
+                        first(from, between);
+                        second(between, to);
+                      }});
+  };
+  add(", convert first", can.convert, can.scale_rgb, false);
+  add(", scale first", can.scale_source, can.convert, true);
+  return routes;
+}
+
+Routes in_two_bands(Routes (*routes_for)(const Task&), const Task& task) {
+  const auto half = [](const Picture& p, int which) {
+    const int middle = p.size.height / 4 * 2;
+    return which ? p.rows(middle, p.size.height) : p.rows(0, middle);
+  };
+  const auto routes = [&](int which) {
+    return routes_for({half(task.src, which), half(task.dst, which), task.linear});
+  };
+  static SecondThread& second = *new SecondThread;
+  const Routes upper = routes(0), lower = routes(1);
+  Routes both;
+  for (size_t i = 0; upper.size() == lower.size() && i < upper.size(); ++i)
+    both.push_back({upper[i].name + ", in bands",
+                    [=, top = upper[i].run, bottom = lower[i].run](const Picture& a, const Picture& b) {
+                      second.run([&] { top(half(a, 0), half(b, 0)); },
+                                 [&] { bottom(half(a, 1), half(b, 1)); });
+                    }});
+  return both;
+}
+
+Routes peer_routes(const Task& task) {
+  Routes all;
+  const auto add = [&](const Routes& some) { all.insert(all.end(), some.begin(), some.end()); };
+  for (const auto routes : {swscale_routes, opencv_routes}) add(routes(task));
+  for (const auto routes : {libyuv_routes, pixman_routes, sdl_routes, zimg_routes})
+    add(task.threads == 1 ? routes(task) : in_two_bands(routes, task));
+  return all;
 }
 
 }  // namespace bench

@@ -36,6 +36,7 @@ inline Com<IDirect3DDevice9> make_device(HWND window = nullptr, Size size = {16,
                                    D3DFMT_X8R8G8B8};
   parameters.SwapEffect = D3DSWAPEFFECT_DISCARD;
   parameters.Windowed = TRUE;
+  parameters.PresentationInterval = D3DPRESENT_INTERVAL_IMMEDIATE;
   return create<IDirect3DDevice9>("CreateDevice", [&](auto out) {
     return direct3d->CreateDevice(0, D3DDEVTYPE_HAL, window, D3DCREATE_HARDWARE_VERTEXPROCESSING, &parameters,
                                   out);
@@ -63,10 +64,11 @@ inline void fill_randomly(IDirect3DSurface9* surface) {
   check(surface->LockRect(&locked, nullptr, 0), "LockRect");
   const size_t rows = is_planar(desc.Format) ? desc.Height * 3 / 2 : desc.Height;
   const bool floats = desc.Format >= D3DFMT_R16F && desc.Format <= D3DFMT_A32B32G32R32F;
-  std::mt19937 random(1);
+  uint64_t state = 1;
   auto* const words = static_cast<uint32_t*>(locked.pBits);
   for (size_t i = 0; i < rows * locked.Pitch / 4; ++i) {
-    const auto word = static_cast<uint32_t>(random());
+    state = state * 6364136223846793005 + 1442695040888963407;
+    const auto word = static_cast<uint32_t>(state >> 32);
     words[i] = !floats                               ? word
                : desc.Format <= D3DFMT_A16B16G16R16F ? (word & 0x1BFF1BFF) | 0x20002000
                                                      : (word >> 7) | 0x3C000000;
@@ -74,42 +76,59 @@ inline void fill_randomly(IDirect3DSurface9* surface) {
   surface->UnlockRect();
 }
 
-// One workload's surfaces on one device.
-class Blit {
+// One workload's surfaces on one device: a source and a destination for each frame.
+class Ring {
  public:
-  Blit(IDirect3DDevice9* device, const Workload& w)
-      : device_(device),
-        filter_(w.filter),
-        src_rect_{w.src_at.x, w.src_at.y, w.src_at.x + w.src.width, w.src_at.y + w.src.height},
-        dst_rect_{w.dst_at.x, w.dst_at.y, w.dst_at.x + w.dst.width, w.dst_at.y + w.dst.height} {
-    src = create<IDirect3DSurface9>("CreateOffscreenPlainSurface", [&](auto out) {
-      return device->CreateOffscreenPlainSurface(even(src_rect_.right), even(src_rect_.bottom), w.from,
-                                                 D3DPOOL_DEFAULT, out, nullptr);
-    });
-    dst = create<IDirect3DSurface9>("CreateRenderTarget", [&](auto out) {
-      return device->CreateRenderTarget(dst_rect_.right, dst_rect_.bottom, w.to, D3DMULTISAMPLE_NONE, 0, TRUE,
-                                        out, nullptr);
-    });
-    fill_randomly(src.get());
+  struct Frame {
+    Com<IDirect3DSurface9> src, dst;
+  };
+
+  Ring(IDirect3DDevice9* device, const Workload& w, size_t count) : workload(w), device_(device) {
+    const RECT from = src_rect(), to = dst_rect(0);
+    for (size_t i = 0; i < count; ++i) {
+      Frame& frame = frames.emplace_back();
+      frame.src = create<IDirect3DSurface9>("CreateOffscreenPlainSurface", [&](auto out) {
+        return device->CreateOffscreenPlainSurface(even(from.right), even(from.bottom), w.from,
+                                                   D3DPOOL_DEFAULT, out, nullptr);
+      });
+      frame.dst = create<IDirect3DSurface9>("CreateRenderTarget", [&](auto out) {
+        return device->CreateRenderTarget(to.right, to.bottom, w.to, D3DMULTISAMPLE_NONE, 0, TRUE, out,
+                                          nullptr);
+      });
+      fill_randomly(frame.src.get());
+    }
   }
 
-  void start() const {
-    check(device_->StretchRect(src.get(), &src_rect_, dst.get(), &dst_rect_, filter_), "StretchRect");
+  // A window that is being resized goes through more sizes than there are surfaces, or than soft9 keeps
+  // plans.
+  [[nodiscard]] size_t turns() const { return workload.resizing ? 40 : frames.size(); }
+  [[nodiscard]] const Frame& frame(size_t turn) const { return frames[turn % frames.size()]; }
+
+  [[nodiscard]] RECT src_rect() const { return rect(workload.src_at, workload.src); }
+  [[nodiscard]] RECT dst_rect(size_t turn) const {
+    const int less = workload.resizing ? 2 * static_cast<int>(turn) : 0;
+    return rect(workload.dst_at, {workload.dst.width - less, workload.dst.height - less});
   }
 
-  void run() const {
-    start();
-    memory_of(dst.get());
+  void start(size_t turn) const {
+    const RECT from = src_rect(), to = dst_rect(turn);
+    check(device_->StretchRect(frame(turn).src.get(), &from, frame(turn).dst.get(), &to, workload.filter),
+          "StretchRect");
   }
 
-  Com<IDirect3DSurface9> src, dst;
+  void run(size_t turn) const {
+    start(turn);
+    memory_of(frame(turn).dst.get());
+  }
+
+  const Workload workload;
+  std::vector<Frame> frames;
 
  private:
   static UINT even(LONG side) { return (side + 1) / 2 * 2; }
+  static RECT rect(POINT at, Size size) { return {at.x, at.y, at.x + size.width, at.y + size.height}; }
 
   IDirect3DDevice9* device_;
-  D3DTEXTUREFILTERTYPE filter_;
-  RECT src_rect_, dst_rect_;
 };
 
 }  // namespace bench

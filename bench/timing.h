@@ -11,7 +11,7 @@ namespace bench {
 
 struct Contender {
   std::string name;
-  std::function<void()> run;
+  std::function<void(size_t frame)> run;
   double seconds = 0;  // the median, once raced
 };
 
@@ -26,24 +26,17 @@ inline double median(std::vector<double> values) {
   return values[values.size() / 2];
 }
 
-inline double geometric_mean(const std::vector<double>& values) {
-  double logs = 0;
-  for (const double value : values) logs += std::log(value);
-  return std::exp(logs / static_cast<double>(values.size()));
-}
-
-// Takes turns, so that a busy spell hurts all alike. Each turn starts with runs that only warm the caches.
-// A contender that is far behind after two rounds sits out the rest.
-inline void race(std::vector<Contender>& contenders, int rounds) {
+// Takes turns, so that a busy spell hurts all alike. A turn goes round a ring of frames once to settle the
+// caches, and is then timed on each. With one frame, the caches are warm.
+inline void race(const std::vector<Contender*>& contenders, size_t frames, int rounds) {
+  const size_t runs = std::max<size_t>(frames, 3);
   std::vector<std::vector<double>> times(contenders.size());
   for (int round = 0; round < rounds; ++round) {
-    const double best = std::ranges::min(contenders, {}, &Contender::seconds).seconds;
     for (size_t i = 0; i < contenders.size(); ++i) {
-      Contender& contender = contenders[i];
-      if (round >= 2 && contender.seconds > 25 * best) continue;
-      contender.run();
-      contender.run();
-      for (int run = 0; run < 3; ++run) times[i].push_back(seconds_for(contender.run));
+      Contender& contender = *contenders[i];
+      for (size_t run = 0; run < runs; ++run) contender.run(run % frames);
+      for (size_t run = 0; run < runs; ++run)
+        times[i].push_back(seconds_for([&] { contender.run(run % frames); }));
       contender.seconds = median(times[i]);
     }
   }

@@ -2,6 +2,7 @@
 
 #include <d3d9.h>
 
+#include <random>
 #include <string>
 #include <vector>
 
@@ -26,6 +27,7 @@ struct Workload {
   D3DFORMAT to = D3DFMT_X8R8G8B8;
   POINT src_at{};  // where the rectangles start in surfaces that much larger
   POINT dst_at{};
+  bool resizing = false;  // each blit has another destination size
 };
 
 inline std::vector<Workload> twelve_workloads() {
@@ -44,6 +46,45 @@ inline std::vector<Workload> twelve_workloads() {
       {"YUY2 linear 1080p to 720p", D3DFMT_YUY2, k1080, k720},
       {"P010 linear 1080p to 1440p, 10-bit", kP010, k1080, {2560, 1440}, D3DTEXF_LINEAR, D3DFMT_A2R10G10B10},
   };
+}
+
+// Peers can start a YUV rectangle only on a chroma sample, so those are even.
+inline std::vector<Workload> odd_workloads(uint32_t seed) {
+  const std::pair<const char*, D3DFORMAT> formats[] = {{"XRGB", D3DFMT_X8R8G8B8}, {"NV12", kNv12},
+                                                       {"R5G6B5", D3DFMT_R5G6B5}, {"YV12", kYv12},
+                                                       {"XRGB", D3DFMT_X8R8G8B8}, {"YUY2", D3DFMT_YUY2}};
+  std::mt19937 random(seed);
+  const auto between = [&](int low, int high) { return low + static_cast<int>(random() % (high - low)); };
+  std::vector<Workload> result;
+  for (size_t i = 0; i < 30; ++i) {
+    const auto& [name, format] = formats[i % std::size(formats)];
+    const int step = format > 255 ? 2 : 1;
+    Workload w{"",
+               format,
+               {between(200, 2600) | 1, between(150, 1500) | 1},
+               {between(200, 2600) | 1, between(150, 1500) | 1},
+               i % 5 == 4 ? D3DTEXF_POINT : D3DTEXF_LINEAR};
+    w.src_at = {between(1, 9) * step, between(1, 9) * step};
+    w.dst_at = {between(1, 17), between(1, 17)};
+    const auto text = [](Size s) { return std::to_string(s.width) + "x" + std::to_string(s.height); };
+    w.name = name + std::string(w.filter == D3DTEXF_POINT ? " point " : " linear ") + text(w.src) + " to " +
+             text(w.dst);
+    result.push_back(w);
+  }
+  return result;
+}
+
+inline std::vector<Workload> resizing_workloads() {
+  return {{.name = "XRGB 720p to a new size near 1080p",
+           .from = D3DFMT_X8R8G8B8,
+           .src = {1280, 720},
+           .dst = {1920, 1080},
+           .resizing = true},
+          {.name = "NV12 1080p to a new size near 720p",
+           .from = kNv12,
+           .src = {1920, 1080},
+           .dst = {1280, 720},
+           .resizing = true}};
 }
 
 }  // namespace bench

@@ -2,12 +2,15 @@
 
 #include <algorithm>
 #include <concepts>
+#include <cstddef>
 #include <cstdint>
 
 namespace soft9 {
 
 // The longest side of any surface. Sampling arithmetic relies on it to stay within 32 bits.
 inline constexpr int kMaxSide = 16384;
+
+inline constexpr size_t kCacheLine = 64;
 
 template <std::integral T>
 constexpr T divide_up(T value, std::type_identity_t<T> divisor) {

@@ -4,9 +4,9 @@
 #include <cstdint>
 #include <memory>
 
-namespace soft9 {
+#include "base/geometry.h"
 
-inline constexpr size_t kCacheLine = 64;
+namespace soft9 {
 
 // Zeroed memory that starts on a cache line and ends in 64 spare bytes, which real programs overrun into.
 class PixelMemory {

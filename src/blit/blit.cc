@@ -5,11 +5,12 @@
 namespace soft9 {
 
 void Blit::run(Range rows, Scratch scratch) const {
-  plan->run(src, dst, rows, scratch);
+  plan->run({src, dst, rows, stores}, scratch);
+  if (stores == Stores::Streamed) kernels->copy.finish_streaming();
   for (int s = 1; s < dst.image.samples; ++s) {
     const Region sample{dst.image.sample(s), dst.rect};
     if (sample_for_sample) {
-      plan->run({src.image.sample(s), src.rect}, sample, rows, scratch);
+      plan->run({{src.image.sample(s), src.rect}, sample, rows}, scratch);
       continue;
     }
     for (int y = rows.begin; y < rows.end; ++y)
@@ -34,7 +35,7 @@ Blit Blitter::prepare(const Region& src, const Region& dst, Filter filter,
     }
     std::rotate(recent_.begin(), entry, entry + 1);
   }
-  return {last_plan().get(), src, dst, sample_for_sample};
+  return {last_plan().get(), &kernels_, src, dst, sample_for_sample};
 }
 
 }  // namespace soft9

@@ -11,9 +11,11 @@ namespace soft9 {
 // A self-contained command, which can run over any band of rows on any thread.
 struct Blit {
   const Plan* plan = nullptr;
+  const Kernels* kernels = nullptr;
   Region src;
   Region dst;
   bool sample_for_sample = false;  // else sample 0 is computed, and the others copy it
+  Stores stores = Stores::Cached;
 
   void run(Range rows, Scratch scratch) const;
 };

@@ -89,7 +89,7 @@ Fill Fill::with_colour(const Region& dst, uint32_t argb, YuvMatrix matrix, bool 
   } else if (format.is_dxt()) {
     fill.value_ = dxt_pattern(format, argb, kernels);
   } else if (format.is_yuv()) {
-    const std::array<uint32_t, 4> codes = yuv_codes(format, argb, matrix);
+    const std::array<uint32_t, 4> codes = yuv_codes(format, argb, matrix_for(matrix, dst.image.size.height));
     fill.value_ = yuv_pattern(format, 0, codes);
     fill.chroma_values_ = {yuv_pattern(format, 1, codes), yuv_pattern(format, 2, codes)};
   } else {

@@ -43,7 +43,7 @@ inline void limit_for(const Format& from, const Format& to, const FloatRows& row
                       const Kernels& kernels) {
   if (from.family != Family::Float || to.family != Family::Half) return;
   for (float* const row : rows)
-    if (row) kernels.wide.limit_to_half(row, count);
+    if (row) kernels.floats.limit_to_half(row, count);
 }
 
 }  // namespace soft9

@@ -23,15 +23,13 @@ bool is_linear_in_bytes(const BlitKey& k) {
   return k.from->fits_bytes() && k.to->fits_bytes() && k.samples == 1;
 }
 
-// Narrow values have four bits to spare for a 10-bit target, which 16-bit samples would use up.
-bool is_narrow_yuv(const BlitKey& k) {
-  if (!k.from->is_yuv()) return false;
-  if (k.from->channels[kAlpha].present() && k.to->channels[kAlpha].present()) return false;
-  return k.to->fits_bytes() || (k.to->widest_channel() == 10 && k.from->widest_channel() <= 10);
+// 16-bit lanes have four bits to spare for a 10-bit channel, and for a half float near 1.
+bool is_fixed_point_yuv(const BlitKey& k) {
+  return k.from->is_yuv() && (k.to->widest_channel() <= 10 || k.to->family == Family::Half);
 }
 
 bool is_unscaled_yuv(const BlitKey& k) {
-  return is_narrow_yuv(k) && !k.scales() && k.from->widest_channel() == 8 && k.from->chroma.width == 2 &&
+  return k.from->is_yuv() && !k.scales() && k.from->widest_channel() == 8 && k.from->chroma.width == 2 &&
          k.to->fits_bytes();
 }
 
@@ -66,7 +64,7 @@ constexpr Route kRoutes[] = {
     {"linear-bytes", is_linear_in_bytes, plan_linear_bytes},
     {"yuv-unscaled", is_unscaled_yuv, plan_yuv_unscaled},
     {"yuv-halve", is_halving_420, plan_yuv_halve},
-    {"yuv-scaled", is_narrow_yuv, plan_yuv_scaled},
+    {"yuv-scaled", is_fixed_point_yuv, plan_yuv_scaled},
     {"general", is_anything, plan_general},
 };
 
@@ -82,7 +80,7 @@ BlitKey BlitKey::of(const Region& src, const Region& dst, const Placement& place
               .samples = src.image.samples};
   if (key.scales()) key.filter = filter;
   if (key.from->is_yuv()) {
-    key.matrix = matrix;
+    key.matrix = matrix_for(matrix, src.image.size.height);
     key.chroma_phase = {src.rect.left % key.from->chroma.width, src.rect.top % key.from->chroma.height};
     key.chroma_size = src.chroma_rect().size();
   }

@@ -39,6 +39,14 @@ struct BlitKey {
   friend bool operator==(const BlitKey&, const BlitKey&) = default;
 };
 
+// Some rows of one sample of a blit, counted from the top of the destination rectangle.
+struct BlitRows {
+  const Region& src;
+  const Region& dst;
+  Range rows;
+  Stores stores = Stores::Cached;
+};
+
 class Plan {
  public:
   Plan() = default;
@@ -46,9 +54,8 @@ class Plan {
   Plan& operator=(const Plan&) = delete;
   virtual ~Plan() = default;
 
-  // Writes some rows, counted from the top of the destination rectangle, of one sample. Allocates nothing,
-  // and may run on several threads at once.
-  virtual void run(const Region& src, const Region& dst, Range rows, Scratch scratch) const = 0;
+  // Allocates nothing, and may run on several threads at once.
+  virtual void run(const BlitRows& job, Scratch scratch) const = 0;
 
   std::string_view route;
 };

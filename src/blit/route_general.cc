@@ -16,7 +16,7 @@ struct Group {
 
   struct Strip {
     Range span;
-    std::optional<TapTable<float>> table;  // none if each pixel is just its own sample
+    std::optional<FilterTable<float>> table;  // none if each pixel is just its own sample
   };
 
   Members members;
@@ -24,13 +24,11 @@ struct Group {
   std::vector<Strip> strips;
 
   Group(Members channels, const Axis& column_axis, const Axis& row_axis, bool filtered,
-        std::span<const Range> cuts)
+        std::span<const Range> cuts, VectorShape shape)
       : members(channels), rows(row_axis) {
     for (const Range pixels : cuts) {
       Strip& strip = strips.emplace_back(Strip{column_axis.span(pixels), std::nullopt});
-      // Unpacked rows are padded, so a window may always start at the sample that it is for.
-      const Range readable{strip.span.begin, strip.span.begin + round_up(strip.span.size(), 4)};
-      if (filtered) strip.table.emplace(column_axis, pixels, SampleLayout{4, 4, readable});
+      if (filtered) strip.table = float_table({column_axis, pixels, {4, 4, strip.span}, shape});
     }
   }
 
@@ -68,14 +66,16 @@ class GeneralPlan final : public Plan {
       members = {true, !subsampled, !subsampled, members[kAlpha]};
       if (subsampled)
         groups_.emplace_back(Group::Members{false, true, true}, Axis::chroma_columns(key),
-                             Axis::chroma_rows(key), true, cuts_);
+                             Axis::chroma_rows(key), true, cuts_, kernels.scale.shape);
     }
     if (channels_.reads_any())
-      groups_.emplace_back(members, Axis::columns(key), Axis::rows(key), filtered, cuts_);
+      groups_.emplace_back(members, Axis::columns(key), Axis::rows(key), filtered, cuts_,
+                           kernels.scale.shape);
   }
 
-  void run(const Region& src, const Region& dst, Range rows, Scratch scratch) const override {
-    for (size_t strip = 0; strip < cuts_.size(); ++strip) run_strip(strip, src, dst.pixels(), rows, scratch);
+  void run(const BlitRows& job, Scratch scratch) const override {
+    for (size_t strip = 0; strip < cuts_.size(); ++strip)
+      run_strip(strip, job.src, job.dst.pixels(), job.rows, scratch);
   }
 
  private:
@@ -118,8 +118,8 @@ class GeneralPlan final : public Plan {
     FloatBatch batch;
     for (int c = 0; c < 4; ++c)
       if (out[c]) batch.add(whole[c], out[c]);
-    kernels_.wide.filter(strip.table->view(), batch, from_.family == Family::Float,
-                         cuts_[strip_index].size());
+    kernels_.scale.floats(strip.table->view(), batch, from_.family == Family::Float,
+                          cuts_[strip_index].size());
   }
 
   void unpack(const Region& src, int sample, int row, Range span, FloatRows wanted) const {
@@ -132,7 +132,7 @@ class GeneralPlan final : public Plan {
       const Plane plane = src.channel_plane(c);
       const uint8_t* const start = plane.row(row) + sample * src.image.sample_stride +
                                    static_cast<size_t>(span.begin) * from_.channels[c].stride;
-      kernels_.wide.unpack(from_, start, same_plane, span.size(), {.src = plane.pitch});
+      kernels_.floats.unpack(from_, start, same_plane, span.size(), {.src = plane.pitch});
     }
   }
 
@@ -145,30 +145,31 @@ class GeneralPlan final : public Plan {
     for (int sample = 1; sample < key_.samples; ++sample) {
       unpack(src, sample, row, span, addend);
       for (int c = 0; c < 4; ++c)
-        if (sum[c]) kernels_.wide.accumulate(sum[c], sample == 1 ? share : 1, addend[c], share, span.size());
+        if (sum[c])
+          kernels_.floats.accumulate(sum[c], sample == 1 ? share : 1, addend[c], share, span.size());
     }
   }
 
   void write_row(const FloatRows& first, const FloatRows& second, const std::array<float, 4>& weights,
                  uint8_t* out, size_t count, Ahead ahead, Scratch scratch) const {
-    const FloatKernels& wide = kernels_.wide;
+    const FloatKernels& floats = kernels_.floats;
     if (!from_.is_yuv() && from_.family != Family::Float) {
-      wide.blend_pack(*key_.to, channels_.packable(first), channels_.packable(second),
-                      weights[channels_.reads(kRed) ? kRed : kAlpha], scales_, out, count, ahead);
+      floats.blend_pack(*key_.to, channels_.packable(first), channels_.packable(second),
+                        weights[channels_.reads(kRed) ? kRed : kAlpha], scales_, out, count, ahead);
       return;
     }
     auto& planes = scratch.take<FloatPlanes<>>();
     const FloatRows blended{planes[0].data(), planes[1].data(), planes[2].data(), planes[3].data()};
     if (from_.is_yuv()) {
-      wide.blend_yuv(matrix_, {first[0], first[1], first[2]}, {second[0], second[1], second[2]},
-                     weights[kLuma], weights[kChromaU], blended, count);
+      floats.blend_yuv(matrix_, {first[0], first[1], first[2]}, {second[0], second[1], second[2]},
+                       weights[kLuma], weights[kChromaU], blended, count);
       for (int c = 0; c < 3 && key_.to->is_float(); ++c)  // an integer store clamps by itself
-        if (channels_.reads(c)) wide.limit_to_unit(blended[c], count);
+        if (channels_.reads(c)) floats.limit_to_unit(blended[c], count);
     }
     for (int c = from_.is_yuv() ? kAlpha : 0; c < 4; ++c)
-      if (first[c]) wide.blend(first[c], second[c], weights[c], blended[c], count);
+      if (first[c]) floats.blend(first[c], second[c], weights[c], blended[c], count);
     limit_for(from_, *key_.to, channels_.working(planes), count, kernels_);
-    wide.pack(*key_.to, channels_.packable(blended), scales_, out, count, ahead);
+    floats.pack(*key_.to, channels_.packable(blended), scales_, out, count, ahead);
   }
 
   BlitKey key_;

@@ -12,9 +12,10 @@ class CopyPlan final : public Plan {
         row_bytes_(row_bytes(*key.from, key.src_size.width)),
         planes_(key.from->planes()) {}
 
-  void run(const Region& src, const Region& dst, Range rows, Scratch /*scratch*/) const override {
+  void run(const BlitRows& job, Scratch /*scratch*/) const override {
+    const auto& [src, dst, rows, stores] = job;
     const int block = src.format().block.height;
-    copy(src.pixels(), dst.pixels(), row_bytes_,
+    copy(src.pixels(), dst.pixels(), stores, row_bytes_,
          block == 1 ? rows : Range{divide_up(rows.begin, block), divide_up(rows.end, block)});
     if (planes_ == 1) return;
 
@@ -28,13 +29,14 @@ class CopyPlan final : public Plan {
         const Plane plane = region.image.plane(p);
         return Plane{plane.row(rect.top) + rect.left * stride, plane.pitch};
       };
-      copy(corner(src, from), corner(dst, to), from.width() * stride, chroma_rows);
+      copy(corner(src, from), corner(dst, to), stores, from.width() * stride, chroma_rows);
     }
   }
 
  private:
-  void copy(const Plane& from, const Plane& to, size_t bytes, Range rows) const {
-    kernels_.copy.copy(from.row(rows.begin), from.pitch, to.row(rows.begin), to.pitch, bytes, rows.size());
+  void copy(const Plane& from, const Plane& to, Stores stores, size_t bytes, Range rows) const {
+    kernels_.copy.copy(from.row(rows.begin), from.pitch, {to.row(rows.begin), to.pitch, stores}, bytes,
+                       rows.size());
   }
 
   const Kernels& kernels_;
@@ -46,7 +48,8 @@ class ConvertPlan final : public Plan {
  public:
   ConvertPlan(const BlitKey& key, const Kernels& kernels) : converter_(*key.from, *key.to, kernels) {}
 
-  void run(const Region& src, const Region& dst, Range rows, Scratch /*scratch*/) const override {
+  void run(const BlitRows& job, Scratch /*scratch*/) const override {
+    const auto& [src, dst, rows, stores] = job;
     const Plane from = src.pixels();
     const Plane to = dst.pixels();
     for (int y = rows.begin; y < rows.end; ++y) converter_.convert(from.row(y), to.row(y), src.rect.width());
@@ -61,7 +64,8 @@ class ResolvePlan final : public Plan {
   ResolvePlan(const BlitKey& key, const Kernels& kernels)
       : kernels_(kernels), converter_(*key.from, *key.to, kernels) {}
 
-  void run(const Region& src, const Region& dst, Range rows, Scratch /*scratch*/) const override {
+  void run(const BlitRows& job, Scratch /*scratch*/) const override {
+    const auto& [src, dst, rows, stores] = job;
     const size_t width = src.rect.width();
     for (int y = rows.begin; y < rows.end; ++y) {
       uint8_t* const out = dst.pixels().row(y);
@@ -81,9 +85,12 @@ class DecodePlan final : public Plan {
   DecodePlan(const BlitKey& key, const Kernels& kernels)
       : kernels_(kernels), converter_(kA8R8G8B8, *key.to, kernels) {}
 
-  void run(const Region& src, const Region& dst, Range rows, Scratch scratch) const override {
+  void run(const BlitRows& job, Scratch scratch) const override {
+    const Region& src = job.src;
+    const Region& dst = job.dst;
+    const Range rows = job.rows;
     constexpr int kPiece = 512;
-    constexpr size_t kPitch = size_t{4} * (kPiece + kRowPadding);
+    constexpr size_t kPitch = size_t{4} * (kPiece + 2 * kRowPadding);
     auto& decoded = scratch.take<Row<uint8_t, 4 * kPitch>>();
     const int lead = src.rect.left % 4;
     for (int y = rows.begin; y < rows.end;) {
@@ -91,7 +98,7 @@ class DecodePlan final : public Plan {
       const int count = std::min(4 - row_in_block, rows.end - y);
       for_each_piece(src.rect.width(), kPiece, [&](size_t x, size_t n) {
         const uint8_t* const blocks = src.image.at({src.rect.left + static_cast<int>(x), src.rect.top + y});
-        kernels_.integer.decode_dxt(src.format(), blocks, decoded.data(), kPitch, divide_up(lead + n, 4));
+        kernels_.convert.decode_dxt(src.format(), blocks, decoded.data(), kPitch, divide_up(lead + n, 4));
         for (int i = 0; i < count; ++i)
           converter_.convert(decoded.data() + (row_in_block + i) * kPitch + size_t{4} * lead,
                              dst.pixels().row(y + i) + x * dst.format().bytes, n);

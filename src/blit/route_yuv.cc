@@ -1,53 +1,47 @@
-// YUV to RGB of up to 10 bits a channel, in one pass: luma and chroma are filtered at their own
-// resolutions, and the vertical blend, the matrix and the store share a kernel.
+// YUV to RGB of up to 10 bits a channel, or to half floats, in one pass.
 #include <cmath>
-#include <variant>
 
+#include "blit/band_reader.h"
 #include "blit/routes.h"
-#include "blit/row_converter.h"
-#include "blit/tables.h"
 
 namespace soft9 {
 namespace {
 
+YuvOutput output_for(const Format& to) {
+  if (to.family != Family::Half) return to.fits_bytes() ? YuvOutput::Bytes : YuvOutput::TenBits;
+  if (to.bytes == 8) return YuvOutput::FourHalves;
+  return to.bytes == 4 ? YuvOutput::TwoHalves : YuvOutput::OneHalf;
+}
+
 // The matrix, and which chroma channel feeds the lowest and the highest bits of a pixel.
 struct Conversion {
-  NarrowMatrix matrix{};
+  FixedMatrix matrix{};
   int low = kChromaU;
   int high = kChromaV;
 
-  Conversion(const BlitKey& key, const Format& layout) {
+  Conversion(const BlitKey& key, const Format& made) {
     const int bits = key.from->widest_channel();
     const auto m = yuv_coefficients<double>(key.matrix, bits);
-    double by_chroma[] = {0, m.blue_u, m.red_v};
-    double green_by[] = {0, m.green_u, m.green_v};
-    if (layout.channels[kRed].shift < layout.channels[kBlue].shift) std::swap(low, high);
+    const double by_chroma[] = {0, m.blue_u, m.red_v};
+    const double green_by[] = {0, m.green_u, m.green_v};
+    if (made.channels[kRed].shift == 0) std::swap(low, high);
 
-    // Inputs are narrow, whatever their depth; the 10-bit kernel widens them and centres chroma.
-    const bool ten_bits = layout.widest_channel() == 10;
-    const double per_code = std::ldexp(1, 8 + kNarrowShift - bits);
-    const double luma_unit = per_code * (ten_bits ? 2 : 1);
-    const double chroma_unit = per_code * (ten_bits ? 4 : 1);
-    const double output_unit = 16.0 * layout.channels[kRed].largest();
+    const double luma_unit = std::ldexp(1, 15 - bits), chroma_unit = 2 * luma_unit;
+    const int full = full_intensity(output_for(made));
     const auto factor = [&](double coefficient, double unit) {
-      return static_cast<int16_t>(std::lround(coefficient * output_unit / unit * 32768));
+      return static_cast<int16_t>(std::lround(coefficient * full / unit * 32768));
     };
-    matrix = {factor(m.luma, luma_unit),
-              factor(by_chroma[low], chroma_unit),
-              factor(green_by[low], chroma_unit),
-              factor(green_by[high], chroma_unit),
-              factor(by_chroma[high], chroma_unit),
-              {}};
-
-    // Offsets cancel exactly what the kernel's own rounded products make of black and of neutral chroma.
-    const auto product = [](double value, int by) { return (static_cast<int>(value) * by + 0x4000) >> 15; };
-    const double neutral = ten_bits ? 0 : m.neutral * chroma_unit;
-    const auto offset = [&](int by, int also_by) {
-      return static_cast<int16_t>(8 - product(m.black * luma_unit, matrix.luma) - product(neutral, by) -
-                                  product(neutral, also_by));
-    };
-    matrix.offsets = {offset(matrix.low, 0), offset(matrix.middle_by_low, matrix.middle_by_high),
-                      offset(matrix.high, 0)};
+    const int half_a_code = made.is_float() ? 0 : full / static_cast<int>(made.channels[kRed].largest()) / 2;
+    // The offset cancels exactly what the kernel's own rounded product makes of black.
+    const int black = (static_cast<int>(m.black * luma_unit) * factor(m.luma, luma_unit) + 0x4000) >> 15;
+    matrix = {.luma = factor(m.luma, luma_unit),
+              .low = factor(by_chroma[low], chroma_unit),
+              .middle_by_low = factor(green_by[low], chroma_unit),
+              .middle_by_high = factor(green_by[high], chroma_unit),
+              .high = factor(by_chroma[high], chroma_unit),
+              .alpha = factor(1 / (std::ldexp(1, bits) - 1), luma_unit),
+              .offset = static_cast<int16_t>(half_a_code - black),
+              .alpha_offset = static_cast<int16_t>(half_a_code)};
   }
 };
 
@@ -57,41 +51,48 @@ Plane channel_bytes(const Region& region, int channel) {
   return {plane.data + region.format().channels[channel].shift / 8, plane.pitch};
 }
 
+struct YuvPlanes {
+  Plane luma, low, high;
+
+  YuvPlanes(const Region& src, const Conversion& conversion)
+      : luma(channel_bytes(src, kLuma)),
+        low(channel_bytes(src, conversion.low)),
+        high(channel_bytes(src, conversion.high)) {}
+
+  [[nodiscard]] YuvRow row(int luma_row, int chroma_row, ptrdiff_t luma_at = 0,
+                           ptrdiff_t chroma_at = 0) const {
+    return {luma.row(luma_row) + luma_at, low.row(chroma_row) + chroma_at, high.row(chroma_row) + chroma_at,
+            luma.pitch, low.pitch};
+  }
+};
+
 class UnscaledPlan final : public Plan {
  public:
   UnscaledPlan(const BlitKey& key, const Kernels& kernels)
-      : key_(key), kernels_(kernels), sink_(*key.to, kernels), conversion_(key, sink_.layout()) {}
+      : key_(key),
+        kernels_(kernels),
+        sink_(PixelSink::of_8888(*key.to, kernels)),
+        conversion_(key, sink_.made()) {}
 
-  void run(const Region& src, const Region& dst, Range rows, Scratch /*scratch*/) const override {
+  void run(const BlitRows& job, Scratch scratch) const override {
     const Axis chroma_rows = Axis::chroma_rows(key_);
-    const Plane luma = channel_bytes(src, kLuma);
-    const Plane low = channel_bytes(src, conversion_.low);
-    const Plane high = channel_bytes(src, conversion_.high);
-    const Plane to = dst.pixels();
+    const YuvPlanes planes(job.src, conversion_);
     const Channels& channels = key_.from->channels;
     const int lead = key_.chroma_phase.x;
-
-    for (int y = rows.begin; y < rows.end; ++y) {
-      const int chroma_row = chroma_rows.tap(y).first;
-      const auto convert = [&](size_t pair, uint8_t* out, size_t count, size_t ahead) {
-        const size_t chroma_at = pair * channels[kChromaU].stride;
-        const YuvRow row{luma.row(y) - static_cast<size_t>(lead) * channels[kLuma].stride +
-                             2 * pair * channels[kLuma].stride,
-                         low.row(chroma_row) + chroma_at, high.row(chroma_row) + chroma_at};
-        kernels_.yuv.unscaled_to_8888(*key_.from, row, conversion_.matrix, out, count, {luma.pitch, ahead});
-      };
-      if (lead) {  // the first pixel is the second of its pair
-        sink_.write(to, 0, y, 1, [&](uint8_t* out, size_t) {
-          std::array<uint8_t, 8> pair{};
-          convert(0, pair.data(), 2, 0);
-          std::memcpy(out, &pair[4], 4);
-        });
-      }
-      for_each_piece(key_.dst_size.width - lead, PixelSink::kWidest, [&](size_t x, size_t count) {
-        sink_.write(to, x + lead, y, count,
-                    [&](uint8_t* out, size_t ahead) { convert(x / 2 + lead, out, count, ahead); });
-      });
-    }
+    // From the first pixel of a pair.
+    const auto convert = [&](int y, ptrdiff_t x, const RowOutput& out, size_t count) {
+      const YuvRow row = planes.row(y, chroma_rows.tap(y).first, x * channels[kLuma].stride,
+                                    (x + lead) / 2 * channels[kChromaU].stride);
+      kernels_.yuv.unscaled_to_8888(*key_.from, row, conversion_.matrix, out, count);
+    };
+    sink_.write_each_row(job, {0, lead}, scratch, [&](int y, Range, const RowOutput& out) {
+      std::array<uint8_t, 8> pair{};
+      convert(y, -1, {pair.data()}, 2);
+      std::memcpy(out.data, &pair[4], 4);
+    });
+    sink_.write_each_row(
+        job, {lead, key_.dst_size.width}, scratch,
+        [&](int y, Range pixels, const RowOutput& out) { convert(y, pixels.begin, out, pixels.size()); });
   }
 
  private:
@@ -106,14 +107,12 @@ class Halve420Plan final : public Plan {
  public:
   Halve420Plan(const BlitKey& key, const Kernels& kernels) : kernels_(kernels), conversion_(key, *key.to) {}
 
-  void run(const Region& src, const Region& dst, Range rows, Scratch /*scratch*/) const override {
-    const Plane luma = channel_bytes(src, kLuma);
-    const Plane low = channel_bytes(src, conversion_.low);
-    const Plane high = channel_bytes(src, conversion_.high);
-    const Plane to = dst.pixels();
-    for (int y = rows.begin; y < rows.end; ++y)
-      kernels_.yuv.halve_to_8888(src.format(), {luma.row(2 * y), low.row(y), high.row(y)}, luma.pitch,
-                                 conversion_.matrix, to.row(y), dst.rect.width(), {.dst = to.pitch});
+  void run(const BlitRows& job, Scratch /*scratch*/) const override {
+    const YuvPlanes planes(job.src, conversion_);
+    const Plane to = job.dst.pixels();
+    for (int y = job.rows.begin; y < job.rows.end; ++y)
+      kernels_.yuv.halve_to_8888(job.src.format(), planes.row(2 * y, y), conversion_.matrix,
+                                 {to.row(y), to.pitch, job.stores}, job.dst.rect.width());
   }
 
  private:
@@ -121,32 +120,46 @@ class Halve420Plan final : public Plan {
   Conversion conversion_;
 };
 
-// Filters rows of one channel, or of U and V alike, whether samples are bytes or words.
-class ChannelFilter {
+// The rows of two channels that lie alike, a constant distance apart: luma and alpha, or U and V.
+class ChannelRows {
  public:
-  ChannelFilter(const Axis& axis, Range pixels, Channel channel)
-      : layout_{channel.stride, channel.bits > 8 ? 2 : 1, {0, axis.samples()}},
-        mask_(static_cast<uint16_t>(channel.largest() << (16 - channel.bits))),
-        table_(layout_.bytes == 1 ? Table(ByteFilterTable(axis, pixels, layout_, std::array{0}))
-                                  : Table(TapTable<int16_t>(axis, pixels, layout_))) {}
+  ChannelRows(const Plane& first, const Plane& second, const SampleLayout& layout)
+      : first_{first.data + static_cast<size_t>(layout.present.begin) * layout.stride, first.pitch},
+        distance_(second.data - first.data),
+        bytes_(layout.row_bytes()) {}
 
-  void run(NarrowBatch batch, size_t count, size_t ahead, const Kernels& kernels) const {
-    if (batch.rows == 0) return;
-    std::array<ShortRow, 4> short_rows;
-    for (int r = 0; r < batch.rows; ++r)
-      batch.in[r] = short_rows[r].readable(batch.in[r], layout_.row_bytes());
-    if (const auto* bytes = std::get_if<ByteFilterTable>(&table_)) {
-      kernels.narrow.filter_bytes(bytes->view(), batch, count, {.src = ahead});
-    } else if (const auto* words = std::get_if<TapTable<int16_t>>(&table_)) {
-      kernels.narrow.filter_words(words->view(), mask_, batch, count, {.src = ahead});
-    }
+  [[nodiscard]] ptrdiff_t to_second() const { return too_short() ? Shuffle::kWidestWindow : distance_; }
+
+  const uint8_t* row(int y) {
+    if (!too_short()) return first_.row(y);
+    auto& copy = copies_[copied_++];
+    std::memcpy(copy[0], first_.row(y), bytes_);
+    std::memcpy(copy[1], first_.row(y) + distance_, bytes_);
+    return copy[0];
+  }
+
+  void look_ahead(const Axis& axis, Range band, bool apart, Upcoming& upcoming) const {
+    add_upcoming(axis, band, first_, bytes_, upcoming);
+    if (apart) add_upcoming(axis, band, {first_.data + distance_, first_.pitch}, bytes_, upcoming);
   }
 
  private:
-  using Table = std::variant<ByteFilterTable, TapTable<int16_t>>;
-  SampleLayout layout_;
-  uint16_t mask_;
-  Table table_;
+  [[nodiscard]] bool too_short() const { return bytes_ < Shuffle::kWidestWindow; }
+
+  Plane first_;
+  ptrdiff_t distance_;
+  size_t bytes_;
+  size_t copied_ = 0;
+  uint8_t copies_[2 * kBandRows][2][Shuffle::kWidestWindow];
+};
+
+struct ChannelColumns {
+  SampleLayout layout;
+  FilterTable<int16_t> table;
+
+  ChannelColumns(const Axis& axis, Range pixels, Channel channel, VectorShape shape)
+      : layout{channel.stride, divide_up<int>(channel.bits, 8), axis.span(pixels)},
+        table(yuv_table({axis, pixels, layout, shape})) {}
 };
 
 class ScaledPlan final : public Plan {
@@ -154,79 +167,72 @@ class ScaledPlan final : public Plan {
   ScaledPlan(const BlitKey& key, const Kernels& kernels)
       : key_(key),
         kernels_(kernels),
-        sink_(*key.to, kernels),
-        conversion_(key, sink_.layout()),
-        blend_(key.to->fits_bytes() ? kernels.yuv.blend_to_8888 : kernels.yuv.blend_to_2101010) {
+        sink_(key.to->fits_bytes() ? PixelSink::of_8888(*key.to, kernels)
+                                   : PixelSink(*key.to, *key.to, kernels)),
+        conversion_(key, sink_.made()) {
     const Channels& channels = key.from->channels;
-    for (const Range pixels : cut_strips(key, kStrip))
-      strips_.push_back({pixels, ChannelFilter(Axis::columns(key), pixels, channels[kLuma]),
-                         ChannelFilter(Axis::chroma_columns(key), pixels, channels[kChromaU])});
+    for (const Range pixels : cut_strips(key, sink_.widest()))
+      strips_.push_back({pixels,
+                         {Axis::columns(key), pixels, channels[kLuma], kernels.scale.shape},
+                         {Axis::chroma_columns(key), pixels, channels[kChromaU], kernels.scale.shape}});
   }
 
-  void run(const Region& src, const Region& dst, Range rows, Scratch scratch) const override {
-    for (const Strip& strip : strips_) run_strip(strip, src, dst.pixels(), rows, scratch);
+  void run(const BlitRows& job, Scratch scratch) const override {
+    for (const Strip& strip : strips_)
+      for_each_band(job.rows, band_height(key_),
+                    [&](Range band, Range next) { run_band(job, strip, band, next, scratch); });
   }
 
  private:
-  static constexpr int kStrip = PixelSink::kWidest;
-
   struct Strip {
     Range pixels;
-    ChannelFilter luma, chroma;
+    ChannelColumns luma, chroma;
   };
 
-  // One channel's plane, and two filtered rows of it.
-  struct Source {
-    Plane plane;
-    std::array<Row<int16_t, kStrip>, 2> filtered;
+  void run_band(const BlitRows& job, const Strip& strip, Range rows, Range next, Scratch scratch) const {
+    const Format& from = *key_.from;
+    const YuvPlanes planes(job.src, conversion_);
+    const bool has_alpha = from.channels[kAlpha].present() && key_.to->channels[kAlpha].present();
+    auto& luma = scratch.take<ChannelRows>(
+        planes.luma, has_alpha ? channel_bytes(job.src, kAlpha) : planes.luma, strip.luma.layout);
+    auto& chroma = scratch.take<ChannelRows>(planes.low, planes.high, strip.chroma.layout);
+    const Axis luma_axis = Axis::rows(key_), chroma_axis = Axis::chroma_rows(key_);
 
-    explicit Source(const Plane& from) : plane(from) {}
-    void add(int row, NarrowBatch& batch) { batch.add(plane.row(row), filtered[RowCache::slot(row)].data()); }
-    NarrowRows rows(const Tap& tap) {
-      return {filtered[RowCache::slot(tap.first)].data(), filtered[RowCache::slot(tap.second)].data(),
-              tap.weight()};
-    }
-  };
-
-  void run_strip(const Strip& strip, const Region& src, const Plane& to, Range rows, Scratch scratch) const {
-    auto& luma = scratch.take<Source>(channel_bytes(src, kLuma));
-    auto& low = scratch.take<Source>(channel_bytes(src, conversion_.low));
-    auto& high = scratch.take<Source>(channel_bytes(src, conversion_.high));
-    RowCache luma_cache;
-    RowCache chroma_cache;
-    const Axis luma_rows = Axis::rows(key_);
-    const Axis chroma_rows = Axis::chroma_rows(key_);
-    const size_t count = strip.pixels.size();
-    const size_t luma_ahead = rows_ahead(key_, luma.plane);
-    const size_t chroma_ahead =
-        low.plane.pitch * divide_up(key_.chroma_size.height, key_.placement.whole.height);
-
+    auto& schedule = scratch.take<RowSchedule>();
+    RowCursor luma_cursor(luma_axis), chroma_cursor(chroma_axis);
     for (int y = rows.begin; y < rows.end; ++y) {
-      const Tap luma_tap = luma_rows.tap(y);
-      NarrowBatch luma_batch;
-      luma_cache.require(luma_tap, [&](int row) { luma.add(row, luma_batch); });
-      strip.luma.run(luma_batch, count, luma_ahead, kernels_);
-
-      const Tap chroma_tap = chroma_rows.tap(y);
-      NarrowBatch chroma_batch;
-      chroma_cache.require(chroma_tap, [&](int row) {
-        low.add(row, chroma_batch);
-        high.add(row, chroma_batch);
-      });
-      strip.chroma.run(chroma_batch, count, chroma_ahead, kernels_);
-
-      sink_.write(to, strip.pixels.begin, y, count, [&](uint8_t* out, size_t ahead) {
-        blend_({luma.rows(luma_tap), low.rows(chroma_tap), high.rows(chroma_tap)}, conversion_.matrix, out,
-               count, {.dst = ahead});
-      });
+      luma_cursor.move_to(y);
+      chroma_cursor.move_to(y);
+      const std::array weights{twice(luma_cursor.blend().weight()),
+                               twice(chroma_cursor.blend().centred_weight())};
+      for (bool writes = false; !writes;) {
+        const uint8_t* const luma_row = luma_cursor.read([&](int row) { return luma.row(row); });
+        const uint8_t* const chroma_row = chroma_cursor.read([&](int row) { return chroma.row(row); });
+        writes = !luma_cursor.lacks_rows() && !chroma_cursor.lacks_rows();
+        schedule.turns[schedule.count++] = {luma_row, chroma_row, weights, writes};
+      }
     }
+
+    auto& upcoming = scratch.take<Upcoming>();
+    luma.look_ahead(luma_axis, next, false, upcoming);
+    if (from.planes() > 1) chroma.look_ahead(chroma_axis, next, from.planes() > 2, upcoming);
+
+    const int bits = from.widest_channel();
+    const YuvFilters filters{.luma = strip.luma.table.view(),
+                             .chroma = strip.chroma.table.view(),
+                             .to_high_chroma = chroma.to_second(),
+                             .to_alpha = has_alpha ? luma.to_second() : 0,
+                             .word_mask = static_cast<uint16_t>(bits > 8 ? 0xFFFF << (16 - bits) : 0)};
+    sink_.write(job, strip.pixels, rows, scratch, [&](BandOutput out) {
+      out.upcoming = &upcoming;
+      kernels_.scale.yuv(filters, schedule, conversion_.matrix, output_for(sink_.made()), out);
+    });
   }
 
   BlitKey key_;
   const Kernels& kernels_;
   PixelSink sink_;
   Conversion conversion_;
-  decltype(YuvKernels::blend_to_8888) blend_;
   std::vector<Strip> strips_;
 };
 

@@ -14,7 +14,7 @@ bool in_one_step(const Format& from, const Format& to) {
 void RowConverter::convert_integers(const Format& from, const uint8_t* src, const Format& to, uint8_t* dst,
                                     size_t count) const {
   const bool bytes = from.fits_bytes() && to.fits_bytes();
-  (bytes ? kernels_.integer.convert_bytes : kernels_.integer.requantize)(from, src, to, dst, count);
+  (bytes ? kernels_.convert.convert_bytes : kernels_.convert.requantize)(from, src, to, dst, count);
 }
 
 void RowConverter::convert(const uint8_t* src, uint8_t* dst, size_t count) const {
@@ -37,9 +37,9 @@ void RowConverter::convert(const uint8_t* src, uint8_t* dst, size_t count) const
     // Floats are exact for the integer pairs left here: one side has at most 8 bits.
     FloatPlanes<> planes;
     const FloatRows rows = channels_.working(planes);
-    if (channels_.reads_any()) kernels_.wide.unpack(from_, in, rows, n, {.src = n * from_.bytes});
+    if (channels_.reads_any()) kernels_.floats.unpack(from_, in, rows, n, {.src = n * from_.bytes});
     limit_for(from_, to_, rows, n, kernels_);
-    kernels_.wide.pack(to_, channels_.packable(rows), channels_.scales(), out, n, {.dst = n * to_.bytes});
+    kernels_.floats.pack(to_, channels_.packable(rows), channels_.scales(), out, n, {.dst = n * to_.bytes});
   });
 }
 

@@ -22,33 +22,56 @@ class RowConverter {
   ChannelMap channels_;
 };
 
-// Where a kernel that makes 32-bit pixels should put them: in the destination if that has its layout, or
-// else in a row that is converted afterwards.
+// Where a kernel should put its pixels: in the destination if that has their format, or else in rows that are
+// converted afterwards.
 class PixelSink {
  public:
-  static constexpr int kWidest = 1024;
+  PixelSink(const Format& made, const Format& to, const Kernels& kernels)
+      : made_(made), to_(to), converter_(made, to, kernels) {}
 
-  PixelSink(const Format& to, const Kernels& kernels)
-      : to_(to), layout_(to.bytes == 4 ? to : kA8R8G8B8), converter_(layout_, to, kernels) {}
+  // For kernels that make any format of four bytes.
+  static PixelSink of_8888(const Format& to, const Kernels& kernels) {
+    return {to.bytes == 4 ? to : kA8R8G8B8, to, kernels};
+  }
 
-  [[nodiscard]] const Format& layout() const { return layout_; }
+  [[nodiscard]] const Format& made() const { return made_; }
 
-  // Only the destination itself has room for more than one row.
-  [[nodiscard]] int rows_at_once(int wanted) const { return &layout_ == &to_ ? wanted : 1; }
+  // The most pixels of a row that can be written at once.
+  [[nodiscard]] int widest() const { return made_ == to_ ? kMaxSide : kRowBytes / made_.bytes; }
 
-  // Calls produce(pixels, pitch) to make `count` pixels for column x of row y.
+  // Calls produce(output) to make an area of the job's destination, of at most kBandRows.
   template <class Produce>
-  void write(const Plane& plane, size_t x, int y, size_t count, const Produce& produce) const {
-    uint8_t* const dst = plane.row(y) + x * to_.bytes;
-    if (&layout_ == &to_) return produce(dst, plane.pitch);
-    Row<uint8_t, size_t{4} * kWidest> pixels;
-    produce(pixels.data(), 0);
-    converter_.convert(pixels.data(), dst, count);
+  void write(const BlitRows& job, Range pixels, Range rows, Scratch scratch, const Produce& produce) const {
+    const Plane whole = job.dst.pixels();
+    const Plane dst{whole.row(rows.begin) + static_cast<size_t>(pixels.begin) * to_.bytes, whole.pitch};
+    const bool converts = made_ != to_;
+    const Plane made =
+        converts ? Plane{scratch.take<Row<uint8_t, kBandRows * kPitch>>().data(), kPitch} : dst;
+    produce(BandOutput{made, rows.size(), static_cast<size_t>(pixels.size()) * made_.bytes,
+                       converts ? Stores::Cached : job.stores});
+    for (int y = 0; converts && y < rows.size(); ++y)
+      converter_.convert(made.row(y), dst.row(y), pixels.size());
+  }
+
+  // Calls produce(y, pixels, output) for pieces of each of the job's rows.
+  template <class Produce>
+  void write_each_row(const BlitRows& job, Range pixels, Scratch scratch, const Produce& produce) const {
+    for (int y = job.rows.begin; y < job.rows.end; ++y) {
+      for (int x = pixels.begin; x < pixels.end; x += widest()) {
+        const Range piece{x, std::min(x + widest(), pixels.end)};
+        write(job, piece, {y, y + 1}, scratch, [&](const BandOutput& out) {
+          produce(y, piece, RowOutput{out.dst.data, out.dst.pitch, out.stores});
+        });
+      }
+    }
   }
 
  private:
+  static constexpr int kRowBytes = 4096;
+  static constexpr size_t kPitch = kRowBytes + kCacheLine;
+
+  const Format& made_;
   const Format& to_;
-  const Format& layout_;
   RowConverter converter_;
 };
 

@@ -1,5 +1,5 @@
-// Routes work down strips of columns, narrow enough that their tables and working rows stay in the
-// first-level cache. That also bounds their scratch memory.
+// Routes that need working rows cut the destination into strips of columns, which keeps those in the caches
+// and bounds their scratch memory.
 #pragma once
 
 #include <cstring>
@@ -56,23 +56,5 @@ class RowCache {
  private:
   std::array<int, 2> held_{-1, -1};
 };
-
-// A shuffle reads whole windows, so a row shorter than one is copied first.
-class ShortRow {
- public:
-  const uint8_t* readable(const uint8_t* row, size_t bytes) {
-    if (bytes >= Shuffle::kBlock) return row;
-    std::memcpy(copy_.data(), row, bytes);
-    return copy_.data();
-  }
-
- private:
-  std::array<uint8_t, Shuffle::kBlock> copy_{};
-};
-
-// The distance to the source row that will be read as much later as one destination row is.
-inline size_t rows_ahead(const BlitKey& key, const Plane& plane) {
-  return plane.pitch * divide_up(key.src_size.height, key.placement.whole.height);
-}
 
 }  // namespace soft9

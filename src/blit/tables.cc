@@ -1,115 +1,206 @@
 #include "blit/tables.h"
 
+#include <bit>
+#include <cassert>
 #include <climits>
+#include <functional>
 
 namespace soft9 {
 namespace {
 
 constexpr int kBlock = Shuffle::kBlock;
-constexpr size_t kTablePadding = kRowPadding * sizeof(float);
+constexpr int kWindowedVector = 64;
 
-// Covers a block's sources with the fewest windows: each starts at the lowest byte not yet covered.
-// Calls visit(window, start) for each, and returns how many there are.
 template <class Visit>
-size_t cover(std::span<const int> block, std::span<const int> companions, int readable, const Visit& visit) {
-  int covered = 0;
-  for (size_t window = 0;; ++window) {
-    int lowest = INT_MAX;
-    for (const std::span<const int> sources : {block, companions})
-      for (const int source : sources) lowest = std::min(lowest, source >= covered ? source : INT_MAX);
-    if (lowest == INT_MAX) return window;
-    const int start = std::max(std::min(lowest, readable - kBlock), 0);
-    visit(window, start);
-    covered = start + kBlock;
-  }
+void for_each_set_bit(uint64_t bits, const Visit& visit) {
+  for (; bits; bits &= bits - 1) visit(std::countr_zero(bits));
 }
 
-std::span<const int> block_of(std::span<const int> sources, size_t index) {
-  sources = sources.subspan(std::min(index * kBlock, sources.size()));
-  return sources.first(std::min<size_t>(kBlock, sources.size()));
+template <int kCount>
+Range span_of(const int* sources) {
+  int lowest = INT_MAX, highest = 0;
+  for (int i = 0; i < kCount; ++i) {
+    lowest = std::min(lowest, sources[i]);
+    highest = std::max(highest, sources[i]);
+  }
+  return {lowest, highest + 1};
 }
 
-std::vector<int> sample_bytes(const Axis& axis, Range pixels, const SampleLayout& layout, int Tap::*which) {
-  std::vector<int> sources;
-  sources.reserve(static_cast<size_t>(pixels.size()) * layout.bytes);
-  for (int x = pixels.begin; x < pixels.end; ++x) {
-    const int offset = layout.offset(axis.tap(x).*which);
-    for (int byte = 0; byte < layout.bytes; ++byte) sources.push_back(offset + byte);
+// Where a window starts that has the lowest of the wanted bytes. With none left, it is one that is in the
+// cache.
+template <int kCount>
+int window_start(const int* sources, uint64_t wanted, int readable, int window) {
+  int lowest = INT_MAX;
+  if (wanted == 0 || wanted == ~uint64_t{0} >> (64 - kCount)) {
+    lowest = span_of<kCount>(sources).begin;
+  } else {
+    for_each_set_bit(wanted, [&](int i) { lowest = std::min(lowest, sources[i]); });
   }
-  return sources;
+  return std::max(std::min(lowest, readable - window), 0);
+}
+
+// Kernels work on whole steps, so tables repeat the last pixel.
+Tap tap_at(const Columns& columns, int index) {
+  return columns.axis.tap(std::min(columns.pixels.begin + index, columns.pixels.end - 1));
+}
+
+// A vector of first taps and one of second taps, in turn.
+template <class T, class PixelAt, class WeightOf>
+FilterTable<T> separate_taps(const Columns& columns, const PixelAt& pixel_at, const WeightOf& weight_of) {
+  constexpr int kBytes = sizeof(T);
+  const int lanes = columns.shape.bytes / kBytes;
+  const int count = round_up(columns.pixels.size(), lanes);
+  FilterTable<T> table;
+  table.weights.resize(count);
+  std::vector<int> sources(size_t{2} * kBytes * count);
+  for (int i = 0; i < count; ++i) {
+    const Tap tap = tap_at(columns, pixel_at(i));
+    table.weights.data()[i] = weight_of(tap);
+    const int place = (i + i / lanes * lanes) * kBytes;
+    for (int byte = 0; byte < kBytes; ++byte) {
+      sources[place + byte] = columns.layout.offset(tap.first) + byte;
+      sources[place + columns.shape.bytes + byte] = columns.layout.offset(tap.second) + byte;
+    }
+  }
+  table.taps = {sources, columns.layout.row_bytes(), columns.shape};
+  return table;
 }
 
 }  // namespace
 
-ShuffleTable::ShuffleTable(std::span<const int> sources, int readable, std::span<const int> companions)
-    : blocks_(round_up(sources.size(), kTablePadding) / kBlock) {
-  const size_t used_blocks = divide_up(sources.size(), kBlock);
+ShuffleTable::ShuffleTable(std::span<const int> sources, int readable, VectorShape shape)
+    : vectors_(sources.size() / shape.bytes) {
+  assert(sources.size() % shape.bytes == 0);
+  const auto vector = [&](size_t index) { return sources.subspan(index * shape.bytes, shape.bytes); };
+  for (size_t v = 0; shape.style != ShuffleStyle::Blocks && v < vectors_ && !double_window_; ++v) {
+    const Range span = span_of<kWindowedVector>(vector(v).data());
+    double_window_ = span.size() > kWindowedVector;
+  }
 
-  for (size_t b = 0; b < used_blocks; ++b)
-    windows_ = std::max(windows_,
-                        cover(block_of(sources, b), block_of(companions, b), readable, [](size_t, int) {}));
+  std::vector<uint64_t> wanted(vectors_, ~uint64_t{0} >> (64 - shape.bytes));
+  while (std::ranges::any_of(wanted, std::identity())) {
+    picks_.resize(++passes_ * sources.size());
+    std::fill_n(picks_.data() + (passes_ - 1) * sources.size(), sources.size(), Shuffle::kZero);
+    if (shape.style == ShuffleStyle::Words) words_.resize(passes_ * sources.size() / 4);
+    for (size_t v = 0; v < vectors_; ++v) {
+      if (shape.style == ShuffleStyle::Words) {
+        add_words(vector(v).data(), readable, wanted[v]);
+      } else if (shape.style == ShuffleStyle::Bytes) {
+        wanted[v] &= ~add_window<kWindowedVector>(vector(v).data(), wanted[v], readable, window());
+      } else {
+        for (int at = 0; at < shape.bytes; at += kBlock)
+          wanted[v] &=
+              ~(add_window<kBlock>(&vector(v)[at], wanted[v] >> at & 0xFFFF, readable, kBlock) << at);
+      }
+    }
+  }
+}
 
-  picks_ = AlignedVector<uint8_t>(windows_ * blocks_ * kBlock, Shuffle::kZero);
-  offsets_.resize(windows_ * blocks_);
-  for (size_t b = 0; b < used_blocks; ++b) {
-    const std::span<const int> wanted = block_of(sources, b);
-    cover(wanted, block_of(companions, b), readable, [&](size_t window, int start) {
-      // Windows that this block does not need repeat its last, which is in the cache already.
-      for (size_t later = window; later < windows_; ++later) offsets_[later * blocks_ + b] = start;
-      uint8_t* const picks = picks_.data() + (window * blocks_ + b) * kBlock;
-      for (size_t i = 0; i < wanted.size(); ++i)
-        if (wanted[i] >= start && wanted[i] < start + kBlock)
-          picks[i] = static_cast<uint8_t>(wanted[i] - start);
+template <int kCount>
+uint64_t ShuffleTable::add_window(const int* sources, uint64_t wanted, int readable, int window) {
+  const int start = window_start<kCount>(sources, wanted, readable, window);
+  uint8_t* const picks = picks_.data() + offsets_.size() * kCount;
+  offsets_.push_back(start);
+  if (passes_ == 1 && span_of<kCount>(sources).end <= start + window) {  // as is usual
+    std::array<uint8_t, kCount> all;
+    for (int i = 0; i < kCount; ++i) all[i] = static_cast<uint8_t>(sources[i] - start);
+    std::ranges::copy(all, picks);
+    return wanted;
+  }
+  uint64_t picked = 0;
+  for_each_set_bit(wanted, [&](int i) {
+    if (sources[i] >= start + window) return;
+    picks[i] = static_cast<uint8_t>(sources[i] - start);
+    picked |= uint64_t{1} << i;
+  });
+  return picked;
+}
+
+void ShuffleTable::add_words(const int* sources, int readable, uint64_t& wanted) {
+  const int start = window_start<kWindowedVector>(sources, wanted, readable, window());
+  uint8_t* const picks = picks_.data() + offsets_.size() * kWindowedVector;
+  uint32_t* words = words_.data() + offsets_.size() * kWindowedVector / 4;
+  uint64_t picked = 0;
+  for (int first = 0; first < kWindowedVector; first += kBlock, words += 4) {
+    std::array<uint8_t, Shuffle::kWidestWindow / 4> places{};  // of the window's words in this block, from 1
+    uint8_t taken = 0;
+    for_each_set_bit(wanted & uint64_t{0xFFFF} << first, [&](int i) {
+      const auto byte = static_cast<unsigned>(sources[i] - start);
+      if (std::cmp_greater_equal(byte, window())) return;
+      uint8_t& place = places[byte / 4];
+      if (!place) {
+        if (taken == 4) return;
+        words[taken] = byte / 4;
+        place = ++taken;
+      }
+      picks[i] = static_cast<uint8_t>((place - 1) * 4 + byte % 4);
+      picked |= uint64_t{1} << i;
     });
   }
+  wanted &= ~picked;
+  offsets_.push_back(start);
 }
 
-ShuffleTable point_table(const Axis& axis, Range pixels, const SampleLayout& layout) {
-  return {sample_bytes(axis, pixels, layout, &Tap::first), layout.row_bytes()};
-}
-
-ByteFilterTable::ByteFilterTable(const Axis& axis, Range pixels, const SampleLayout& layout,
-                                 std::span<const int> channels)
-    : weights_(round_up(pixels.size(), kRowPadding) * channels.size(), 0) {
-  for (int x = pixels.begin; x < pixels.end && in_64ths_; ++x) {
-    const Tap tap = axis.tap(x);
-    in_64ths_ = tap.part * 64 % tap.whole == 0;
+ShuffleTable point_table(const Columns& columns) {
+  const int bytes = columns.layout.bytes;
+  const int used = columns.pixels.size() * bytes;
+  std::vector<int> sources(round_up(used, 2 * columns.shape.bytes));
+  for (int i = 0; i < columns.pixels.size(); ++i) {
+    const int offset = columns.layout.offset(tap_at(columns, i).first);
+    for (int byte = 0; byte < bytes; ++byte) sources[i * bytes + byte] = offset + byte;
   }
-  std::vector<int> sources;
-  const bool reordered = channels.size() == 4;
-  const int count = reordered ? round_up(pixels.size(), 8) : pixels.size();
-  sources.reserve(2 * channels.size() * count);
+  std::fill(sources.begin() + used, sources.end(), sources[used - 1]);
+  return {sources, columns.layout.row_bytes(), columns.shape};
+}
+
+FilterTable<uint8_t> linear_8888_table(const Columns& columns, const std::array<int, 4>& channels) {
+  const int count = round_up(columns.pixels.size(), columns.shape.bytes / 2);
+  std::vector<int> sources(size_t{8} * count);
+  FilterTable<uint8_t> table;
+  table.weights.resize(sources.size());
+  int* source = sources.data();
+  uint8_t* weight = table.weights.data();
   for (int i = 0; i < count; ++i) {
-    const Tap tap = axis.tap(std::min(pixels.begin + (reordered ? packing_order(i) : i), pixels.end - 1));
-    const int weight = static_cast<int>(tap.weight());
+    Tap tap = tap_at(columns, packed_pixel(i, columns.shape));
+    int share = tap.share_of(256);
+    if (share % 256 == 0) {  // a weight of 256 does not fit, so that sample is both taps
+      tap.first = tap.second = share ? tap.second : tap.first;
+      share = 128;
+    }
+    const int first = columns.layout.offset(tap.first), second = columns.layout.offset(tap.second);
     for (const int channel : channels) {
-      weights_.data()[sources.size() / 2] =
-          static_cast<int16_t>(in_64ths_ ? weight / 512 << 8 | (64 - weight / 512) : weight);
-      sources.push_back(layout.offset(tap.first) + channel);
-      sources.push_back(layout.offset(tap.second) + channel);
+      const bool present = channel != kAbsent;
+      *source++ = first + (present ? channel : 0);
+      *source++ = second + (present ? channel : 0);
+      *weight++ = static_cast<uint8_t>(present ? 256 - share : 0);
+      *weight++ = static_cast<uint8_t>(present ? share : 0);
     }
   }
-  pairs_ = ShuffleTable(sources, layout.row_bytes());
+  table.taps = {sources, columns.layout.row_bytes(), columns.shape};
+  return table;
 }
 
-template <class T>
-TapTable<T>::TapTable(const Axis& axis, Range pixels, const SampleLayout& layout)
-    : weights_(round_up(pixels.size(), kRowPadding), 0) {
-  for (int x = pixels.begin; x < pixels.end; ++x) {
-    const Tap tap = axis.tap(x);
-    if constexpr (std::is_floating_point_v<T>) {
-      weights_.data()[x - pixels.begin] = tap.fraction();
-    } else {
-      weights_.data()[x - pixels.begin] = static_cast<T>(tap.weight());
-    }
+FilterTable<int16_t> yuv_table(const Columns& columns) {
+  const auto pixel_at = [&](int index) { return interleaved_pixel(index, columns.shape); };
+  if (columns.layout.bytes == 2)
+    return separate_taps<int16_t>(columns, pixel_at, [](const Tap& tap) { return tap.weight(); });
+
+  const int count = round_up(columns.pixels.size(), columns.shape.bytes / 2);
+  std::vector<int> sources(size_t{2} * count);
+  FilterTable<int16_t> table;
+  table.weights.resize(count);
+  for (int i = 0, *source = sources.data(); i < count; ++i) {
+    const Tap tap = tap_at(columns, pixel_at(i));
+    table.weights.data()[i] = tap.centred_weight();
+    *source++ = columns.layout.offset(tap.first);
+    *source++ = columns.layout.offset(tap.second);
   }
-  const std::vector<int> firsts = sample_bytes(axis, pixels, layout, &Tap::first);
-  const std::vector<int> seconds = sample_bytes(axis, pixels, layout, &Tap::second);
-  first_ = ShuffleTable(firsts, layout.row_bytes(), seconds);
-  second_ = ShuffleTable(seconds, layout.row_bytes(), firsts);
+  table.taps = {sources, columns.layout.row_bytes(), columns.shape};
+  return table;
 }
 
-template class TapTable<int16_t>;
-template class TapTable<float>;
+FilterTable<float> float_table(const Columns& columns) {
+  return separate_taps<float>(columns, std::identity(), [](const Tap& tap) { return tap.fraction(); });
+}
 
 }  // namespace soft9

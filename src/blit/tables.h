@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "base/memory.h"
 #include "blit/axis.h"
 
 namespace soft9 {
@@ -12,16 +13,14 @@ namespace soft9 {
 template <class T>
 class AlignedVector {
  public:
-  AlignedVector() = default;
-  AlignedVector(size_t count, T value) : lines_(divide_up(count * sizeof(T), sizeof(Line))) {
-    for (Line& line : lines_) line.values.fill(value);
-  }
+  // New values are 0.
+  void resize(size_t count) { lines_.resize(divide_up(count * sizeof(T), sizeof(Line))); }
   [[nodiscard]] T* data() { return reinterpret_cast<T*>(lines_.data()); }
   [[nodiscard]] const T* data() const { return reinterpret_cast<const T*>(lines_.data()); }
 
  private:
-  struct alignas(64) Line {
-    std::array<T, 64 / sizeof(T)> values;
+  struct alignas(kCacheLine) Line {
+    std::array<T, kCacheLine / sizeof(T)> values;
   };
   std::vector<Line> lines_;
 };
@@ -39,46 +38,54 @@ struct SampleLayout {
 class ShuffleTable {
  public:
   ShuffleTable() = default;
-  // Output byte i is source byte sources[i]. Only `readable` bytes are read, or one window if that is more.
-  // The windows also cover `companions`, so that a table of those, made the other way round, has the same.
-  ShuffleTable(std::span<const int> sources, int readable, std::span<const int> companions = {});
+  // Output byte i is source byte sources[i], for a whole number of vectors. Only `readable` bytes are read,
+  // or Shuffle::kWidestWindow if that is more.
+  ShuffleTable(std::span<const int> sources, int readable, VectorShape shape);
 
-  [[nodiscard]] Shuffle view() const { return {picks_.data(), offsets_.data(), blocks_, windows_}; }
+  [[nodiscard]] Shuffle view() const {
+    return {offsets_.data(), words_.data(), picks_.data(), vectors_, passes_, double_window_};
+  }
 
  private:
-  size_t blocks_ = 0;
-  size_t windows_ = 0;
-  AlignedVector<uint8_t> picks_;
+  // Adds a pass for kCount output bytes, from one window. Says which of the `wanted` ones it picks.
+  template <int kCount>
+  uint64_t add_window(const int* sources, uint64_t wanted, int readable, int window);
+  // The same in ShuffleStyle::Words, taking them out of `wanted`.
+  void add_words(const int* sources, int readable, uint64_t& wanted);
+  [[nodiscard]] int window() const {
+    return double_window_ ? Shuffle::kWidestWindow : Shuffle::kWidestWindow / 2;
+  }
+
+  size_t vectors_ = 0;
+  size_t passes_ = 0;
+  bool double_window_ = false;
   std::vector<uint32_t> offsets_;
+  AlignedVector<uint32_t> words_;
+  AlignedVector<uint8_t> picks_;
 };
 
-// Picks whole samples.
-ShuffleTable point_table(const Axis& axis, Range pixels, const SampleLayout& layout);
-
-class ByteFilterTable {
- public:
-  // Each pixel yields one value for each of `channels`, the offsets of their bytes within a sample.
-  ByteFilterTable(const Axis& axis, Range pixels, const SampleLayout& layout, std::span<const int> channels);
-
-  [[nodiscard]] ByteFilter view() const { return {pairs_.view(), weights_.data(), in_64ths_}; }
-
- private:
-  ShuffleTable pairs_;
-  AlignedVector<int16_t> weights_;
-  bool in_64ths_ = true;
-};
-
-// For samples as wide as their weights: int16_t for words, or float.
 template <class T>
-class TapTable {
- public:
-  TapTable(const Axis& axis, Range pixels, const SampleLayout& layout);
+struct FilterTable {
+  ShuffleTable taps;
+  AlignedVector<T> weights;
 
-  [[nodiscard]] TapFilter<T> view() const { return {first_.view(), second_.view().picks, weights_.data()}; }
-
- private:
-  ShuffleTable first_, second_;
-  AlignedVector<T> weights_;
+  [[nodiscard]] RowFilter<T> view() const { return {taps.view(), weights.data()}; }
 };
+
+// Some destination columns, and the source row that they read.
+struct Columns {
+  Axis axis;
+  Range pixels;
+  SampleLayout layout;
+  VectorShape shape;
+};
+
+// For the kernels of the same names.
+ShuffleTable point_table(const Columns& columns);
+// Each pixel yields the bytes at `channels`. A channel at kAbsent filters to 0.
+inline constexpr int kAbsent = -1;
+FilterTable<uint8_t> linear_8888_table(const Columns& columns, const std::array<int, 4>& channels);
+FilterTable<int16_t> yuv_table(const Columns& columns);
+FilterTable<float> float_table(const Columns& columns);
 
 }  // namespace soft9

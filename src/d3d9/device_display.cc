@@ -75,7 +75,7 @@ HRESULT Device::WaitForVBlank(UINT index) noexcept {
   return call([&] { chain(index).wait_for_refresh(); });
 }
 
-// Present returns only once its frame is shown, so any latency is kept to.
+// Present waits until the frame before is shown, so any latency is kept to.
 HRESULT Device::SetMaximumFrameLatency(UINT frames) noexcept {
   return call([&] {
     require(frames <= 30, rule::kBadArgument, frames, " frames");

@@ -59,6 +59,7 @@ void SwapChain::follow_refresh_rate() {
 }
 
 void SwapChain::drop_buffers() {
+  if (presenter_) presenter_->finish_showing();
   for (const auto& buffer : buffers_) buffer->set_container(parent().device);
   buffers_.clear();
   flipped_front_.reset();
@@ -95,12 +96,16 @@ Answer SwapChain::present(const RECT* src_rect, const RECT* dst_rect, HWND windo
   if (early && (flags & D3DPRESENT_DONOTWAIT)) return no(rule::kStillDrawing);
 
   // With DONOTFLIP the frame that is showing stays for another interval.
-  std::optional<Frame> frame;
+  std::shared_ptr<Frame> frame;
   if (flags & kDoNotFlip) {
     engine.queue().finish_all();
   } else {
     if (!presentation_.parameters.Windowed && gamma != identity_ramp()) request.gamma = &gamma;
     request.outlives_back_buffer = early && parent().lock.enabled();
+    // Programs that draw on the window with GDI too ask for these, and need the two in order.
+    const D3DPRESENT_PARAMETERS& p = presentation_.parameters;
+    request.may_show_later =
+        p.SwapEffect != D3DSWAPEFFECT_COPY && !(p.Flags & D3DPRESENTFLAG_LOCKABLE_BACKBUFFER);
     frame = presenter_->prepare(back_buffer(0).surface(), other, request);
     rotate_buffers();
   }
@@ -112,7 +117,7 @@ Answer SwapChain::present(const RECT* src_rect, const RECT* dst_rect, HWND windo
   if (early) sleep_until_refresh(due);
   if (number < oldest_showable_) return D3D_OK;
   oldest_showable_ = number + 1;
-  if (frame) presenter_->show(std::move(*frame));
+  if (frame) presenter_->show(frame);
   last_shown_ = number;
   last_shown_at_ = clock_.latest();
   return D3D_OK;

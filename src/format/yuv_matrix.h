@@ -1,10 +1,17 @@
 #pragma once
 
+#include <cassert>
 #include <cstdint>
 
 namespace soft9 {
 
-enum class YuvMatrix : uint8_t { Bt601, Bt709, Bt2020, Bt601Full, Bt709Full, Bt2020Full };
+enum class YuvMatrix : uint8_t { Bt601, Bt709, Bt2020, Bt601Full, Bt709Full, Bt2020Full, Auto };
+
+// Auto goes by the surface's height, as drivers do: more rows than PAL has mean high definition.
+constexpr YuvMatrix matrix_for(YuvMatrix setting, int surface_rows) {
+  if (setting != YuvMatrix::Auto) return setting;
+  return surface_rows > 576 ? YuvMatrix::Bt709 : YuvMatrix::Bt601;
+}
 
 // From stored codes to RGB in 0..1:
 //   R = luma (Y - black) + red_v (V - neutral)
@@ -18,6 +25,7 @@ struct YuvCoefficients {
 
 template <class Real>
 constexpr YuvCoefficients<Real> yuv_coefficients(YuvMatrix matrix, int bits) {
+  assert(matrix != YuvMatrix::Auto);
   struct Weights {
     double red, blue;
   };

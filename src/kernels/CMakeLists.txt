@@ -4,20 +4,26 @@ set(SOFT9_INSTRUCTION_SETS "EMU128;SSE4;AVX2;AVX3;NEON" CACHE STRING "Highway ta
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
 list(FILTER sources EXCLUDE REGEX "/dispatch\\.cc$")
 
-# `name` is what soft9_instruction_set() reports, `target` is Highway's word for it, `level` a SimdLevel.
+# `target` is Highway's word for the instruction set.
+function(soft9_compile_kernels name target)
+  cmake_parse_arguments(PARSE_ARGV 2 given "" "" "SOURCES;OPTIONS")
+  soft9_add_objects(soft9_${name} ${given_SOURCES})
+  target_link_libraries(soft9_${name} PRIVATE soft9_highway)
+  target_compile_definitions(soft9_${name} PRIVATE SOFT9_ISA=${name})
+  if(target STREQUAL "EMU128")
+    target_compile_definitions(soft9_${name} PRIVATE HWY_COMPILE_ONLY_EMU128)
+  else()
+    target_compile_definitions(soft9_${name} PRIVATE HWY_COMPILE_ONLY_STATIC HWY_BASELINE_TARGETS=HWY_${target})
+  endif()
+  # Unoptimised vector code is too slow to use and overflows small stacks, so Debug does not apply to it.
+  target_compile_options(soft9_${name} PRIVATE $<$<CONFIG:Debug>:-O2> ${given_OPTIONS})
+  target_precompile_headers(soft9_${name} PRIVATE vector.h)
+endfunction()
+
+# `name` is what soft9_instruction_set() reports, and `level` a SimdLevel.
 macro(soft9_add_kernels name target level)
   if(${target} IN_LIST SOFT9_INSTRUCTION_SETS)
-    soft9_add_objects(soft9_${name} ${sources})
-    target_link_libraries(soft9_${name} PRIVATE soft9_highway)
-    target_compile_definitions(soft9_${name} PRIVATE SOFT9_ISA=${name})
-    if(${target} STREQUAL "EMU128")
-      target_compile_definitions(soft9_${name} PRIVATE HWY_COMPILE_ONLY_EMU128)
-    else()
-      target_compile_definitions(soft9_${name} PRIVATE HWY_COMPILE_ONLY_STATIC HWY_BASELINE_TARGETS=HWY_${target})
-    endif()
-    # Unoptimised vector code is too slow to use and overflows small stacks, so Debug does not apply to it.
-    target_compile_options(soft9_${name} PRIVATE $<$<CONFIG:Debug>:-O2> ${ARGN})
-    target_precompile_headers(soft9_${name} PRIVATE vector.h)
+    soft9_compile_kernels(${name} ${target} SOURCES ${sources} OPTIONS ${ARGN})
     string(APPEND compiled " X(${name}, ${level})")
   endif()
 endmacro()
@@ -30,8 +36,13 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64")
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "x86|i.86|AMD64")
   soft9_add_kernels(sse4 SSE4 Vector128)
   soft9_add_kernels(avx2 AVX2 Avx2)
-  if(CMAKE_SIZEOF_VOID_P EQUAL 8)  # Highway's AVX-512 needs 64-bit registers
-    soft9_add_kernels(avx512 AVX3 Avx512)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")  # it warns of the undefined operands in its own intrinsics: bug 105593
+    set(quiet -Wno-uninitialized -Wno-maybe-uninitialized)
+  endif()
+  soft9_add_kernels(avx512 AVX3 Avx512 ${quiet})
+  if(AVX3 IN_LIST SOFT9_INSTRUCTION_SETS)
+    soft9_compile_kernels(avx512_vbmi AVX3_DL SOURCES scale_rgb.cc scale_yuv.cc OPTIONS ${quiet})
+    string(APPEND compiled "\n#define SOFT9_HAS_BYTE_PERMUTES")
   endif()
 endif()
 

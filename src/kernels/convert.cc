@@ -189,7 +189,7 @@ void requantize(const Format& from, const uint8_t* src, const Format& to, uint8_
 
 void decode_dxt(const Format& format, const uint8_t* src, uint8_t* out, size_t out_pitch, size_t blocks);
 
-IntegerKernels integer_kernels() { return {convert_bytes, requantize, decode_dxt}; }
+ConvertKernels convert_kernels() { return {convert_bytes, requantize, decode_dxt}; }
 
 }  // namespace soft9::SOFT9_ISA
 HWY_AFTER_NAMESPACE();

@@ -1,41 +1,40 @@
 #include "kernels/copy.h"
 
-#include "kernels/vector.h"
+#include "kernels/vector_output.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace soft9::SOFT9_ISA {
 namespace {
 
-void copy(const uint8_t* src, size_t src_pitch, uint8_t* dst, size_t dst_pitch, size_t bytes, int rows) {
-  // One run of bytes: the C library is best at the short ones, and streams those that overflow the caches.
-  const size_t total = bytes * rows;
-  if (bytes == src_pitch && bytes == dst_pitch && (total <= 32 << 10 || total >= 12 << 20)) {
-    std::memcpy(dst, src, total);
-    return;
-  }
+using Line = Vectors<kCacheLine / kVector>;
+
+void copy(const uint8_t* src, size_t src_pitch, const RowOutput& output, size_t bytes, int rows) {
+  const RowOutput out = output;
+  if (bytes == src_pitch && bytes == out.pitch) bytes *= std::exchange(rows, 1);
   for (int y = 0; y < rows; ++y) {
     const uint8_t* const from = src + y * src_pitch;
-    uint8_t* const to = dst + y * dst_pitch;
-    if (bytes < 64) {
+    uint8_t* const to = out.data + y * out.pitch;
+    if (bytes < kCacheLine) {
       copy_short(from, to, bytes);
-      continue;
+    } else if (out.stores == Stores::Streamed) {
+      prefetch_ends({to, out.pitch}, bytes);
+      stream_bytes(from, to, bytes);
+    } else if (bytes >
+               64 << 10) {  // the C library knows how to spare the caches' reads, where that can be done
+      std::memcpy(to, from, bytes);
+    } else {
+      for (size_t x = 0; x + kCacheLine < bytes; x += kCacheLine) Line::from(from + x).store_at(to + x);
+      Line::from(from + bytes - kCacheLine).store_at(to + bytes - kCacheLine);
     }
-    const auto line = [&](size_t x) SOFT9_LAMBDA {
-      // 16 bytes at a time measures faster, between the caches, than 32.
-      const hn::FixedTag<uint8_t, 16> d;
-      hn::Vec<decltype(d)> parts[4];
-      unrolled<4>([&](auto i) SOFT9_LAMBDA { parts[i] = hn::LoadU(d, from + x + 16 * i); });
-      unrolled<4>([&](auto i) SOFT9_LAMBDA { hn::StoreU(parts[i], d, to + x + 16 * i); });
-    };
-    for (size_t x = 0; x + 64 < bytes; x += 64) line(x);
-    line(bytes - 64);
   }
 }
 
+void finish_streaming() { hwy::FlushStream(); }
+
 void fill(const FillPattern& pattern, uint8_t* dst, size_t bytes) {
   const U8 a = load(du8, pattern.data());
-  const U8 b = load(du8, pattern.data() + kVector);
-  const U8 c = load(du8, pattern.data() + 2 * kVector);
+  const U8 b = load(du8, pattern.data() + kVector % 48);
+  const U8 c = load(du8, pattern.data() + 2 * kVector % 48);
   write_steps<3 * kVector, 1>(dst, bytes, 1024, [&](size_t, uint8_t* out) SOFT9_LAMBDA {
     store(a, out);
     store(b, out + kVector);
@@ -81,22 +80,34 @@ void average_bytes(const uint8_t* src, size_t sample_stride, int samples, uint8_
       samples, [&](auto count) SOFT9_LAMBDA { average_samples<count>(src, sample_stride, dst, bytes); });
 }
 
-void shuffle(const Shuffle& shared_table, const uint8_t* src, uint8_t* dst, size_t bytes) {
-  const Shuffle table = shared_table;
-  with_windows(table, [&](auto windows) SOFT9_LAMBDA {
-    size_t block = 0;
-    write_steps<64, 1>(dst, bytes, 256, [&](size_t, uint8_t* out) SOFT9_LAMBDA {
-      unrolled<64 / kVector>([&](auto i) SOFT9_LAMBDA {
-        store(shuffled<decltype(windows)::value>(table, block + i * kBlocks, src), out + i * kVector);
-      });
-      block += 4;
-    });
+void halve_8888(const uint8_t* src, size_t pitch, const RowOutput& out, size_t count) {
+  constexpr size_t kCount = kCacheLine / kVector;
+  alignas(16) static constexpr uint8_t kPairChannels[16] = {0, 4,  1, 5,  2,  6,  3,  7,
+                                                            8, 12, 9, 13, 10, 14, 11, 15};
+  write_pixels<1>(out, count, [&](size_t x) SOFT9_LAMBDA {
+    uint8_t tails[2][2 * kCacheLine];
+    const uint8_t* const top = readable(src + 8 * x, 8 * (count - x), tails[0]);
+    const uint8_t* const bottom = readable(src + pitch + 8 * x, 8 * (count - x), tails[1]);
+    unrolled<2>([&](auto row)
+                    SOFT9_LAMBDA { Vectors<2 * kCount>::prefetch_at(src, row * pitch + 8 * x + 2048); });
+    const auto means = [&](size_t vector) SOFT9_LAMBDA {
+      const auto sums = [&](const uint8_t* row) SOFT9_LAMBDA {
+        const U8 pairs =
+            hn::TableLookupBytes(load(du8, row + vector * kVector), hn::LoadDup128(du8, kPairChannels));
+        return multiply_pairs(pairs, hn::Set(di16, 0x0101));
+      };
+      return hn::MulFixedPoint15(sums(top) + sums(bottom), hn::Set(di16, 32768 / 4));
+    };
+    Vectors<kCount> step;
+    unrolled<kCount>([&](auto i)
+                         SOFT9_LAMBDA { step.at[i] = pack_in_order(means(2 * i), means(2 * i + 1)); });
+    return step;
   });
 }
 
 }  // namespace
 
-CopyKernels copy_kernels() { return {copy, fill, fill_masked, average_bytes, shuffle}; }
+CopyKernels copy_kernels() { return {copy, finish_streaming, fill, fill_masked, average_bytes, halve_8888}; }
 
 }  // namespace soft9::SOFT9_ISA
 HWY_AFTER_NAMESPACE();

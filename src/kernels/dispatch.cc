@@ -12,18 +12,24 @@ namespace soft9 {
 #define X(set, level)                                                              \
   namespace set {                                                                  \
   CopyKernels copy_kernels();                                                      \
-  NarrowKernels narrow_kernels();                                                  \
+  ScaleKernels scale_kernels();                                                    \
   YuvKernels yuv_kernels();                                                        \
-  IntegerKernels integer_kernels();                                                \
+  ConvertKernels convert_kernels();                                                \
   FloatKernels float_kernels();                                                    \
   ShadingKernels shading_kernels();                                                \
   static Kernels all_kernels() {                                                   \
-    return {#set,          SimdLevel::level,  copy_kernels(),  narrow_kernels(),   \
-            yuv_kernels(), integer_kernels(), float_kernels(), shading_kernels()}; \
+    return {#set,          SimdLevel::level,  copy_kernels(),  scale_kernels(),    \
+            yuv_kernels(), convert_kernels(), float_kernels(), shading_kernels()}; \
   }                                                                                \
   }
 SOFT9_INSTRUCTION_SETS
 #undef X
+
+#ifdef SOFT9_HAS_BYTE_PERMUTES
+namespace avx512_vbmi {
+ScaleKernels scale_kernels();
+}
+#endif
 
 namespace {
 
@@ -42,12 +48,27 @@ SimdLevel processor_level() {
     return SimdLevel::Avx2;
   return SimdLevel::Avx512;
 }
+
+// Intel and AMD describe each cache alike, under different leaves.
+size_t largest_cache() {
+  size_t largest = 0;
+  for (const unsigned leaf : {4U, 0x8000001DU}) {
+    unsigned type = 0, shape = 0, sets = 0, flags = 0;
+    for (unsigned index = 0;
+         index < 8 && __get_cpuid_count(leaf, index, &type, &shape, &sets, &flags) && type & 31; ++index) {
+      const size_t ways = (shape >> 22) + 1, partitions = (shape >> 12 & 1023) + 1, line = (shape & 4095) + 1;
+      largest = std::max(largest, ways * partitions * line * (sets + 1));
+    }
+  }
+  return largest;
+}
 #else
+size_t largest_cache() { return 0; }
 SimdLevel processor_level() { return SimdLevel::Vector128; }  // every AArch64 processor has NEON
 #endif
 
 struct RunnableKernels {
-  std::array<Kernels, 4> sets{};
+  std::array<Kernels, 5> sets{};
   size_t count = 0;
 
   // A set's own code may run only once its level is known to be there.
@@ -56,6 +77,14 @@ struct RunnableKernels {
   if (SimdLevel::level <= processor_level()) sets.at(count++) = set::all_kernels();
     SOFT9_INSTRUCTION_SETS
 #undef X
+#ifdef SOFT9_HAS_BYTE_PERMUTES
+    // The later AVX-512 processors can permute bytes across a whole vector, which only scaling has a use for.
+    if (processor_level() == SimdLevel::Avx512 && __builtin_cpu_supports("avx512vbmi2") &&
+        __builtin_cpu_supports("avx512bitalg")) {
+      sets.at(count) = sets.at(count - 1);
+      sets.at(count++).scale = avx512_vbmi::scale_kernels();
+    }
+#endif
   }
 };
 
@@ -64,6 +93,11 @@ struct RunnableKernels {
 std::span<const Kernels> runnable_kernels() {
   static const RunnableKernels runnable;
   return {runnable.sets.data(), runnable.count};
+}
+
+size_t last_cache_bytes() {
+  static const size_t bytes = largest_cache();
+  return bytes;
 }
 
 const Kernels& best_kernels(SimdLevel limit) {

@@ -7,7 +7,7 @@
 #include "kernels/convert.h"
 #include "kernels/copy.h"
 #include "kernels/rows_f32.h"
-#include "kernels/scale_i16.h"
+#include "kernels/scale.h"
 #include "kernels/shading.h"
 #include "kernels/yuv.h"
 
@@ -20,10 +20,10 @@ struct Kernels {
   std::string_view name;
   SimdLevel level;
   CopyKernels copy;
-  NarrowKernels narrow;
+  ScaleKernels scale;
   YuvKernels yuv;
-  IntegerKernels integer;
-  FloatKernels wide;
+  ConvertKernels convert;
+  FloatKernels floats;
   ShadingKernels shading;
 };
 
@@ -31,5 +31,8 @@ struct Kernels {
 std::span<const Kernels> runnable_kernels();
 
 const Kernels& best_kernels(SimdLevel limit);
+
+// Of the largest cache that a core has to itself or shares; 0 where streamed stores are not known to pay.
+size_t last_cache_bytes();
 
 }  // namespace soft9

@@ -1,6 +1,6 @@
 // What all kernels agree on. A pointer into a surface (`src`, `dst`) may have any alignment, and nothing
-// past `count` is touched. Working rows (int16_t, float) are scratch: kernels read and write them up to a
-// multiple of kRowPadding.
+// past `count` is touched. Working rows are scratch: kernels read and write them up to a multiple of
+// kRowPadding.
 #pragma once
 
 #include <array>
@@ -11,57 +11,59 @@ namespace soft9 {
 
 inline constexpr int kRowPadding = 32;
 
-// A narrow working value is an 8-bit code times 64: differences fit 16 bits, and rounding waits for the
-// store.
-inline constexpr int kNarrowShift = 6;
-
-// The weight of the second of two taps, in 32768ths.
-enum class Weight : int16_t {};
-
-// Builds a row out of any bytes of another, without gathers. Each 16-byte block of output is the OR of
-// `windows` byte shuffles, each of 16 consecutive source bytes.
-struct Shuffle {
-  static constexpr int kBlock = 16;
-  static constexpr uint8_t kZero = 0x80;
-
-  const uint8_t* picks = nullptr;     // [window][block][16]: an index into the window, or kZero
-  const uint32_t* offsets = nullptr;  // [window][block]: where the window starts in the source
-  size_t blocks = 0;
-  size_t windows = 0;
+// How an instruction set brings source bytes into a vector.
+enum class ShuffleStyle : uint8_t {
+  Blocks,  // each 16-byte block picks from 16 consecutive bytes of its own
+  Words,   // each block picks from any four 32-bit words of one window
+  Bytes,   // any bytes of one window
 };
 
-// A horizontal filter over samples as wide as their weights. Both taps come from the same windows.
+// Tables are laid out for one of these.
+struct VectorShape {
+  int bytes = 16;
+  ShuffleStyle style = ShuffleStyle::Blocks;
+};
+
+// Builds a row out of any bytes of another, without gather instructions. Each vector of output is the OR of
+// some passes.
+struct Shuffle {
+  static constexpr int kBlock = 16;
+  static constexpr int kWidestWindow = 128;  // a source row must be at least this long
+  static constexpr uint8_t kZero = 0x80;
+
+  // All are indexed by pass, then by vector.
+  const uint32_t* offsets = nullptr;  // in the source, of each block or of the window
+  const uint32_t* words = nullptr;    // for ShuffleStyle::Words, an index into the window for each word
+  const uint8_t* picks = nullptr;     // an index for each byte, or kZero
+  size_t vectors = 0;
+  size_t passes = 0;
+  bool double_window = false;  // of two vectors
+};
+
+// A horizontal filter. Each kernel says how its taps and weights lie.
 template <class T>
-struct TapFilter {
-  Shuffle first;
-  const uint8_t* second_picks = nullptr;
+struct RowFilter {
+  Shuffle taps;
   const T* weights = nullptr;
 };
 
-// Up to four rows that go through one filter together, sharing the loads of its tables.
-template <class In, class Out>
-struct RowBatch {
-  std::array<const In*, 4> in{};
-  std::array<Out*, 4> out{};
-  int rows = 0;
-
-  void add(const In* from, Out* to) {
-    in[rows] = from;
-    out[rows++] = to;
-  }
-};
-
-// The two narrow rows that an output row lies between.
-struct NarrowRows {
-  const int16_t* first = nullptr;
-  const int16_t* second = nullptr;
-  Weight weight{};
+// How a destination is written.
+enum class Stores : uint8_t {
+  Cached,
+  Streamed,  // past the caches, which saves reading what is about to be overwritten
 };
 
 // Where memory traffic goes next, so that a kernel can ask for it early. A prefetch never faults.
 struct Ahead {
   size_t src = 0;
   size_t dst = 0;
+};
+
+// One row for a kernel to write.
+struct RowOutput {
+  uint8_t* data = nullptr;
+  size_t pitch = 0;
+  Stores stores = Stores::Cached;
 };
 
 }  // namespace soft9

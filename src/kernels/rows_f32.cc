@@ -56,39 +56,6 @@ void blend_pack(const Format& format, const ConstFloatRows& first, const ConstFl
              [&](const auto& codec) SOFT9_LAMBDA { pack_with(codec, scales, dst, count, ahead.dst, value); });
 }
 
-// b - a may overflow, but half of it cannot; equal taps still give exactly their value.
-HWY_INLINE F32 lerp_any_magnitude(F32 a, F32 b, F32 weight) {
-  const F32 half_weight = weight * hn::Set(df32, 0.5F);
-  const F32 half_step = b * half_weight - a * half_weight;
-  return a + half_step + half_step;
-}
-
-template <size_t kWindows, size_t kRows, bool kAnyMagnitude>
-void filter_rows(const TapFilter<float> filter, const FloatBatch batch, size_t count) {
-  for (size_t x = 0, block = 0; x < count; x += kLanes32, block += kBlocks) {
-    F32 results[kRows];
-    unrolled<kRows>([&](auto r) SOFT9_LAMBDA {
-      const auto* const row = reinterpret_cast<const uint8_t*>(batch.in[r]);
-      const Two<U8> both = taps<kWindows>(filter, block, row);
-      const F32 a = hn::BitCast(df32, both.first);
-      const F32 b = hn::BitCast(df32, both.second);
-      results[r] =
-          kAnyMagnitude ? lerp_any_magnitude(a, b, at(filter.weights, x)) : lerp(a, b, at(filter.weights, x));
-    });
-    unrolled<kRows>([&](auto r) SOFT9_LAMBDA { hn::StoreU(results[r], df32, batch.out[r] + x); });
-  }
-}
-
-void filter(const TapFilter<float>& table, const FloatBatch& batch, bool any_magnitude, size_t count) {
-  with_windows(table.first, [&](auto windows) SOFT9_LAMBDA {
-    with_constant<1, 2, 3, 4>(batch.rows, [&](auto rows) SOFT9_LAMBDA {
-      constexpr size_t kWindows = decltype(windows)::value;
-      (any_magnitude ? filter_rows<kWindows, rows, true> : filter_rows<kWindows, rows, false>)(table, batch,
-                                                                                               count);
-    });
-  });
-}
-
 void blend(const float* first, const float* second, float weight, float* out, size_t count) {
   const F32 weights = hn::Set(df32, weight);
   generate(out, count,
@@ -137,7 +104,7 @@ void blend_yuv(const YuvCoefficients<float>& shared_matrix, const ConstFloatRows
 }  // namespace
 
 FloatKernels float_kernels() {
-  return {unpack, pack, blend_pack, filter, blend, accumulate, limit_to_half, blend_yuv, limit_to_unit};
+  return {unpack, pack, blend_pack, blend, accumulate, limit_to_half, blend_yuv, limit_to_unit};
 }
 
 }  // namespace soft9::SOFT9_ISA

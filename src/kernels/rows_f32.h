@@ -7,8 +7,6 @@
 
 namespace soft9 {
 
-using FloatBatch = RowBatch<float, float>;
-
 // One row per channel. Integer channels hold their stored codes, not 0..1, so that halves stay exact.
 using FloatRows = std::array<float*, 4>;
 using ConstFloatRows = std::array<const float*, 4>;
@@ -23,8 +21,6 @@ struct FloatKernels {
   // The same for the blend of two sets of rows.
   void (*blend_pack)(const Format&, const ConstFloatRows& first, const ConstFloatRows& second, float weight,
                      const ChannelScales&, uint8_t* dst, size_t count, Ahead);
-  // With `any_magnitude`, taps near the largest float cannot overflow.
-  void (*filter)(const TapFilter<float>&, const FloatBatch&, bool any_magnitude, size_t count);
   void (*blend)(const float* first, const float* second, float weight, float* out, size_t count);
   // sum = sum * keep + addend * share
   void (*accumulate)(float* sum, float keep, const float* addend, float share, size_t count);

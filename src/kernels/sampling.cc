@@ -52,16 +52,12 @@ HWY_INLINE Two<U32> gather_neighbours(const uint8_t* texels, I32 index) {
   uint32_t indices[kLanes32];
   hn::StoreU(hn::BitCast(du32, index), du32, indices);
   const auto pairs = [&](size_t first) SOFT9_LAMBDA {
-    const hn::FixedTag<uint8_t, 16> block;
     const auto pair = [&](size_t i) SOFT9_LAMBDA {
-      return hn::LoadU(hn::Half<decltype(block)>(), texels + size_t{4} * indices[first + i]);
+      return hn::LoadU(hn::Half<decltype(dblock)>(), texels + size_t{4} * indices[first + i]);
     };
-#if SOFT9_WIDE
-    return hn::BitCast(
-        du32, hn::Combine(du8, hn::Combine(block, pair(3), pair(2)), hn::Combine(block, pair(1), pair(0))));
-#else
-    return hn::BitCast(du32, hn::Combine(block, pair(1), pair(0)));
-#endif
+    return hn::BitCast(du32, from_blocks([&](size_t b) SOFT9_LAMBDA {
+                         return hn::Combine(dblock, pair(2 * b + 1), pair(2 * b));
+                       }));
   };
   return unzip(pairs(0), pairs(kLanes32 / 2));
 }
@@ -125,7 +121,7 @@ class Fetcher {
         return multiply_pairs(hn::BitCast(du8, word), hn::Set(di16, odd ? 0x4000 : 0x0040));
       };
       const U32 pair = hn::BitCast(du32, blend(quad, narrow, weight(at.x), weight(at.y)));
-      const F32 unit = all(1.0F / (255 << kNarrowShift));
+      const F32 unit = all(1.0F / (255 * 64));
       result.channel[odd ? kGreen : kBlue] = to_float(pair & hn::Set(du32, 0xFFFF)) * unit;
       result.channel[odd ? kAlpha : kRed] = to_float(hn::ShiftRight<16>(pair)) * unit;
     });
@@ -222,7 +218,7 @@ void sample_evenly(const Sampler sampler, const Gradient* gradients, const Fragm
   const I32 width = ints(std::max(sampler.size.width >> level, 1));
   const I32 height = ints(std::max(sampler.size.height >> level, 1));
 
-  constexpr size_t kTurns = 16;
+  constexpr size_t kTurns = 96 / kLanes32;
   Footprint footprints[kTurns];
   Quad quads[kTurns];
   for (size_t start = 0; start < where.count; start += kTurns * kLanes32) {

@@ -192,7 +192,7 @@ void blend_sprite(const SpriteBlend& blend, const uint8_t* texels, size_t texel_
             const I16 sum =
                 hn::MulFixedPoint15(source[i], alpha | by_alpha) +
                 hn::MulFixedPoint15(multiply_pairs(load(du8, in), picker[i]), kept - (alpha & by_cover));
-            return hn::ShiftRight<kNarrowShift>(sum + hn::Set(di16, 32));
+            return hn::ShiftRight<6>(sum + hn::Set(di16, 32));
           };
           store(hn::TableLookupBytes(pack_blocks(blended(0), blended(1)), hn::LoadDup128(du8, kInterleave)),
                 out);

@@ -15,6 +15,14 @@
 #define SOFT9_LAMBDA HWY_ATTR __attribute__((always_inline))
 #endif
 
+// Highway's AVX-512 code needs this intrinsic, which 32-bit compilers lack.
+#ifdef __i386__
+constexpr uint64_t _bzhi_u64(uint64_t bits, uint64_t count) {
+  return count < 64 ? bits & ((uint64_t{1} << count) - 1) : bits;
+}
+#endif
+
+#include <hwy/cache_control.h>
 #include <hwy/highway.h>
 
 #include <algorithm>
@@ -23,19 +31,31 @@
 
 #include "kernels/rows.h"
 
-#define SOFT9_WIDE (HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_AVX3)
-#define SOFT9_X86 (SOFT9_WIDE || HWY_TARGET == HWY_SSE4)
+// SOFT9_X86(name) is the intrinsic for a whole vector.
+#if HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX3_DL
+#define SOFT9_VECTOR_BYTES 64
+#define SOFT9_X86(name) _mm512_##name
+#elif HWY_TARGET == HWY_AVX2
+#define SOFT9_VECTOR_BYTES 32
+#define SOFT9_X86(name) _mm256_##name
+#elif HWY_TARGET == HWY_SSE4
+#define SOFT9_VECTOR_BYTES 16
+#define SOFT9_X86(name) _mm_##name
+#else
+#define SOFT9_VECTOR_BYTES 16
+#endif
 
 HWY_BEFORE_NAMESPACE();
 namespace soft9::SOFT9_ISA {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-// AVX-512 keeps to 256 bits too: the kernels wait on memory, and use its extra registers more than its width.
-inline constexpr size_t kVector = SOFT9_WIDE ? 32 : 16;
+inline constexpr size_t kVector = SOFT9_VECTOR_BYTES;
+inline constexpr size_t kBlocks = kVector / 16;  // most byte shuffles stay within one
 inline constexpr size_t kLanes16 = kVector / 2;
 inline constexpr size_t kLanes32 = kVector / 4;
 
+inline constexpr hn::FixedTag<uint8_t, 16> dblock;
 inline constexpr hn::FixedTag<uint8_t, kVector> du8;
 inline constexpr hn::FixedTag<int16_t, kLanes16> di16;
 inline constexpr hn::FixedTag<uint16_t, kLanes16> du16;
@@ -82,21 +102,32 @@ HWY_INLINE void store(V v, uint8_t* to) {
   hn::StoreU(hn::BitCast(du8, v), du8, to);
 }
 
+template <class V>
+HWY_INLINE U8 as_bytes(V v) {
+  return hn::BitCast(du8, v);
+}
+
 HWY_INLINE void prefetch(const uint8_t* base, size_t offset) {
   // As an integer, since the address may lie outside the surface.
   __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<uintptr_t>(base) + offset));  // NOLINT
 }
 
-// Copies fewer than 128 bytes, without the cost of a call.
+// Copies a few vectors at most, without the cost of a call.
 HWY_INLINE void copy_short(const uint8_t* from, uint8_t* to, size_t bytes) {
+  for (; bytes >= kVector; bytes -= kVector, from += kVector, to += kVector) store(load(du8, from), to);
+#if SOFT9_VECTOR_BYTES == 64
+  const __mmask64 mask = (uint64_t{1} << bytes) - 1;
+  _mm512_mask_storeu_epi8(to, mask, _mm512_maskz_loadu_epi8(mask, from));
+#else
   bool done = false;
-  unrolled<7>([&](auto step) SOFT9_LAMBDA {
-    constexpr size_t kPiece = 64 >> step;
+  unrolled<kBlocks + 3>([&](auto step) SOFT9_LAMBDA {
+    constexpr size_t kPiece = kVector / 2 >> step;
     if (done || bytes < kPiece) return;
     std::memcpy(to, from, kPiece);
     std::memcpy(to + bytes - kPiece, from + bytes - kPiece, kPiece);
     done = true;
   });
+#endif
 }
 
 // `from`, of which `bytes` may be read; or a copy, if they are fewer than the buffer holds.
@@ -112,7 +143,6 @@ HWY_INLINE const uint8_t* readable(const uint8_t* from, size_t bytes, uint8_t (&
 // `src` and kOut bytes in `dst`. A last, partial step goes through buffers.
 template <size_t kStep, size_t kIn, size_t kOut, class Body>
 HWY_INLINE void for_each_step(const uint8_t* src, uint8_t* dst, size_t count, const Body& body) {
-  static_assert(kStep * kIn <= 128 && kStep * kOut <= 128);
   size_t x = 0;
   for (; x + kStep <= count; x += kStep) body(x, src + x * kIn, dst + x * kOut);
   if (x == count) return;
@@ -136,10 +166,8 @@ HWY_INLINE void write_steps(uint8_t* dst, size_t count, size_t ahead, const Body
 
 // Each 16-bit lane is the sum of its two bytes, each times its signed factor. The sum must fit.
 HWY_INLINE I16 multiply_pairs(U8 bytes, I16 factors) {
-#if SOFT9_WIDE
-  return I16{_mm256_maddubs_epi16(bytes.raw, factors.raw)};
-#elif SOFT9_X86
-  return I16{_mm_maddubs_epi16(bytes.raw, factors.raw)};
+#ifdef SOFT9_X86
+  return I16{SOFT9_X86(maddubs_epi16)(bytes.raw, factors.raw)};
 #else
   const U16 pairs = hn::BitCast(du16, bytes);
   const I16 low_factors = hn::ShiftRight<8>(hn::BitCast(di16, hn::ShiftLeft<8>(hn::BitCast(du16, factors))));
@@ -150,10 +178,8 @@ HWY_INLINE I16 multiply_pairs(U8 bytes, I16 factors) {
 
 // Clamps to 0..255. Each 16-byte block of the result is that block of `a`, then that block of `b`.
 HWY_INLINE U8 pack_blocks(I16 a, I16 b) {
-#if SOFT9_WIDE
-  return U8{_mm256_packus_epi16(a.raw, b.raw)};
-#elif SOFT9_X86
-  return U8{_mm_packus_epi16(a.raw, b.raw)};
+#ifdef SOFT9_X86
+  return U8{SOFT9_X86(packus_epi16)(a.raw, b.raw)};
 #else
   const hn::Half<decltype(du8)> half;
   return hn::Combine(du8, hn::DemoteTo(half, b), hn::DemoteTo(half, a));
@@ -162,7 +188,9 @@ HWY_INLINE U8 pack_blocks(I16 a, I16 b) {
 
 // The same with all of `a` first.
 HWY_INLINE U8 pack_in_order(I16 a, I16 b) {
-#if SOFT9_WIDE
+#if SOFT9_VECTOR_BYTES == 64
+  return U8{_mm512_permutexvar_epi64(_mm512_setr_epi64(0, 2, 4, 6, 1, 3, 5, 7), pack_blocks(a, b).raw)};
+#elif SOFT9_VECTOR_BYTES == 32
   return U8{_mm256_permute4x64_epi64(pack_blocks(a, b).raw, 0xD8)};
 #else
   return pack_blocks(a, b);
@@ -172,7 +200,10 @@ HWY_INLINE U8 pack_in_order(I16 a, I16 b) {
 // Interleaving works within 16-byte blocks; this puts its two results in memory order.
 template <class V>
 HWY_INLINE Two<V> in_memory_order(V lower, V upper) {
-#if SOFT9_WIDE
+#if SOFT9_VECTOR_BYTES == 64
+  return {V{_mm512_permutex2var_epi64(lower.raw, _mm512_setr_epi64(0, 1, 8, 9, 2, 3, 10, 11), upper.raw)},
+          V{_mm512_permutex2var_epi64(lower.raw, _mm512_setr_epi64(4, 5, 12, 13, 6, 7, 14, 15), upper.raw)}};
+#elif SOFT9_VECTOR_BYTES == 32
   const hn::DFromV<V> d;
   return {hn::ConcatLowerLower(d, upper, lower), hn::ConcatUpperUpper(d, upper, lower)};
 #else
@@ -200,60 +231,27 @@ HWY_INLINE void store(Two<V> both, uint8_t* to) {
   store(both.second, to + kVector);
 }
 
-HWY_INLINE U8 load_windows(const uint8_t* src, const uint32_t* offsets) {
-#if SOFT9_WIDE
-  const hn::Half<decltype(du8)> half;
-  return hn::Combine(du8, hn::LoadU(half, src + offsets[1]), hn::LoadU(half, src + offsets[0]));
-#else
-  return hn::LoadU(du8, src + offsets[0]);
-#endif
-}
-
-inline constexpr size_t kBlocks = kVector / Shuffle::kBlock;
-
-// One vector of a Shuffle's output, from `block` on. kWindows is the table's count, or 0 for any.
-template <size_t kWindows>
-HWY_INLINE U8 shuffled(const Shuffle& table, size_t block, const uint8_t* src) {
-  const auto window = [&](size_t w) SOFT9_LAMBDA {
-    return hn::TableLookupBytesOr0(
-        load_windows(src, table.offsets + w * table.blocks + block),
-        hn::LoadU(du8, table.picks + (w * table.blocks + block) * Shuffle::kBlock));
-  };
-  U8 result = window(0);
-  for (size_t w = 1; w < (kWindows ? kWindows : table.windows); ++w) result = result | window(w);
-  return result;
-}
-
-template <size_t kWindows, class T>
-HWY_INLINE Two<U8> taps(const TapFilter<T>& filter, size_t block, const uint8_t* src) {
-  Shuffle second = filter.first;
-  second.picks = filter.second_picks;
-  return {shuffled<kWindows>(filter.first, block, src), shuffled<kWindows>(second, block, src)};
-}
-
-template <class Body>
-HWY_INLINE void with_windows(const Shuffle& table, const Body& body) {
-  with_constant<1, 2, 0>(table.windows, body);
+// Puts block(0), block(1) and so on side by side.
+template <class D = decltype(du8), class Block>
+HWY_INLINE hn::Vec<D> from_blocks(const Block& block, size_t first = 0) {
+  constexpr size_t kHalf = hn::MaxLanes(D()) / 32;
+  if constexpr (kHalf == 0) {
+    return block(first);
+  } else {
+    return hn::Combine(D(), from_blocks<hn::Half<D>>(block, first + kHalf),
+                       from_blocks<hn::Half<D>>(block, first));
+  }
 }
 
 HWY_INLINE I16 lerp(I16 a, I16 b, I16 weight) { return a + hn::MulFixedPoint15(b - a, weight); }
 HWY_INLINE F32 lerp(F32 a, F32 b, F32 weight) { return a + (b - a) * weight; }
 
-// A NarrowRows, ready to be read a vector at a time.
-class Blended {
- public:
-  explicit Blended(const NarrowRows& rows)
-      : weight_(hn::Set(di16, static_cast<int16_t>(rows.weight))), first_(rows.first), second_(rows.second) {}
-
-  [[nodiscard]] HWY_INLINE I16 at(size_t x) const {
-    return lerp(hn::LoadU(di16, first_ + x), hn::LoadU(di16, second_ + x), weight_);
-  }
-
- private:
-  I16 weight_;
-  const int16_t* first_;
-  const int16_t* second_;
-};
+// b - a may overflow, but half of it cannot; equal taps still give exactly their value.
+HWY_INLINE F32 lerp_any_magnitude(F32 a, F32 b, F32 weight) {
+  const F32 half_weight = weight * hn::Set(df32, 0.5F);
+  const F32 half_step = b * half_weight - a * half_weight;
+  return a + half_step + half_step;
+}
 
 HWY_INLINE F32 all(float value) { return hn::Set(df32, value); }
 HWY_INLINE F32 at(const float* row, size_t x) { return hn::LoadU(df32, row + x); }
@@ -266,10 +264,8 @@ HWY_INLINE void generate(float* out, size_t count, const Value& value) {
 
 // Toward zero. The value must fit.
 HWY_INLINE I32 truncate(F32 v) {
-#if SOFT9_WIDE
-  return I32{_mm256_cvttps_epi32(v.raw)};
-#elif SOFT9_X86
-  return I32{_mm_cvttps_epi32(v.raw)};
+#ifdef SOFT9_X86
+  return I32{SOFT9_X86(cvttps_epi32)(v.raw)};
 #else
   return hn::ConvertTo(di32, v);
 #endif
@@ -279,7 +275,7 @@ HWY_INLINE F32 to_float(U32 small) { return hn::ConvertTo(df32, hn::BitCast(di32
 
 // Into 0..most; NaN becomes 0.
 HWY_INLINE F32 clamp_to(F32 v, F32 most) {
-#if SOFT9_X86
+#ifdef SOFT9_X86
   return hn::Min(hn::Max(v, hn::Zero(df32)), most);  // maxps yields its second operand for NaN
 #else
   return hn::Min(hn::IfThenElseZero(v > hn::Zero(df32), v), most);

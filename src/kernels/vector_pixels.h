@@ -26,17 +26,13 @@ HWY_INLINE Words<kBytes> load_words(const uint8_t* src) {
     return {hn::PromoteTo(du32, hn::BitCast(hn::Half<decltype(du16)>(), bytes))};
   } else if constexpr (kBytes == 3) {
     // Four pixels are a block's first 12 bytes; in pieces, so as not to read the other four.
-    const hn::FixedTag<uint8_t, 16> d;
-    const auto block = [&](const uint8_t* from) SOFT9_LAMBDA {
-      const hn::Half<decltype(d)> half;
-      const auto rest = hn::ShiftRightBytes<4>(half, hn::LoadU(half, from + 4));
-      return hn::TableLookupBytesOr0(hn::Combine(d, rest, hn::LoadU(half, from)), hn::Load(d, kSpreadThrees));
-    };
-#if SOFT9_WIDE
-    return {hn::BitCast(du32, hn::Combine(du8, block(src + 12), block(src)))};
-#else
-    return {hn::BitCast(du32, block(src))};
-#endif
+    const U8 blocks = from_blocks([&](size_t block) SOFT9_LAMBDA {
+      const hn::Half<decltype(dblock)> half;
+      const uint8_t* const from = src + 12 * block;
+      return hn::Combine(dblock, hn::ShiftRightBytes<4>(half, hn::LoadU(half, from + 4)),
+                         hn::LoadU(half, from));
+    });
+    return {hn::BitCast(du32, hn::TableLookupBytesOr0(blocks, hn::LoadDup128(du8, kSpreadThrees)))};
   } else if constexpr (kBytes == 4) {
     return {load(du32, src)};
   } else if constexpr (kBytes == 8) {
@@ -80,7 +76,7 @@ HWY_INLINE void store_words(const Words<kBytes>& pixels, uint8_t* dst) {
 // Shifts by a count that is known before the loop. AVX2's per-lane shifts are cheaper than its others.
 class Shift32 {
  public:
-#if SOFT9_WIDE
+#if SOFT9_VECTOR_BYTES > 16
   explicit Shift32(int count = 0) : count_(hn::Set(du32, count)) {}
   [[nodiscard]] HWY_INLINE U32 left(U32 v) const { return v << count_; }
   [[nodiscard]] HWY_INLINE U32 right(U32 v) const { return v >> count_; }
@@ -123,7 +119,10 @@ constexpr uint32_t unused_bits(const Format& format) {
 
 // The two 16-bit floats of each word.
 HWY_INLINE Two<F32> halves_to_floats(U32 words) {
-#if SOFT9_WIDE
+#if SOFT9_VECTOR_BYTES == 64
+  return {F32{_mm512_cvtph_ps(_mm512_cvtepi32_epi16(words.raw))},
+          F32{_mm512_cvtph_ps(_mm512_cvtepi32_epi16(hn::ShiftRight<16>(words).raw))}};
+#elif SOFT9_VECTOR_BYTES == 32
   alignas(16) static constexpr uint8_t kLowsThenHighs[16] = {0, 1, 4, 5, 8,  9,  12, 13,
                                                              2, 3, 6, 7, 10, 11, 14, 15};
   const __m256i sorted = _mm256_permute4x64_epi64(
@@ -145,7 +144,12 @@ HWY_INLINE Two<F32> halves_to_floats(U32 words) {
 
 // Rounds to nearest even.
 HWY_INLINE U32 floats_to_halves(F32 low, F32 high) {
-#if SOFT9_WIDE
+#if SOFT9_VECTOR_BYTES == 64
+  const auto halves = [](F32 v) SOFT9_LAMBDA {
+    return U32{_mm512_cvtepu16_epi32(_mm512_cvtps_ph(v.raw, _MM_FROUND_TO_NEAREST_INT))};
+  };
+  return halves(low) | hn::ShiftLeft<16>(halves(high));
+#elif SOFT9_VECTOR_BYTES == 32
   const __m128i lows = _mm256_cvtps_ph(low.raw, _MM_FROUND_TO_NEAREST_INT);
   const __m128i highs = _mm256_cvtps_ph(high.raw, _MM_FROUND_TO_NEAREST_INT);
   return U32{_mm256_set_m128i(_mm_unpackhi_epi16(lows, highs), _mm_unpacklo_epi16(lows, highs))};

@@ -25,6 +25,8 @@ class Window {
   // The window's own X8R8G8B8 pixels, if it has any that can be written. They keep their contents.
   [[nodiscard]] virtual std::optional<Image> canvas() { return std::nullopt; }
 
+  [[nodiscard]] virtual bool shows_from_any_thread() const { return false; }
+
   // Shows some areas of the client area: of `pixels`, which are X8R8G8B8 with their corner `at` there; or
   // without them, of the canvas.
   virtual void show(const std::optional<Region>& pixels, Point at, std::span<const Rect> areas) = 0;

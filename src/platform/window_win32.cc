@@ -46,6 +46,8 @@ class Win32Window final : public Window {
     return {client.right, client.bottom};
   }
 
+  [[nodiscard]] bool shows_from_any_thread() const override { return true; }
+
   void show(const std::optional<Region>& pixels, Point at, std::span<const Rect> areas) override {
     // A DC of our own: one that the window owns may have a mapping mode or a clip region set.
     const bool spares_children = GetWindowLongW(window_, GWL_STYLE) & WS_CLIPCHILDREN;

@@ -139,8 +139,8 @@ void Fragments::execute(const Instruction& instruction, const FragmentPositions&
       return;
     case ReadTarget:
       gather(target_);
-      return kernels_.wide.unpack(*target_.format, pixels_.data(), four_rows(instruction.out),
-                                  round_up(where.count, 8), {});
+      return kernels_.floats.unpack(*target_.format, pixels_.data(), four_rows(instruction.out),
+                                    round_up(where.count, 8), {});
     case Evaluate:
       return shading.evaluate(instruction.formula, {term(in[0]), term(in[1]), term(in[2]), term(in[3])},
                               instruction.saturate, out, where.count);
@@ -172,7 +172,7 @@ void Fragments::flush() {
       scales[c] = program.result[c].scale *
                   (format.is_float() ? 1 : static_cast<float>(format.channels[c].largest()));
     }
-    kernels_.wide.pack(format, rows, scales, pixels_.data(), round_up(where.count, 8), {});
+    kernels_.floats.pack(format, rows, scales, pixels_.data(), round_up(where.count, 8), {});
     scatter(target_);
   }
   count_ = span_count_ = 0;

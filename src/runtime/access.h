@@ -26,7 +26,7 @@ void release_dc(Surface& surface, DcHandle handle);
 
 void add_dirty_rect(Resource& texture, int face, const std::optional<Rect>& rect);
 
-inline void require_unlocked(const Surface& surface, std::string_view role) {
+inline void require_unlocked(const Surface& surface, const char* role) {
   require(!surface.resource->has_dc, rule::kDcOutstanding, role);
   require(!surface.locked, rule::kLocked, role);
 }

@@ -9,8 +9,11 @@ namespace {
 // Below this many bytes of traffic, a job is over before another thread could have joined in.
 constexpr int64_t kSmallJobBytes = 512 << 10;
 
-int64_t traffic(const Region& region) {
-  return region.rect.size().area() * region.format().bytes * region.image.samples;
+[[gnu::always_inline]] inline int64_t traffic(const Region& region) {
+  const Format& format = region.format();
+  const int64_t bytes = region.rect.size().area() * format.bytes * region.image.samples;
+  if (format.block.width == 1) return bytes;
+  return bytes / format.block.area() * (format.planes() > 1 ? 3 : 2) / 2;
 }
 
 // Bands long enough to outweigh their start, and whole blocks of every format.
@@ -62,9 +65,12 @@ void Engine::blit(const Operand& src, const Operand& dst, Filter filter,
   if (timed) queue().finish_all();
   const Clock::time_point start = timed ? Clock::now() : Clock::time_point();
 
-  const Blit blit = blitter_.prepare(src.region, dst.region, filter, placement);
+  Blit blit = blitter_.prepare(src.region, dst.region, filter, placement);
   const Range band{0, dst.region.rect.height()};
   const bool small = traffic(src.region) + traffic(dst.region) < kSmallJobBytes;
+  if (!small)
+    blit.stores =
+        cache_guess_.note_blit(*src.storage, traffic(src.region), *dst.storage, traffic(dst.region));
   if (small && queue().idle()) {
     blit.run(band, queue_.scratch());
   } else {

@@ -1,6 +1,7 @@
 // A device's machinery: its memory, its plans and its queue. Nothing here refuses a call for its arguments.
 #pragma once
 
+#include "runtime/cache_guess.h"
 #include "runtime/driver.h"
 #include "runtime/resource.h"
 #include "runtime/settings.h"
@@ -69,6 +70,7 @@ class Engine {
   YuvMatrix matrix_;
   std::shared_ptr<VideoMemory> video_memory_;
   Blitter blitter_;
+  CacheGuess cache_guess_{last_cache_bytes()};
   SharedStorage staging_;
   std::shared_ptr<DrawList> draws_;
   std::vector<Access> draw_accesses_;

@@ -77,12 +77,27 @@ Presenter::Presenter(Engine& engine, std::shared_ptr<Window> window, std::option
   screen_->storage = std::make_shared<Storage>(screen_->bytes());
 }
 
-Frame Presenter::prepare(const Surface& back_buffer, const std::shared_ptr<Window>& window_override,
-                         const PresentRequest& request) {
-  Frame frame = std::exchange(spare_, {});
+void Frame::run(Range /*parts*/, Scratch /*scratch*/) {
+  window->show(pixels, at, areas);
+  storage.reset();  // it counts against the video memory
+}
+
+std::shared_ptr<Frame> Presenter::prepare(const Surface& back_buffer,
+                                          const std::shared_ptr<Window>& window_override,
+                                          const PresentRequest& request) {
+  WorkQueue& queue = engine_->queue();
+  queue.finish_all();
+  if (last_frame_.use_count() != 1) last_frame_ = std::make_shared<Frame>();
+  Frame& frame = *last_frame_;
   frame.window = window_override ? window_override : window_;
+  frame.may_show_later = request.may_show_later;
   const Operand source(back_buffer, back_buffer.bounds());
-  if (screen_ && (window_ || !window_override)) {
+  const bool has_screen = screen_ && (window_ || !window_override);
+  if (has_screen)
+    screen_is_window_ = window_ && !window_override && !request.gamma &&
+                        window_->client_size() == screen_->surface().size &&
+                        real_mode().size == screen_->surface().size;
+  if (has_screen && !screen_is_window_) {
     const Surface& screen = screen_->surface();
     const Mapping mapping(request, back_buffer.size, screen.size, frame.areas);
     for (const Rect& area : frame.areas) mapping.stretch(*engine_, source, area, {screen, area});
@@ -92,8 +107,10 @@ Frame Presenter::prepare(const Surface& back_buffer, const std::shared_ptr<Windo
   } else {
     fill_frame(frame, source, request);
   }
-  engine_->queue().finish_all();
-  return frame;
+  // A canvas is the window system's memory, which it may free as soon as the program has control.
+  if (queue.held() || source.exposed || (frame.window && !frame.pixels)) queue.finish_all();
+  queue.excuse();
+  return last_frame_;
 }
 
 void Presenter::fill_frame(Frame& frame, const Operand& source, const PresentRequest& request) {
@@ -113,6 +130,8 @@ void Presenter::fill_frame(Frame& frame, const Operand& source, const PresentReq
     made = {*canvas, changed};
   } else if (fit_to_show && !request.outlives_back_buffer) {
     frame.pixels = {image, mapping.from};
+    frame.storage = source.storage;
+    frame.may_show_later &= !source.exposed;
     frame.at = mapping.to.origin();
   } else {
     const size_t pitch = row_bytes(kX8R8G8B8, changed.width());
@@ -121,6 +140,7 @@ void Presenter::fill_frame(Frame& frame, const Operand& source, const PresentReq
     made = {{&kX8R8G8B8, changed.size(), frame.room->data(), pitch}, Rect::of(changed.size())};
     mapping.stretch(*engine_, source, changed, {made, frame.room});
     frame.pixels = made;
+    frame.storage = frame.room;
     frame.at = changed.origin();
   }
   if (!request.gamma) return;
@@ -128,14 +148,24 @@ void Presenter::fill_frame(Frame& frame, const Operand& source, const PresentReq
   apply_gamma(*request.gamma, made);  // in full screen, which has one area
 }
 
-void Presenter::show(Frame frame) {
-  if (frame.window && !frame.areas.empty()) frame.window->show(frame.pixels, frame.at, frame.areas);
-  frame.window.reset();
-  spare_ = std::move(frame);
+void Presenter::show(const std::shared_ptr<Frame>& frame) {
+  if (!frame->window || frame->areas.empty()) return;
+  WorkQueue& queue = engine_->queue();
+  if (frame->may_show_later && frame->pixels && frame->window->shows_from_any_thread() && !queue.held()) {
+    constexpr int64_t kQuickPixels = 256 * 256;
+    queue.submit({frame.get(), {0, 1}, 1, frame}, {{{frame->storage, false}, {canvas_, true}}},
+                 frame->pixels->rect.size().area() < kQuickPixels);
+    queue.excuse();
+    return;
+  }
+  finish_showing();
+  if (frame->storage) queue.finish(*frame->storage);
+  frame->run({}, queue.scratch());
 }
 
 void Presenter::read_front_buffer(const Surface& dst) {
-  if (screen_) {
+  finish_showing();
+  if (screen_ && !screen_is_window_) {
     const Rect both = intersection(screen_->surface().bounds(), dst.bounds());
     if (both != dst.bounds()) engine_->fill_colour({dst, dst.bounds()}, 0xFF000000);
     engine_->blit({screen_->surface(), both}, {dst, both}, Filter::Point);

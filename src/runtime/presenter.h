@@ -19,33 +19,39 @@ struct PresentRequest {
   std::span<const Rect> dirty;  // in the back buffer; none means all
   const GammaRamp* gamma = nullptr;
   bool outlives_back_buffer = false;  // other threads may draw on that before the frame is shown
+  bool may_show_later = false;        // than Present returns
 };
 
 // Refuses rectangles that cannot be presented.
 void check_present(const PresentRequest& request);
 
 // Ready to be shown, whatever happens to the swap chain meanwhile.
-struct Frame {
+struct Frame final : Task {
   std::shared_ptr<Window> window;
   std::optional<Region> pixels;  // unless they are on the window's canvas
+  SharedStorage storage;         // of the pixels
   Point at;
   std::vector<Rect> areas;  // of the window
   SharedStorage room;       // for pixels that had to be made
+  bool may_show_later = false;
+
+  void run(Range parts, Scratch scratch) override;  // shows it
 };
 
 class Presenter {
  public:
   // A headless or full-screen swap chain has a `screen`: the size that Present's rectangles are in, at which
-  // the frame is also kept.
+  // the frame is kept if no window shows it just as it is.
   Presenter(Engine& engine, std::shared_ptr<Window> window, std::optional<Size> screen);
 
   [[nodiscard]] const std::shared_ptr<Window>& window() const { return window_; }  // null if headless
 
-  // Does all the work but the showing, and waits for the queue. Leaves the rest of the window, and the back
-  // buffer, alone.
-  Frame prepare(const Surface& back_buffer, const std::shared_ptr<Window>& window_override,
-                const PresentRequest& request);
-  void show(Frame frame);
+  // Waits for the work that was queued before, and queues the frame's own. Leaves the rest of the window, and
+  // the back buffer, alone.
+  std::shared_ptr<Frame> prepare(const Surface& back_buffer, const std::shared_ptr<Window>& window_override,
+                                 const PresentRequest& request);
+  void show(const std::shared_ptr<Frame>& frame);
+  void finish_showing() { engine_->finish(*canvas_); }
 
   // The desktop or the screen, from its corner, as far as it fits into an A8R8G8B8 surface.
   void read_front_buffer(const Surface& dst);
@@ -56,8 +62,9 @@ class Presenter {
   Engine* engine_;
   std::shared_ptr<Window> window_;
   std::unique_ptr<Resource> screen_;
-  SharedStorage canvas_;  // stands for the window's memory in the queue
-  Frame spare_;           // the last one, for its allocations
+  SharedStorage canvas_;               // stands for the window's memory in the queue
+  bool screen_is_window_ = false;      // the last frame went straight to a window that covers the desktop
+  std::shared_ptr<Frame> last_frame_;  // for its allocations
 };
 
 }  // namespace soft9

@@ -37,10 +37,13 @@ constexpr Word<ProfileId> kProfileWords[] = {{"windows", ProfileId::Windows},
 constexpr Word<SimdLevel> kSimdWords[] = {{"scalar", SimdLevel::Portable}, {"portable", SimdLevel::Portable},
                                           {"sse4", SimdLevel::Vector128},  {"neon", SimdLevel::Vector128},
                                           {"avx2", SimdLevel::Avx2},       {"avx512", SimdLevel::Avx512}};
-constexpr Word<YuvMatrix> kMatrixWords[] = {
-    {"bt601", YuvMatrix::Bt601},          {"bt709", YuvMatrix::Bt709},
-    {"bt2020", YuvMatrix::Bt2020},        {"bt601-full", YuvMatrix::Bt601Full},
-    {"bt709-full", YuvMatrix::Bt709Full}, {"bt2020-full", YuvMatrix::Bt2020Full}};
+constexpr Word<YuvMatrix> kMatrixWords[] = {{"bt601", YuvMatrix::Bt601},
+                                            {"bt709", YuvMatrix::Bt709},
+                                            {"bt2020", YuvMatrix::Bt2020},
+                                            {"bt601-full", YuvMatrix::Bt601Full},
+                                            {"bt709-full", YuvMatrix::Bt709Full},
+                                            {"bt2020-full", YuvMatrix::Bt2020Full},
+                                            {"auto", YuvMatrix::Auto}};
 constexpr Word<LogLevel> kLogWords[] = {
     {"off", LogLevel::Off}, {"refusals", LogLevel::Refusals}, {"calls", LogLevel::Calls}};
 

@@ -42,6 +42,8 @@ class Storage {
   [[nodiscard]] bool exposed() const { return exposed_; }
   void expose() { exposed_ = true; }
 
+  std::atomic<uint64_t> used_at = 0;  // for CacheGuess; two devices may share a Storage
+
  private:
   PixelMemory memory_;
   uint8_t* data_;

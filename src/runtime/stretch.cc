@@ -12,7 +12,7 @@ constexpr std::string_view kind_name(SurfaceKind kind) {
 }
 
 [[gnu::always_inline]] inline void check_operand(const Profile& profile, const Surface& surface,
-                                                 const Rect& rect, std::string_view role) {
+                                                 const Rect& rect, const char* role) {
   require(surface.description().pool == Pool::Default, rule::kNotDefaultPool, role);
   require_unlocked(surface, role);
   require_inside(rect, surface.size);

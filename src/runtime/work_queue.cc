@@ -21,6 +21,7 @@ void Job::run(Range band, Scratch scratch) const {
   if (const auto* blit = std::get_if<Blit>(&work)) blit->run(band, scratch);
   if (const auto* fill = std::get_if<Fill>(&work)) fill->run(band);
   if (const auto* list = std::get_if<const DrawList*>(&work)) (*list)->run(band, scratch);
+  if (const auto* task = std::get_if<Task*>(&work)) (*task)->run(band, scratch);
 }
 
 WorkQueue::WorkQueue(int threads) : threads_(threads) {
@@ -156,7 +157,7 @@ void WorkQueue::announce_change() {
 bool WorkQueue::uses(const Storage& storage) {
   const Lock lock(mutex_);
   if (pending_) start_workers();  // after a fork, nobody else would end the caller's polling
-  return users_of(storage, true) != 0;
+  return (users_of(storage, true) & ~before(excused_)) != 0;
 }
 
 bool WorkQueue::reached(Fence fence) {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/process.h"
+#include "base/task.h"
 #include "blit/blit.h"
 #include "blit/fill.h"
 #include "raster/draw_list.h"
@@ -21,7 +22,7 @@ struct Access {
 };
 
 struct Job {
-  std::variant<std::monostate, Blit, Fill, const DrawList*> work;
+  std::variant<std::monostate, Blit, Fill, const DrawList*, Task*> work;
   Range rows;
   int grain = 1;                      // bands are multiples of this many rows
   std::shared_ptr<const void> owner;  // of what `work` points to
@@ -45,7 +46,9 @@ class WorkQueue {
   // A small job wakes nobody. When the queue is full, the caller works until it is not.
   void submit(Job job, std::span<const Access> accesses, bool small);
 
+  // Whether a program that asks not to wait for it should be turned away. Jobs before excuse() do not count.
   [[nodiscard]] bool uses(const Storage& storage);
+  void excuse() { excused_ = fence(); }
   [[nodiscard]] Fence fence() const { return Fence{submitted_}; }
   [[nodiscard]] bool reached(Fence fence);
 
@@ -56,6 +59,7 @@ class WorkQueue {
 
   // While held, jobs run only when something waits for them.
   void hold(bool held);
+  [[nodiscard]] bool held() const { return held_; }
 
   // The calling thread's, for what it runs itself.
   [[nodiscard]] Scratch scratch() const { return callers_scratch_.all(); }
@@ -104,6 +108,7 @@ class WorkQueue {
   std::atomic<Slots> pending_ = 0;
   std::array<Slot, kSlots> slots_;
   uint64_t submitted_ = 0;
+  Fence excused_{};
   int threads_;
   bool held_ = false;
   bool stopping_ = false;

@@ -147,4 +147,16 @@ TEST_F(Queue, AMultithreadedDeviceTakesCallsFromSeveralThreads) {
   }
 }
 
+TEST_F(Queue, ALockThatWillNotWaitSucceedsWhilePresentsCopyRuns) {
+  parameters.BackBufferWidth = parameters.BackBufferHeight = 1024;
+  parameters.Flags = D3DPRESENTFLAG_LOCKABLE_BACKBUFFER;
+  open();
+  for (const D3DCOLOR colour : {0xFF102030, 0xFF405060}) {
+    device->ColorFill(back_buffer(), nullptr, colour);
+    ASSERT_OK(device->Present(nullptr, nullptr, nullptr, nullptr));
+    paint(back_buffer(), 0, D3DLOCK_DONOTWAIT);
+    EXPECT_EQ(front_buffer().count(colour), 1024 * 1024);
+  }
+}
+
 }  // namespace

@@ -82,9 +82,36 @@ TEST_F(StretchPixels, LargeBlitsAreRightOnEveryInstructionSetAndThreadCount) {
     }
     EXPECT_TRUE(read(dst).values == first) << simd;
   }
-#ifndef SOFT9_SANITIZED  // those builds leave the portable kernels out
-  EXPECT_STREQ(soft9_instruction_set(device), "scalar");
-#endif
+}
+
+// Once a ring of frames outgrows the caches, they are written past them.
+TEST_F(StretchPixels, ColdDestinationsGetTheSamePixels) {
+  const Surface src = plain(700, 500), flood = target(4096, 4096), warm = target(1001, 777),
+                cold = target(1001, 777);
+  std::mt19937 random(3);
+  Locked(src).picture().randomise(random);
+  ASSERT_OK(device->StretchRect(src, nullptr, warm, nullptr, D3DTEXF_LINEAR));
+  for (int i = 0; i < 4; ++i) ASSERT_OK(copy(src, flood));
+  ASSERT_OK(device->StretchRect(src, nullptr, cold, nullptr, D3DTEXF_LINEAR));
+  EXPECT_TRUE(read(cold).values == read(warm).values);
+}
+
+TEST_F(StretchPixels, TheAutomaticMatrixGoesByTheSurfacesHeight) {
+  ASSERT_OK(soft9_set_setting("yuv", "auto"));
+  open();
+  soft9_set_setting("yuv", nullptr);
+  std::mt19937 random(4);
+  for (const auto& [rows, matrix] : {std::pair{576, model::Matrix{0.299, 0.114}}, {578, {0.2126, 0.0722}}}) {
+    const Surface src = plain(16, rows, four_cc("NV12")), dst = target(16, 8);
+    Locked(src).picture().randomise(random);
+    ASSERT_OK(device->StretchRect(src, Area(0, 0, 16, 8), dst, nullptr, D3DTEXF_NONE));
+    EXPECT_EQ(model::judge(
+                  {Locked(src).picture(), {0, 0, 16, 8}, Locked(dst).picture(), {0, 0, 16, 8}, false, matrix})
+                  .first_fault,
+              "");
+    ASSERT_OK(device->ColorFill(src, nullptr, 0xFF20C040));
+    EXPECT_COLOUR(read(src)(3, 3), 0xFF20C040, 1);
+  }
 }
 
 TEST_F(StretchPixels, ConversionsThatWindowsPins) {

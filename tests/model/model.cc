@@ -118,6 +118,29 @@ double ulp(double magnitude, int precision, int least_exponent) {
 
 }  // namespace
 
+Errors sample_errors(const Blit& b) {
+  const auto some_of = [](int side) {
+    std::vector<int> chosen{side - 1};
+    for (int i = 0; i < side; i += side / 61 + 1) chosen.push_back(i);
+    return chosen;
+  };
+  Errors errors;
+  int count = 0;
+  for (const int j : some_of(b.to.height())) {
+    for (const int i : some_of(b.to.width())) {
+      const Rgba want = expected(b, i, j).colour, got = b.dst.stored(b.to.left + i, b.to.top + j);
+      for (int c = 0; c < 3; ++c, ++count) {
+        const double error =
+            std::abs(got[c] - std::round(want[c] * (std::ldexp(1, b.dst.format->fields[c].bits) - 1)));
+        errors.worst = std::max(errors.worst, error);
+        errors.mean += error;
+      }
+    }
+  }
+  errors.mean /= count;
+  return errors;
+}
+
 Verdict judge(const Blit& b) {
   const Spec& to = *b.dst.format;
   const Kind from = b.src.format->kind;

@@ -85,6 +85,15 @@ struct Verdict {
 // Judges what is in the destination rectangle.
 Verdict judge(const Blit& blit);
 
+// How far an integer destination is from the exact picture, in its own codes.
+struct Errors {
+  double worst = 0;
+  double mean = 0;
+};
+
+// Looks at the edges, and at enough other pixels to be quick.
+Errors sample_errors(const Blit& blit);
+
 double half_to_double(uint16_t bits);
 
 }  // namespace model

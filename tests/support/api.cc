@@ -112,10 +112,30 @@ void Api::open(const char* profile, bool extended, DWORD flags) {
   device->QueryInterface(__uuidof(IDirect3DDevice9Ex), device_ex.out_void());
 }
 
+// By the processor's own word, and by what this build was to contain.
+static bool is_offered(const std::string& simd) {
+#ifdef SOFT9_SANITIZED
+  if (simd == "scalar" || simd == "avx512") return false;
+#endif
+#if defined(__x86_64__) || defined(__i386__)
+  if (simd == "avx512") return __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl");
+  if (simd == "avx2") return __builtin_cpu_supports("avx2");
+  return simd == "scalar" || __builtin_cpu_supports("sse4.2");
+#else
+  return simd == "scalar" || simd == "sse4";
+#endif
+}
+
 void Api::open_on(const char* simd, const char* threads) {
   soft9_set_setting("simd", simd);
   soft9_set_setting("threads", threads);
   open();
+  const std::string got = soft9_instruction_set(device), wanted = simd;
+  if (is_offered(wanted)) {
+    EXPECT_EQ(got == "neon" ? "sse4" : got, wanted);
+  } else {
+    std::cout << "Not tested here: " << wanted << "; " << got << " ran instead\n";
+  }
 }
 
 HRESULT Api::try_parameters(D3DPRESENT_PARAMETERS wanted) {

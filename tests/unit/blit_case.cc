@@ -20,6 +20,7 @@ model::Matrix to_model(YuvMatrix matrix) {
     case YuvMatrix::Bt601Full: return {0.299, 0.114, true};
     case YuvMatrix::Bt709Full: return {0.2126, 0.0722, true};
     case YuvMatrix::Bt2020Full: return {0.2627, 0.0593, true};
+    case YuvMatrix::Auto: break;
   }
   return {};
 }
@@ -92,7 +93,8 @@ Outcome run_case(const BlitCase& c) {
   for (const Kernels& kernels : runnable_kernels()) {
     std::ranges::fill(dst.memory.bytes(), kUntouched);
     Blitter blitter(kernels, c.matrix);
-    const Blit blit = blitter.prepare({src.image, c.src_rect}, {dst.image, c.dst_rect}, c.filter);
+    Blit blit = blitter.prepare({src.image, c.src_rect}, {dst.image, c.dst_rect}, c.filter);
+    if (random() % 2) blit.stores = Stores::Streamed;
     // In two bands, cut elsewhere each time.
     const int cut = static_cast<int>(random() % c.dst_rect.height());
     blit.run({cut, c.dst_rect.height()}, scratch.all());

@@ -10,14 +10,15 @@ namespace {
 
 // One pair of formats for each route, and for each layout that a route treats in its own way.
 const std::pair<const char*, const char*> kPairs[] = {
-    {"X8R8G8B8", "X8R8G8B8"},    {"A8R8G8B8", "A8B8G8R8"},  {"X8R8G8B8", "A8R8G8B8"},
-    {"R5G6B5", "X8R8G8B8"},      {"R8G8B8", "R5G6B5"},      {"A1R5G5B5", "A8R8G8B8"},
-    {"R5G6B5", "R5G6B5"},        {"A4R4G4B4", "A1R5G5B5"},  {"A8R8G8B8", "R8G8B8"},
-    {"L8", "A8R8G8B8"},          {"YUY2", "X8R8G8B8"},      {"UYVY", "A8B8G8R8"},
-    {"NV12", "X8R8G8B8"},        {"YV12", "A8R8G8B8"},      {"I420", "R5G6B5"},
-    {"P010", "A2R10G10B10"},     {"P016", "A16B16G16R16"},  {"AYUV", "A8R8G8B8"},
-    {"YUY2", "A16B16G16R16F"},   {"A2B10G10R10", "G16R16"}, {"A16B16G16R16F", "R8G8B8"},
-    {"A32B32G32R32F", "G16R16F"}};
+    {"X8R8G8B8", "X8R8G8B8"},  {"A8R8G8B8", "A8B8G8R8"},    {"X8R8G8B8", "A8R8G8B8"},
+    {"R5G6B5", "X8R8G8B8"},    {"R8G8B8", "R5G6B5"},        {"A1R5G5B5", "A8R8G8B8"},
+    {"R5G6B5", "R5G6B5"},      {"A4R4G4B4", "A1R5G5B5"},    {"A8R8G8B8", "R8G8B8"},
+    {"L8", "A8R8G8B8"},        {"YUY2", "X8R8G8B8"},        {"UYVY", "A8B8G8R8"},
+    {"NV12", "X8R8G8B8"},      {"YV12", "A8R8G8B8"},        {"I420", "R5G6B5"},
+    {"P010", "A2R10G10B10"},   {"P016", "A16B16G16R16"},    {"AYUV", "A8R8G8B8"},
+    {"YUY2", "A16B16G16R16F"}, {"P016", "G16R16F"},         {"NV12", "R16F"},
+    {"AYUV", "A2B10G10R10"},   {"P016", "A2B10G10R10"},     {"YV12", "G32R32F"},
+    {"A2B10G10R10", "G16R16"}, {"A16B16G16R16F", "R8G8B8"}, {"A32B32G32R32F", "G16R16F"}};
 
 class Dice {
  public:
@@ -115,6 +116,33 @@ TEST(Blit, ExtremeSizesAndRatios) {
                       .seed = seed / 4});
       }
     }
+  }
+}
+
+// Each ratio has its own reach into the source, and tall bands have every pattern of rows.
+TEST(Blit, RatiosOfEveryReachInTallBands) {
+  Dice dice(7);
+  uint32_t seed = 0;
+  for (const auto& [from, to] : kPairs)
+    for (const int width : {70, 150, 215, 290, 420, 700, 1300})
+      ASSERT_BLITS({.from = from,
+                    .to = to,
+                    .src_size = {width, dice.between(5, 90)},
+                    .dst_size = {dice.between(150, 170), 37},
+                    .filter = dice.filter(),
+                    .seed = ++seed});
+}
+
+// Rounded weights are furthest off between the extremes.
+TEST(Blit, KeepsThePromiseBetweenBlackAndWhite) {
+  const auto extremes = [](const model::Picture& p) {
+    std::mt19937 random(8);
+    for (size_t i = 0; i < p.sample_stride; ++i)
+      p.data[i] = static_cast<uint8_t>(random() % 2 ? 255 - random() % 2 * 34 : random() % 2 * 34);
+  };
+  for (const auto& [from, to] : kPairs) {
+    if (find_format(from)->is_float()) continue;
+    ASSERT_BLITS({.from = from, .to = to, .src_size = {127, 9}, .dst_size = {1021, 29}, .paint = extremes});
   }
 }
 

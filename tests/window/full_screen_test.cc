@@ -33,10 +33,15 @@ class FullScreen : public Api {
   HRESULT leave() { return device->Reset(&parameters); }
 
   bool screen_becomes(SIZE size) {
-    return window.eventually([&] { return window.screen_size() == size; });
+    return becomes("screen", size, [&] { return window.screen_size(); });
   }
   bool window_becomes(SIZE size) {
-    return window.eventually([&] { return window.size() == size; });
+    return becomes("window", size, [&] { return window.size(); });
+  }
+  bool becomes(const char* what, SIZE size, const std::function<SIZE()>& now) {
+    if (window.eventually([&] { return now() == size; })) return true;
+    std::cout << "The " << what << " stays at " << now().cx << "x" << now().cy << '\n';
+    return false;
   }
 
   SIZE reported_mode() {

@@ -7,6 +7,8 @@
 
 namespace {
 
+bool g_set_aside = false;  // by the test
+
 SDL_Window* sdl(HWND handle) { return static_cast<SDL_Window*>(handle); }
 
 SDL_SysWMinfo x11(HWND handle) {
@@ -23,6 +25,7 @@ SDL_SysWMinfo x11(HWND handle) {
 TestWindow::TestWindow(int x, int y, int width, int height) {
   SDL_SetHint(SDL_HINT_VIDEODRIVER, "x11");
   SDL_Init(SDL_INIT_VIDEO);
+  g_set_aside = false;
   handle_ = SDL_CreateWindow("", x, y, width, height, SDL_WINDOW_BORDERLESS | SDL_WINDOW_RESIZABLE);
   if (!handle_) throw std::runtime_error(SDL_GetError());
   const auto system = x11(handle_).info.x11;
@@ -31,7 +34,14 @@ TestWindow::TestWindow(int x, int y, int width, int height) {
   eventually([&] { return SDL_GetKeyboardFocus() == handle_; });
 }
 
-void TestWindow::handle_events() const { x11(handle_); }
+// Now and then SDL takes the window manager's answer to a change of mode for a loss of focus, and minimises
+// the window. A user would click on it.
+void TestWindow::handle_events() const {
+  x11(handle_);
+  if (g_set_aside || !(SDL_GetWindowFlags(sdl(handle_)) & SDL_WINDOW_MINIMIZED)) return;
+  SDL_RestoreWindow(sdl(handle_));
+  SDL_RaiseWindow(sdl(handle_));
+}
 
 SIZE TestWindow::size() const {
   const SDL_SysWMinfo system = x11(handle_);
@@ -57,7 +67,10 @@ void TestWindow::resize(int width, int height) {
   eventually([&] { return size() == SIZE{width, height}; });
 }
 
-void TestWindow::minimise() { SDL_MinimizeWindow(sdl(handle_)); }
+void TestWindow::minimise() {
+  g_set_aside = true;
+  SDL_MinimizeWindow(sdl(handle_));
+}
 
 void TestWindow::destroy() {
   if (std::exchange(alive_, false)) SDL_DestroyWindow(sdl(handle_));
@@ -78,11 +91,13 @@ POINT TestWindow::point_at(int x, int y) const {
 
 void TestWindow::while_in_background(const std::function<void()>& body) const {
   eventually([&] { return SDL_GetKeyboardFocus() == handle_; });
+  g_set_aside = true;
   Display* const other = XOpenDisplay(nullptr);
   XMapRaised(other, XCreateSimpleWindow(other, DefaultRootWindow(other), 0, 0, 9, 9, 0, 0, 0));
   XSync(other, False);
   body();
   XCloseDisplay(other);
+  g_set_aside = false;
   SDL_RestoreWindow(sdl(handle_));
   SDL_RaiseWindow(sdl(handle_));
 }

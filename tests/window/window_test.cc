@@ -44,6 +44,25 @@ TEST_F(Windows, ShowTheBackBuffer) {
   EXPECT_TRUE(window.pixels().values == read(back_buffer()).values);
 }
 
+TEST_F(Windows, AFrameThatIsShownLaterIsNotOvertakenByTheNext) {
+  window.resize(640, 480);
+  parameters.SwapEffect = D3DSWAPEFFECT_DISCARD;
+  parameters.Flags = 0;
+  for (const UINT width : {640, 500}) {
+    parameters.BackBufferWidth = width;
+    parameters.BackBufferHeight = 480;
+    open();
+    for (const D3DCOLOR colour : {0xFF0000FF, 0xFF00FF00, 0xFFFF0000 + width}) {
+      device->ColorFill(back_buffer(), nullptr, colour);
+      ASSERT_OK(present());
+      device->ColorFill(back_buffer(), nullptr, 0xFFFFFFFF);
+    }
+    device.reset();
+    EXPECT_TRUE(
+        window.eventually([&] { return window.pixels().count(0xFFFF0000 + width) == ptrdiff_t{640} * 480; }));
+  }
+}
+
 TEST_F(Windows, AResizedOneIsFilledByOurOwnBlitter) {
   window.resize(150, 41);
   ASSERT_OK(present());

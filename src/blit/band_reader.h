@@ -1,0 +1,131 @@
+// Finds the source rows for each band that a scaling kernel makes.
+#pragma once
+
+#include "blit/row_converter.h"
+#include "blit/tables.h"
+
+namespace soft9 {
+
+// How many destination rows a band has. The more source rows each needs, the fewer: the processor can follow
+// only so many rows at once.
+inline int band_height(const BlitKey& key) {
+  constexpr int kSourceRows = 12;
+  const int fewest = key.filter == Filter::Linear ? kSourceRows / 2 : kSourceRows;
+  return std::clamp(kSourceRows * key.placement.whole.height / key.src_size.height, fewest, kBandRows);
+}
+
+// Calls body(band, next band) down some rows. The last one's next is empty.
+template <class Body>
+void for_each_band(Range rows, int height, const Body& body) {
+  for (int y = rows.begin; y < rows.end; y += height) {
+    const int end = std::min(y + height, rows.end);
+    body(Range{y, end}, Range{end, std::min(end + height, rows.end)});
+  }
+}
+
+// Follows a kernel down a band, knowing which source rows it holds.
+class RowCursor {
+ public:
+  explicit RowCursor(const Axis& axis) : axis_(axis) {}
+
+  void move_to(int y) {
+    tap_ = axis_.tap(y);
+    next_ = std::max(next_, tap_.first);
+  }
+
+  // The blend for this row, in which the second sample is the older row.
+  [[nodiscard]] Tap blend() const { return tap_.reversed(); }
+  [[nodiscard]] bool lacks_rows() const { return next_ <= tap_.second; }
+
+  // The address of the next row that it lacks, by source(row); or null.
+  template <class Source>
+  const uint8_t* read(const Source& source) {
+    return lacks_rows() ? source(next_++) : nullptr;
+  }
+
+ private:
+  const Axis& axis_;
+  Tap tap_;
+  int next_ = 0;
+};
+
+inline Turn::Weight twice(int weight) { return {static_cast<int16_t>(weight), static_cast<int16_t>(weight)}; }
+
+// `plane` starts at the first of the bytes that are read of each row.
+inline void add_upcoming(const Axis& axis, Range band, const Plane& plane, size_t bytes, Upcoming& upcoming) {
+  RowCursor cursor(axis);
+  for (int y = band.begin; y < band.end; ++y)
+    for (cursor.move_to(y); cursor.lacks_rows();)
+      upcoming.add(cursor.read([&](int row) { return plane.row(row); }), bytes);
+}
+
+// Gives a kernel the rows of an RGB source in the format that it reads: in place, unless they must be
+// converted or are too short to shuffle.
+class RgbReader {
+ public:
+  RgbReader(const BlitKey& key, const Format& read, const Kernels& kernels)
+      : key_(key), read_(read), shape_(kernels.scale.shape), converter_(*key.from, read, kernels) {}
+
+  [[nodiscard]] const Format& format() const { return read_; }
+
+  // The destination's strips, each with the layout of the rows that it will be given.
+  [[nodiscard]] std::vector<Columns> strips(int widest) const {
+    const Axis axis = Axis::columns(key_);
+    std::vector<Columns> result;
+    for (const Range pixels : cut_strips(key_, widest, converts() ? kRowBytes / read_.bytes : kMaxSide))
+      result.push_back({axis, pixels, {read_.bytes, read_.bytes, axis.span(pixels)}, shape_});
+    return result;
+  }
+
+  // Calls produce(schedule, output) for each band of a strip.
+  template <class Produce>
+  void run(const BlitRows& job, const Columns& strip, const PixelSink& sink, Scratch scratch,
+           const Produce& produce) const {
+    const Axis axis = Axis::rows(key_);
+    const Range span = strip.layout.present;
+    const Plane whole = job.src.pixels();
+    const Plane from{whole.data + static_cast<size_t>(span.begin) * key_.from->bytes, whole.pitch};
+    const bool copies = converts() || strip.layout.row_bytes() < Shuffle::kWidestWindow;
+    auto& copied = scratch.take<std::array<Row<uint8_t, kRowBytes>, size_t{2} * kBandRows>>();
+    auto& schedule = scratch.take<RowSchedule>();
+
+    for_each_band(job.rows, band_height(key_), [&](Range band, Range next) {
+      size_t used = 0;
+      const auto source = [&](int row) {
+        if (!copies) return from.row(row);
+        converter_.convert(from.row(row), copied[used].data(), span.size());
+        return copied[used++].data();
+      };
+      schedule.count = 0;
+      RowCursor cursor(axis);
+      for (int y = band.begin; y < band.end; ++y) {
+        cursor.move_to(y);
+        const int older = cursor.blend().share_of(16384);
+        for (bool writes = false; !writes;) {
+          const uint8_t* const row = cursor.read(source);
+          writes = !cursor.lacks_rows();
+          schedule.turns[schedule.count++] = {row, nullptr, {twice(older), twice(16384 - older)}, writes};
+        }
+      }
+      Scratch rest = scratch;
+      auto& upcoming = rest.take<Upcoming>();
+      add_upcoming(axis, next, from, static_cast<size_t>(span.size()) * key_.from->bytes, upcoming);
+      sink.write(job, strip.pixels, band, rest, [&](BandOutput out) {
+        out.upcoming = &upcoming;
+        produce(schedule, out);
+      });
+    });
+  }
+
+ private:
+  static constexpr int kRowBytes = 16384;
+
+  [[nodiscard]] bool converts() const { return read_ != *key_.from; }
+
+  BlitKey key_;
+  const Format& read_;
+  VectorShape shape_;
+  RowConverter converter_;
+};
+
+}  // namespace soft9

@@ -1,0 +1,54 @@
+// Scaling kernels make a band of rows at once, a few columns at a time. Those columns' tables and filtered
+// source rows then stay in registers, so that each source byte is loaded and each pixel stored just once.
+#pragma once
+
+#include "format/image.h"
+#include "kernels/rows.h"
+
+namespace soft9 {
+
+inline constexpr int kBandRows = 16;
+
+// A turn of a kernel's walk down a band. It holds the newest two source rows, and blends them.
+struct Turn {
+  // Twice over, since 32 bits are cheaper to broadcast than 16.
+  using Weight = std::array<int16_t, 2>;
+
+  const uint8_t* row = nullptr;         // to be read first, if any
+  const uint8_t* chroma_row = nullptr;  // the same
+  std::array<Weight, 2> weights{};      // as each kernel says
+  bool writes = false;                  // a destination row
+};
+
+struct RowSchedule {
+  std::array<Turn, size_t{2} * kBandRows> turns;
+  size_t count = 0;
+};
+
+// The source bytes that the next band will read. A kernel asks for them as it works.
+struct Upcoming {
+  struct Run {
+    uintptr_t begin, end;
+  };
+  std::array<Run, size_t{6} * kBandRows> runs;
+  size_t count = 0;
+  size_t bytes = 0;
+
+  void add(const uint8_t* row, size_t row_bytes) {
+    const auto begin = reinterpret_cast<uintptr_t>(row);
+    if (count == 0 || begin - runs[count - 1].end >= 128)
+      runs[count++].begin = begin;  // or it continues the last
+    runs[count - 1].end = begin + row_bytes;
+    bytes += row_bytes + 128;
+  }
+};
+
+struct BandOutput {
+  Plane dst;
+  int rows = 0;
+  size_t row_bytes = 0;
+  Stores stores = Stores::Cached;
+  const Upcoming* upcoming = nullptr;
+};
+
+}  // namespace soft9

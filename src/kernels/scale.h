@@ -1,0 +1,64 @@
+// The kernels that resample a row by a table.
+#pragma once
+
+#include "kernels/bands.h"
+#include "kernels/yuv.h"
+
+namespace soft9 {
+
+// Packing two vectors into bytes takes two pixels from each in turn. This is the pixel that must be made at
+// `index`, in the order of the vectors' lanes. With windows it pays to keep pixels together and sort
+// afterwards.
+constexpr int packed_pixel(int index, VectorShape shape) {
+  return shape.bytes == 32 ? (index & ~6) | (index & 2) << 1 | (index & 4) >> 1 : index;
+}
+
+// Working values of linear_8888 are 8-bit codes times 128. Its filter gives them less this.
+inline constexpr int kFilteredZero = 128 * 128;
+
+// What is added to the filtered channels of each two pixels before their fractions are cut off.
+using Rounding = std::array<int16_t, 8>;
+
+// Interleaving takes the first four lanes of each block for one vector, and the others for a second. This is
+// the pixel that must be made at `index`, in the order of the lanes.
+constexpr int interleaved_pixel(int index, VectorShape shape) {
+  const int lanes = shape.bytes / 2;
+  const int lane = index & (lanes - 1);
+  return index - lane + lane / 4 % 2 * (lanes / 2) + lane / 8 * 4 + lane % 4;
+}
+
+// Pixels are in the order of interleaved_pixel(). The taps of bytes are pairs, with centred weights: a share
+// of w is (2w - 1) * 32768. Those of words are a vector of first taps, then one of second taps, in 32768ths.
+struct YuvFilters {
+  RowFilter<int16_t> luma, chroma;
+  ptrdiff_t to_high_chroma;  // from a turn's row of low chroma
+  ptrdiff_t to_alpha;        // from its row of luma; 0 for opaque
+  uint16_t word_mask;        // the bits of a sample that count; 0 for bytes
+};
+
+// Up to four rows that go through one filter together, sharing the loads of its tables.
+struct FloatBatch {
+  std::array<const float*, 4> in{};
+  std::array<float*, 4> out{};
+  int rows = 0;
+
+  void add(const float* from, float* to) {
+    in[rows] = from;
+    out[rows++] = to;
+  }
+};
+
+struct ScaleKernels {
+  VectorShape shape;
+  void (*point)(const Shuffle&, const RowSchedule&, const BandOutput&);
+  // The taps are pairs of bytes, in the order of packed_pixel(), and each pair's weights add up to 256. A
+  // turn has the weights of the older and the newer row, in 16384ths.
+  void (*linear_8888)(const RowFilter<uint8_t>&, const RowSchedule&, const Rounding&, const BandOutput&);
+  // A turn has the weight of the older luma row in 32768ths, and the centred one of the older chroma row.
+  void (*yuv)(const YuvFilters&, const RowSchedule&, const FixedMatrix&, YuvOutput, const BandOutput&);
+  // The taps are a vector of first ones, then one of second ones. With `any_magnitude`, those near the
+  // largest float cannot overflow.
+  void (*floats)(const RowFilter<float>&, const FloatBatch&, bool any_magnitude, size_t count);
+};
+
+}  // namespace soft9

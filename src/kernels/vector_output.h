@@ -1,0 +1,233 @@
+// Takes finished vectors to a destination, through the caches or past them.
+#pragma once
+
+#include <bit>
+
+#include "kernels/bands.h"
+#include "kernels/vector.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace soft9::SOFT9_ISA {
+
+template <size_t kCount>
+struct Vectors {
+  static constexpr size_t kBytes = kCount * kVector;
+  U8 at[kCount];
+
+  static HWY_INLINE Vectors from(const uint8_t* src) {
+    Vectors loaded;
+    unrolled<kCount>([&](auto i) SOFT9_LAMBDA { loaded.at[i] = load(du8, src + i * kVector); });
+    return loaded;
+  }
+  HWY_INLINE void store_at(uint8_t* dst) const {
+    unrolled<kCount>([&](auto i) SOFT9_LAMBDA { store(at[i], dst + i * kVector); });
+  }
+  HWY_INLINE void store_first(size_t bytes, uint8_t* dst) const {
+    uint8_t buffer[kBytes];
+    store_at(buffer);
+    copy_short(buffer, dst, bytes);
+  }
+  HWY_INLINE void stream_to(uint8_t* aligned) const {
+    unrolled<kCount>([&](auto i) SOFT9_LAMBDA { hn::Stream(at[i], du8, aligned + i * kVector); });
+  }
+  static HWY_INLINE void prefetch_at(const uint8_t* base, size_t offset) {
+    unrolled<divide_up(kBytes, kCacheLine)>([&](auto line)
+                                                SOFT9_LAMBDA { prefetch(base, offset + line * kCacheLine); });
+  }
+
+  // Streaming pays only for whole cache lines.
+  static bool streams(Stores stores) { return kBytes % kCacheLine == 0 && stores == Stores::Streamed; }
+};
+
+inline size_t bytes_into_line(const uint8_t* address) {
+  return reinterpret_cast<uintptr_t>(address) % kCacheLine;
+}
+inline size_t bytes_to_line(const uint8_t* address) {
+  return -reinterpret_cast<uintptr_t>(address) % kCacheLine;
+}
+
+HWY_NOINLINE inline void store_bytes(const uint8_t* src, uint8_t* dst, size_t bytes) {
+  copy_short(src, dst, bytes);
+}
+
+// Streams the whole lines, and stores the ends.
+HWY_NOINLINE inline void stream_bytes(const uint8_t* src, uint8_t* dst, size_t bytes) {
+  size_t x = std::min(bytes_to_line(dst), bytes);
+  if (x) copy_short(src, dst, x);
+  for (; x + kCacheLine <= bytes; x += kCacheLine)
+    Vectors<kCacheLine / kVector>::from(src + x).stream_to(dst + x);
+  if (x < bytes) copy_short(src + x, dst + x, bytes - x);
+}
+
+// Those of the next row, which will be stored and so must be read first.
+HWY_INLINE void prefetch_ends(const RowOutput& out, size_t bytes) {
+  if ((bytes_into_line(out.data) + out.pitch) % kCacheLine) prefetch(out.data, out.pitch);
+  if ((bytes_into_line(out.data) + out.pitch + bytes) % kCacheLine) prefetch(out.data, out.pitch + bytes - 1);
+}
+
+// Writes a row of 32-bit pixels. make(x) gives the Vectors from pixel x on, where x is a multiple of
+// kGranule.
+template <size_t kGranule, class Make>
+HWY_INLINE void write_pixels(const RowOutput out, size_t count, const Make& make) {
+  using Step = decltype(make(0));
+  constexpr size_t kPixels = Step::kBytes / 4;
+  const size_t lead = bytes_to_line(out.data);
+  const bool streams = Step::streams(out.stores) && lead % (4 * kGranule) == 0;
+  if (streams) prefetch_ends(out, 4 * count);
+  size_t pixels = std::min(streams && lead ? lead / 4 : kPixels, count);
+  for (size_t x = 0; x < count; x += pixels, pixels = std::min(kPixels, count - x)) {
+    const Step step = make(x);
+    uint8_t* const dst = out.data + 4 * x;
+    if (HWY_UNLIKELY(pixels < kPixels)) {
+      step.store_first(4 * pixels, dst);
+    } else if (streams) {
+      step.stream_to(dst);
+    } else {
+      Step::prefetch_at(dst, out.pitch);
+      step.store_at(dst);
+    }
+  }
+}
+
+// Asks for a band's upcoming source bytes in order, the same number at each turn.
+class Prefetcher {
+ public:
+  Prefetcher(const Upcoming& upcoming, size_t turns)
+      : next_run_(upcoming.runs.data()),
+        last_run_(next_run_ + upcoming.count),
+        lines_(divide_up(upcoming.bytes / kCacheLine, turns)) {}
+
+  HWY_INLINE void turn() {
+    uintptr_t stop = at_ + lines_ * kCacheLine;
+    while (HWY_UNLIKELY(stop > end_)) {
+      const uintptr_t beyond = stop - std::max(at_, end_);
+      fetch_until(end_);
+      if (next_run_ == last_run_) return;
+      at_ = next_run_->begin / kCacheLine * kCacheLine;
+      end_ = next_run_++->end;
+      stop = at_ + beyond;
+    }
+    fetch_until(stop);
+  }
+
+ private:
+  HWY_INLINE void fetch_until(uintptr_t stop) {
+    for (; at_ < stop; at_ += kCacheLine)
+      __builtin_prefetch(reinterpret_cast<const void*>(at_), 0, 2);  // NOLINT(performance-no-int-to-ptr)
+  }
+
+  const Upcoming::Run* next_run_;
+  const Upcoming::Run* last_run_;
+  size_t lines_;
+  uintptr_t at_ = 0;
+  uintptr_t end_ = 0;
+};
+
+// Takes a band to its destination, a column of kBytes at a time. A last partial column goes by way of a
+// stage. So do streamed rows that start inside a cache line: there each column waits behind the end of the
+// one before it, so that whole lines can be cut from the two.
+template <size_t kBytes>
+class BandWriter {
+  using Step = Vectors<kBytes / kVector>;
+  static constexpr size_t kStagePitch = kCacheLine + kBytes;
+
+ public:
+  enum class Way { Stored, Streamed, Realigned };
+
+  struct Column {
+    Way way;
+    Plane rows;
+    uint8_t* staged;
+
+    HWY_INLINE void put(const Step& step) {
+      if (way == Way::Streamed) {
+        step.stream_to(rows.data);
+      } else if (way == Way::Stored) {
+        Step::prefetch_at(rows.data, 256);
+        step.store_at(rows.data);
+      } else {
+        const size_t back = bytes_into_line(rows.data);
+        Step::from(staged - back).stream_to(rows.data - back);
+        keep_end(staged);
+        step.store_at(staged);
+        staged += kStagePitch;
+      }
+      rows.data += rows.pitch;
+    }
+  };
+
+  explicit BandWriter(const BandOutput& out)
+      : out_(out),
+        columns_(divide_up(out.row_bytes, kBytes)),
+        streams_(Step::streams(out.stores) && columns_ > 2),
+        realigns_(streams_ && (bytes_into_line(out.dst.data) || out.dst.pitch % kCacheLine)),
+        prefetcher_(*out.upcoming, columns_) {}
+
+  [[nodiscard]] size_t columns() const { return columns_; }
+
+  HWY_INLINE Column begin(size_t column) {
+    prefetcher_.turn();
+    uint8_t* const dst = out_.dst.data + column * kBytes;
+    if (realigns_ && column > 1) return {Way::Realigned, {dst - kBytes, out_.dst.pitch}, staged(0)};
+    if (realigns_ && column == 1) write_first_column();
+    if (realigns_ || (column + 1) * kBytes > out_.row_bytes)
+      return {Way::Stored, {staged(0), kStagePitch}, nullptr};
+    return {streams_ ? Way::Streamed : Way::Stored, {dst, out_.dst.pitch}, nullptr};
+  }
+
+  HWY_NOINLINE void finish() {
+    const size_t last = (columns_ - 1) * kBytes, bytes = out_.row_bytes - last;
+    for (int y = 0; y < out_.rows && (realigns_ || bytes < kBytes); ++y) {
+      uint8_t* const dst = out_.dst.row(y) + last;
+      const size_t back = realigns_ ? bytes_into_line(dst) : 0;
+      (streams_ ? stream_bytes : store_bytes)(staged(y) - back, dst - back, back + bytes);
+    }
+  }
+
+ private:
+  uint8_t* staged(int y) { return stage_ + y * kStagePitch + kCacheLine; }
+
+  static HWY_INLINE void keep_end(uint8_t* column) {
+    Vectors<kCacheLine / kVector>::from(column + kBytes - kCacheLine).store_at(column - kCacheLine);
+  }
+
+  // The ends of rows are stored, and so must be read first: those that come next are asked for now.
+  HWY_NOINLINE void write_first_column() {
+    for (int y = 0; y < out_.rows; ++y) {
+      uint8_t* const row = out_.dst.row(y);
+      stream_bytes(staged(y), row, kBytes - bytes_into_line(row));
+      keep_end(staged(y));
+      prefetch_ends({row, out_.rows * out_.dst.pitch}, out_.row_bytes);
+    }
+  }
+
+  alignas(kCacheLine) uint8_t stage_[kBandRows * kStagePitch];
+  BandOutput out_;
+  size_t columns_;
+  bool streams_, realigns_;
+  Prefetcher prefetcher_;
+};
+
+// Walks down each column of a band with a Column(arguments..., index). That has read(turn) and make(turn).
+template <class Column, class... Arguments>
+HWY_INLINE void write_band(const RowSchedule& schedule, const BandOutput& out,
+                           const Arguments&... arguments) {
+  BandWriter<Column::Step::kBytes> writer(out);
+  const Turn* const last = schedule.turns.data() + schedule.count;
+  for (size_t index = 0; index < writer.columns(); ++index) {
+    auto destination = writer.begin(index);
+    Column column(arguments..., index);
+    for (const Turn* turn = schedule.turns.data(); turn != last; ++turn) {
+      column.read(*turn);
+      if (turn->writes) destination.put(column.make(*turn));
+    }
+  }
+  writer.finish();
+}
+
+HWY_INLINE I16 broadcast(const Turn::Weight& weight) {
+  return hn::BitCast(di16, hn::Set(du32, std::bit_cast<uint32_t>(weight)));
+}
+
+}  // namespace soft9::SOFT9_ISA
+HWY_AFTER_NAMESPACE();

@@ -1,0 +1,124 @@
+#pragma once
+
+#include "kernels/vector.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace soft9::SOFT9_ISA {
+
+// What a kernel may assume of a Shuffle: one pass from one vector's worth of source, twice that, or nothing.
+enum class Reach { Single, Double, Any };
+
+inline Reach reach_of(const Shuffle& table) {
+  if (HWY_TARGET == HWY_EMU128) return Reach::Any;  // the portable kernels are built for size
+  if (table.passes == 1) return table.double_window ? Reach::Double : Reach::Single;
+  return table.passes == 2 && kVector < 64 ? Reach::Double : Reach::Any;
+}
+
+#if SOFT9_VECTOR_BYTES < 64
+inline constexpr ShuffleStyle kShuffleStyle = ShuffleStyle::Blocks;
+
+class ShufflePass {
+ public:
+  HWY_INLINE ShufflePass(const Shuffle& table, size_t index)
+      : picks_(hn::Load(du8, table.picks + index * kVector)) {
+    unrolled<kBlocks>([&](auto block)
+                          SOFT9_LAMBDA { offsets_[block] = table.offsets[index * kBlocks + block]; });
+  }
+
+  template <bool kMayZero>
+  [[nodiscard]] HWY_INLINE U8 from(const uint8_t* row, bool /*double_window*/) const {
+    return hn::TableLookupBytesOr0(
+        from_blocks([&](size_t block) SOFT9_LAMBDA { return hn::LoadU(dblock, row + offsets_[block]); }),
+        picks_);
+  }
+
+ private:
+  U8 picks_;
+  size_t offsets_[kBlocks];
+};
+#elif HWY_TARGET == HWY_AVX3
+inline constexpr ShuffleStyle kShuffleStyle = ShuffleStyle::Words;
+
+class ShufflePass {
+ public:
+  HWY_INLINE ShufflePass(const Shuffle& table, size_t index)
+      : words_(hn::Load(du32, table.words + index * kLanes32)),
+        picks_(hn::Load(du8, table.picks + index * kVector)),
+        offset_(table.offsets[index]) {}
+
+  template <bool kMayZero>
+  [[nodiscard]] HWY_INLINE U8 from(const uint8_t* row, bool double_window) const {
+    const U8 window = load(du8, row + offset_);
+    const U8 blocks{double_window ? _mm512_permutex2var_epi32(window.raw, words_.raw,
+                                                              load(du8, row + offset_ + kVector).raw)
+                                  : _mm512_permutexvar_epi32(words_.raw, window.raw)};
+    return hn::TableLookupBytesOr0(blocks, picks_);
+  }
+
+ private:
+  U32 words_;
+  U8 picks_;
+  size_t offset_;
+};
+#else
+inline constexpr ShuffleStyle kShuffleStyle = ShuffleStyle::Bytes;
+
+class ShufflePass {
+ public:
+  HWY_INLINE ShufflePass(const Shuffle& table, size_t index)
+      : picks_(hn::Load(du8, table.picks + index * kVector)), offset_(table.offsets[index]) {}
+
+  template <bool kMayZero>
+  [[nodiscard]] HWY_INLINE U8 from(const uint8_t* row, bool double_window) const {
+    const U8 window = load(du8, row + offset_);
+    const U8 picked{double_window ? _mm512_permutex2var_epi8(window.raw, picks_.raw,
+                                                             load(du8, row + offset_ + kVector).raw)
+                                  : _mm512_permutexvar_epi8(picks_.raw, window.raw)};
+    return kMayZero ? hn::IfThenZeroElse(hn::TestBit(picks_, hn::Set(du8, Shuffle::kZero)), picked) : picked;
+  }
+
+ private:
+  U8 picks_;
+  size_t offset_;
+};
+#endif
+
+// Makes one vector of a Shuffle's output, from any row.
+template <Reach kReach>
+class Picker {
+ public:
+  HWY_INLINE Picker(const Shuffle& table, size_t vector)
+      : first_(table, vector),
+        second_(table, kTwoPasses ? table.vectors + vector : vector),
+        table_(table),
+        vector_(vector) {}
+
+  HWY_INLINE U8 operator()(const uint8_t* row) const {
+    if constexpr (kTwoPasses) return first_.from<true>(row, false) | second_.from<true>(row, false);
+    if constexpr (kReach != Reach::Any) return first_.from<false>(row, kReach == Reach::Double);
+    U8 result = first_.from<true>(row, table_.double_window);
+    for (size_t pass = 1; pass < table_.passes; ++pass)
+      result =
+          result | ShufflePass(table_, pass * table_.vectors + vector_).from<true>(row, table_.double_window);
+    return result;
+  }
+
+ private:
+  static constexpr bool kTwoPasses = kReach == Reach::Double && kVector < 64;
+  ShufflePass first_, second_;
+  const Shuffle& table_;
+  size_t vector_;
+};
+
+// Calls body with the table's reach as a constant.
+template <class Body>
+HWY_INLINE void with_reach(Reach reach, const Body& body) {
+  if constexpr (HWY_TARGET != HWY_EMU128) {
+    if (reach == Reach::Single) return body(std::integral_constant<Reach, Reach::Single>());
+    if (reach == Reach::Double) return body(std::integral_constant<Reach, Reach::Double>());
+  }
+  body(std::integral_constant<Reach, Reach::Any>());
+}
+
+}  // namespace soft9::SOFT9_ISA
+HWY_AFTER_NAMESPACE();
