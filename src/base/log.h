@@ -8,7 +8,7 @@
 
 namespace soft9 {
 
-enum class LogLevel { Off, Refusals, Calls };
+enum class LogLevel { Off, Refusals, Calls, Programs };
 
 inline std::atomic<LogLevel> g_log_level = LogLevel::Off;
 

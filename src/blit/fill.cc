@@ -6,6 +6,7 @@
 
 #include "blit/row_converter.h"
 #include "format/colour.h"
+#include "format/depth.h"
 
 namespace soft9 {
 namespace {
@@ -45,7 +46,7 @@ FillPattern rgb_pattern(const Format& format, uint32_t argb, bool encode_srgb, c
 FillPattern dxt_pattern(const Format& format, uint32_t argb, const Kernels& kernels) {
   std::array<uint8_t, 16> block{};
   const auto alpha = static_cast<uint8_t>(argb >> 24);
-  if (format.name >= "DXT4") {
+  if (format.compression == Compression::Dxt5) {
     block[0] = block[1] = alpha;
   } else {
     std::fill_n(block.begin(), 8, (alpha + 8) / 17 * 17);
@@ -103,13 +104,8 @@ Fill Fill::with_depth(const Region& dst, std::optional<float> depth, std::option
   const Format& format = dst.format();
   const Channel depth_bits = format.channels[kDepth];
   const Channel stencil_bits = format.channels[kStencil];
-  const float z = depth && *depth > 0 ? std::min(*depth, 1.0F) : 0;
-  uint32_t code = std::bit_cast<uint32_t>(z);
-  if (format.family == Family::Depth) {
-    const DepthScale scale = depth_scale(tested_depth_bits(format));
-    code = static_cast<uint32_t>(std::min(z * scale.factor + scale.rounding, scale.largest));
-    if (depth_bits.bits == 32) code = code << 8 | code >> 16;
-  }
+  uint32_t code = depth_code(format, depth.value_or(0));
+  if (has_finer_depth(format)) code = code << 8 | code >> 16;
   Fill fill(dst, kernels);
   fill.value_ =
       repeated(code << depth_bits.shift | (stencil.value_or(0) << stencil_bits.shift & stencil_bits.mask()),

@@ -1,4 +1,4 @@
-// Vertex and index buffers. A draw reads them before it returns, so no lock ever has to wait.
+// Vertex and index buffers. A draw copies what it needs of them before it returns, so no lock ever has to wait.
 #pragma once
 
 #include <span>
@@ -23,11 +23,11 @@ class Buffer final : public ResourceShell<Interface, kType> {
                 (!usage.dynamic || pool != Pool::Managed),
             rule::kBadUsage, desc.Usage);
     this->managed_ = pool == Pool::Managed;
-    storage_ = parent.engine.allocate(desc.Size, pool);
+    storage_ = parent.engine.allocator().allocate(desc.Size, pool);
   }
 
   [[nodiscard]] const Desc& desc() const { return desc_; }
-  [[nodiscard]] std::span<const uint8_t> bytes() const { return {storage_->data(), desc_.Size}; }
+  [[nodiscard]] std::span<uint8_t> bytes() const { return {storage_->data(), desc_.Size}; }
 
   // Programs often lock more than there is and then write less, which Windows allows.
   HRESULT WINAPI Lock(UINT offset, UINT /*size*/, void** out, DWORD /*flags*/) noexcept override {

@@ -15,6 +15,7 @@ HRESULT report(const char* method, const Rule& rule, const Text& values, Severit
     case Status::OutOfMemory: return E_OUTOFMEMORY;
     case Status::DeviceLost: return D3DERR_DEVICELOST;
     case Status::StillDrawing: return D3DERR_WASSTILLDRAWING;
+    case Status::Failed: return E_FAIL;
     case Status::NoInterface: return E_NOINTERFACE;
   }
   return D3DERR_INVALIDCALL;

@@ -23,6 +23,7 @@ struct Parent {
   Engine& engine;
   DeviceLock lock;
   std::atomic<int> reset_blockers = 0;
+  std::atomic<uint32_t> lod_changes = 0;  // SetLOD changes what draws do, but is not in the device's state
 
   template <class Body>
   HRESULT call(const Body& body, const char* method = __builtin_FUNCTION()) noexcept {
@@ -78,6 +79,7 @@ class Pin {
   [[nodiscard]] T* get() const { return object_; }
   T* operator->() const { return object_; }
   explicit operator bool() const { return object_ != nullptr; }
+  friend bool operator==(const Pin& a, const Pin& b) { return a.object_ == b.object_; }
 
  private:
   T* object_ = nullptr;

@@ -2,25 +2,46 @@
 
 namespace soft9::d3d9 {
 namespace {
+
 constexpr D3DVERTEXELEMENT9 kEnd = D3DDECL_END();
+
+// By D3DDECLTYPE.
+constexpr uint8_t kTypeBytes[] = {4, 8, 12, 16, 4, 4, 4, 8, 4, 4, 8, 4, 8, 4, 4, 4, 8};
+constexpr uint8_t kTypeComponents[] = {1, 2, 3, 4, 4, 4, 2, 4, 4, 2, 4, 2, 4, 3, 3, 2, 4};
+static_assert(std::size(kTypeBytes) == D3DDECLTYPE_UNUSED && std::size(kTypeComponents) == D3DDECLTYPE_UNUSED);
+
 }  // namespace
+
+UINT bytes_of(const D3DVERTEXELEMENT9& element) { return kTypeBytes[element.Type]; }
+int components_of(const D3DVERTEXELEMENT9& element) { return kTypeComponents[element.Type]; }
+
+// Of two elements for one purpose, the first counts.
+void VertexDeclaration::append(const D3DVERTEXELEMENT9& element) {
+  elements_.push_back(element);
+  if (element.Usage >= key_.components.size() || element.UsageIndex >= key_.components[0].size()) return;
+  uint8_t& components = key_.components[element.Usage][element.UsageIndex];
+  if (components == 0) components = kTypeComponents[element.Type];
+}
 
 VertexDeclaration::VertexDeclaration(Parent& parent, const D3DVERTEXELEMENT9* elements)
     : ChildShell(parent, false) {
   for (const D3DVERTEXELEMENT9* e = &required(elements); e->Stream != kEnd.Stream; ++e) {
     require(elements_.size() < MAXD3DDECLLENGTH, rule::kBadDeclaration, "it has no end");
-    require(e->Stream < kStreams && e->Offset % 4 == 0 && e->Type < D3DDECLTYPE_UNUSED, rule::kBadDeclaration,
-            "element ", e - elements);
-    elements_.push_back(*e);
+    require(e->Offset % 4 == 0 && e->Type < D3DDECLTYPE_UNUSED, rule::kBadElement, "element ", e - elements);
+    require(e->Stream < kStreams, rule::kBadDeclaration, "element ", e - elements);
+    append(*e);
   }
+  if (elements_.size() != 1 || elements->Stream != 0 || elements->Offset != 0 || elements->UsageIndex != 0) return;
+  if (elements->Usage == D3DDECLUSAGE_POSITION && elements->Type == D3DDECLTYPE_FLOAT3) fvf_ = D3DFVF_XYZ;
+  if (elements->Usage == D3DDECLUSAGE_POSITIONT && elements->Type == D3DDECLTYPE_FLOAT4) fvf_ = D3DFVF_XYZRHW;
 }
 
 VertexDeclaration::VertexDeclaration(Parent& parent, DWORD fvf) : ChildShell(parent, false), fvf_(fvf) {
   WORD offset = 0;
   const auto add = [&](DWORD type, D3DDECLUSAGE usage, DWORD index = 0) {
-    elements_.push_back({0, offset, static_cast<BYTE>(type), D3DDECLMETHOD_DEFAULT, static_cast<BYTE>(usage),
+    append({0, offset, static_cast<BYTE>(type), D3DDECLMETHOD_DEFAULT, static_cast<BYTE>(usage),
                          static_cast<BYTE>(index)});
-    offset += type <= D3DDECLTYPE_FLOAT4 ? 4 * (type + 1) : 4;
+    offset += kTypeBytes[type];
   };
 
   const DWORD position = fvf & D3DFVF_POSITION_MASK;
@@ -49,9 +70,9 @@ VertexDeclaration::VertexDeclaration(Parent& parent, DWORD fvf) : ChildShell(par
     add(D3DDECLTYPE_FLOAT1 + ((fvf >> (16 + 2 * set)) + 1) % 4, D3DDECLUSAGE_TEXCOORD, set);
 }
 
-const D3DVERTEXELEMENT9* VertexDeclaration::find(D3DDECLUSAGE usage, DWORD index) const {
+const D3DVERTEXELEMENT9* VertexDeclaration::find(shader::Semantic semantic) const {
   for (const D3DVERTEXELEMENT9& element : elements_)
-    if (element.Usage == usage && element.UsageIndex == index) return &element;
+    if (element.Usage == static_cast<BYTE>(semantic.usage) && element.UsageIndex == semantic.index) return &element;
   return nullptr;
 }
 

@@ -2,7 +2,6 @@
 #include "d3d9/device.h"
 
 #include "d3d9/caps.h"
-#include "d3d9/query.h"
 
 namespace soft9::d3d9 {
 
@@ -12,6 +11,8 @@ Device::Device(Object& direct3d, const Settings& settings, bool extended,
       creation_(creation),
       engine_(settings, extended),
       parent_{*this, engine_, DeviceLock((creation.BehaviorFlags & D3DCREATE_MULTITHREADED) != 0)},
+      translator_(settings.routes),
+      shader_model_(settings.shader_model),
       software_vertices_((creation.BehaviorFlags & D3DCREATE_SOFTWARE_VERTEXPROCESSING) != 0),
       fork_watch_(
           [this](Clock::time_point deadline) {
@@ -39,7 +40,7 @@ Device::~Device() {
 
 Pin<SurfaceObject> Device::make_automatic_depth(const Presentation& presentation) {
   if (!presentation.parameters.EnableAutoDepthStencil) return {};
-  return make_child<SurfaceObject>(parent_, engine_.create(presentation.automatic_depth()),
+  return make_child<SurfaceObject>(parent_, engine_.allocator().create(presentation.automatic_depth()),
                                    D3DUSAGE_DEPTHSTENCIL, presentation.multisampling());
 }
 
@@ -86,17 +87,18 @@ void Device::reset(D3DPRESENT_PARAMETERS& parameters) {
   require(this_thread_id() == creator_, rule::kWrongThread);
   require(!focus_lost_ || extended(), rule::kDeviceLost);
   if (D3DPRESENT_PARAMETERS trial = parameters; extended())  // a refusal must change nothing
-    (void)Presentation(trial, creation_.hFocusWindow, engine_.driver());
+    (void)Presentation(trial, creation_, engine_.driver());
   if (parameters.Windowed) leave_full_screen();  // first, since a size of 0 means the window's
   if (!extended()) {
     // From here on, a failure leaves the device waiting for another Reset.
     engine_.lost = true;
     scene_.open = false;
     state_.abandon_recording();
+    drawn_from_ = {};
     state_.edit() = *std::make_unique<State>();  // too large for the stack
     require(parent_.reset_blockers == 0, rule::kResourcesHeld, parent_.reset_blockers.load(), " are held");
   }
-  const Presentation presentation(parameters, creation_.hFocusWindow, engine_.driver());
+  const Presentation presentation(parameters, creation_, engine_.driver());
   if (!extended()) {  // the old buffers' memory may be needed for the new
     scene_ = {};
     automatic_depth_ = {};
@@ -105,7 +107,7 @@ void Device::reset(D3DPRESENT_PARAMETERS& parameters) {
   const Pin<SurfaceObject> depth = make_automatic_depth(presentation);
   swap_chain_->configure(presentation);
   automatic_depth_ = depth;
-  engine_.drop_staging();  // it was as large as the old sizes needed
+  engine_.allocator().drop_staging();  // it was as large as the old sizes needed
   engine_.lost = focus_lost_;
   bind_swap_chain(!extended());
   follow_presentation();
@@ -147,7 +149,7 @@ HRESULT Device::CheckDeviceState(HWND /*window*/) noexcept {
 // Direct3D 9Ex pages its memory, and so reports the same whatever is in use.
 UINT Device::GetAvailableTextureMem() noexcept {
   call([&] { engine_.queue().finish_all(); });  // jobs may be holding released surfaces
-  const VideoMemory& memory = engine_.video_memory();
+  const VideoMemory& memory = engine_.allocator().video_memory();
   return static_cast<UINT>(
       std::min<uint64_t>(extended() ? memory.budget() : memory.available(), UINT32_MAX) >> 20 << 20);
 }
@@ -166,8 +168,10 @@ HRESULT Device::GetDirect3D(IDirect3D9** out) noexcept {
 }
 
 HRESULT Device::GetDeviceCaps(D3DCAPS9* out) noexcept {
-  return call(
-      [&] { required(out) = device_caps(engine_.driver().profile, creation_.DeviceType, extended()); });
+  return call([&] {
+    required(out) = device_caps(engine_.driver(), creation_.DeviceType, shader_model_);
+    out->MaxVertexBlendMatrixIndex = kWorldMatrices - 1;
+  });
 }
 
 HRESULT Device::GetCreationParameters(D3DDEVICE_CREATION_PARAMETERS* out) noexcept {
@@ -176,13 +180,12 @@ HRESULT Device::GetCreationParameters(D3DDEVICE_CREATION_PARAMETERS* out) noexce
 
 HRESULT Device::CreateQuery(D3DQUERYTYPE type, IDirect3DQuery9** out) noexcept {
   return call([&] {
-    // Without an output, the program only asks whether the type is offered.
+    // Without an output, the program only asks whether the type is offered. A failure leaves the output alone.
     Answer offered;
-    if (type != D3DQUERYTYPE_EVENT) offered = no(rule::kUnsupported, "query type ", static_cast<DWORD>(type));
+    if (!offers_query(type)) offered = no(rule::kUnsupported, "query type ", static_cast<DWORD>(type));
     if (!out) return offered;
-    *out = nullptr;
     insist(offered);
-    *out = make_event_query(parent_);
+    *out = make_query(parent_, type, sample_counts_);
     return offered;
   });
 }

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "d3d9/pipeline.h"
+#include "d3d9/draw_translator.h"
+#include "d3d9/query.h"
 #include "d3d9/state_block.h"
 #include "d3d9/swap_chain.h"
 
@@ -56,6 +57,8 @@ class Device final : public Shell<IDirect3DDevice9Ex, Root> {
                                D3DPOOL pool, IDirect3DTexture9** out, HANDLE* shared) noexcept override;
   HRESULT WINAPI CreateCubeTexture(UINT edge, UINT levels, DWORD usage, D3DFORMAT format, D3DPOOL pool,
                                    IDirect3DCubeTexture9** out, HANDLE* shared) noexcept override;
+  HRESULT WINAPI CreateVolumeTexture(UINT width, UINT height, UINT depth, UINT levels, DWORD usage, D3DFORMAT format, D3DPOOL pool,
+                                     IDirect3DVolumeTexture9** out, HANDLE* shared) noexcept override;
   HRESULT WINAPI CreateVertexBuffer(UINT length, DWORD usage, DWORD fvf, D3DPOOL pool,
                                     IDirect3DVertexBuffer9** out, HANDLE* shared) noexcept override;
   HRESULT WINAPI CreateIndexBuffer(UINT length, DWORD usage, D3DFORMAT format, D3DPOOL pool,
@@ -138,6 +141,8 @@ class Device final : public Shell<IDirect3DDevice9Ex, Root> {
                                  UINT stride) noexcept override;
   HRESULT WINAPI GetStreamSource(UINT stream, IDirect3DVertexBuffer9** out, UINT* offset,
                                  UINT* stride) noexcept override;
+  HRESULT WINAPI SetStreamSourceFreq(UINT stream, UINT frequency) noexcept override;
+  HRESULT WINAPI GetStreamSourceFreq(UINT stream, UINT* out) noexcept override;
   HRESULT WINAPI SetIndices(IDirect3DIndexBuffer9* buffer) noexcept override;
   HRESULT WINAPI GetIndices(IDirect3DIndexBuffer9** out) noexcept override;
   HRESULT WINAPI SetVertexDeclaration(IDirect3DVertexDeclaration9* declaration) noexcept override;
@@ -151,6 +156,28 @@ class Device final : public Shell<IDirect3DDevice9Ex, Root> {
   HRESULT WINAPI GetPaletteEntries(UINT index, PALETTEENTRY* out) noexcept override;
   HRESULT WINAPI SetCurrentTexturePalette(UINT index) noexcept override;
   HRESULT WINAPI GetCurrentTexturePalette(UINT* out) noexcept override;
+  HRESULT WINAPI SetClipStatus(const D3DCLIPSTATUS9* status) noexcept override;
+  HRESULT WINAPI GetClipStatus(D3DCLIPSTATUS9* out) noexcept override;
+
+  // device_shaders.cc
+  HRESULT WINAPI CreateVertexShader(const DWORD* tokens, IDirect3DVertexShader9** out) noexcept override;
+  HRESULT WINAPI SetVertexShader(IDirect3DVertexShader9* object) noexcept override;
+  HRESULT WINAPI GetVertexShader(IDirect3DVertexShader9** out) noexcept override;
+  HRESULT WINAPI CreatePixelShader(const DWORD* tokens, IDirect3DPixelShader9** out) noexcept override;
+  HRESULT WINAPI SetPixelShader(IDirect3DPixelShader9* object) noexcept override;
+  HRESULT WINAPI GetPixelShader(IDirect3DPixelShader9** out) noexcept override;
+  HRESULT WINAPI SetVertexShaderConstantF(UINT first, const float* values, UINT count) noexcept override;
+  HRESULT WINAPI GetVertexShaderConstantF(UINT first, float* values, UINT count) noexcept override;
+  HRESULT WINAPI SetVertexShaderConstantI(UINT first, const int* values, UINT count) noexcept override;
+  HRESULT WINAPI GetVertexShaderConstantI(UINT first, int* values, UINT count) noexcept override;
+  HRESULT WINAPI SetVertexShaderConstantB(UINT first, const BOOL* values, UINT count) noexcept override;
+  HRESULT WINAPI GetVertexShaderConstantB(UINT first, BOOL* values, UINT count) noexcept override;
+  HRESULT WINAPI SetPixelShaderConstantF(UINT first, const float* values, UINT count) noexcept override;
+  HRESULT WINAPI GetPixelShaderConstantF(UINT first, float* values, UINT count) noexcept override;
+  HRESULT WINAPI SetPixelShaderConstantI(UINT first, const int* values, UINT count) noexcept override;
+  HRESULT WINAPI GetPixelShaderConstantI(UINT first, int* values, UINT count) noexcept override;
+  HRESULT WINAPI SetPixelShaderConstantB(UINT first, const BOOL* values, UINT count) noexcept override;
+  HRESULT WINAPI GetPixelShaderConstantB(UINT first, BOOL* values, UINT count) noexcept override;
   HRESULT WINAPI SetSoftwareVertexProcessing(BOOL software) noexcept override;
   BOOL WINAPI GetSoftwareVertexProcessing() noexcept override;
 
@@ -163,40 +190,16 @@ class Device final : public Shell<IDirect3DDevice9Ex, Root> {
   HRESULT WINAPI DrawIndexedPrimitiveUP(D3DPRIMITIVETYPE type, UINT lowest_index, UINT vertex_count,
                                         UINT count, const void* indices, D3DFORMAT index_format,
                                         const void* vertices, UINT stride) noexcept override;
+  HRESULT WINAPI ProcessVertices(UINT first, UINT first_written, UINT count, IDirect3DVertexBuffer9* buffer,
+                                 IDirect3DVertexDeclaration9* declaration, DWORD flags) noexcept override;
   HRESULT WINAPI ValidateDevice(DWORD* passes) noexcept override;
 
   // device_unsupported.cc
-  HRESULT WINAPI CreateVolumeTexture(UINT, UINT, UINT, UINT, DWORD, D3DFORMAT, D3DPOOL,
-                                     IDirect3DVolumeTexture9** out, HANDLE*) noexcept override;
-  HRESULT WINAPI CreateVertexShader(const DWORD*, IDirect3DVertexShader9** out) noexcept override;
-  HRESULT WINAPI SetVertexShader(IDirect3DVertexShader9* shader) noexcept override;
-  HRESULT WINAPI GetVertexShader(IDirect3DVertexShader9** out) noexcept override;
-  HRESULT WINAPI SetVertexShaderConstantF(UINT, const float*, UINT) noexcept override;
-  HRESULT WINAPI GetVertexShaderConstantF(UINT, float*, UINT) noexcept override;
-  HRESULT WINAPI SetVertexShaderConstantI(UINT, const int*, UINT) noexcept override;
-  HRESULT WINAPI GetVertexShaderConstantI(UINT, int*, UINT) noexcept override;
-  HRESULT WINAPI SetVertexShaderConstantB(UINT, const BOOL*, UINT) noexcept override;
-  HRESULT WINAPI GetVertexShaderConstantB(UINT, BOOL*, UINT) noexcept override;
-  HRESULT WINAPI CreatePixelShader(const DWORD*, IDirect3DPixelShader9** out) noexcept override;
-  HRESULT WINAPI SetPixelShader(IDirect3DPixelShader9* shader) noexcept override;
-  HRESULT WINAPI GetPixelShader(IDirect3DPixelShader9** out) noexcept override;
-  HRESULT WINAPI SetPixelShaderConstantF(UINT, const float*, UINT) noexcept override;
-  HRESULT WINAPI GetPixelShaderConstantF(UINT, float*, UINT) noexcept override;
-  HRESULT WINAPI SetPixelShaderConstantI(UINT, const int*, UINT) noexcept override;
-  HRESULT WINAPI GetPixelShaderConstantI(UINT, int*, UINT) noexcept override;
-  HRESULT WINAPI SetPixelShaderConstantB(UINT, const BOOL*, UINT) noexcept override;
-  HRESULT WINAPI GetPixelShaderConstantB(UINT, BOOL*, UINT) noexcept override;
-  HRESULT WINAPI SetStreamSourceFreq(UINT stream, UINT frequency) noexcept override;
-  HRESULT WINAPI GetStreamSourceFreq(UINT stream, UINT* out) noexcept override;
   HRESULT WINAPI SetNPatchMode(float segments) noexcept override;
   float WINAPI GetNPatchMode() noexcept override;
   HRESULT WINAPI DrawRectPatch(UINT, const float*, const D3DRECTPATCH_INFO*) noexcept override;
   HRESULT WINAPI DrawTriPatch(UINT, const float*, const D3DTRIPATCH_INFO*) noexcept override;
   HRESULT WINAPI DeletePatch(UINT) noexcept override;
-  HRESULT WINAPI ProcessVertices(UINT, UINT, UINT, IDirect3DVertexBuffer9*, IDirect3DVertexDeclaration9*,
-                                 DWORD) noexcept override;
-  HRESULT WINAPI SetClipStatus(const D3DCLIPSTATUS9*) noexcept override;
-  HRESULT WINAPI GetClipStatus(D3DCLIPSTATUS9*) noexcept override;
   HRESULT WINAPI SetConvolutionMonoKernel(UINT, UINT, float*, float*) noexcept override;
   HRESULT WINAPI ComposeRects(IDirect3DSurface9*, IDirect3DSurface9*, IDirect3DVertexBuffer9*, UINT,
                               IDirect3DVertexBuffer9*, D3DCOMPOSERECTSOP, INT, INT) noexcept override;
@@ -221,8 +224,32 @@ class Device final : public Shell<IDirect3DDevice9Ex, Root> {
   void end(std::unique_ptr<FullScreen> full_screen);
   void cover_render_target();  // with the viewport and the scissor rectangle
 
-  const Translated& translated();
-  void draw(const VertexOrder& order, std::span<const StreamData> streams, const char* method);
+  // Says whether the call may go on. A mistake that Windows lets pass is refused only by the stricter profiles.
+  template <class... Values>
+  bool tolerate(bool condition, const Rule& rule, const Values&... values) const {
+    require(condition || engine_.driver().profile.forgives_mistakes, rule, values...);
+    return condition;
+  }
+  [[nodiscard]] std::optional<size_t> stage_state_slot(DWORD stage, DWORD type) const;
+  [[nodiscard]] std::optional<size_t> sampler_state_slot(DWORD sampler, DWORD type) const;
+  [[nodiscard]] size_t clip_plane_slot(DWORD index) const;
+  void set_render_state(size_t slot, DWORD value);
+  void obey_point_size(DWORD value);
+
+  [[nodiscard]] bool may_process_in_software() const;
+  [[nodiscard]] int shader_model(shader::Kind kind) const;
+  void check_constants(shader::Kind kind, ConstantType type, UINT first, UINT count, const void* values) const;
+  template <ConstantType kType>
+  HRESULT set_constants(shader::Kind kind, UINT first, const void* values, UINT count, const char* method = __builtin_FUNCTION()) noexcept;
+  template <ConstantType kType>
+  HRESULT get_constants(shader::Kind kind, UINT first, void* values, UINT count, const char* method = __builtin_FUNCTION()) noexcept;
+
+  [[nodiscard]] bool lacks_software_for_shader(const VertexDeclaration& layout) const;
+  void translate(const VertexDeclaration& layout, Topology topology, std::span<const shader::Semantic> processed = {});
+  [[nodiscard]] StreamSource bound_stream(size_t index) const;
+  // With `own`, that is stream 0 and there are no others.
+  void draw(VertexOrder order, const std::optional<StreamSource>& own, const char* method);
+  void unbind_for_own_vertices(bool indices_too);
 
   void create_plain(Size size, D3DFORMAT format, D3DPOOL pool, IDirect3DSurface9** out, HANDLE* shared,
                     DWORD usage);
@@ -242,11 +269,17 @@ class Device final : public Shell<IDirect3DDevice9Ex, Root> {
   LiveState state_;
   std::array<Pin<VertexDeclaration>, 31> fvf_declarations_;
 
-  Translated translated_;  // good only while the key is still this:
-  std::tuple<uint64_t, int, int> translated_for_;
+  // What a stream last held in a draw of this scene, if it had the positions.
+  std::array<Pin<VertexBuffer>, kStreams> drawn_from_;
 
-  std::map<UINT, std::array<PALETTEENTRY, 256>> palettes_;
+  DrawTranslator translator_;
+  uint32_t lod_changes_seen_ = 0;
+  SampleCounts sample_counts_{state_};
+  std::map<UINT, Palette> palettes_;
   UINT current_palette_ = 0;
+  D3DCLIPSTATUS9 clip_status_{0, 0xFFFFFFFF};
+  int shader_model_;
+  bool has_refused_shader_ = false;  // after that, fixed function draws in its place
   std::atomic<bool> software_vertices_;
   bool focus_lost_ = false;
   std::optional<bool> cursor_visible_;  // nothing until there is a cursor

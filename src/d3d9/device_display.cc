@@ -32,7 +32,7 @@ HRESULT Device::CreateAdditionalSwapChain(D3DPRESENT_PARAMETERS* parameters,
     require(required(parameters).Windowed && chain(0).presentation().parameters.Windowed,
             rule::kFullScreenChain);
     require(!engine_.lost || extended(), rule::kDeviceLost);
-    const Presentation presentation(*parameters, creation_.hFocusWindow, engine_.driver());
+    const Presentation presentation(*parameters, creation_, engine_.driver());
     *out = referenced(new SwapChain(parent_, scene_, presentation, false));
   });
 }

@@ -1,8 +1,13 @@
-// The Draw calls.
+// The Draw calls, and the others that use a draw's state.
 #include "d3d9/device.h"
+#include "d3d9/vertex_writer.h"
+#include "runtime/draw.h"
 
 namespace soft9::d3d9 {
 namespace {
+
+// Of all the instances of one draw.
+constexpr uint64_t kMostInstancedPrimitives = 1 << 28;
 
 VertexOrder order_of(D3DPRIMITIVETYPE type, UINT count, int64_t first = 0) {
   require(type >= D3DPT_POINTLIST && type <= D3DPT_TRIANGLEFAN, rule::kBadArgument, "primitive type ",
@@ -17,8 +22,7 @@ size_t index_bytes(D3DFORMAT format) {
 }
 
 std::span<const uint8_t> after(std::span<const uint8_t> bytes, uint64_t skipped) {
-  require(skipped <= bytes.size(), rule::kPastBuffer, "offset ", skipped, " of ", bytes.size());
-  return bytes.subspan(static_cast<size_t>(skipped));
+  return bytes.subspan(static_cast<size_t>(std::min<uint64_t>(skipped, bytes.size())));
 }
 
 std::span<const uint8_t> callers_memory(const void* data, uint64_t count, uint64_t each) {
@@ -27,63 +31,119 @@ std::span<const uint8_t> callers_memory(const void* data, uint64_t count, uint64
   return {static_cast<const uint8_t*>(data), static_cast<size_t>(count * each)};
 }
 
-std::array<StreamData, kStreams> bound_streams(const State& state) {
-  std::array<StreamData, kStreams> streams;
-  for (size_t i = 0; i < kStreams; ++i)
-    if (const auto& [buffer, offset, stride] = state.streams[i]; buffer)
-      streams[i] = {buffer->bytes().subspan(std::min(offset, buffer->desc().Size)), stride};
-  return streams;
+// The lowest and the highest number of a vertex.
+std::pair<int64_t, int64_t> vertex_range(const VertexOrder& order) {
+  const uint64_t count = vertices_for(order.topology, order.primitives);
+  if (order.index_bytes == 0) return {order.first, order.first + static_cast<int64_t>(count) - 1};
+  uint32_t lowest = UINT32_MAX, highest = 0;
+  for (size_t i = 0; i < count; ++i) {
+    uint32_t index = 0;
+    std::memcpy(&index, &order.indices[i * order.index_bytes], order.index_bytes);
+    lowest = std::min(lowest, index);
+    highest = std::max(highest, index);
+  }
+  return {order.first + lowest, order.first + highest};
+}
+
+void require_inside_streams(const VertexOrder& order, std::span<const DrawTranslator::StreamUse> uses, std::span<const StreamSource> sources) {
+  const auto [lowest, highest] = vertex_range(order);
+  for (size_t i = 0; i < uses.size(); ++i) {
+    const auto& [data, stride, frequency] = sources[i];
+    if (data.empty() || frequency & D3DSTREAMSOURCE_INSTANCEDATA) continue;
+    require(lowest >= 0 && std::min<int64_t>(highest, INT32_MAX) * stride + uses[i].end <= std::ssize(data), rule::kPastBuffer, "vertices ", lowest, " to ", highest,
+            " of stream ", uses[i].stream);
+  }
 }
 
 }  // namespace
 
-const Translated& Device::translated() {
-  // SetLOD changes a texture, not the device's state.
-  const auto level_of = [&](size_t stage) {
-    return state_.current().textures[stage] ? state_.current().textures[stage]->most_detailed_level() : 0;
-  };
-  const std::tuple key(state_.version(), level_of(0), level_of(1));
-  if (key != translated_for_) {
-    translated_ = translate_pipeline(state_.current(), scene_.targets[0]->surface(),
-                                     scene_.depth_stencil ? &scene_.depth_stencil->surface() : nullptr);
-    translated_for_ = key;
-  }
-  return translated_;
+bool Device::lacks_software_for_shader(const VertexDeclaration& layout) const {
+  const State& state = state_.current();
+  if (!state.vertex.object || software_vertices_ || layout.is_pretransformed()) return false;
+  const shader::Shader& code = state.vertex.object->code();
+  return code.needs_software || static_cast<int>(code.version) >> 4 > shader_model_;
 }
 
-void Device::draw(const VertexOrder& order, std::span<const StreamData> streams, const char* method) {
+void Device::translate(const VertexDeclaration& layout, Topology topology, std::span<const shader::Semantic> processed) {
+  if (const uint32_t changes = parent_.lod_changes; std::exchange(lod_changes_seen_, changes) != changes) state_.touch(Changes::kPipeline);
+  const auto palette = palettes_.find(current_palette_);
+  translator_.update(state_.current(), state_.take_changes(), scene_,
+                     {.declaration = &layout, .is_points = topology == Topology::Points,
+                      .skips_vertex_shader = processed.empty() && lacks_software_for_shader(layout),
+                      .processed = processed,
+                      .palette = palette == palettes_.end() ? nullptr : &palette->second,
+                      .counts = sample_counts_.running()});
+}
+
+StreamSource Device::bound_stream(size_t index) const {
+  const auto& [bound, offset, stride] = state_.current().streams[index];
+  const Pin<VertexBuffer>& buffer = bound ? bound : drawn_from_[index];
+  return {buffer ? after(buffer->bytes(), offset) : std::span<const uint8_t>(), stride, state_.current().frequencies[index]};
+}
+
+void Device::draw(VertexOrder order, const std::optional<StreamSource>& own, const char* method) {
   if (!scene_.targets[0] || order.primitives == 0) return;  // a failed Reset leaves no target
-  const auto& [pipeline, lacking] = translated();
-  const VertexInput input = translate_vertices(state_.current(), pipeline, streams);
-  soft9::draw(engine_, pipeline, input.stage, input.available, order);
-  for (const Text* const names : {&lacking, &input.lacking})
-    if (!names->empty()) record_refusal(method, rule::kDrawIgnores, *names);
+  const State& state = state_.current();
+  require(static_cast<bool>(state.declaration), rule::kNoVertices, "no FVF or declaration is set");
+  require(!lacks_software_for_shader(*state.declaration.get()) || std::exchange(has_refused_shader_, true), rule::kNeedsSoftware);
+  if (creation_.DeviceType == D3DDEVTYPE_NULLREF) return;
+  if (order.index_bytes) {
+    const uint64_t indexed = primitives_in(order.topology, order.indices.size() / order.index_bytes);
+    if (!tolerate(order.primitives <= indexed, rule::kPastBuffer, "indices for ", indexed, " primitives")) order.primitives = static_cast<uint32_t>(indexed);
+  }
+
+  const auto source_of = [&](size_t stream) {
+    if (!own) return bound_stream(stream);
+    return stream == 0 ? *own : StreamSource{};
+  };
+  const D3DVERTEXELEMENT9* const position = state.declaration->position();
+  const bool is_placed = position ? !source_of(position->Stream).data.empty() : static_cast<bool>(state.vertex.object);
+  if (!tolerate(is_placed, rule::kNoVertices, "no position") || order.primitives == 0) return;
+  if (position && !own && scene_.open && engine_.driver().profile.forgives_mistakes) {
+    const Pin<VertexBuffer>& buffer = state.streams[position->Stream].buffer;
+    if (buffer && buffer != drawn_from_[position->Stream]) drawn_from_[position->Stream] = buffer;
+  }
+
+  translate(*state.declaration.get(), order.topology);
+  std::array<StreamSource, kStreams> sources;
+  std::ranges::transform(translator_.streams(), sources.begin(), source_of, &DrawTranslator::StreamUse::stream);
+  if (!engine_.driver().profile.forgives_mistakes) require_inside_streams(order, translator_.streams(), sources);
+  const DrawCall call = translator_.call(state, order, sources, software_vertices_);
+  require(uint64_t{order.primitives} * call.order.instances <= kMostInstancedPrimitives, rule::kBadArgument, call.order.instances, " instances");
+  soft9::draw(engine_, translator_.draw_state(), call);
+  if (!translator_.ignored().empty()) record_refusal(method, rule::kDrawIgnores, translator_.ignored());
+}
+
+void Device::unbind_for_own_vertices(bool indices_too) {
+  State& state = state_.edit(Changes::of(Part::Stream));
+  state.streams[0] = {};
+  drawn_from_[0] = {};
+  if (indices_too) state.indices = {};
 }
 
 HRESULT Device::DrawPrimitive(D3DPRIMITIVETYPE type, UINT start_vertex, UINT count) noexcept {
-  return call(
-      [&] { draw(order_of(type, count, start_vertex), bound_streams(state_.current()), "DrawPrimitive"); });
+  return call([&] { draw(order_of(type, count, start_vertex), std::nullopt, "DrawPrimitive"); });
 }
 
 HRESULT Device::DrawIndexedPrimitive(D3DPRIMITIVETYPE type, INT base_vertex, UINT /*lowest_index*/,
-                                     UINT /*vertex_count*/, UINT start_index, UINT count) noexcept {
+                                     UINT vertex_count, UINT start_index, UINT count) noexcept {
   return call([&] {
+    if (vertex_count == 0 && engine_.driver().profile.forgives_mistakes) return;
     const Pin<IndexBuffer>& indices = state_.current().indices;
     require(static_cast<bool>(indices), rule::kNoVertices, "no indices are set");
     VertexOrder order = order_of(type, count, base_vertex);
     order.index_bytes = index_bytes(indices->desc().Format);
     order.indices = after(indices->bytes(), uint64_t{start_index} * order.index_bytes);
-    draw(order, bound_streams(state_.current()), "DrawIndexedPrimitive");
+    draw(order, std::nullopt, "DrawIndexedPrimitive");
   });
 }
 
 HRESULT Device::DrawPrimitiveUP(D3DPRIMITIVETYPE type, UINT count, const void* vertices,
                                 UINT stride) noexcept {
   return call([&] {
+    unbind_for_own_vertices(false);
     const VertexOrder order = order_of(type, count);
-    draw(order, {{{callers_memory(vertices, vertices_for(order.topology, count), stride), stride}}},
-         "DrawPrimitiveUP");
-    if (state_.current().streams[0].buffer) state_.edit().streams[0] = {};
+    if (count > 0) draw(order, StreamSource{callers_memory(vertices, vertices_for(order.topology, count), stride), stride}, "DrawPrimitiveUP");
   });
 }
 
@@ -91,20 +151,48 @@ HRESULT Device::DrawIndexedPrimitiveUP(D3DPRIMITIVETYPE type, UINT lowest_index,
                                        UINT count, const void* indices, D3DFORMAT index_format,
                                        const void* vertices, UINT stride) noexcept {
   return call([&] {
-    VertexOrder order = order_of(type, count);
+    unbind_for_own_vertices(true);
+    VertexOrder order = order_of(type, vertex_count ? count : 0);
+    if (order.primitives == 0) return;
     order.index_bytes = index_bytes(index_format);
     order.indices = callers_memory(indices, vertices_for(order.topology, count), order.index_bytes);
-    draw(order, {{{callers_memory(vertices, uint64_t{lowest_index} + vertex_count, stride), stride}}},
-         "DrawIndexedPrimitiveUP");
-    if (state_.current().streams[0].buffer) state_.edit().streams[0] = {};
-    if (state_.current().indices) state_.edit().indices = {};
+    draw(order, StreamSource{callers_memory(vertices, uint64_t{lowest_index} + vertex_count, stride), stride}, "DrawIndexedPrimitiveUP");
+  });
+}
+
+HRESULT Device::ProcessVertices(UINT first, UINT first_written, UINT count, IDirect3DVertexBuffer9* buffer,
+                                IDirect3DVertexDeclaration9* declaration, DWORD flags) noexcept {
+  return call([&] {
+    const State& state = state_.current();
+    const VertexBuffer& dst = required(own<VertexBuffer>(parent_, buffer));
+    require(state.declaration && scene_.targets[0], rule::kNoVertices, "no FVF or declaration is set");
+    const Pin<VertexDeclaration> layout = declaration ? Pin(own<VertexDeclaration>(parent_, declaration)) : make_child<VertexDeclaration>(parent_, dst.desc().FVF);
+    const VertexWriter writer(*layout.get(), state.vertex.object || !(flags & D3DPV_DONOTCOPYDATA), state.render[D3DRS_FOGENABLE] != FALSE);
+    require((uint64_t{first_written} + count) * writer.stride() <= dst.bytes().size(), rule::kPastBuffer, count, " vertices from ", first_written);
+    if (count == 0) return;
+
+    translate(*state.declaration.get(), Topology::Points, writer.semantics());
+    std::array<StreamSource, kStreams> sources;
+    std::ranges::transform(translator_.streams(), sources.begin(), [&](const auto& use) { return bound_stream(use.stream); });
+    const DrawState& processing = translator_.draw_state();
+    uint8_t* to = &dst.bytes()[first_written * writer.stride()];
+    process_vertices(engine_, processing, translator_.call(state, {Topology::Points, count, first}, sources, true), [&](const VertexHead& vertex) {
+      writer.write(vertex, processing.pipeline.projection, to);
+      to += writer.stride();
+    });
   });
 }
 
 HRESULT Device::ValidateDevice(DWORD* passes) noexcept {
   return call([&] {
     require(!engine_.lost, rule::kDeviceLost);
-    require(translated().lacking.empty(), rule::kDrawIgnores, translated_.lacking.c_str());
+    // Programs ask before they have chosen a layout, too.
+    const Pin<VertexDeclaration>& bound = state_.current().declaration;
+    const Pin<VertexDeclaration> layout = bound ? bound : make_child<VertexDeclaration>(parent_, D3DFVF_XYZ);
+    require(!lacks_software_for_shader(*layout.get()), rule::kNeedsSoftware);
+    state_.touch(Changes::kPipeline);
+    translate(*layout.get(), Topology::Triangles);
+    require(translator_.ignored().empty(), rule::kDrawIgnores, translator_.ignored());
     required(passes) = 1;
   });
 }

@@ -22,13 +22,13 @@ Description describe_texture(Shape shape, Size size, UINT levels, DWORD usage, D
 }
 
 std::unique_ptr<Resource> make_resource(Engine& engine, const Description& description, HANDLE* shared) {
-  if (!shared) return engine.create(description);
+  if (!shared) return engine.allocator().create(description);
   require(engine.driver().extended, rule::kBadSharing, "only a Direct3D 9Ex device can");
   if (description.pool == Pool::SystemMemory)
     return wrap_memory(engine, description, static_cast<uint8_t*>(*shared));
   require(description.pool == Pool::Default, rule::kBadSharing, "in this pool");
   if (*shared) return open_shared(engine, description, ShareHandle{reinterpret_cast<uintptr_t>(*shared)});
-  std::unique_ptr<Resource> resource = engine.create(description);
+  std::unique_ptr<Resource> resource = engine.allocator().create(description);
   *shared = reinterpret_cast<HANDLE>(share(*resource));
   return resource;
 }
@@ -36,6 +36,7 @@ std::unique_ptr<Resource> make_resource(Engine& engine, const Description& descr
 IDirect3DSurface9* make_surface(Parent& parent, Description description, DWORD usage,
                                 Multisampling multisampling, HANDLE* shared) {
   description.usage = to_usage(usage);
+  multisampling.check(parent.engine.driver().profile);
   description.samples = multisampling.samples();
   std::unique_ptr<Resource> resource = make_resource(parent.engine, description, shared);
   return referenced(new SurfaceObject(parent, std::move(resource), usage, multisampling));
@@ -128,6 +129,16 @@ HRESULT Device::CreateCubeTexture(UINT edge, UINT levels, DWORD usage, D3DFORMAT
     const Description description =
         describe_texture(Shape::Cube, to_size(edge, edge), levels, usage, format, pool);
     *out = make_cube_texture(parent_, make_resource(engine_, description, shared), usage);
+  });
+}
+
+HRESULT Device::CreateVolumeTexture(UINT width, UINT height, UINT depth, UINT levels, DWORD usage, D3DFORMAT format, D3DPOOL pool,
+                                    IDirect3DVolumeTexture9** out, HANDLE* shared) noexcept {
+  return call([&] {
+    cleared(out);
+    Description description = describe_texture(Shape::Volume, to_size(width, height), levels, usage, format, pool);
+    description.slices = to_size(depth, 1).width;
+    *out = make_volume_texture(parent_, make_resource(engine_, description, shared), usage);
   });
 }
 

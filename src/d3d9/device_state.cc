@@ -1,5 +1,6 @@
 // Setting and reading state.
 #include "d3d9/device.h"
+#include "runtime/transfers.h"
 
 namespace soft9::d3d9 {
 namespace {
@@ -7,14 +8,6 @@ namespace {
 size_t checked(DWORD index, size_t count, std::string_view what) {
   require(index < count, rule::kBadArgument, what, " ", index);
   return index;
-}
-
-size_t stage_state_slot(DWORD stage, DWORD type) {
-  return checked(stage, kStages, "stage") * kStageStates + checked(type, kStageStates, "stage state");
-}
-
-size_t sampler_state_slot(DWORD sampler, DWORD type) {
-  return sampler_slot(sampler) * kSamplerStates + checked(type, kSamplerStates, "sampler state");
 }
 
 template <class Read>
@@ -33,71 +26,128 @@ void give(const Pin<T>& bound, Interface** out) {
 
 }  // namespace
 
+// A stage past the last means the last.
+std::optional<size_t> Device::stage_state_slot(DWORD stage, DWORD type) const {
+  if (!tolerate(stage < kStages, rule::kBadArgument, "stage ", stage)) stage = kStages - 1;
+  if (!tolerate(type < kStageStates, rule::kBadArgument, "stage state ", type)) return std::nullopt;
+  return stage * kStageStates + type;
+}
+
+std::optional<size_t> Device::sampler_state_slot(DWORD sampler, DWORD type) const {
+  const std::optional<size_t> slot = sampler_slot(sampler);
+  if (!tolerate(slot.has_value(), rule::kBadArgument, "sampler ", sampler) || !tolerate(type < kFetch4, rule::kBadArgument, "sampler state ", type))
+    return std::nullopt;
+  return slot.value_or(0) * kSamplerStates + type;
+}
+
+size_t Device::clip_plane_slot(DWORD index) const {
+  return tolerate(index < kClipPlanes, rule::kBadArgument, "clip plane ", index) ? index : kClipPlanes - 1;
+}
+
+void Device::set_render_state(size_t slot, DWORD value) {
+  state_.set(Part::Render, slot, value, [&](State& s) -> auto& { return s.render[slot]; });
+}
+
+// Some values are AMD's commands, and no size.
+void Device::obey_point_size(DWORD value) {
+  if (value == vendors_switch("A2M1") || value == vendors_switch("A2M0")) {
+    set_render_state(kAmdAlphaToCoverage, value == vendors_switch("A2M1"));
+  } else if (value == kResolveDepth) {
+    const Pin<TextureObject>& texture = state_.current().textures[0];
+    if (state_.is_recording() || !scene_.depth_stencil || !texture || !texture->resource().description().format->is_depth()) return;
+    resolve_depth(engine_, scene_.depth_stencil->surface(), texture->resource().surface());
+  } else if (value != vendors_switch("INST")) {
+    set_render_state(kTruePointSize, value);
+  }
+}
+
 HRESULT Device::SetRenderState(D3DRENDERSTATETYPE type, DWORD value) noexcept {
   return call([&] {
-    const size_t slot = checked(type, kRenderStates, "render state");
-    state_.target_for(Part::Render, slot).render[slot] = value;
+    const auto slot = static_cast<DWORD>(type);
+    if (!tolerate(slot < kTruePointSize, rule::kBadArgument, "render state ", slot)) return;
+    if (type == D3DRS_POINTSIZE) obey_point_size(value);
+    set_render_state(slot, value);
   });
 }
 
 HRESULT Device::GetRenderState(D3DRENDERSTATETYPE type, DWORD* out) noexcept {
-  return call([&] { required(out) = state_.current().render[checked(type, kRenderStates, "render state")]; });
+  return call([&] { required(out) = state_.current().render[checked(type, kTruePointSize, "render state")]; });
 }
 
 HRESULT Device::SetTextureStageState(DWORD stage, D3DTEXTURESTAGESTATETYPE type, DWORD value) noexcept {
   return call([&] {
-    const size_t slot = stage_state_slot(stage, type);
-    state_.target_for(Part::Stage, slot).stages[slot] = value;
+    if (const auto slot = stage_state_slot(stage, type)) state_.set(Part::Stage, *slot, value, [&](State& s) -> auto& { return s.stages[*slot]; });
   });
 }
 
 HRESULT Device::GetTextureStageState(DWORD stage, D3DTEXTURESTAGESTATETYPE type, DWORD* out) noexcept {
-  return call([&] { required(out) = state_.current().stages[stage_state_slot(stage, type)]; });
+  return call([&] {
+    const std::optional<size_t> slot = stage_state_slot(stage, type);
+    required(out) = slot ? state_.current().stages[*slot] : 0;
+  });
 }
 
 HRESULT Device::SetSamplerState(DWORD sampler, D3DSAMPLERSTATETYPE type, DWORD value) noexcept {
   return call([&] {
-    const size_t slot = sampler_state_slot(sampler, type);
-    state_.target_for(Part::Sampler, slot).samplers[slot] = value;
+    const std::optional<size_t> slot = sampler_state_slot(sampler, type);
+    if (!slot) return;
+    const auto set = [&](size_t at, DWORD to) { state_.set(Part::Sampler, at, to, [&](State& s) -> auto& { return s.samplers[at]; }); };
+    set(*slot, value);
+    if (type == D3DSAMP_MIPMAPLODBIAS && (value == vendors_switch("GET4") || value == vendors_switch("GET1")))
+      set(*slot - type + kFetch4, value == vendors_switch("GET4"));
   });
 }
 
 HRESULT Device::GetSamplerState(DWORD sampler, D3DSAMPLERSTATETYPE type, DWORD* out) noexcept {
-  return call([&] { required(out) = state_.current().samplers[sampler_state_slot(sampler, type)]; });
+  return call([&] {
+    const std::optional<size_t> slot = sampler_state_slot(sampler, type);
+    required(out) = slot ? state_.current().samplers[*slot] : 0;
+  });
 }
 
 HRESULT Device::SetTexture(DWORD sampler, IDirect3DBaseTexture9* texture) noexcept {
   return call([&] {
-    const size_t slot = sampler_slot(sampler);
+    const std::optional<size_t> slot = sampler_slot(sampler);
+    tolerate(slot.has_value(), rule::kBadArgument, "sampler ", sampler);
     TextureObject* const object = TextureObject::from(parent_, texture);
     require(!object || object->resource().description().pool != Pool::Scratch, rule::kBadPool, "SCRATCH");
-    state_.target_for(Part::Texture, slot).textures[slot] = Pin(object);
+    if (slot) state_.set(Part::Texture, *slot, Pin(object), [&](State& s) -> auto& { return s.textures[*slot]; });
   });
 }
 
 HRESULT Device::GetTexture(DWORD sampler, IDirect3DBaseTexture9** out) noexcept {
   return call([&] {
     cleared(out);
-    if (const auto& texture = state_.current().textures[sampler_slot(sampler)])
-      *out = referenced(texture.get())->as<IDirect3DBaseTexture9>();
+    const std::optional<size_t> slot = sampler_slot(sampler);
+    tolerate(slot.has_value(), rule::kBadArgument, "sampler ", sampler);
+    if (slot && state_.current().textures[*slot]) *out = referenced(state_.current().textures[*slot].get())->as<IDirect3DBaseTexture9>();
   });
 }
 
 HRESULT Device::SetTransform(D3DTRANSFORMSTATETYPE type, const D3DMATRIX* matrix) noexcept {
   return call([&] {
-    const size_t slot = transform_slot(type);
-    state_.target_for(Part::Transform, slot).transforms[slot] = required(matrix);
+    const std::optional<size_t> slot = transform_slot(type);
+    tolerate(slot.has_value(), rule::kBadArgument, "transform ", static_cast<DWORD>(type));
+    const D3DMATRIX& value = required(matrix);
+    if (slot) state_.target_for(Part::Transform, *slot).transforms[*slot] = value;
   });
 }
 
 HRESULT Device::GetTransform(D3DTRANSFORMSTATETYPE type, D3DMATRIX* out) noexcept {
-  return call([&] { required(out) = state_.current().transforms[transform_slot(type)]; });
+  return call([&] {
+    const std::optional<size_t> slot = transform_slot(type);
+    tolerate(slot.has_value(), rule::kBadArgument, "transform ", static_cast<DWORD>(type));
+    required(out) = slot ? state_.current().transforms[*slot] : kIdentity;
+  });
 }
 
 // As on Windows, this is never recorded in a state block.
 HRESULT Device::MultiplyTransform(D3DTRANSFORMSTATETYPE type, const D3DMATRIX* matrix) noexcept {
   return call([&] {
-    D3DMATRIX& current = state_.edit().transforms[transform_slot(type)];
+    const std::optional<size_t> slot = transform_slot(type);
+    tolerate(slot.has_value(), rule::kBadArgument, "transform ", static_cast<DWORD>(type));
+    if (!slot) return;
+    D3DMATRIX& current = state_.edit(Changes::of(Part::Transform, *slot)).transforms[*slot];
     current = product(required(matrix), current);
   });
 }
@@ -153,14 +203,14 @@ HRESULT Device::GetLightEnable(DWORD index, BOOL* out) noexcept {
 HRESULT Device::SetClipPlane(DWORD index, const float* plane) noexcept {
   return call([&] {
     const float* const from = &required(plane);
-    const size_t slot = checked(index, kClipPlanes, "clip plane");
+    const size_t slot = clip_plane_slot(index);
     std::copy_n(from, 4, state_.target_for(Part::ClipPlane, slot).clip_planes[slot].begin());
   });
 }
 
 HRESULT Device::GetClipPlane(DWORD index, float* out) noexcept {
   return call([&] {
-    std::ranges::copy(state_.current().clip_planes[checked(index, kClipPlanes, "clip plane")],
+    std::ranges::copy(state_.current().clip_planes[clip_plane_slot(index)],
                       &required(out));
   });
 }
@@ -168,8 +218,10 @@ HRESULT Device::GetClipPlane(DWORD index, float* out) noexcept {
 HRESULT Device::SetStreamSource(UINT stream, IDirect3DVertexBuffer9* buffer, UINT offset,
                                 UINT stride) noexcept {
   return call([&] {
-    const State::Stream source{Pin(own<VertexBuffer>(parent_, buffer)), offset, stride};
-    state_.target_for(Part::Stream, checked(stream, kStreams, "stream")).streams[stream] = source;
+    State::Stream source{Pin(own<VertexBuffer>(parent_, buffer)), offset, stride};
+    State::Stream& bound = state_.target_for(Part::Stream, checked(stream, kStreams, "stream")).streams[stream];
+    if (!buffer) source = {{}, bound.offset, bound.stride};
+    bound = source;
   });
 }
 
@@ -183,6 +235,18 @@ HRESULT Device::GetStreamSource(UINT stream, IDirect3DVertexBuffer9** out, UINT*
   });
 }
 
+HRESULT Device::SetStreamSourceFreq(UINT stream, UINT frequency) noexcept {
+  return call([&] {
+    const bool per_instance = frequency & D3DSTREAMSOURCE_INSTANCEDATA;
+    require(frequency != 0 && !(per_instance && (stream == 0 || frequency & D3DSTREAMSOURCE_INDEXEDDATA)), rule::kBadArgument, "frequency ", frequency);
+    state_.target_for(Part::Frequency, checked(stream, kStreams, "stream")).frequencies[stream] = frequency;
+  });
+}
+
+HRESULT Device::GetStreamSourceFreq(UINT stream, UINT* out) noexcept {
+  return call([&] { required(out) = state_.current().frequencies[checked(stream, kStreams, "stream")]; });
+}
+
 HRESULT Device::SetIndices(IDirect3DIndexBuffer9* buffer) noexcept {
   return call([&] { state_.target_for(Part::Indices).indices = Pin(own<IndexBuffer>(parent_, buffer)); });
 }
@@ -193,7 +257,7 @@ HRESULT Device::GetIndices(IDirect3DIndexBuffer9** out) noexcept {
 
 HRESULT Device::SetVertexDeclaration(IDirect3DVertexDeclaration9* declaration) noexcept {
   return call([&] {
-    state_.target_for(Part::Declaration).declaration = Pin(own<VertexDeclaration>(parent_, declaration));
+    state_.set(Part::Declaration, 0, Pin(own<VertexDeclaration>(parent_, declaration)), [](State& s) -> auto& { return s.declaration; });
   });
 }
 
@@ -206,7 +270,7 @@ HRESULT Device::SetFVF(DWORD fvf) noexcept {
     if (fvf == 0) return;  // Windows keeps the declaration
     Pin<VertexDeclaration>& cached = fvf_declarations_[fvf % fvf_declarations_.size()];
     if (!cached || cached->fvf() != fvf) cached = make_child<VertexDeclaration>(parent_, fvf);
-    state_.target_for(Part::Declaration).declaration = cached;
+    state_.set(Part::Declaration, 0, cached, [](State& s) -> auto& { return s.declaration; });
   });
 }
 
@@ -236,14 +300,19 @@ HRESULT Device::EndStateBlock(IDirect3DStateBlock9** out) noexcept {
 HRESULT Device::SetPaletteEntries(UINT index, const PALETTEENTRY* entries) noexcept {
   return call([&] {
     const PALETTEENTRY* const from = &required(entries);
-    std::copy_n(from, 256, palettes_[checked(index, 0x10000, "palette")].begin());
+    std::transform(from, from + 256, palettes_[checked(index, 0x10000, "palette")].begin(),
+                   [](const PALETTEENTRY& e) { return D3DCOLOR_ARGB(DWORD{e.peFlags}, e.peRed, e.peGreen, e.peBlue); });
+    state_.touch(Changes::kPipeline);
   });
 }
 
 HRESULT Device::GetPaletteEntries(UINT index, PALETTEENTRY* out) noexcept {
   return call([&]() -> Answer {
     if (!palettes_.contains(index)) return no(rule::kBadArgument, "palette ", index);
-    std::ranges::copy(palettes_[index], &required(out));
+    std::transform(palettes_[index].begin(), palettes_[index].begin() + 256, &required(out), [](uint32_t argb) {
+      const auto [blue, green, red, alpha] = std::bit_cast<std::array<BYTE, 4>>(argb);
+      return PALETTEENTRY{red, green, blue, alpha};
+    });
     return D3D_OK;
   });
 }
@@ -252,6 +321,7 @@ HRESULT Device::SetCurrentTexturePalette(UINT index) noexcept {
   return call([&] {
     require(palettes_.contains(index), rule::kBadArgument, "palette ", index);
     current_palette_ = index;
+    state_.touch(Changes::kPipeline);
   });
 }
 
@@ -259,16 +329,13 @@ HRESULT Device::GetCurrentTexturePalette(UINT* out) noexcept {
   return call([&] { required(out) = current_palette_; });
 }
 
-// Either way it is the same processor that does it.
-HRESULT Device::SetSoftwareVertexProcessing(BOOL software) noexcept {
-  return call([&] {
-    const bool may_switch = creation_.BehaviorFlags & D3DCREATE_MIXED_VERTEXPROCESSING;
-    require(may_switch || (software != FALSE) == software_vertices_, rule::kBadArgument,
-            "the device is not a mixed one");
-    software_vertices_ = software != FALSE;
-  });
+// It is kept for the program to read back, as hardware vertex processing does.
+HRESULT Device::SetClipStatus(const D3DCLIPSTATUS9* status) noexcept {
+  return call([&] { clip_status_ = required(status); });
 }
 
-BOOL Device::GetSoftwareVertexProcessing() noexcept { return software_vertices_; }
+HRESULT Device::GetClipStatus(D3DCLIPSTATUS9* out) noexcept {
+  return call([&] { required(out) = clip_status_; });
+}
 
 }  // namespace soft9::d3d9

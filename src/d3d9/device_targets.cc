@@ -28,14 +28,15 @@ HRESULT Device::BeginScene() noexcept {
 HRESULT Device::EndScene() noexcept {
   return call([&] {
     require(scene_.open, rule::kOutsideScene);
-    engine_.submit_draws();
+    engine_.recorder().flush();
+    drawn_from_ = {};
     scene_.open = false;
   });
 }
 
 void Device::cover_render_target() {
   const Size size = scene_.targets[0]->surface().size;
-  State& state = state_.edit();
+  State& state = state_.edit(Changes::of(Part::Viewport));
   state.viewport = {0, 0, static_cast<DWORD>(size.width), static_cast<DWORD>(size.height), 0, 1};
   state.scissor = {0, 0, size.width, size.height};
 }
@@ -47,6 +48,7 @@ HRESULT Device::SetRenderTarget(DWORD index, IDirect3DSurface9* surface) noexcep
     SurfaceObject* const target = own<SurfaceObject>(parent_, surface);
     require(!target || target->surface().description().usage.render_target, rule::kNotRenderTarget);
     scene_.targets[index] = Pin(target);
+    state_.touch(Changes::kPipeline);
     if (index == 0) cover_render_target();
   });
 }
@@ -63,7 +65,7 @@ HRESULT Device::SetDepthStencilSurface(IDirect3DSurface9* surface) noexcept {
     SurfaceObject* const depth = own<SurfaceObject>(parent_, surface);
     require(!depth || depth->surface().description().usage.depth_stencil, rule::kNotDepthStencil);
     scene_.depth_stencil = Pin(depth);
-    state_.edit();  // what a draw does depends on it
+    state_.touch(Changes::kPipeline);
   });
 }
 
@@ -80,6 +82,7 @@ HRESULT Device::Clear(DWORD count, const D3DRECT* rects, DWORD flags, D3DCOLOR c
     if (flags & D3DCLEAR_ZBUFFER) values.depth = depth;
     if (flags & D3DCLEAR_STENCIL) values.stencil = stencil;
     const Surface* const depth_stencil = surface_or_null(scene_.depth_stencil);
+    if (depth_stencil && !tolerate(!values.stencil || depth_stencil->format().has_stencil(), rule::kNoDepthBuffer, "stencil")) values.stencil.reset();
     check_clear(depth_stencil, values);
 
     std::array<const Surface*, 4> targets{};

@@ -11,7 +11,7 @@ Answer offers(UINT adapter, D3DDEVTYPE type = D3DDEVTYPE_HAL) {
   if (adapter != D3DADAPTER_DEFAULT) return no(rule::kBadAdapter, adapter);
   if (type < D3DDEVTYPE_HAL || type > D3DDEVTYPE_NULLREF)
     return no(rule::kBadArgument, "device type ", static_cast<DWORD>(type));
-  return type == D3DDEVTYPE_HAL || type == D3DDEVTYPE_REF ? Answer() : no(rule::kBadDeviceType);
+  return type == D3DDEVTYPE_SW ? no(rule::kBadDeviceType) : Answer();
 }
 
 // A question about an adapter or a type of device, which programs also ask of those that are not there.
@@ -35,14 +35,24 @@ bool displays(D3DFORMAT id) {
 
 bool passes_queries(const Format& format, D3DRESOURCETYPE type, DWORD usage) {
   const auto unless_asked = [&](DWORD query, bool supported) { return supported || !(usage & query); };
-  const bool samples = format.is_rgb() || format.is_dxt();
+  const bool samples = !format.is_yuv() && format.use != Use::NullTarget;
   const bool drawn_to = format.renderable() && (type != D3DRTYPE_SURFACE || (usage & D3DUSAGE_RENDERTARGET));
-  return unless_asked(D3DUSAGE_QUERY_LEGACYBUMPMAP | D3DUSAGE_QUERY_VERTEXTEXTURE | D3DUSAGE_DMAP, false) &&
-         unless_asked(D3DUSAGE_QUERY_FILTER | D3DUSAGE_QUERY_WRAPANDMIP, samples) &&
+  return unless_asked(D3DUSAGE_DMAP, false) && unless_asked(D3DUSAGE_QUERY_LEGACYBUMPMAP, format.family == Family::Signed) &&
+         unless_asked(D3DUSAGE_QUERY_FILTER | D3DUSAGE_QUERY_WRAPANDMIP | D3DUSAGE_QUERY_VERTEXTEXTURE, samples) &&
          unless_asked(D3DUSAGE_QUERY_SRGBREAD, has_srgb(format)) &&
          unless_asked(D3DUSAGE_QUERY_SRGBWRITE, has_srgb(format) && drawn_to) &&
-         unless_asked(D3DUSAGE_QUERY_POSTPIXELSHADER_BLENDING, format.renderable()) &&
+         unless_asked(D3DUSAGE_QUERY_POSTPIXELSHADER_BLENDING, format.renderable() || format.use == Use::NullTarget) &&
          unless_asked(D3DUSAGE_DYNAMIC, !(usage & (D3DUSAGE_RENDERTARGET | D3DUSAGE_DEPTHSTENCIL)));
+}
+
+// Programs find these features by asking for a format of that name, which no resource can have.
+bool is_vendors_feature(D3DFORMAT id) {
+  return std::ranges::any_of(std::array{"RESZ", "ATOC", "NVDB", "INST"}, [&](const char* name) { return vendors_switch(name) == static_cast<DWORD>(id); });
+}
+
+Shape shape_of(D3DRESOURCETYPE type) {
+  if (type == D3DRTYPE_VOLUME || type == D3DRTYPE_VOLUMETEXTURE) return Shape::Volume;
+  return type == D3DRTYPE_SURFACE ? Shape::Surface : Shape::Texture;
 }
 
 // As Windows does, which programs' arithmetic has come to depend on.
@@ -130,7 +140,7 @@ class Direct3D final : public Shell<IDirect3D9Ex, Root> {
 
   HRESULT WINAPI GetDeviceCaps(UINT adapter, D3DDEVTYPE type, D3DCAPS9* out) noexcept override {
     return ask(adapter, type, [&]() -> Answer {
-      required(out) = device_caps(driver_.profile, type, driver_.extended);
+      required(out) = device_caps(driver_, type, settings_.shader_model);
       return D3D_OK;
     });
   }
@@ -152,17 +162,17 @@ class Direct3D final : public Shell<IDirect3D9Ex, Root> {
       if (resource < D3DRTYPE_SURFACE || resource > D3DRTYPE_CUBETEXTURE)
         return no(rule::kBadArgument, "resource type ", static_cast<DWORD>(resource));
       const Format* const format = find_format(id);
-      if (!format || !displays(display) || resource == D3DRTYPE_VOLUME || resource == D3DRTYPE_VOLUMETEXTURE)
-        return answer(false);
+      if (!displays(display) || (usage & D3DUSAGE_QUERY_VERTEXTEXTURE && settings_.shader_model < 3)) return answer(false);
+      if (!format) return answer(resource == D3DRTYPE_SURFACE && is_vendors_feature(id));
 
-      const Shape shape = resource == D3DRTYPE_SURFACE ? Shape::Surface : Shape::Texture;
+      const Shape shape = shape_of(resource);
       if (shape != Shape::Surface && format->is_palette() && !driver_.profile.advertises_palettes)
         return answer(false);
       if (!driver_.offers(*format, shape, to_usage(usage)) || !passes_queries(*format, resource, usage))
         return answer(false);
       if (!(usage & D3DUSAGE_AUTOGENMIPMAP)) return D3D_OK;
-      return format->renderable() || shape == Shape::Surface ? answer(shape != Shape::Surface)
-                                                             : Answer(D3DOK_NOAUTOGEN);
+      if (shape != Shape::Texture) return answer(false);
+      return format->renderable() ? D3D_OK : D3DOK_NOAUTOGEN;
     });
   }
 
@@ -185,7 +195,7 @@ class Direct3D final : public Shell<IDirect3D9Ex, Root> {
     return ask(adapter, type, [&]() -> Answer {
       const Format* const target = find_format(target_id);
       const Format* const depth = find_format(depth_id);
-      return answer(displays(display) && target && target->renderable() && depth && depth_id != D3DFMT_D32 &&
+      return answer(displays(display) && target && driver_.offers(*target, Shape::Surface, {.render_target = true}) && depth && depth_id != D3DFMT_D32 &&
                     driver_.offers(*depth, Shape::Surface, {.depth_stencil = true}));
     });
   }
@@ -211,20 +221,21 @@ class Direct3D final : public Shell<IDirect3D9Ex, Root> {
   }
 
  private:
-  static std::vector<DisplayMode> modes_for(const D3DDISPLAYMODEFILTER& filter) {
+  [[nodiscard]] std::vector<DisplayMode> modes_for(const D3DDISPLAYMODEFILTER& filter) const {
+    if (filter.Format == D3DFMT_X1R5G5B5 && !driver_.profile.forgives_mistakes) return {};  // Windows lists none
     if (!displays(filter.Format) || filter.ScanLineOrdering == D3DSCANLINEORDERING_INTERLACED) return {};
     return display_modes();
   }
 
-  static UINT count_modes(UINT adapter, const D3DDISPLAYMODEFILTER& filter,
-                          const char* method = __builtin_FUNCTION()) {
+  UINT count_modes(UINT adapter, const D3DDISPLAYMODEFILTER& filter,
+                          const char* method = __builtin_FUNCTION()) const {
     UINT count = 0;
     if (adapter == D3DADAPTER_DEFAULT)
       guarded([&] { count = static_cast<UINT>(modes_for(filter).size()); }, method);
     return count;
   }
 
-  static Answer mode_at(const D3DDISPLAYMODEFILTER& filter, UINT index, D3DDISPLAYMODE& out) {
+  Answer mode_at(const D3DDISPLAYMODEFILTER& filter, UINT index, D3DDISPLAYMODE& out) const {
     const std::vector<DisplayMode> modes = modes_for(filter);
     if (index >= modes.size()) return no(rule::kBadArgument, "mode ", index, " of ", modes.size());
     out = to_d3d(modes[index], filter.Format);
@@ -241,7 +252,7 @@ class Direct3D final : public Shell<IDirect3D9Ex, Root> {
       D3DPRESENT_PARAMETERS& wanted = required(parameters);
       insist(offers(creation.AdapterOrdinal, creation.DeviceType));
       *out = new Device(*this, settings_, driver_.extended, creation,
-                        Presentation(wanted, creation.hFocusWindow, driver_));
+                        Presentation(wanted, creation, driver_));
     };
     const HRESULT result = guarded(create, method);
     if (SUCCEEDED(result)) set_programs_float_precision(creation.BehaviorFlags);

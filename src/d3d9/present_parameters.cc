@@ -67,16 +67,23 @@ D3DFORMAT without_alpha(D3DFORMAT format) {
   return format == D3DFMT_A1R5G5B5 ? D3DFMT_X1R5G5B5 : format;
 }
 
-Presentation::Presentation(D3DPRESENT_PARAMETERS& wanted, HWND focus_window, const Driver& driver)
+Presentation::Presentation(D3DPRESENT_PARAMETERS& wanted, const D3DDEVICE_CREATION_PARAMETERS& creation, const Driver& driver)
     : parameters(wanted) {
+  if (creation.DeviceType == D3DDEVTYPE_NULLREF) {
+    parameters = {.BackBufferWidth = 1, .BackBufferHeight = 1, .BackBufferFormat = D3DFMT_X8R8G8B8, .BackBufferCount = 1,
+                  .SwapEffect = D3DSWAPEFFECT_COPY, .Windowed = TRUE, .EnableAutoDepthStencil = wanted.EnableAutoDepthStencil,
+                  .AutoDepthStencilFormat = D3DFMT_D24S8};
+    return;
+  }
   check_swapping(parameters, driver.extended);
-  if (!parameters.hDeviceWindow) parameters.hDeviceWindow = focus_window;
+  if (!parameters.hDeviceWindow) parameters.hDeviceWindow = creation.hFocusWindow;
   parameters.BackBufferCount = std::max(parameters.BackBufferCount, 1U);
   if (parameters.Windowed) {
     fill_in_windowed(parameters);
   } else {
     check_full_screen(parameters);
   }
+  multisampling().check(driver.profile);
   driver.check(back_buffer());
   if (parameters.EnableAutoDepthStencil) driver.check(automatic_depth());
 

@@ -1,3 +1,4 @@
+// A query is signalled once the work that was queued before its end is done.
 #include "d3d9/query.h"
 
 #include <cstring>
@@ -7,41 +8,100 @@
 namespace soft9::d3d9 {
 namespace {
 
-class EventQuery final : public ChildShell<IDirect3DQuery9> {
- public:
-  explicit EventQuery(Parent& parent) : ChildShell(parent, false) {}
+using Ticks = std::chrono::nanoseconds;
 
-  D3DQUERYTYPE WINAPI GetType() noexcept override { return D3DQUERYTYPE_EVENT; }
-  DWORD WINAPI GetDataSize() noexcept override { return sizeof(BOOL); }
+class Timestamp final : public Task {
+ public:
+  void run(Range /*parts*/, Scratch /*scratch*/) override { ticks = std::chrono::duration_cast<Ticks>(Clock::now().time_since_epoch()).count(); }
+  std::atomic<uint64_t> ticks = 0;
+};
+
+class Query final : public ChildShell<IDirect3DQuery9> {
+ public:
+  Query(Parent& parent, D3DQUERYTYPE type, SampleCounts& counts) : ChildShell(parent, false), type_(type), counts_(counts) {}
+  ~Query() override { counts_.end(samples_); }
+
+  D3DQUERYTYPE WINAPI GetType() noexcept override { return type_; }
+  DWORD WINAPI GetDataSize() noexcept override { return data_size(); }
 
   HRESULT WINAPI Issue(DWORD flags) noexcept override {
     return call([&] {
-      require(flags == D3DISSUE_END, rule::kBadArgument, "an event has only an end");
-      fence_ = parent().engine.queue().fence();
+      const bool has_beginning = type_ == D3DQUERYTYPE_OCCLUSION || type_ == D3DQUERYTYPE_TIMESTAMPDISJOINT;
+      require(flags == D3DISSUE_END || has_beginning || parent().engine.driver().profile.forgives_mistakes, rule::kBadArgument, "the query has only an end");
+      if (flags & D3DISSUE_BEGIN && has_beginning) begin();
+      if (flags & D3DISSUE_END) end();
     });
   }
 
   HRESULT WINAPI GetData(void* data, DWORD size, DWORD flags) noexcept override {
     return call([&] {
       require(data || size == 0, rule::kNullArgument);
-      WorkQueue& queue = parent().engine.queue();
+      Engine& engine = parent().engine;
+      if (is_running_) return S_FALSE;
       if (flags & D3DGETDATA_FLUSH) {
-        require(!parent().engine.lost || parent().engine.driver().extended, rule::kDeviceLost);
+        require(!engine.lost || engine.driver().extended, rule::kDeviceLost);
         // The caller is one of the threads, and has nothing better to do than ask again.
-        queue.help_until(fence_, Clock::now() + std::chrono::milliseconds(2));
+        queue().help_until(fence(), Clock::now() + std::chrono::milliseconds(2));
       }
-      const BOOL done = queue.reached(fence_);
-      if (data) std::memcpy(data, &done, std::min<size_t>(size, sizeof done));
+      const bool done = queue().reached(fence());
+      const uint64_t value = done ? result() : 0;
+      if (data && (done || type_ == D3DQUERYTYPE_EVENT)) std::memcpy(data, &value, std::min(size, data_size()));
       return done ? S_OK : S_FALSE;
     });
   }
 
  private:
-  WorkQueue::Fence fence_{};
+  [[nodiscard]] DWORD data_size() const { return type_ == D3DQUERYTYPE_TIMESTAMP || type_ == D3DQUERYTYPE_TIMESTAMPFREQ ? 8 : 4; }
+  [[nodiscard]] WorkQueue& queue() const { return parent().engine.queue(); }
+
+  // Programs end hundreds of occlusion queries in one pass, which need not end it before one is read.
+  WorkQueue::Fence fence() {
+    if (!fence_) fence_ = queue().fence();
+    return *fence_;
+  }
+
+  void begin() {
+    counts_.end(samples_);
+    if (type_ == D3DQUERYTYPE_OCCLUSION) samples_ = counts_.begin();
+    is_running_ = true;
+  }
+
+  void end() {
+    if (type_ == D3DQUERYTYPE_TIMESTAMP) {
+      timestamp_ = std::make_shared<Timestamp>();
+      queue().submit({.work = timestamp_.get(), .rows = {0, 1}, .owner = timestamp_}, {}, true);
+    }
+    is_running_ = false;
+    fence_.reset();
+    if (type_ != D3DQUERYTYPE_OCCLUSION) {
+      fence();
+    } else if (!counts_.end(samples_)) {
+      samples_.reset();
+    }
+  }
+
+  [[nodiscard]] uint64_t result() const {
+    switch (type_) {
+      case D3DQUERYTYPE_OCCLUSION: return samples_ ? std::min<uint64_t>(*samples_, UINT32_MAX) : 0;
+      case D3DQUERYTYPE_TIMESTAMP: return timestamp_ ? timestamp_->ticks.load() : 0;
+      case D3DQUERYTYPE_TIMESTAMPFREQ: return Ticks::period::den;
+      case D3DQUERYTYPE_TIMESTAMPDISJOINT: return FALSE;
+      default: return TRUE;
+    }
+  }
+
+  D3DQUERYTYPE type_;
+  SampleCounts& counts_;
+  bool is_running_ = false;
+  std::optional<WorkQueue::Fence> fence_ = WorkQueue::Fence{};
+  std::shared_ptr<SampleCount> samples_;
+  std::shared_ptr<Timestamp> timestamp_;
 };
 
 }  // namespace
 
-IDirect3DQuery9* make_event_query(Parent& parent) { return referenced(new EventQuery(parent)); }
+bool offers_query(D3DQUERYTYPE type) { return type >= D3DQUERYTYPE_EVENT && type <= D3DQUERYTYPE_TIMESTAMPFREQ; }
+
+IDirect3DQuery9* make_query(Parent& parent, D3DQUERYTYPE type, SampleCounts& counts) { return referenced(new Query(parent, type, counts)); }
 
 }  // namespace soft9::d3d9

@@ -5,15 +5,11 @@
 
 namespace soft9::d3d9 {
 
-// IDirect3DResource9's methods.
-template <class Interface, D3DRESOURCETYPE kType, class Base = Child>
-class ResourceShell : public ChildShell<Interface, Base> {
+// The methods that resources and volumes share.
+template <class Interface, class Base = Child>
+class PrivateDataShell : public ChildShell<Interface, Base> {
  public:
-  template <class... Arguments>
-  explicit ResourceShell(Arguments&&... arguments)
-      : ChildShell<Interface, Base>(std::forward<Arguments>(arguments)...) {
-    this->answer_to(IID_IDirect3DResource9);
-  }
+  using ChildShell<Interface, Base>::ChildShell;
 
   HRESULT WINAPI SetPrivateData(REFGUID guid, const void* data, DWORD size, DWORD flags) noexcept override {
     return this->call([&] { private_data_.set(guid, data, size, flags); });
@@ -24,6 +20,21 @@ class ResourceShell : public ChildShell<Interface, Base> {
   HRESULT WINAPI FreePrivateData(REFGUID guid) noexcept override {
     return this->call([&] { return private_data_.erase(guid); });
   }
+
+ private:
+  PrivateData private_data_;
+};
+
+// IDirect3DResource9's methods.
+template <class Interface, D3DRESOURCETYPE kType, class Base = Child>
+class ResourceShell : public PrivateDataShell<Interface, Base> {
+ public:
+  template <class... Arguments>
+  explicit ResourceShell(Arguments&&... arguments)
+      : PrivateDataShell<Interface, Base>(std::forward<Arguments>(arguments)...) {
+    this->answer_to(IID_IDirect3DResource9);
+  }
+
   DWORD WINAPI SetPriority(DWORD priority) noexcept override {
     return managed_ ? priority_.exchange(priority) : 0;
   }
@@ -35,7 +46,6 @@ class ResourceShell : public ChildShell<Interface, Base> {
   bool managed_ = false;  // a managed texture or buffer, which alone has a priority
 
  private:
-  PrivateData private_data_;
   std::atomic<DWORD> priority_ = 0;
 };
 

@@ -8,7 +8,7 @@ namespace {
 constexpr DWORD bits(float value) { return std::bit_cast<DWORD>(value); }
 
 // Those that are not 0.
-constexpr std::pair<D3DRENDERSTATETYPE, DWORD> kRenderDefaults[] = {
+constexpr std::pair<size_t, DWORD> kRenderDefaults[] = {
     {D3DRS_FILLMODE, D3DFILL_SOLID},
     {D3DRS_SHADEMODE, D3DSHADE_GOURAUD},
     {D3DRS_ZWRITEENABLE, TRUE},
@@ -34,6 +34,7 @@ constexpr std::pair<D3DRENDERSTATETYPE, DWORD> kRenderDefaults[] = {
     {D3DRS_DIFFUSEMATERIALSOURCE, D3DMCS_COLOR1},
     {D3DRS_SPECULARMATERIALSOURCE, D3DMCS_COLOR2},
     {D3DRS_POINTSIZE, bits(1)},
+    {kTruePointSize, bits(1)},
     {D3DRS_POINTSIZE_MIN, bits(1)},
     {D3DRS_POINTSIZE_MAX, bits(kLargestPoint)},
     {D3DRS_POINTSCALE_A, bits(1)},
@@ -61,7 +62,7 @@ constexpr std::pair<D3DRENDERSTATETYPE, DWORD> kRenderDefaults[] = {
 
 // Render states that a VERTEXSTATE block has and a PIXELSTATE block lacks, and those that both have.
 // The rest are pixel state.
-constexpr D3DRENDERSTATETYPE kVertexOnly[] = {D3DRS_CULLMODE,
+constexpr size_t kVertexOnly[] = {kTruePointSize, kAmdAlphaToCoverage,D3DRS_CULLMODE,
                                               D3DRS_FOGENABLE,
                                               D3DRS_FOGCOLOR,
                                               D3DRS_FOGTABLEMODE,
@@ -102,35 +103,34 @@ constexpr D3DRENDERSTATETYPE kVertexOnly[] = {D3DRS_CULLMODE,
                                               D3DRS_ADAPTIVETESS_Z,
                                               D3DRS_ADAPTIVETESS_W,
                                               D3DRS_ENABLEADAPTIVETESSELLATION};
-constexpr D3DRENDERSTATETYPE kVertexAndPixel[] = {D3DRS_SHADEMODE, D3DRS_FOGSTART, D3DRS_FOGEND,
+constexpr size_t kVertexAndPixel[] = {D3DRS_SHADEMODE, D3DRS_FOGSTART, D3DRS_FOGEND,
                                                   D3DRS_FOGDENSITY};
 
 template <class Array>
 bool is_in(const Array& states, size_t state) {
-  return std::ranges::find(states, static_cast<D3DRENDERSTATETYPE>(state)) != std::end(states);
+  return std::ranges::find(states, state) != std::end(states);
+}
+
+template <class Value>
+void copy_selected(const std::vector<bool>& selected, const Constants<Value>& from, Constants<Value>& to) {
+  if (to.size() < selected.size()) to.resize(selected.size());
+  for (size_t i = 0; i < selected.size(); ++i)
+    if (selected[i]) to[i] = from.value_at(i);
 }
 
 }  // namespace
 
-size_t sampler_slot(DWORD sampler) {
-  if (sampler >= D3DDMAPSAMPLER && sampler <= D3DVERTEXTEXTURESAMPLER3) return 16 + sampler - D3DDMAPSAMPLER;
-  require(sampler < 16, rule::kBadArgument, "sampler ", sampler);
-  return sampler;
+std::optional<size_t> sampler_slot(DWORD sampler) {
+  if (sampler >= D3DDMAPSAMPLER && sampler <= D3DVERTEXTEXTURESAMPLER3) return shader::kPixelSamplers + sampler - D3DDMAPSAMPLER;
+  if (sampler < shader::kPixelSamplers) return sampler;
+  return std::nullopt;
 }
 
-size_t transform_slot(DWORD transform) {
-  if (transform == D3DTS_VIEW || transform == D3DTS_PROJECTION) return transform - D3DTS_VIEW;
-  if (transform >= D3DTS_TEXTURE0 && transform <= D3DTS_TEXTURE7) return 2 + transform - D3DTS_TEXTURE0;
-  require(transform >= 256 && transform < 512, rule::kBadArgument, "transform ", transform);
-  return 10 + transform - 256;
-}
-
-D3DMATRIX product(const D3DMATRIX& a, const D3DMATRIX& b) {
-  D3DMATRIX result{};
-  for (int row = 0; row < 4; ++row)
-    for (int i = 0; i < 4; ++i)
-      for (int column = 0; column < 4; ++column) result.m[row][column] += a.m[row][i] * b.m[i][column];
-  return result;
+std::optional<size_t> transform_slot(DWORD transform) {
+  if (transform == D3DTS_VIEW || transform == D3DTS_PROJECTION) return kView + transform - D3DTS_VIEW;
+  if (transform >= D3DTS_TEXTURE0 && transform <= D3DTS_TEXTURE7) return kFirstTextureTransform + transform - D3DTS_TEXTURE0;
+  if (transform - D3DTS_WORLD < kWorldMatrices) return kFirstWorld + transform - D3DTS_WORLD;
+  return std::nullopt;
 }
 
 State::State() {
@@ -150,8 +150,8 @@ State::State() {
     s[D3DSAMP_MAGFILTER] = s[D3DSAMP_MINFILTER] = D3DTEXF_POINT;
     s[D3DSAMP_MAXANISOTROPY] = 1;
   }
-  for (D3DMATRIX& matrix : transforms)
-    for (int i = 0; i < 4; ++i) matrix.m[i][i] = 1;
+  frequencies.fill(1);
+  transforms.fill(kIdentity);
 }
 
 Rect State::writable_area() const {
@@ -166,6 +166,7 @@ Rect State::writable_area() const {
 Selection::Selection(D3DSTATEBLOCKTYPE type) {
   if (type == D3DSBT_ALL) {
     for (auto& part : selected_) part.set();
+    for (SelectedConstants& constants : constants_) constants.all = true;
     return;
   }
   require(type == D3DSBT_PIXELSTATE || type == D3DSBT_VERTEXSTATE, rule::kBadArgument, "type ",
@@ -179,10 +180,19 @@ Selection::Selection(D3DSTATEBLOCKTYPE type) {
       add(Part::Stage, i);
   for (size_t i = 0; i < kSamplers * kSamplerStates; ++i)
     if ((i % kSamplerStates == D3DSAMP_DMAPOFFSET) == vertex) add(Part::Sampler, i);
+  add(vertex ? Part::VertexShader : Part::PixelShader);
+  constants_[static_cast<size_t>(vertex ? shader::Kind::Vertex : shader::Kind::Pixel)].all = true;
   if (vertex) {
     add(Part::Lights);
     add(Part::Declaration);
+    for (size_t i = 0; i < kStreams; ++i) add(Part::Frequency, i);
   }
+}
+
+void Selection::add_constants(shader::Kind kind, ConstantType type, size_t first, size_t count) {
+  std::vector<bool>& selected = constants_[static_cast<size_t>(kind)].by_type[static_cast<size_t>(type)];
+  selected.resize(std::max(selected.size(), first + count));
+  std::fill_n(selected.begin() + static_cast<ptrdiff_t>(first), count, true);
 }
 
 void Selection::copy(const State& from, State& to, const State& block) const {
@@ -191,7 +201,19 @@ void Selection::copy(const State& from, State& to, const State& block) const {
       if (const auto found = from.lights.find(index); found != from.lights.end())
         to.lights[index] = found->second;
   }
+  for (const shader::Kind kind : {shader::Kind::Vertex, shader::Kind::Pixel}) {
+    const auto& [all, by_type] = constants_[static_cast<size_t>(kind)];
+    const ShaderState& source = from.stage_of(kind);
+    ShaderState& target = to.stage_of(kind);
+    if (all) target = source;
+    copy_selected(by_type[0], source.floats, target.floats);
+    copy_selected(by_type[1], source.ints, target.ints);
+    copy_selected(by_type[2], source.bools, target.bools);
+  }
+  if (has(Part::VertexShader)) to.vertex.object = from.vertex.object;
+  if (has(Part::PixelShader)) to.pixel.object = from.pixel.object;
   const auto copy_elements = [&](Part part, auto member) {
+    if (selected_[static_cast<size_t>(part)].none()) return;
     for (size_t i = 0; i < (from.*member).size(); ++i)
       if (has(part, i)) (to.*member)[i] = (from.*member)[i];
   };
@@ -202,6 +224,7 @@ void Selection::copy(const State& from, State& to, const State& block) const {
   copy_elements(Part::ClipPlane, &State::clip_planes);
   copy_elements(Part::Texture, &State::textures);
   copy_elements(Part::Stream, &State::streams);
+  copy_elements(Part::Frequency, &State::frequencies);
   if (has(Part::Indices)) to.indices = from.indices;
   if (has(Part::Declaration) && from.declaration) to.declaration = from.declaration;
   if (has(Part::Viewport)) to.viewport = from.viewport;

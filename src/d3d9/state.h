@@ -7,31 +7,38 @@
 
 #include "d3d9/buffer.h"
 #include "d3d9/declaration.h"
+#include "d3d9/matrix.h"
+#include "d3d9/shader.h"
 #include "d3d9/texture.h"
 
 namespace soft9::d3d9 {
 
-inline constexpr size_t kRenderStates = 256;
-inline constexpr size_t kStages = 8;
+inline constexpr size_t kStages = shader::kStages;
 inline constexpr size_t kStageStates = D3DTSS_CONSTANT + 1;
-inline constexpr size_t kSamplers = 21;  // 16 for pixels, one for displacement and four for vertices
-inline constexpr size_t kSamplerStates = D3DSAMP_DMAPOFFSET + 1;
-inline constexpr size_t kTransforms = 266;  // view, projection, 8 for textures and 256 for worlds
-inline constexpr size_t kClipPlanes = 6;
+inline constexpr size_t kClipPlanes = shader::kClipPlanes;
 inline constexpr UINT kMostPrimitives = 0x555555;
 inline constexpr float kLargestPoint = 256;
 
-// Both refuse a number that names nothing.
-size_t sampler_slot(DWORD sampler);
-size_t transform_slot(DWORD transform);
+// Vendors' switches are set through other states, and kept in states that a program cannot name.
+inline constexpr size_t kTruePointSize = 256, kAmdAlphaToCoverage = 257, kRenderStates = 258;
+inline constexpr size_t kFetch4 = D3DSAMP_DMAPOFFSET + 1, kSamplerStates = kFetch4 + 1;
+constexpr DWORD vendors_switch(std::string_view letters) { return static_cast<DWORD>(four_cc(letters)); }
+inline constexpr DWORD kResolveDepth = 0x7FA05000;
 
-D3DMATRIX product(const D3DMATRIX& a, const D3DMATRIX& b);
+inline constexpr size_t kFirstVertexSampler = 17, kSamplers = 21;  // after 16 for pixels and one for displacement
+inline constexpr size_t kView = 0, kProjection = 1, kFirstTextureTransform = 2, kFirstWorld = 10;
+inline constexpr size_t kWorldMatrices = 256, kTransforms = kFirstWorld + kWorldMatrices;
+
+// Nothing for a number that names nothing.
+std::optional<size_t> sampler_slot(DWORD sampler);
+std::optional<size_t> transform_slot(DWORD transform);
 
 struct State {
   struct Stream {
     Pin<VertexBuffer> buffer;
     UINT offset = 0;
     UINT stride = 0;
+    friend bool operator==(const Stream&, const Stream&) = default;
   };
   struct Light {
     D3DLIGHT9 parameters{.Type = D3DLIGHT_DIRECTIONAL, .Diffuse = {1, 1, 1, 0}, .Direction = {0, 0, 1}};
@@ -44,9 +51,12 @@ struct State {
   [[nodiscard]] DWORD stage(size_t index, D3DTEXTURESTAGESTATETYPE type) const {
     return stages[index * kStageStates + type];
   }
-  [[nodiscard]] DWORD sampler(size_t index, D3DSAMPLERSTATETYPE type) const {
+  [[nodiscard]] DWORD sampler(size_t index, size_t type) const {
     return samplers[index * kSamplerStates + type];
   }
+
+  [[nodiscard]] ShaderState& stage_of(shader::Kind kind) { return kind == shader::Kind::Vertex ? vertex : pixel; }
+  [[nodiscard]] const ShaderState& stage_of(shader::Kind kind) const { return kind == shader::Kind::Vertex ? vertex : pixel; }
 
   // The viewport, within the scissor rectangle if that test is on.
   [[nodiscard]] Rect writable_area() const;
@@ -58,6 +68,8 @@ struct State {
   std::array<std::array<float, 4>, kClipPlanes> clip_planes{};
   std::array<Pin<TextureObject>, kSamplers> textures;
   std::array<Stream, kStreams> streams;
+  std::array<UINT, kStreams> frequencies{};
+  ShaderState vertex, pixel;
   std::map<DWORD, Light> lights;
   Pin<IndexBuffer> indices;
   Pin<VertexDeclaration> declaration;
@@ -75,12 +87,38 @@ enum class Part : uint8_t {
   ClipPlane,
   Texture,
   Stream,
+  Frequency,
+  VertexShader,
+  PixelShader,
   Lights,
   Indices,
   Declaration,
   Viewport,
   Scissor,
   Material
+};
+
+enum class ConstantType : uint8_t { Float, Int, Bool };
+
+template <ConstantType kType, class Stage>
+auto& constants_of(Stage& stage) {
+  return std::get<static_cast<size_t>(kType)>(std::tie(stage.floats, stage.ints, stage.bools));
+}
+
+// What must be worked out again before the next draw.
+struct Changes {
+  static constexpr uint8_t kPipeline = 1, kTransforms = 2, kLights = 4, kValues = 8, kMatrixTable = 16, kAll = 31;
+
+  static constexpr uint8_t of(Part part, size_t index = 0) {
+    switch (part) {
+      case Part::Render: case Part::Stage: case Part::Viewport: return kPipeline | kValues;
+      case Part::Transform: return kTransforms | kMatrixTable | (index == kView ? kLights : 0);
+      case Part::ClipPlane: case Part::Material: return kValues;
+      case Part::Lights: return kPipeline | kLights;
+      case Part::Stream: case Part::Frequency: case Part::Indices: return 0;
+      default: return kPipeline;
+    }
+  }
 };
 
 // The state that a state block covers.
@@ -94,10 +132,18 @@ class Selection {
     return selected_[static_cast<size_t>(part)][index];
   }
 
+  void add_constants(shader::Kind kind, ConstantType type, size_t first, size_t count);
+
   // Of the lights, those that `block` has.
   void copy(const State& from, State& to, const State& block) const;
 
  private:
+  struct SelectedConstants {
+    bool all = false;
+    std::array<std::vector<bool>, 3> by_type;
+  };
+
+  std::array<SelectedConstants, 2> constants_;  // by shader::Kind
   std::array<std::bitset<kSamplers * kSamplerStates>, static_cast<size_t>(Part::Material) + 1> selected_;
 };
 

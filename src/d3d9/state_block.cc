@@ -29,8 +29,13 @@ class LiveState::Block final : public ChildShell<IDirect3DStateBlock9> {
 };
 
 State& LiveState::target_for(Part part, size_t index) {
-  if (!recording_) return edit();
+  if (!recording_) return edit(Changes::of(part, index));
   recording_->selection.add(part, index);
+  return recording_->state;
+}
+
+State& LiveState::record_constants(shader::Kind kind, ConstantType type, size_t first, size_t count) {
+  recording_->selection.add_constants(kind, type, first, count);
   return recording_->state;
 }
 

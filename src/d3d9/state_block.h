@@ -10,16 +10,29 @@ class LiveState {
   class Block;
 
   [[nodiscard]] const State& current() const { return current_; }
-  // Counts up whenever current() may have changed.
-  [[nodiscard]] uint64_t version() const { return version_; }
+  [[nodiscard]] bool is_recording() const { return static_cast<bool>(recording_); }
 
   // Where a Set call writes: the block being recorded, or else the device.
   State& target_for(Part part, size_t index = 0);
+  // The same for member(state) = value, which costs nothing if it changes nothing.
+  template <class Value, class Member>
+  void set(Part part, size_t index, const Value& value, const Member& member) {
+    if (recording_ || member(current_) != value) member(target_for(part, index)) = value;
+  }
+  template <ConstantType kType>
+  void set_constants(shader::Kind kind, size_t first, size_t count, const void* values) {
+    State& target = recording_ ? record_constants(kind, kType, first, count) : current_;
+    // Code is specialised for integers and booleans.
+    if (constants_of<kType>(target.stage_of(kind)).write(first, count, values) && kType != ConstantType::Float) touch(Changes::kPipeline);
+  }
+
   // The device's, even while recording.
-  State& edit() {
-    ++version_;
+  State& edit(uint8_t changes = Changes::kAll) {
+    touch(changes);
     return current_;
   }
+  void touch(uint8_t changes) { changes_ |= changes; }
+  [[nodiscard]] uint8_t take_changes() { return std::exchange(changes_, 0); }
 
   IDirect3DStateBlock9* create_block(Parent& parent, D3DSTATEBLOCKTYPE type);
   void begin_recording(Parent& parent);
@@ -27,8 +40,10 @@ class LiveState {
   void abandon_recording() { recording_ = {}; }
 
  private:
+  State& record_constants(shader::Kind kind, ConstantType type, size_t first, size_t count);
+
   State current_;
-  uint64_t version_ = 1;
+  uint8_t changes_ = Changes::kAll;
   Pin<Block> recording_;
 };
 

@@ -1,7 +1,5 @@
 #include "d3d9/surface.h"
 
-#include "runtime/access.h"
-
 namespace soft9::d3d9 {
 
 SurfaceObject::SurfaceObject(Parent& parent, std::unique_ptr<Resource> resource, DWORD usage,
@@ -27,14 +25,10 @@ void SurfaceObject::describe(D3DSURFACE_DESC* out) const {
                    .Height = static_cast<UINT>(surface_.size.height)};
 }
 
-Answer SurfaceObject::lock_rect(D3DLOCKED_RECT* out, const RECT* rect, DWORD flags) {
+Answer SurfaceObject::lock_area(D3DLOCKED_RECT* out, const RECT* rect, DWORD flags) {
   D3DLOCKED_RECT& locked = required(out);
   if (surface_.description().pool == Pool::Default) locked = {};
-  const std::optional<Plane> pixels = lock(parent().engine, surface_, to_rect(rect),
-                                           {.read_only = (flags & D3DLOCK_READONLY) != 0,
-                                            .discard = (flags & D3DLOCK_DISCARD) != 0,
-                                            .do_not_wait = (flags & D3DLOCK_DONOTWAIT) != 0,
-                                            .no_dirty_update = (flags & D3DLOCK_NO_DIRTY_UPDATE) != 0});
+  const std::optional<Locked> pixels = lock(parent().engine, surface_, to_box(rect), to_lock_flags(flags));
   if (!pixels) return no(rule::kStillDrawing);
   locked = {static_cast<INT>(pixels->pitch), pixels->data};
   return D3D_OK;
@@ -53,7 +47,7 @@ HRESULT SurfaceObject::GetDesc(D3DSURFACE_DESC* out) noexcept {
 }
 
 HRESULT SurfaceObject::LockRect(D3DLOCKED_RECT* out, const RECT* rect, DWORD flags) noexcept {
-  return call([&] { return lock_rect(out, rect, flags); });
+  return call([&] { return lock_area(out, rect, flags); });
 }
 
 HRESULT SurfaceObject::UnlockRect() noexcept {

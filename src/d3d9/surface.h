@@ -19,7 +19,7 @@ class SurfaceObject final : public ResourceShell<IDirect3DSurface9, D3DRTYPE_SUR
 
   // The bodies of the methods that a texture has too.
   void describe(D3DSURFACE_DESC* out) const;
-  Answer lock_rect(D3DLOCKED_RECT* out, const RECT* rect, DWORD flags);
+  Answer lock_area(D3DLOCKED_RECT* out, const RECT* rect, DWORD flags);
 
   HRESULT WINAPI GetContainer(REFIID iid, void** out) noexcept override;
   HRESULT WINAPI GetDesc(D3DSURFACE_DESC* out) noexcept override;

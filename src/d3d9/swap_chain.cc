@@ -32,10 +32,10 @@ void SwapChain::configure(const Presentation& presentation) {
 
   std::vector<Pin<SurfaceObject>> buffers;
   for (UINT i = 0; i < p.BackBufferCount; ++i)
-    buffers.push_back(make_child<SurfaceObject>(parent(), engine.create(description), D3DUSAGE_RENDERTARGET,
+    buffers.push_back(make_child<SurfaceObject>(parent(), engine.allocator().create(description), D3DUSAGE_RENDERTARGET,
                                                 presentation.multisampling()));
   const bool flips = p.SwapEffect == D3DSWAPEFFECT_FLIP || p.SwapEffect == D3DSWAPEFFECT_FLIPEX;
-  SharedStorage front = flips ? engine.create(description)->storage : nullptr;
+  SharedStorage front = flips ? engine.allocator().create(description)->storage : nullptr;
   std::shared_ptr<Window> window;
   if (presenter_ && p.hDeviceWindow == presentation_.parameters.hDeviceWindow) {
     window = presenter_->window();  // with its cursor

@@ -1,24 +1,32 @@
 #include "d3d9/texture.h"
 
-#include "runtime/access.h"
+#include <utility>
+
+#include "d3d9/surface.h"
+#include "d3d9/volume.h"
 
 namespace soft9::d3d9 {
 namespace {
 
-// IDirect3DBaseTexture9's methods.
-template <class Interface, D3DRESOURCETYPE kType>
+// IDirect3DBaseTexture9's methods. A Level is a SurfaceObject or a VolumeObject.
+template <class Interface, D3DRESOURCETYPE kType, class Level, class LevelDesc>
 class TextureShell : public ResourceShell<Interface, kType, TextureObject> {
  public:
   TextureShell(Parent& parent, std::unique_ptr<Resource> resource, DWORD usage)
       : ResourceShell<Interface, kType, TextureObject>(parent, std::move(resource)) {
     this->answer_to(IID_IDirect3DBaseTexture9);
     this->managed_ = this->resource().description().pool == Pool::Managed;
-    this->create_levels(usage);
+    const Description& description = this->resource().description();
+    for (int face = 0; face < description.faces(); ++face)
+      for (int index = 0; index < description.levels; ++index)
+        levels_.push_back(std::make_unique<Level>(*this, this->resource().surface(face, index), usage));
   }
 
   DWORD WINAPI SetLOD(DWORD lod) noexcept override {
     const DWORD last = this->resource().description().levels - 1;
-    return this->managed_ ? this->lod_.exchange(std::min(lod, last)) : 0;
+    const DWORD before = this->managed_ ? this->lod_.exchange(std::min(lod, last)) : 0;
+    ++this->parent().lod_changes;
+    return before;
   }
   DWORD WINAPI GetLOD() noexcept override { return this->lod_; }
   DWORD WINAPI GetLevelCount() noexcept override { return this->resource().description().levels; }
@@ -40,22 +48,53 @@ class TextureShell : public ResourceShell<Interface, kType, TextureObject> {
     });
   }
 
-  HRESULT WINAPI GetLevelDesc(UINT index, D3DSURFACE_DESC* out) noexcept override {
-    return this->call(
-        [&] { return this->with_level(0, index, [&](const SurfaceObject& level) { level.describe(out); }); });
+  HRESULT WINAPI GetLevelDesc(UINT index, LevelDesc* out) noexcept override {
+    return this->call([&] { return with_level(0, index, [&](const Level& level) { level.describe(out); }); });
+  }
+
+ protected:
+  // Gives body(level). Programs count levels by asking for them until one is not there.
+  template <class Body>
+  [[nodiscard]] Answer with_level(DWORD face, UINT index, const Body& body) const {
+    const Description& description = this->resource().description();
+    if (std::cmp_greater_equal(face, description.faces())) return no(rule::kBadArgument, "face ", face);
+    if (std::cmp_greater_equal(index, description.levels))
+      return no(rule::kBadArgument, "level ", index, " of ", description.levels);
+    Level& level = *levels_[face * description.levels + index];
+    if constexpr (std::is_void_v<decltype(body(level))>) {
+      body(level);
+      return D3D_OK;
+    } else {
+      return body(level);
+    }
+  }
+
+  // The bodies of the methods that each kind of texture has under its own name.
+  template <class LevelInterface>
+  Answer give_level(DWORD face, UINT index, LevelInterface** out) const {
+    cleared(out);
+    return with_level(face, index, [&](Level& level) { *out = referenced(&level); });
+  }
+  template <class Out, class Area>
+  Answer lock_level(DWORD face, UINT index, Out* out, const Area* area, DWORD flags) const {
+    return with_level(face, index, [&](Level& level) { return level.lock_area(out, area, flags); });
+  }
+  [[nodiscard]] Answer unlock_level(DWORD face, UINT index) const {
+    return with_level(face, index, [](const Level& level) { unlock(level.surface(), kType != D3DRTYPE_VOLUMETEXTURE); });
   }
 
  private:
   void dirty_if_automatic() {
     const Description& description = this->resource().description();
     for (int face = 0; face < description.faces() && description.usage.automatic_mips; ++face)
-      add_dirty_rect(this->resource(), face, std::nullopt);
+      add_dirty_box(this->resource(), face, std::nullopt);
   }
 
+  std::vector<std::unique_ptr<Level>> levels_;
   std::atomic<D3DTEXTUREFILTERTYPE> filter_ = D3DTEXF_LINEAR;
 };
 
-class FlatTexture final : public TextureShell<IDirect3DTexture9, D3DRTYPE_TEXTURE> {
+class FlatTexture final : public TextureShell<IDirect3DTexture9, D3DRTYPE_TEXTURE, SurfaceObject, D3DSURFACE_DESC> {
  public:
   using TextureShell::TextureShell;
 
@@ -69,11 +108,11 @@ class FlatTexture final : public TextureShell<IDirect3DTexture9, D3DRTYPE_TEXTUR
     return call([&] { return unlock_level(0, index); });
   }
   HRESULT WINAPI AddDirtyRect(const RECT* rect) noexcept override {
-    return call([&] { add_dirty_rect(resource(), 0, to_rect(rect)); });
+    return call([&] { add_dirty_box(resource(), 0, to_box(rect)); });
   }
 };
 
-class CubeTexture final : public TextureShell<IDirect3DCubeTexture9, D3DRTYPE_CUBETEXTURE> {
+class CubeTexture final : public TextureShell<IDirect3DCubeTexture9, D3DRTYPE_CUBETEXTURE, SurfaceObject, D3DSURFACE_DESC> {
  public:
   using TextureShell::TextureShell;
 
@@ -91,9 +130,27 @@ class CubeTexture final : public TextureShell<IDirect3DCubeTexture9, D3DRTYPE_CU
   HRESULT WINAPI AddDirtyRect(D3DCUBEMAP_FACES face, const RECT* rect) noexcept override {
     return call([&] {
       insist(with_level(face, 0, [&](const SurfaceObject& top) {
-        add_dirty_rect(resource(), top.surface().face, to_rect(rect));
+        add_dirty_box(resource(), top.surface().face, to_box(rect));
       }));
     });
+  }
+};
+
+class VolumeTexture final : public TextureShell<IDirect3DVolumeTexture9, D3DRTYPE_VOLUMETEXTURE, VolumeObject, D3DVOLUME_DESC> {
+ public:
+  using TextureShell::TextureShell;
+
+  HRESULT WINAPI GetVolumeLevel(UINT index, IDirect3DVolume9** out) noexcept override {
+    return call([&] { return give_level(0, index, out); });
+  }
+  HRESULT WINAPI LockBox(UINT index, D3DLOCKED_BOX* out, const D3DBOX* box, DWORD flags) noexcept override {
+    return call([&] { return lock_level(0, index, out, box, flags); });
+  }
+  HRESULT WINAPI UnlockBox(UINT index) noexcept override {
+    return call([&] { return unlock_level(0, index); });
+  }
+  HRESULT WINAPI AddDirtyBox(const D3DBOX* box) noexcept override {
+    return call([&] { add_dirty_box(resource(), 0, to_box(box)); });
   }
 };
 
@@ -108,33 +165,16 @@ TextureObject* TextureObject::from(const Parent& parent, IDirect3DBaseTexture9* 
   return own<Shell<IDirect3DBaseTexture9, TextureObject>>(parent, passed);
 }
 
-void TextureObject::create_levels(DWORD usage) {
-  const Description& description = resource_->description();
-  for (int face = 0; face < description.faces(); ++face)
-    for (int index = 0; index < description.levels; ++index)
-      levels_.push_back(std::make_unique<SurfaceObject>(*this, resource_->surface(face, index), usage));
-}
-
-Answer TextureObject::give_level(DWORD face, UINT index, IDirect3DSurface9** out) const {
-  cleared(out);
-  return with_level(face, index, [&](SurfaceObject& level) { *out = referenced(&level); });
-}
-
-Answer TextureObject::lock_level(DWORD face, UINT index, D3DLOCKED_RECT* out, const RECT* rect,
-                                 DWORD flags) const {
-  return with_level(face, index, [&](SurfaceObject& level) { return level.lock_rect(out, rect, flags); });
-}
-
-Answer TextureObject::unlock_level(DWORD face, UINT index) const {
-  return with_level(face, index, [](const SurfaceObject& level) { unlock(level.surface(), true); });
-}
-
 IDirect3DTexture9* make_texture(Parent& parent, std::unique_ptr<Resource> resource, DWORD usage) {
   return referenced(new FlatTexture(parent, std::move(resource), usage));
 }
 
 IDirect3DCubeTexture9* make_cube_texture(Parent& parent, std::unique_ptr<Resource> resource, DWORD usage) {
   return referenced(new CubeTexture(parent, std::move(resource), usage));
+}
+
+IDirect3DVolumeTexture9* make_volume_texture(Parent& parent, std::unique_ptr<Resource> resource, DWORD usage) {
+  return referenced(new VolumeTexture(parent, std::move(resource), usage));
 }
 
 }  // namespace soft9::d3d9

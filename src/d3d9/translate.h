@@ -7,8 +7,7 @@
 #include <optional>
 
 #include "platform/window.h"
-#include "runtime/description.h"
-#include "runtime/refusal.h"
+#include "runtime/access.h"
 
 namespace soft9::d3d9 {
 
@@ -19,6 +18,22 @@ inline Size to_size(UINT width, UINT height) {
   return {static_cast<int>(std::min<UINT>(width, INT32_MAX)),
           static_cast<int>(std::min<UINT>(height, INT32_MAX))};
 }
+
+inline std::optional<Box> to_box(const RECT* r) { return r ? std::optional(Box{to_rect(*r)}) : std::nullopt; }
+inline std::optional<Box> to_box(const D3DBOX* box) {
+  if (!box) return std::nullopt;
+  const auto [left, top, right, bottom, front, back] = std::bit_cast<std::array<int, 6>>(*box);
+  return Box{{left, top, right, bottom}, {front, back}};
+}
+
+inline LockFlags to_lock_flags(DWORD flags) {
+  return {.read_only = (flags & D3DLOCK_READONLY) != 0,
+          .discard = (flags & D3DLOCK_DISCARD) != 0,
+          .do_not_wait = (flags & D3DLOCK_DONOTWAIT) != 0,
+          .no_dirty_update = (flags & D3DLOCK_NO_DIRTY_UPDATE) != 0};
+}
+
+inline float as_float(DWORD state) { return std::bit_cast<float>(state); }
 
 inline const Format* find_format(D3DFORMAT format) {
   return soft9::find_format(FormatId{static_cast<uint32_t>(format)});
@@ -63,9 +78,12 @@ struct Multisampling {
     return type == 0 || type == 2 || type == 4 || type == 8 ? 1 : 0;
   }
 
+  void check(const Profile& profile) const {
+    require(quality < qualities() || (type == D3DMULTISAMPLE_NONE && profile.forgives_mistakes), rule::kBadMultisample, "type ",
+            static_cast<DWORD>(type), ", quality ", quality);
+  }
+
   [[nodiscard]] int samples() const {
-    require(quality < qualities(), rule::kBadMultisample, "type ", static_cast<DWORD>(type), ", quality ",
-            quality);
     return type == D3DMULTISAMPLE_NONMASKABLE ? 2 << quality : std::max<int>(type, 1);
   }
 };

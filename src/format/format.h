@@ -23,6 +23,10 @@ enum class Family : uint8_t {
   Float,       // 32-bit floats
   Yuv,         // channels are Y, U, V, A
   Dxt,         // 4x4 blocks
+  Ati,         // 4x4 blocks of one or two channels, which only a draw reads
+  Signed,      // for bump maps; only a draw reads it
+  Palette,     // the red channel is an index; only a draw reads it
+  SharedRedBlue,  // each two pixels have a green each, the first of them given; only a draw reads it
   Depth,       // channels are depth, stencil
   FloatDepth,  // the same, with a 32-bit float for depth
   Opaque,      // stored and copied, never interpreted
@@ -38,6 +42,7 @@ struct Channel {
   uint8_t bits = 0;  // 0: the format lacks the channel
   uint8_t stride = 0;
   uint8_t plane = 0;
+  bool is_signed = false;
 
   [[nodiscard]] constexpr bool present() const { return bits != 0; }
   [[nodiscard]] constexpr uint32_t largest() const {
@@ -48,7 +53,16 @@ struct Channel {
 };
 using Channels = std::array<Channel, 4>;
 
-enum class Use : uint8_t { Source, RenderTarget, LockableDepth };
+enum class Use : uint8_t {
+  Source,
+  RenderTarget,
+  NullTarget,  // can be bound, but is never drawn to
+  LockableDepth,
+  DepthAsRed,  // a texture gives the depth itself, not the result of comparing with it
+  DepthAsGrey,
+};
+
+enum class Compression : uint8_t { None, Dxt1, Dxt3, Dxt5, Ati1, Ati2 };
 
 struct Format {
   FormatId id;
@@ -59,6 +73,7 @@ struct Format {
   Use use = Use::Source;
   Size block{1, 1};   // pixels that share `bytes`
   Size chroma{1, 1};  // pixels that share a chroma sample
+  Compression compression = Compression::None;
 
   [[nodiscard]] constexpr bool renderable() const { return use == Use::RenderTarget; }
   [[nodiscard]] constexpr bool is_float() const { return family == Family::Half || family == Family::Float; }
@@ -71,7 +86,9 @@ struct Format {
   [[nodiscard]] constexpr bool is_depth() const {
     return family == Family::Depth || family == Family::FloatDepth;
   }
-  [[nodiscard]] constexpr bool is_palette() const { return name == "P8" || name == "A8P8"; }
+  [[nodiscard]] constexpr bool is_palette() const { return family == Family::Palette; }
+  [[nodiscard]] constexpr bool is_compressed() const { return compression != Compression::None; }
+  [[nodiscard]] constexpr bool is_raw_depth() const { return use == Use::DepthAsRed || use == Use::DepthAsGrey; }
   [[nodiscard]] constexpr bool is_colour() const { return is_rgb() || is_yuv() || is_dxt(); }
   [[nodiscard]] constexpr bool has_stencil() const { return is_depth() && channels[kStencil].present(); }
   [[nodiscard]] constexpr int planes() const {
@@ -113,11 +130,13 @@ constexpr Format packed(uint32_t id, std::string_view name, Family family, Use u
       place *= 10;
       continue;
     }
-    const Channel channel{static_cast<uint8_t>(total), static_cast<uint8_t>(bits)};
-    if (*letter == 'R' || *letter == 'L' || *letter == 'D') format.channels[0] = channel;
-    if (*letter == 'G' || *letter == 'L' || *letter == 'S') format.channels[1] = channel;
-    if (*letter == 'B' || *letter == 'L') format.channels[2] = channel;
-    if (*letter == 'A') format.channels[3] = channel;
+    const auto is_one_of = [&](std::string_view letters) { return letters.find(*letter) != std::string_view::npos; };
+    const Channel channel{.shift = static_cast<uint8_t>(total), .bits = static_cast<uint8_t>(bits), .is_signed = is_one_of("UVWQ")};
+    const bool is_grey = *letter == 'L' && family == Family::Unorm;
+    if (is_one_of("RDUP") || is_grey) format.channels[0] = channel;
+    if (is_one_of("GSV") || is_grey) format.channels[1] = channel;
+    if (is_one_of("BLW")) format.channels[2] = channel;
+    if (is_one_of("AQ")) format.channels[3] = channel;
     total += bits;
     bits = 0;
     place = 1;
@@ -134,11 +153,22 @@ constexpr Format source(uint32_t id, std::string_view name) { return packed(id, 
 constexpr Format depth(uint32_t id, std::string_view name, Family family = Family::Depth) {
   return packed(id, name, family, name.ends_with("LOCKABLE") ? Use::LockableDepth : Use::Source);
 }
-constexpr Format opaque(FormatId id, std::string_view name, uint8_t bytes, Size block = {1, 1}) {
-  return {id, name, Family::Opaque, bytes, {}, Use::Source, block};
+constexpr Format renamed(Format format, std::string_view name) {
+  format.name = name;
+  return format;
 }
-constexpr Format dxt(std::string_view name, uint8_t bytes) {
-  return {four_cc(name), name, Family::Dxt, bytes, {}, Use::Source, {4, 4}};
+// A format with four letters for its name and number.
+constexpr Format vendors(std::string_view name, std::string_view layout, Family family, Use use) {
+  return renamed(packed(static_cast<uint32_t>(four_cc(name)), layout, family, use), name);
+}
+constexpr Format bump(uint32_t id, std::string_view name) { return packed(id, name, Family::Signed); }
+constexpr Format shared_red_blue(std::string_view id, std::string_view name, Channels channels) {
+  return {four_cc(id), name, Family::SharedRedBlue, 4, channels, Use::Source, {2, 1}};
+}
+constexpr Format blocks(std::string_view name, Compression compression) {
+  const bool is_short = compression == Compression::Dxt1 || compression == Compression::Ati1;
+  return {.id = four_cc(name), .name = name, .family = compression >= Compression::Ati1 ? Family::Ati : Family::Dxt,
+          .bytes = static_cast<uint8_t>(is_short ? 8 : 16), .block = {4, 4}, .compression = compression};
 }
 constexpr Format yuv(std::string_view name, uint8_t bytes, Size chroma, Channels channels) {
   return {four_cc(name), name, Family::Yuv, bytes, channels, Use::Source, {chroma.width, 1}, chroma};
@@ -174,11 +204,13 @@ inline constexpr std::array kFormats{
     source(52, "A4L4"),
     source(81, "L16"),
 
-    dxt("DXT1", 8),
-    dxt("DXT2", 16),
-    dxt("DXT3", 16),
-    dxt("DXT4", 16),
-    dxt("DXT5", 16),
+    blocks("DXT1", Compression::Dxt1),
+    blocks("DXT2", Compression::Dxt3),
+    blocks("DXT3", Compression::Dxt3),
+    blocks("DXT4", Compression::Dxt5),
+    blocks("DXT5", Compression::Dxt5),
+    blocks("ATI1", Compression::Ati1),
+    blocks("ATI2", Compression::Ati2),
 
     // Channels are {shift, bits, stride, plane}.
     yuv("YUY2", 4, {2, 1}, {{{0, 8, 2, 0}, {8, 8, 4, 0}, {24, 8, 4, 0}}}),
@@ -202,19 +234,23 @@ inline constexpr std::array kFormats{
     depth(82, "D32F_LOCKABLE", Family::FloatDepth),
     depth(84, "D32_LOCKABLE"),
     depth(85, "S8_LOCKABLE"),
+    vendors("INTZ", "D24S8", Family::Depth, Use::DepthAsGrey),
+    vendors("DF16", "D16", Family::Depth, Use::DepthAsRed),
+    vendors("DF24", "D24X8", Family::Depth, Use::DepthAsRed),
 
-    opaque(FormatId{41}, "P8", 1),
-    opaque(FormatId{40}, "A8P8", 2),
-    opaque(FormatId{60}, "V8U8", 2),
-    opaque(FormatId{61}, "L6V5U5", 2),
-    opaque(FormatId{117}, "CxV8U8", 2),
-    opaque(FormatId{62}, "X8L8V8U8", 4),
-    opaque(FormatId{63}, "Q8W8V8U8", 4),
-    opaque(FormatId{64}, "V16U16", 4),
-    opaque(FormatId{67}, "A2W10V10U10", 4),
-    opaque(FormatId{110}, "Q16W16V16U16", 8),
-    opaque(four_cc("RGBG"), "R8G8_B8G8", 4, {2, 1}),
-    opaque(four_cc("GRGB"), "G8R8_G8B8", 4, {2, 1}),
+    packed(41, "P8", Family::Palette),
+    packed(40, "A8P8", Family::Palette),
+    bump(60, "V8U8"),
+    bump(61, "L6V5U5"),
+    renamed(bump(117, "V8U8"), "CxV8U8"),
+    bump(62, "X8L8V8U8"),
+    bump(63, "Q8W8V8U8"),
+    bump(64, "V16U16"),
+    bump(67, "A2W10V10U10"),
+    bump(110, "Q16W16V16U16"),
+    shared_red_blue("RGBG", "R8G8_B8G8", {{{8, 8}, {0, 8}, {24, 8}}}),
+    shared_red_blue("GRGB", "G8R8_G8B8", {{{0, 8}, {8, 8}, {16, 8}}}),
+    vendors("NULL", "X32", Family::Opaque, Use::NullTarget),
 };
 
 // What the kernels assume of a row: floats and pixels over 4 bytes are arrays of R, G, B, A, and 3- and

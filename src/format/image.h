@@ -39,6 +39,8 @@ struct Image {
   int samples = 1;
   size_t sample_stride = 0;
 
+  friend bool operator==(const Image&, const Image&) = default;
+
   [[nodiscard]] Rect bounds() const { return Rect::of(size); }
 
   [[nodiscard]] Image sample(int index) const {
@@ -57,7 +59,7 @@ struct Image {
   // The first plane's byte for a pixel, or for its block.
   [[nodiscard]] uint8_t* at(Point p) const {
     if (format->block == Size{1, 1}) return data + p.y * pitch + static_cast<size_t>(p.x) * format->bytes;
-    if (format->is_dxt()) return data + p.y / 4 * pitch + static_cast<size_t>(p.x / 4) * format->bytes;
+    if (format->is_compressed()) return data + p.y / 4 * pitch + static_cast<size_t>(p.x / 4) * format->bytes;
     return data + p.y * pitch + static_cast<size_t>(p.x) * format->bytes / format->block.width;
   }
 };

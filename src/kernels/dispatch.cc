@@ -16,10 +16,10 @@ namespace soft9 {
   YuvKernels yuv_kernels();                                                        \
   ConvertKernels convert_kernels();                                                \
   FloatKernels float_kernels();                                                    \
-  ShadingKernels shading_kernels();                                                \
+  DrawKernels draw_kernels();                                                \
   static Kernels all_kernels() {                                                   \
     return {#set,          SimdLevel::level,  copy_kernels(),  scale_kernels(),    \
-            yuv_kernels(), convert_kernels(), float_kernels(), shading_kernels()}; \
+            yuv_kernels(), convert_kernels(), float_kernels(), draw_kernels()}; \
   }                                                                                \
   }
 SOFT9_INSTRUCTION_SETS

@@ -16,7 +16,7 @@ HWY_INLINE U32 high_product(U32 a, U32 b) {
 }
 HWY_INLINE U32 reciprocal(uint32_t divisor) { return constant(65536 / divisor + 1); }
 
-HWY_INLINE auto greater(U32 a, U32 b) {
+HWY_INLINE auto is_above(U32 a, U32 b) {
   return hn::RebindMask(du32, hn::BitCast(di32, a) > hn::BitCast(di32, b));
 }
 
@@ -29,7 +29,7 @@ template <bool kDxt1>
 HWY_INLINE Palette palette(U32 ends) {
   const U32 end0 = ends & constant(0xFFFF);
   const U32 end1 = hn::ShiftRight<16>(ends);
-  const auto four_colours = greater(kDxt1 ? end0 : constant(0x10000), end1);
+  const auto four_colours = is_above(kDxt1 ? end0 : constant(0x10000), end1);
   const U32 opaque = constant(kDxt1 ? 0xFF000000 : 0);
   Palette result{{opaque, opaque, opaque, opaque}};
   unrolled<3>([&](auto byte) SOFT9_LAMBDA {
@@ -57,15 +57,15 @@ class AlphaRamp {
   explicit AlphaRamp(U32 word)
       : first_(word & constant(255)),
         last_(hn::ShiftRight<8>(word) & constant(255)),
-        steps_(hn::IfThenElse(greater(first_, last_), constant(7), constant(5))),
-        reciprocal_(hn::IfThenElse(greater(first_, last_), reciprocal(7), reciprocal(5))) {}
+        steps_(hn::IfThenElse(is_above(first_, last_), constant(7), constant(5))),
+        reciprocal_(hn::IfThenElse(is_above(first_, last_), reciprocal(7), reciprocal(5))) {}
 
   [[nodiscard]] HWY_INLINE U32 at(U32 index) const {
     const U32 step = hn::IfThenElse(index == constant(1), steps_, hn::Max(index, constant(1)) - constant(1));
     const U32 sum =
         small_product(steps_ - step, first_) + small_product(step, last_) + hn::ShiftRight<1>(steps_);
     const U32 extreme = hn::IfThenElseZero(index == constant(7), constant(255));
-    return hn::IfThenElse(greater(index, steps_), extreme, high_product(sum, reciprocal_));
+    return hn::IfThenElse(is_above(index, steps_), extreme, high_product(sum, reciprocal_));
   }
 
  private:
@@ -111,8 +111,8 @@ void decode(const uint8_t* src, uint8_t* out, size_t out_pitch, size_t blocks) {
 }  // namespace
 
 void decode_dxt(const Format& format, const uint8_t* src, uint8_t* out, size_t out_pitch, size_t blocks) {
-  if (format.name == "DXT1") return decode<Alpha::InPalette>(src, out, out_pitch, blocks);
-  if (format.name <= "DXT3") return decode<Alpha::FourBits>(src, out, out_pitch, blocks);
+  if (format.compression == Compression::Dxt1) return decode<Alpha::InPalette>(src, out, out_pitch, blocks);
+  if (format.compression == Compression::Dxt3) return decode<Alpha::FourBits>(src, out, out_pitch, blocks);
   decode<Alpha::Ramp>(src, out, out_pitch, blocks);
 }
 

@@ -6,9 +6,9 @@
 
 #include "kernels/convert.h"
 #include "kernels/copy.h"
+#include "kernels/output/fragments.h"
 #include "kernels/rows_f32.h"
 #include "kernels/scale.h"
-#include "kernels/shading.h"
 #include "kernels/yuv.h"
 
 namespace soft9 {
@@ -24,7 +24,7 @@ struct Kernels {
   YuvKernels yuv;
   ConvertKernels convert;
   FloatKernels floats;
-  ShadingKernels shading;
+  DrawKernels draw;
 };
 
 // Every set that this machine can run, the best last.

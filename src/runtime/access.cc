@@ -2,27 +2,43 @@
 
 namespace soft9 {
 
-std::optional<Plane> lock(Engine& engine, Surface& surface, const std::optional<Rect>& rect,
-                          LockFlags flags) {
+namespace {
+
+void require_inside(const Box& box, const Surface& surface) {
+  require_inside(box.rect, surface.size);
+  const auto [front, back] = box.slices;
+  require(front < back, rule::kRectEmpty, "slices ", front, " to ", back);
+  require(front >= 0 && back <= surface.slices, rule::kRectOutside, "slices ", front, " to ", back, " of ", surface.slices);
+}
+
+}  // namespace
+
+std::optional<Locked> lock(Engine& engine, Surface& surface, const std::optional<Box>& box, LockFlags flags) {
   Resource& resource = *surface.resource;
-  require(surface.description().lockable(), rule::kNotLockable);
+  const Description& description = surface.description();
+  const Format& format = surface.format();
+  const bool hides_depth = format.is_depth() && format.use != Use::LockableDepth && !engine.driver().profile.forgives_mistakes;
+  require(description.lockable() && !hides_depth, rule::kNotLockable);
   require_unlocked(surface, "");
-  const Rect area = rect.value_or(surface.bounds());
-  require_inside(area, surface.size);
-  if (surface.description().pool == Pool::Default) {
-    require(!flags.discard || !flags.read_only, rule::kLockFlags);
+  const Box part = box.value_or(Box::of(surface));
+  const Rect& area = part.rect;
+  require_inside(part, surface);
+  if (description.pool == Pool::Default) require(!flags.discard || !flags.read_only, rule::kLockFlags);
+  if (description.pool == Pool::Default || description.shape == Shape::Volume) {
     require(!area.empty(), rule::kRectEmpty, area);
-    require(on_grid(surface.format(), area, surface.size), rule::kRectOffGrid, area);
+    require(format.family == Family::Ati || on_grid(format, area, surface.size), rule::kRectOffGrid, area);
   }
 
-  if (flags.do_not_wait && engine.queue().uses(*resource.storage)) return std::nullopt;
+  if (flags.do_not_wait && engine.queue_for(*resource.storage).uses(*resource.storage)) return std::nullopt;
   engine.finish(*resource.storage);
   surface.locked = true;
   ++resource.locks;
-  resource.copy_stale = true;  // programs write under READONLY too
-  if (!flags.read_only && (!flags.no_dirty_update || surface.description().usage.dynamic))
-    note_written(surface, area);
-  return Plane{surface.image().at(area.origin()), surface.pitch};
+  resource.snapshot_stale = true;  // programs write under READONLY too
+  if (!flags.read_only && (!flags.no_dirty_update || description.usage.dynamic)) note_written(surface, area, part.slices);
+  if (format.family != Family::Ati)
+    return Locked{surface.image(part.slices.begin).at(area.origin()), surface.pitch, static_cast<size_t>(surface.slice_pitch)};
+  const size_t pitch = claimed_pitch(surface.size), slice_pitch = pitch * surface.size.height;
+  return Locked{surface.image().data + part.slices.begin * slice_pitch + area.top * pitch + area.left, pitch, slice_pitch};
 }
 
 void unlock(Surface& surface, bool through_texture) {
@@ -59,12 +75,11 @@ void release_dc(Surface& surface, DcHandle handle) {
   --surface.resource->locks;
 }
 
-void add_dirty_rect(Resource& texture, int face, const std::optional<Rect>& rect) {
-  const Size size = texture.description().size;
-  const Rect area = rect.value_or(Rect::of(size));
-  require_inside(area, size);
-  require(!area.empty(), rule::kRectEmpty, area);
-  texture.mark_changed(face, area);
+void add_dirty_box(Resource& texture, int face, const std::optional<Box>& box) {
+  const Box part = box.value_or(Box::of(texture.surface()));
+  require_inside(part, texture.surface());
+  require(!part.rect.empty(), rule::kRectEmpty, part.rect);
+  texture.mark_changed(face, part.rect, part.slices);
 }
 
 }  // namespace soft9

@@ -15,8 +15,21 @@ struct LockFlags {
   bool no_dirty_update = false;
 };
 
+// Part of a surface, or of a volume.
+struct Box {
+  Rect rect;
+  Range slices{0, 1};
+
+  static Box of(const Surface& surface) { return {surface.bounds(), {0, surface.slices}}; }
+};
+
+struct Locked {
+  uint8_t* data;
+  size_t pitch, slice_pitch;
+};
+
 // Nothing if the surface is busy and the flags say not to wait.
-std::optional<Plane> lock(Engine& engine, Surface& surface, const std::optional<Rect>& rect, LockFlags flags);
+std::optional<Locked> lock(Engine& engine, Surface& surface, const std::optional<Box>& box, LockFlags flags);
 
 // Windows forgives a needless unlock through a texture, and on the levels of a 2D texture.
 void unlock(Surface& surface, bool through_texture);
@@ -24,7 +37,7 @@ void unlock(Surface& surface, bool through_texture);
 DcHandle acquire_dc(Engine& engine, Surface& surface);
 void release_dc(Surface& surface, DcHandle handle);
 
-void add_dirty_rect(Resource& texture, int face, const std::optional<Rect>& rect);
+void add_dirty_box(Resource& texture, int face, const std::optional<Box>& box);
 
 inline void require_unlocked(const Surface& surface, const char* role) {
   require(!surface.resource->has_dc, rule::kDcOutstanding, role);
@@ -32,10 +45,10 @@ inline void require_unlocked(const Surface& surface, const char* role) {
 }
 
 // Only the top level has a dirty region.
-inline void note_written(const Surface& surface, const Rect& rect) {
-  surface.resource->copy_stale = true;
+inline void note_written(const Surface& surface, const Rect& rect, Range slices = {0, 1}) {
+  surface.resource->snapshot_stale = true;
   if (surface.level == 0 && surface.description().shape != Shape::Surface)
-    surface.resource->mark_changed(surface.face, rect);
+    surface.resource->mark_changed(surface.face, rect, slices);
 }
 
 }  // namespace soft9

@@ -7,7 +7,7 @@ namespace soft9 {
 
 enum class Pool : uint8_t { Default, Managed, SystemMemory, Scratch };
 
-enum class Shape : uint8_t { Surface, Texture, Cube };
+enum class Shape : uint8_t { Surface, Texture, Cube, Volume };
 
 struct Usage {
   bool render_target = false;
@@ -28,6 +28,7 @@ struct Description {
   bool lockable_target = false;
   bool discardable = false;
   bool automatic_depth = false;
+  int slices = 1;  // a volume's depth
 
   [[nodiscard]] int faces() const { return shape == Shape::Cube ? 6 : 1; }
 
@@ -37,9 +38,9 @@ struct Description {
   }
 
   [[nodiscard]] bool lockable() const {
-    if (samples > 1 || (format->is_depth() && format->use != Use::LockableDepth)) return false;
-    if (shape == Shape::Surface) return !usage.render_target || lockable_target;
-    return pool != Pool::Default || usage.dynamic;
+    if (samples > 1) return false;
+    if (shape == Shape::Surface) return format->is_depth() ? format->use == Use::LockableDepth : !usage.render_target || lockable_target;
+    return pool != Pool::Default || usage.dynamic || format->compression == Compression::Ati2;
   }
 };
 

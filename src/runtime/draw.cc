@@ -1,136 +1,113 @@
 #include "runtime/draw.h"
 
-#include <cstring>
-
+#include "raster/routes.h"
 #include "runtime/access.h"
 
 namespace soft9 {
 namespace {
 
-class QueueSink final : public PrimitiveSink {
- public:
-  QueueSink(Engine& engine, const Pipeline& pipeline) : engine_(engine), pipeline_(pipeline) {}
-
-  void add(const Primitive& primitive, std::span<const Gradient> gradients) override {
-    if (list_ && list_->primitives.size() >= Engine::kPrimitivesAtOnce) list_ = nullptr;
-    if (!list_) open_list();
-    const auto first = static_cast<uint32_t>(list_->gradients.size());
-    list_->gradients.insert(list_->gradients.end(), gradients.begin(), gradients.end());
-    list_->primitives.emplace_back(primitive).first_gradient = first;
-    list_->touched = bounding_box(list_->touched, primitive.bounds);
-    list_->area += primitive.bounds.size().area();
-  }
-
-  void blit(const Rect& texels, const Rect& pixels, Filter filter) override {
-    list_ = nullptr;
-    engine_.blit({pipeline_.textures[0].texels->surface(), texels}, {*pipeline_.target, pixels}, filter);
-  }
-
- private:
-  void open_list() {
-    list_ = &engine_.draw_list(*pipeline_.target, pipeline_.depth);
-    for (const BoundTexture& bound : pipeline_.textures)
-      if (bound.texels) engine_.draw_list_reads(bound.texels->storage);
-    if (list_->programs.empty() || list_->programs.back() != pipeline_.program)
-      list_->programs.push_back(pipeline_.program);
-  }
-
-  Engine& engine_;
-  const Pipeline& pipeline_;
-  DrawList* list_ = nullptr;
-};
-
-bool exposed(const Resource* resource) {
-  return resource && (resource->storage->exposed() || resource->locks > 0);
+bool is_attached(const Resource& texture, Range levels, const DrawState& state) {
+  return std::ranges::any_of(state.attachments, [&](const Attachment& attached) {
+    const Surface* const surface = attached.surface;
+    return surface && surface->resource->storage == texture.storage && surface->level >= levels.begin && surface->level < levels.end;
+  });
 }
 
-void bring_up_to_date(Engine& engine, const BoundTexture& bound) {
-  Resource& texture = *bound.texture;
+Resource& snapshot_of(Resource& texture) {
+  if (!texture.snapshot) {
+    Description description = texture.description();
+    description.levels = texture.stored_levels();
+    description.usage = {};
+    auto snapshot = std::make_unique<Resource>(description);
+    snapshot->storage = std::make_shared<Storage>(snapshot->bytes());
+    texture.snapshot = std::move(snapshot);
+  }
+  return *texture.snapshot;
+}
+
+void bring_up_to_date(Engine& engine, const SampledTexture& sampled) {
+  Resource& texture = *sampled.texture;
   engine.refresh_mips(texture);
-  if (bound.texels == &texture || !texture.copy_stale) return;
+  if (sampled.texels == &texture || !texture.snapshot_stale) return;
   for (int face = 0; face < texture.description().faces(); ++face) {
     for (int level = 0; level < texture.stored_levels(); ++level) {
       const Surface& from = texture.surface(face, level);
-      engine.blit({from, from.bounds()}, {bound.texels->surface(face, level), from.bounds()}, Filter::Point);
+      engine.blit({from, from.bounds()}, {sampled.texels->surface(face, level), from.bounds()}, Filter::Point);
     }
   }
-  texture.copy_stale = exposed(&texture);
+  texture.snapshot_stale = texture.exposed();
 }
 
-int64_t vertex_at(const VertexOrder& order, uint64_t position) {
-  if (order.index_bytes == 0) return order.first + static_cast<int64_t>(position);
-  uint32_t index = 0;
-  const uint8_t* const stored = &order.indices[static_cast<size_t>(position) * order.index_bytes];
-  order.index_bytes == 2 ? std::memcpy(&index, stored, 2) : std::memcpy(&index, stored, 4);
-  return order.first + index;
+void log_draw(const DrawCall& call, uint32_t routes, Clock::duration time) {
+  Text line;
+  line << "draw of " << uint64_t{call.order.primitives} * call.order.instances << " primitives: ";
+  for (size_t route = 0; route < kDrawRouteNames.size(); ++route)
+    if (routes >> route & 1) line << "route " << kDrawRouteNames[route] << ", ";
+  log_line(line << (routes ? "" : "none to be seen, ") << std::chrono::duration_cast<std::chrono::microseconds>(time).count() << " us");
 }
 
 }  // namespace
 
-BoundTexture bind_texture(Resource& texture, const Surface& target, Sampler& sampler) {
-  const Format& format = *texture.description().format;
-  const bool has_border = std::ranges::count(sampler.addressing, Addressing::Border) > 0;
-  const bool readable = format == kA8R8G8B8 || (format == kX8R8G8B8 && !has_border);
-  Resource* texels = &texture;
-  if (!readable || texture.storage == target.resource->storage) {
-    if (!texture.sampled_copy) {
-      Description copy = texture.description();
-      copy.format = format.fits_bytes() || format.is_dxt() ? &kA8R8G8B8 : &kA32B32G32R32F;
-      copy.levels = texture.stored_levels();
-      copy.usage = {};
-      texture.sampled_copy = std::make_unique<Resource>(copy);
-    }
-    texels = texture.sampled_copy.get();
+SampledTexture bind_texture(Resource& texture, const DrawState& state, Sampler& sampler, bool by_vertices) {
+  require(texture.bytes() < UINT32_MAX - PixelMemory::kSlack, rule::kUnsupported, "sampling a texture of ", texture.bytes(), " bytes");
+  const bool is_readable = texture.storage->has_slack() && !is_attached(texture, sampler.levels, state);
+  Resource& texels = is_readable ? texture : snapshot_of(texture);
+  const Description& description = texels.description();
+  sampler.texels = texels.storage->data();
+  sampler.format = description.format;
+  sampler.size = {description.size.width, description.size.height, description.slices};
+  for (int level = 0; level < texels.stored_levels(); ++level) {
+    const Surface& surface = texels.surface(0, level);
+    sampler.level_offsets[level] = static_cast<uint32_t>(surface.offset);
+    sampler.row_pitches[level] = static_cast<uint32_t>(surface.pitch);
+    sampler.slice_pitches[level] = static_cast<uint32_t>(surface.slice_pitch);
   }
-  require(texels->bytes() <= INT32_MAX, rule::kUnsupported, "sampling a texture of ", texels->bytes(),
-          " bytes");
-  if (!texels->storage) texels->storage = std::make_shared<Storage>(texels->bytes());
-
-  const Description& layout = texels->description();
-  const auto offset_of = [&](int face, int level) {
-    return static_cast<int32_t>(texels->surface(face, level).offset / layout.format->bytes);
-  };
-  sampler.texels = texels->storage->data();
-  sampler.floats = layout.format->is_float();
-  sampler.size = layout.size;
-  sampler.levels = {std::min(sampler.levels.begin, texels->stored_levels() - 1), texels->stored_levels()};
-  for (int level = 0; level < texels->stored_levels(); ++level)
-    sampler.level_offsets[level] = offset_of(0, level);
-  if (layout.shape == Shape::Cube) {
-    sampler.cube = true;
-    sampler.face_stride = offset_of(1, 0);
+  if (description.shape == Shape::Volume) sampler.shape = Sampler::Shape::Volume;
+  if (description.shape == Shape::Cube) {
+    sampler.shape = Sampler::Shape::Cube;
+    sampler.face_pitch = static_cast<uint32_t>(texels.surface(1, 0).offset);
     sampler.addressing.fill(Addressing::Clamp);
   }
-  return {&texture, texels};
+  return {&texture, &texels, by_vertices};
 }
 
-void draw(Engine& engine, const Pipeline& pipeline, const VertexStage& vertices, uint64_t available,
-          const VertexOrder& order) {
-  const uint64_t count = vertices_for(order.topology, order.primitives);
-  require(count * order.index_bytes <= order.indices.size(), rule::kPastBuffer, count, " indices");
-  for (uint64_t i = 0; i < count; ++i) {
-    const int64_t vertex = vertex_at(order, i);
-    require(vertex >= 0 && static_cast<uint64_t>(vertex) < available, rule::kPastBuffer, "vertex ", vertex,
-            " of ", available);
+void draw(Engine& engine, const DrawState& state, const DrawCall& call) {
+  const Rect& area = state.pipeline.raster.area;
+  if (engine.lost || area.empty()) return;
+  bool exposed = false;
+  for (const SampledTexture& sampled : state.textures) {
+    bring_up_to_date(engine, sampled);
+    exposed |= sampled.texture->exposed();
   }
-  if (engine.lost || pipeline.raster.area.empty()) return;
+  for (const auto& [surface, is_read, is_written] : state.attachments) {
+    if (is_written) note_written(*surface, area);
+    exposed |= (is_read || is_written) && surface->resource->exposed();
+  }
 
-  for (const BoundTexture& bound : pipeline.textures)
-    if (bound.texture) bring_up_to_date(engine, bound);
-  note_written(*pipeline.target, pipeline.raster.area);
+  const bool timed = logs(LogLevel::Calls);
+  if (timed) engine.queue().finish_all();
+  const Clock::time_point start = timed ? Clock::now() : Clock::time_point();
+  engine.recorder().record(state, call);
+  if (!timed && !exposed) return;
+  const uint32_t routes = engine.recorder().finish_for_routes();
+  if (timed) log_draw(call, routes, Clock::now() - start);
+}
 
-  QueueSink sink(engine, pipeline);
-  Assembler assembler(pipeline.raster, *pipeline.program, sink);
-  for (uint64_t i = 0; i < count; ++i)
-    assembler.add(order.topology,
-                  vertices.process(static_cast<size_t>(vertex_at(order, i)), pipeline.program->attributes),
-                  i + 1 == count);
-  assembler.finish();
-
-  const std::array<const Resource*, 4> used{pipeline.target->resource,
-                                            pipeline.depth ? pipeline.depth->resource : nullptr,
-                                            pipeline.textures[0].texels, pipeline.textures[1].texels};
-  if (std::ranges::any_of(used, exposed)) engine.finish(*pipeline.target->resource->storage);
+void process_vertices(Engine& engine, const DrawState& state, const DrawCall& call, const std::function<void(const VertexHead&)>& take) {
+  for (const SampledTexture& sampled : state.textures) {
+    bring_up_to_date(engine, sampled);
+    engine.finish(*sampled.texels->storage);
+  }
+  Scratch scratch = engine.callers_scratch();
+  auto& machine = scratch.take<Machine>();
+  auto& gatherer = scratch.take<Gatherer>();
+  Arena arena;
+  for (DrawProgress progress; !progress.ends(call.order); arena.clear()) {
+    const Piece piece = gatherer.take(call, call.pipeline, progress, Gatherer::kMostPrimitives, arena);
+    shade_vertices(piece, engine.kernels().draw, machine);
+    for (const uint16_t index : piece.indices) take(piece.vertex_at(index));
+  }
+  report_exhaustion(machine);
 }
 
 }  // namespace soft9

@@ -1,41 +1,17 @@
-// A draw's vertices are read before it returns; its pixels are made by the queue.
+// A draw's vertices are copied before it returns; the queue does the rest.
 #pragma once
 
-#include "raster/assembler.h"
 #include "runtime/engine.h"
 
 namespace soft9 {
 
-// A texture as a stage reads it: the texture itself, or a copy in a format that the sampler knows.
-struct BoundTexture {
-  Resource* texture = nullptr;
-  Resource* texels = nullptr;
-};
+// Fills in where the sampler's texels lie. A texture that is also an attachment is read from a snapshot of what
+// earlier draws left in it.
+SampledTexture bind_texture(Resource& texture, const DrawState& state, Sampler& sampler, bool by_vertices);
 
-// Fills in the sampler's layout. A texture that is being drawn to is read from a copy, as it was before the
-// draw.
-BoundTexture bind_texture(Resource& texture, const Surface& target, Sampler& sampler);
+void draw(Engine& engine, const DrawState& state, const DrawCall& call);
 
-// All that a draw needs of the device's state, but for its vertices.
-struct Pipeline {
-  const Surface* target = nullptr;
-  const Surface* depth = nullptr;  // if it is tested
-  std::array<BoundTexture, kTextureStages> textures;
-  RasterState raster;
-  std::shared_ptr<const Program> program;
-};
-
-// Which vertices a draw takes: first + 0, 1, 2..., or first + each index.
-struct VertexOrder {
-  Topology topology;
-  uint32_t primitives;
-  int64_t first = 0;
-  std::span<const uint8_t> indices;
-  size_t index_bytes = 0;  // 0 without indices
-};
-
-// Refuses a draw that would read a vertex outside 0..available, or past its indices.
-void draw(Engine& engine, const Pipeline& pipeline, const VertexStage& vertices, uint64_t available,
-          const VertexOrder& order);
+// Runs only the vertex stage, at once, and calls take(vertex) for each in order. The call is a list of points.
+void process_vertices(Engine& engine, const DrawState& state, const DrawCall& call, const std::function<void(const VertexHead&)>& take);
 
 }  // namespace soft9

@@ -25,14 +25,17 @@ bool Driver::offers(const Format& format, Shape shape, Usage usage) const {
   if (format.use == Use::LockableDepth && format.name != "D16_LOCKABLE") {
     if (!profile.more_lockable_depth || (format.name != "D32F_LOCKABLE" && !extended)) return false;
   }
-  if (usage.render_target) return format.renderable() && !usage.depth_stencil;
+  if (shape == Shape::Volume && (usage.render_target || usage.depth_stencil || format.is_depth())) return false;
+  if (usage.render_target) return (format.renderable() || format.use == Use::NullTarget) && !usage.depth_stencil;
+  if (format.use == Use::NullTarget) return false;
   if (usage.depth_stencil) return format.is_depth();
   if (shape == Shape::Surface) return !format.is_depth() || format.use == Use::LockableDepth;
   return !format.is_yuv();
 }
 
 bool Driver::offers_multisampling(const Format& format) const {
-  return format.renderable() || offers(format, Shape::Surface, {.depth_stencil = true});
+  return offers(format, Shape::Surface, {.render_target = true}) ||
+         (offers(format, Shape::Surface, {.depth_stencil = true}) && !format.is_raw_depth());
 }
 
 bool Driver::converts(const Format& from, const Format& to) const {
@@ -48,11 +51,13 @@ bool Driver::offers_dc(const Format& format) const {
 }
 
 void Driver::check(const Description& resource) const {
-  const auto& [shape, format, size, pool, usage, levels, samples, lockable, discardable, automatic] =
+  const auto& [shape, format, size, pool, usage, levels, samples, lockable, discardable, automatic, slices] =
       resource;
   require(size.width >= 1 && size.height >= 1 && size.width <= kMaxSide && size.height <= kMaxSide,
           rule::kBadSize, size);
-  const bool scratch_takes_it = pool == Pool::Scratch && format->is_yuv() && format->planes() == 1;
+  require(slices >= 1 && std::max({size.width, size.height, slices}) <= (shape == Shape::Volume ? kMaxVolumeSide : kMaxSide),
+          rule::kBadSize, size, "x", slices, ": a volume's sides end at ", kMaxVolumeSide);
+  const bool scratch_takes_it = pool == Pool::Scratch && !format->is_depth() && (profile.forgives_mistakes || (format->is_yuv() && format->planes() == 1));
   require(offers(*format, shape, usage) || scratch_takes_it, rule::kBadFormat, format->name);
   require(!format->is_dxt() || (size.width % 4 == 0 && size.height % 4 == 0), rule::kSizeOffGrid, size);
 
@@ -65,8 +70,10 @@ void Driver::check(const Description& resource) const {
   require(!usage.dynamic || (!attachment && pool != Pool::Managed), rule::kBadUsage, "DYNAMIC");
   if (usage.automatic_mips) {
     require(pool == Pool::Default || pool == Pool::Managed, rule::kBadPool, "automatic mips");
+    require(shape != Shape::Volume, rule::kBadUsage, "automatic mips for a volume");
     require(levels <= 1, rule::kBadLevels, levels);
   }
+  require(samples == 1 || offers_multisampling(*format), rule::kBadMultisample, format->name);
   require(samples == 1 || !lockable, rule::kMultisampled, "lockable");
   require(!discardable || format->use != Use::LockableDepth, rule::kBadFormat, "discardable ", format->name);
 }

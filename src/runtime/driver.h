@@ -4,6 +4,8 @@
 
 namespace soft9 {
 
+inline constexpr int kMaxVolumeSide = 8192;
+
 // What is on offer. The Check* calls and creation ask the same questions, so they cannot disagree.
 struct Driver {
   const Profile& profile;

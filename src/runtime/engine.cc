@@ -1,7 +1,6 @@
 #include "runtime/engine.h"
 
 #include "base/log.h"
-#include "runtime/refusal.h"
 
 namespace soft9 {
 namespace {
@@ -30,33 +29,10 @@ void log_blit(const Blit& blit, Clock::duration time) {
 Engine::Engine(const Settings& settings, bool extended)
     : driver_{profile_of(settings.profile), extended},
       matrix_(settings.yuv),
-      video_memory_(std::make_shared<VideoMemory>(uint64_t{1 << 20} * settings.memory_mb)),
+      allocator_(driver_, uint64_t{1 << 20} * settings.memory_mb, [this] { queue().finish_all(); }),
       blitter_(best_kernels(settings.simd), settings.yuv),
+      recorder_(queue_, kernels().draw),
       queue_(settings.threads) {}
-
-SharedStorage Engine::allocate(uint64_t bytes, Pool pool) {
-  if (pool != Pool::Default) return std::make_shared<Storage>(bytes);
-  // Queued work may be all that keeps some released surfaces alive.
-  if (bytes > video_memory_->available() && bytes <= video_memory_->budget()) queue().finish_all();
-  require(bytes <= video_memory_->available(), rule::kOverBudget, bytes, " bytes wanted, ",
-          video_memory_->available(), " left");
-  return std::make_shared<Storage>(bytes, video_memory_);
-}
-
-std::unique_ptr<Resource> Engine::create(const Description& description) {
-  driver_.check(description);
-  auto resource = std::make_unique<Resource>(description);
-  resource->storage = allocate(resource->bytes(), description.pool);
-  return resource;
-}
-
-Operand Engine::staging(const Format& format, Size size, int samples) {
-  const size_t pitch = standard_pitch(format, size.width);
-  const uint64_t each = image_bytes(format, pitch, size.height);
-  if (!staging_ || staging_->bytes() < each * samples) staging_ = std::make_shared<Storage>(each * samples);
-  return {{{&format, size, staging_->data(), pitch, samples, static_cast<size_t>(each)}, Rect::of(size)},
-          staging_};
-}
 
 void Engine::blit(const Operand& src, const Operand& dst, Filter filter,
                   const std::optional<Placement>& placement) {
@@ -65,16 +41,18 @@ void Engine::blit(const Operand& src, const Operand& dst, Filter filter,
   if (timed) queue().finish_all();
   const Clock::time_point start = timed ? Clock::now() : Clock::time_point();
 
+  recorder_.flush_for(*src.storage, false);
+  recorder_.flush_for(*dst.storage, true);
   Blit blit = blitter_.prepare(src.region, dst.region, filter, placement);
   const Range band{0, dst.region.rect.height()};
   const bool small = traffic(src.region) + traffic(dst.region) < kSmallJobBytes;
   if (!small)
     blit.stores =
         cache_guess_.note_blit(*src.storage, traffic(src.region), *dst.storage, traffic(dst.region));
-  if (small && queue().idle()) {
+  if (small && queue_.idle()) {
     blit.run(band, queue_.scratch());
   } else {
-    queue().submit({blit, band, grain_for(dst.region), blitter_.last_plan()},
+    queue_.submit({blit, band, grain_for(dst.region), blitter_.last_plan()},
                    {{{src.storage, false}, {dst.storage, true}}}, small);
     if (timed || src.exposed || dst.exposed) finish(*dst.storage);
   }
@@ -83,7 +61,7 @@ void Engine::blit(const Operand& src, const Operand& dst, Filter filter,
 
 void Engine::fill(const Fill& command, const Operand& dst) {
   if (lost) return;
-  queue().submit({command, {0, dst.region.rect.height()}, grain_for(dst.region)}, {{{dst.storage, true}}},
+  queue_for(*dst.storage).submit({command, {0, dst.region.rect.height()}, grain_for(dst.region)}, {{{dst.storage, true}}},
                  traffic(dst.region) < kSmallJobBytes);
   if (dst.exposed) finish(*dst.storage);
 }
@@ -96,37 +74,6 @@ void Engine::fill_depth(const Operand& dst, std::optional<float> depth, std::opt
   fill(Fill::with_depth(dst.region, depth, stencil, kernels()), dst);
 }
 
-DrawList& Engine::draw_list(const Surface& target, const Surface* depth) {
-  constexpr size_t kMostAccesses = 64;  // the queue compares them pair by pair
-  const Image colours = target.image();
-  const Image depths = depth ? depth->image() : Image{};
-  if (draws_ && (draws_->target.data != colours.data || (depth && draws_->depth.data != depths.data) ||
-                 draws_->primitives.size() >= kPrimitivesAtOnce || draw_accesses_.size() >= kMostAccesses))
-    submit_draws();
-  if (!draws_) {
-    draw_accesses_ = {{target.resource->storage, true}};
-    if (depth) draw_accesses_.push_back({depth->resource->storage, true});
-    draws_ = std::make_shared<DrawList>(DrawList{&kernels(), colours, depths});
-  }
-  return *draws_;
-}
-
-void Engine::draw_list_reads(const SharedStorage& texels) {
-  if (std::ranges::find(draw_accesses_, texels, &Access::storage) == draw_accesses_.end())
-    draw_accesses_.push_back({texels, false});
-}
-
-void Engine::submit_draws() {
-  if (!draws_) return;
-  constexpr int64_t kSmallDrawPixels = 16384;
-  if (!draws_->touched.empty())
-    queue_.submit(
-        {draws_.get(), {draws_->touched.top, draws_->touched.bottom}, DrawList::kTileRows / 2, draws_},
-        draw_accesses_, draws_->area < kSmallDrawPixels);
-  draws_.reset();
-  draw_accesses_.clear();
-}
-
 void Engine::refresh_mips(Resource& texture) {
   const bool stale = texture.mips_stale || texture.storage->exposed();
   if (!texture.description().usage.automatic_mips || !stale || lost) return;
@@ -137,7 +84,7 @@ void Engine::refresh_mips(Resource& texture) {
       blit({above, above.bounds()}, {below, below.bounds()}, texture.mip_filter);
     }
   }
-  texture.copy_stale = true;
+  texture.snapshot_stale = true;
   texture.mips_stale = texture.locks > 0;
 }
 

@@ -1,26 +1,12 @@
-// A device's machinery: its memory, its plans and its queue. Nothing here refuses a call for its arguments.
+// Turns a device's commands into jobs, in an order that gives the results of running them one by one.
 #pragma once
 
+#include "runtime/allocator.h"
 #include "runtime/cache_guess.h"
-#include "runtime/driver.h"
-#include "runtime/resource.h"
+#include "runtime/recorder.h"
 #include "runtime/settings.h"
-#include "runtime/work_queue.h"
 
 namespace soft9 {
-
-// Pixels together with what keeps them alive.
-struct Operand {
-  Operand(const Surface& surface, const Rect& rect)
-      : region{surface.image(), rect},
-        storage(surface.resource->storage),
-        exposed(storage->exposed() || surface.resource->locks > 0) {}
-  Operand(const Region& pixels, const SharedStorage& owner) : region(pixels), storage(owner) {}
-
-  Region region;
-  const SharedStorage& storage;
-  bool exposed = false;  // the program may touch it as soon as the call returns
-};
 
 class Engine {
  public:
@@ -28,14 +14,9 @@ class Engine {
 
   [[nodiscard]] const Driver& driver() const { return driver_; }
   [[nodiscard]] const Kernels& kernels() const { return blitter_.kernels(); }
-  [[nodiscard]] const VideoMemory& video_memory() const { return *video_memory_; }
-
-  SharedStorage allocate(uint64_t bytes, Pool pool);
-  std::unique_ptr<Resource> create(const Description& description);
-
-  // Room for an image between two blits. It is good until the next call.
-  Operand staging(const Format& format, Size size, int samples = 1);
-  void drop_staging() { staging_.reset(); }
+  [[nodiscard]] Allocator& allocator() { return allocator_; }
+  [[nodiscard]] Recorder& recorder() { return recorder_; }
+  [[nodiscard]] Scratch callers_scratch() const { return queue_.scratch(); }
 
   // Commands.
   void blit(const Operand& src, const Operand& dst, Filter filter,
@@ -44,16 +25,16 @@ class Engine {
   void fill_depth(const Operand& dst, std::optional<float> depth, std::optional<uint32_t> stencil);
   void refresh_mips(Resource& texture);
 
-  // Draws gather in a list, which is queued when it is full or anything else happens.
-  static constexpr size_t kPrimitivesAtOnce = 2048;
-  DrawList& draw_list(const Surface& target, const Surface* depth);
-  void draw_list_reads(const SharedStorage& texels);
-  void submit_draws();
-
   // All access to pixels from outside the queue goes through finish().
-  void finish(const Storage& storage) { queue().finish(storage); }
+  void finish(const Storage& storage) { queue_for(storage).finish(storage); }
+
+  // With every draw so far in it, or those that use the storage.
   WorkQueue& queue() {
-    submit_draws();
+    recorder_.flush();
+    return queue_;
+  }
+  WorkQueue& queue_for(const Storage& storage) {
+    recorder_.flush_for(storage, true);
     return queue_;
   }
 
@@ -68,13 +49,11 @@ class Engine {
 
   Driver driver_;
   YuvMatrix matrix_;
-  std::shared_ptr<VideoMemory> video_memory_;
+  Allocator allocator_;
   Blitter blitter_;
   CacheGuess cache_guess_{last_cache_bytes()};
-  SharedStorage staging_;
-  std::shared_ptr<DrawList> draws_;
-  std::vector<Access> draw_accesses_;
-  WorkQueue queue_;
+  Recorder recorder_;
+  WorkQueue queue_;  // last, so that its workers end first
 };
 
 }  // namespace soft9

@@ -170,7 +170,7 @@ void Presenter::read_front_buffer(const Surface& dst) {
     if (both != dst.bounds()) engine_->fill_colour({dst, dst.bounds()}, 0xFF000000);
     engine_->blit({screen_->surface(), both}, {dst, both}, Filter::Point);
   } else {
-    const Operand desktop = engine_->staging(kX8R8G8B8, dst.size);
+    const Operand desktop = engine_->allocator().staging(kX8R8G8B8, dst.size);
     engine_->fill_colour(desktop, 0);
     engine_->finish(*desktop.storage);
     window_->capture_desktop(desktop.region.image);

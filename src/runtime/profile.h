@@ -46,6 +46,7 @@ struct Profile {
   bool dc_on_alpha_formats = true;
   bool container_gives_no_interface = true;  // rather than INVALIDCALL
   bool more_lockable_depth = true;           // than D16_LOCKABLE
+  bool forgives_mistakes = true;             // the harmless ones that Windows lets pass
   bool stretch_between_plain = false;
   bool advertises_palettes = true;
 
@@ -65,7 +66,8 @@ inline constexpr Profile kDocumented{.empty_rect_is_no_op = false,
                                      .yuv_to_small_channels = false,
                                      .dc_on_alpha_formats = false,
                                      .container_gives_no_interface = false,
-                                     .more_lockable_depth = false};
+                                     .more_lockable_depth = false,
+ .forgives_mistakes = false};
 
 inline constexpr Profile kDx9 = [] {
   Profile profile = kDocumented;

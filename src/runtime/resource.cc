@@ -8,7 +8,7 @@ Resource::Resource(const Description& description, bool padded_rows) : descripti
   const Size size = description.size;
   const Format& format = *description.format;
   const auto full_chain =
-      static_cast<int>(std::bit_width(static_cast<unsigned>(std::max(size.width, size.height))));
+      static_cast<int>(std::bit_width(static_cast<unsigned>(std::max({size.width, size.height, description.slices}))));
   if (description.usage.automatic_mips) {
     description_.levels = 1;
     stored_levels_ = format.renderable() ? full_chain : 1;
@@ -19,6 +19,7 @@ Resource::Resource(const Description& description, bool padded_rows) : descripti
 
   // Programs rely on Windows' layout: levels follow each other without gaps, and faces start on 16 bytes.
   uint64_t offset = 0;
+  dirty_slices = {0, description.slices};
   surfaces_.reserve(static_cast<size_t>(description.faces()) * stored_levels_);
   for (int face = 0; face < description.faces(); ++face) {
     offset = round_up(offset, 16);
@@ -26,8 +27,10 @@ Resource::Resource(const Description& description, bool padded_rows) : descripti
     for (int level = 0; level < stored_levels_; ++level) {
       const Size part{std::max(size.width >> level, 1), std::max(size.height >> level, 1)};
       const size_t pitch = padded_rows ? standard_pitch(format, part.width) : row_bytes(format, part.width);
-      surfaces_.push_back({this, face, level, part, pitch, offset});
-      offset += image_bytes(format, pitch, part.height);
+      const int slices = std::max(description.slices >> level, 1);
+      const uint64_t slice_pitch = image_bytes(format, pitch, part.height);
+      surfaces_.push_back({this, face, level, part, pitch, offset, slices, slice_pitch});
+      offset += std::max(slice_pitch, format.family == Family::Ati ? uint64_t{claimed_pitch(part)} * part.height : 0) * slices;
     }
   }
   sample_stride_ = description.samples > 1 ? round_up(offset, kCacheLine) : offset;

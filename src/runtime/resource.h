@@ -12,7 +12,7 @@ namespace soft9 {
 
 class Resource;
 
-// One level of one face.
+// One level of one face, or of a volume.
 struct Surface {
   Resource* resource;
   int face;
@@ -20,14 +20,19 @@ struct Surface {
   Size size;
   size_t pitch;
   uint64_t offset;
+  int slices;
+  uint64_t slice_pitch;
   bool locked = false;
   std::unique_ptr<DeviceContext> dc;
 
   [[nodiscard]] const Description& description() const;
   [[nodiscard]] const Format& format() const { return *description().format; }
   [[nodiscard]] Rect bounds() const { return Rect::of(size); }
-  [[nodiscard]] Image image() const;
+  [[nodiscard]] Image image(int slice = 0) const;
 };
+
+// Windows does not know ATI1's and ATI2's blocks, and locks them as if each pixel were a byte.
+constexpr size_t claimed_pitch(Size size) { return round_up(static_cast<size_t>(size.width), 4); }
 
 class Resource {
  public:
@@ -46,16 +51,21 @@ class Resource {
   }
 
   // Notes that part of a face's top level has new contents.
-  void mark_changed(int face, const Rect& rect) {
+  void mark_changed(int face, const Rect& rect, Range slices = {0, 1}) {
+    dirty_slices = dirty[face].empty() ? slices : Range{std::min(dirty_slices.begin, slices.begin), std::max(dirty_slices.end, slices.end)};
     dirty[face] = bounding_box(dirty[face], rect);
-    mips_stale = copy_stale = true;
+    mips_stale = snapshot_stale = true;
   }
+
+  // Whether the program may touch it as soon as a call returns.
+  [[nodiscard]] bool exposed() const { return storage->exposed() || locks > 0; }
 
   SharedStorage storage;
   std::array<Rect, 6> dirty{};  // for each face, what UpdateTexture has yet to copy
+  Range dirty_slices;
   bool mips_stale = false;
-  std::unique_ptr<Resource> sampled_copy;  // made only if a draw cannot read the texture as it is
-  bool copy_stale = true;
+  std::unique_ptr<Resource> snapshot;  // made only if a draw cannot read the texture as it is
+  bool snapshot_stale = true;
   Filter mip_filter = Filter::Linear;
   int locks = 0;
   bool has_dc = false;
@@ -69,10 +79,10 @@ class Resource {
 
 inline const Description& Surface::description() const { return resource->description(); }
 
-inline Image Surface::image() const {
+inline Image Surface::image(int slice) const {
   return {&format(),
           size,
-          resource->storage->data() + offset,
+          resource->storage->data() + offset + slice * slice_pitch,
           pitch,
           description().samples,
           resource->sample_stride()};

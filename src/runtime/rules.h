@@ -15,6 +15,7 @@ enum class Status : uint8_t {
   DeviceLost,
   StillDrawing,
   NoInterface,
+  Failed,
 };
 
 struct Rule {
@@ -30,7 +31,6 @@ inline constexpr Rule kNullArgument{"null-argument", "a required pointer is NULL
 inline constexpr Rule kBadArgument{"bad-argument", "an argument is out of range"};
 inline constexpr Rule kOtherDevice{"other-device", "the resource belongs to another device"};
 inline constexpr Rule kUnsupported{"unsupported", "soft9 does not implement this", Status::NotAvailable};
-inline constexpr Rule kNoShaders{"no-shaders", "soft9 has no shaders, as its caps say"};
 inline constexpr Rule kOutOfMemory{"out-of-memory", "the system has no memory left", Status::OutOfMemory};
 inline constexpr Rule kDeviceLost{"device-lost", "the device is lost", Status::DeviceLost};
 inline constexpr Rule kNothingThere{"nothing-there", "nothing is stored there", Status::NotFound};
@@ -100,7 +100,6 @@ inline constexpr Rule kBadLevels{"bad-levels", "a texture with automatic mips mu
 inline constexpr Rule kBadMultisample{"bad-multisample", "the sample count or quality is not offered"};
 inline constexpr Rule kBadSharing{"bad-sharing",
                                   "the resource cannot be shared, or take the caller's memory"};
-inline constexpr Rule kNoVolumes{"no-volumes", "soft9 has no volume textures, as its caps say"};
 inline constexpr Rule kOverBudget{"over-budget", "the video memory budget, SOFT9_MEMORY_MB, is used up",
                                   Status::OutOfVideoMemory};
 
@@ -113,7 +112,7 @@ inline constexpr Rule kNoDepthBuffer{"no-depth-buffer", "no depth-stencil surfac
 
 // The device and its swap chains.
 inline constexpr Rule kBadAdapter{"bad-adapter", "there is one adapter, number 0"};
-inline constexpr Rule kBadDeviceType{"bad-device-type", "the device type must be HAL or REF",
+inline constexpr Rule kBadDeviceType{"bad-device-type", "the device type must be HAL, REF or NULLREF",
                                      Status::NotAvailable};
 inline constexpr Rule kBadPresentParameters{"bad-present-parameters",
                                             "the presentation parameters are not valid"};
@@ -132,6 +131,10 @@ inline constexpr Rule kWrongThread{"wrong-thread", "only the thread that created
 inline constexpr Rule kRecording{"recording", "a state block is being recorded"};
 inline constexpr Rule kNotRecording{"not-recording", "no state block is being recorded"};
 inline constexpr Rule kBadDeclaration{"bad-declaration", "the vertex layout is not valid"};
+inline constexpr Rule kBadElement{kBadDeclaration.id, kBadDeclaration.sentence, Status::Failed};
+inline constexpr Rule kNoShaders{"no-shaders", "the shader's version is above SOFT9_SHADER_MODEL"};
+inline constexpr Rule kBadShader{"bad-shader", "the shader's bytecode is not valid"};
+inline constexpr Rule kNeedsSoftware{"needs-software", "the vertex shader needs software vertex processing"};
 inline constexpr Rule kNoVertices{"no-vertices",
                                   "the draw lacks a vertex layout, a position, a stream or indices"};
 inline constexpr Rule kPastBuffer{"past-buffer", "the range runs past the end of the buffer"};

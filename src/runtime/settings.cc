@@ -45,7 +45,8 @@ constexpr Word<YuvMatrix> kMatrixWords[] = {{"bt601", YuvMatrix::Bt601},
                                             {"bt2020-full", YuvMatrix::Bt2020Full},
                                             {"auto", YuvMatrix::Auto}};
 constexpr Word<LogLevel> kLogWords[] = {
-    {"off", LogLevel::Off}, {"refusals", LogLevel::Refusals}, {"calls", LogLevel::Calls}};
+    {"off", LogLevel::Off}, {"refusals", LogLevel::Refusals}, {"calls", LogLevel::Calls}, {"programs", LogLevel::Programs}};
+constexpr Word<DrawRoutes> kRoutesWords[] = {{"all", DrawRoutes::All}, {"general", DrawRoutes::General}};
 
 struct Variable {
   std::string_view name;
@@ -104,6 +105,8 @@ constexpr std::array kVariables{
     one_of<&Settings::simd, kSimdWords>("SOFT9_SIMD"),
     one_of<&Settings::yuv, kMatrixWords>("SOFT9_YUV"),
     number<&Settings::memory_mb, 1, 1 << 20>("SOFT9_MEMORY_MB"),
+    number<&Settings::shader_model, 0, 3>("SOFT9_SHADER_MODEL"),
+    one_of<&Settings::routes, kRoutesWords>("SOFT9_ROUTES"),
 };
 
 // Plain pointers, which outlive a program's own static destructors.

@@ -13,12 +13,16 @@ namespace soft9 {
 
 inline constexpr int kMaxThreads = 64;
 
+enum class DrawRoutes { All, General };
+
 struct Settings {
   ProfileId profile = ProfileId::Windows;
   int threads = 1;
   SimdLevel simd = SimdLevel::Avx512;
   YuvMatrix yuv = YuvMatrix::Bt601;
   int memory_mb = sizeof(void*) == 4 ? 1024 : 2048;
+  int shader_model = 3;
+  DrawRoutes routes = DrawRoutes::All;
   LogLevel log = LogLevel::Off;
   std::string log_file;
 };

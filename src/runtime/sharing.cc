@@ -21,7 +21,7 @@ std::map<ShareHandle, Shared>& registry() {
 }
 
 bool same_layout(const Description& a, const Description& b) {
-  return a.format == b.format && a.size == b.size && a.faces() == b.faces() && a.levels == b.levels &&
+  return a.format == b.format && a.size == b.size && a.slices == b.slices && a.faces() == b.faces() && a.levels == b.levels &&
          a.samples == b.samples && a.usage.automatic_mips == b.usage.automatic_mips;
 }
 
@@ -51,7 +51,7 @@ std::unique_ptr<Resource> open_shared(const Engine& engine, const Description& d
 
 std::unique_ptr<Resource> wrap_memory(const Engine& engine, const Description& description, uint8_t* memory) {
   engine.driver().check(description);
-  require(memory && description.shape != Shape::Cube && description.levels == 1, rule::kBadSharing);
+  require(memory && description.shape <= Shape::Texture && description.levels == 1, rule::kBadSharing);
   require(description.size.width % description.format->block.width == 0, rule::kBadSharing,
           "an odd width would need padding");
   auto resource = std::make_unique<Resource>(description, false);

@@ -38,6 +38,8 @@ class Storage {
   [[nodiscard]] uint8_t* data() const { return data_; }
   [[nodiscard]] uint64_t bytes() const { return bytes_; }
 
+  [[nodiscard]] bool has_slack() const { return memory_.data() != nullptr; }  // a caller's memory has none
+
   // Whether it can be reached without a lock on this device, so that work on it must finish at once.
   [[nodiscard]] bool exposed() const { return exposed_; }
   void expose() { exposed_ = true; }

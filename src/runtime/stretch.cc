@@ -98,7 +98,7 @@ void stretch(Engine& engine, const StretchRequest& q) {
   const Operand dst(q.dst, to);
   // Two devices' surfaces for one shared resource are the same pixels too.
   if (src.region.image.data == dst.region.image.data && !intersection(from, to).empty()) {
-    const Operand temporary = engine.staging(q.src.format(), from.size(), src.region.image.samples);
+    const Operand temporary = engine.allocator().staging(q.src.format(), from.size(), src.region.image.samples);
     engine.blit(src, temporary, filter);
     engine.blit(temporary, dst, filter);
   } else {

@@ -62,11 +62,11 @@ void update_texture(Engine& engine, Resource& src, Resource& dst) {
               (from.format->is_colour() && to.format->is_rgb() && !to.format->is_luminance()),
           rule::kNoConversion, from.format->name, " to ", to.format->name);
 
-  const auto too_large = [&](Size size) {
-    return size.width > to.size.width || size.height > to.size.height;
+  const auto too_large = [&](const Surface& level) {
+    return level.size.width > to.size.width || level.size.height > to.size.height || level.slices > to.slices;
   };
   int first = 0;
-  while (first + 1 < from.levels && too_large(src.surface(0, first).size)) ++first;
+  while (first + 1 < from.levels && too_large(src.surface(0, first))) ++first;
 
   for (int face = 0; face < from.faces(); ++face) {
     for (int level = 0; level < std::min(to.levels, from.levels - first) && !src.dirty[face].empty();
@@ -75,8 +75,10 @@ void update_texture(Engine& engine, Resource& src, Resource& dst) {
       const Surface& target = dst.surface(face, level);
       const Rect area = intersection(on_level(src.dirty[face], source), target.bounds());
       if (area.empty()) continue;
-      engine.blit({source, area}, {target, area}, Filter::Point);
-      note_written(target, area);
+      const Range slices{src.dirty_slices.begin >> source.level,
+                         std::min({divide_up(src.dirty_slices.end, 1 << source.level), source.slices, target.slices})};
+      for (int slice = slices.begin; slice < slices.end; ++slice) engine.blit({source, area, slice}, {target, area, slice}, Filter::Point);
+      note_written(target, area, slices);
     }
     if (!engine.lost) src.dirty[face] = {};
   }
@@ -112,6 +114,20 @@ void colour_fill(Engine& engine, const Surface& surface, const std::optional<Rec
   note_written(surface, area);
 }
 
+void resolve_depth(Engine& engine, const Surface& depth_stencil, const Surface& texture) {
+  const Format& from = depth_stencil.format();
+  const Format& to = texture.format();
+  const bool are_alike = from.family == to.family && from.bytes == to.bytes && from.channels[kDepth] == to.channels[kDepth];
+  if (!are_alike) record_refusal("SetRenderState", rule::kNoConversion, Text() << "RESZ from " << from.name << " to " << to.name);
+  if (!are_alike || &depth_stencil == &texture) return;
+  const Rect both = intersection(depth_stencil.bounds(), texture.bounds());
+  Operand source(depth_stencil, both);
+  source.region.image = source.region.image.sample(0);
+  source.region.image.format = &to;
+  engine.blit(source, {texture, both}, Filter::Point);
+  note_written(texture, both);
+}
+
 void check_clear(const Surface* depth_stencil, const ClearValues& values) {
   require(!values.depth || depth_stencil, rule::kNoDepthBuffer, "depth");
   require(!values.stencil || (depth_stencil && depth_stencil->format().has_stencil()), rule::kNoDepthBuffer,
@@ -122,13 +138,15 @@ void clear(Engine& engine, std::span<const Surface* const> targets, const Surfac
            const Rect& area, const ClearValues& values) {
   for (const Surface* const target : targets) {
     const Rect part = target && values.argb ? intersection(area, target->bounds()) : Rect{};
-    if (part.empty()) continue;
+    if (part.empty() || target->format().use == Use::NullTarget) continue;
     engine.fill_colour({*target, part}, values.argb.value_or(0),
                        values.encode_srgb && has_srgb(target->format()));
     note_written(*target, part);
   }
   const Rect part = values.depth || values.stencil ? intersection(area, depth_stencil->bounds()) : Rect{};
-  if (!part.empty()) engine.fill_depth({*depth_stencil, part}, values.depth, values.stencil);
+  if (part.empty()) return;
+  engine.fill_depth({*depth_stencil, part}, values.depth, values.stencil);
+  note_written(*depth_stencil, part);
 }
 
 }  // namespace soft9

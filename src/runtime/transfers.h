@@ -14,6 +14,9 @@ void update_texture(Engine& engine, Resource& src, Resource& dst);
 void read_render_target(Engine& engine, const Surface& target, const Surface& dst);
 void colour_fill(Engine& engine, const Surface& surface, const std::optional<Rect>& rect, uint32_t argb);
 
+// The vendors' RESZ: copies the first sample of each pixel.
+void resolve_depth(Engine& engine, const Surface& depth_stencil, const Surface& texture);
+
 struct ClearValues {
   std::optional<uint32_t> argb;
   std::optional<float> depth;

@@ -20,7 +20,6 @@ void for_each_bit(uint32_t bits, const Visit& visit) {
 void Job::run(Range band, Scratch scratch) const {
   if (const auto* blit = std::get_if<Blit>(&work)) blit->run(band, scratch);
   if (const auto* fill = std::get_if<Fill>(&work)) fill->run(band);
-  if (const auto* list = std::get_if<const DrawList*>(&work)) (*list)->run(band, scratch);
   if (const auto* task = std::get_if<Task*>(&work)) (*task)->run(band, scratch);
 }
 
@@ -64,16 +63,16 @@ void WorkQueue::start_workers() {
   }
 }
 
-void WorkQueue::submit(Job job, std::span<const Access> accesses, bool small) {
+bool WorkQueue::submit(Job job, std::span<const Access> accesses, bool small) {
   Lock lock(mutex_);
-  Slots blockers = 0;
+  Slots blockers = accesses.empty() ? pending_.load() : 0;
   for (const Access& access : accesses) blockers |= users_of(*access.storage, access.writes);
   const bool run_here = small && !blockers && !held_;
   if (!run_here) start_workers();
   if (run_here || (workers_.empty() && !blockers)) {
     lock.unlock();
     job.run(job.rows, scratch());
-    return;
+    return true;
   }
 
   if (pending_ == ~Slots{0})
@@ -87,6 +86,7 @@ void WorkQueue::submit(Job job, std::span<const Access> accesses, bool small) {
   pending_ |= 1U << index;
   if (!slot.blockers) announce_change();
   if (workers_.empty()) complete(lock, ~Slots{0});
+  return false;
 }
 
 // Takes a band of the oldest job that can run. Bands shrink as a job nears its end, so threads end together.
@@ -99,7 +99,7 @@ bool WorkQueue::run_one_band(Lock& lock, Slots candidates, End end, Scratch scra
   if (!slot) return false;
 
   Range& left = slot->job.rows;
-  const int size = round_up(divide_up(left.size(), 2 * threads_), slot->job.grain);
+  const int size = round_up(std::min(divide_up(left.size(), 2 * threads_), slot->job.most_at_once), slot->job.grain);
   Range band = left;
   if (end == End::Top) {
     left.begin = band.end = std::min(left.begin + size, left.end);
@@ -170,6 +170,11 @@ void WorkQueue::finish(const Storage& storage) {
   if (idle()) return;
   Lock lock(mutex_);
   complete(lock, users_of(storage, true));
+}
+
+void WorkQueue::finish(Fence fence) {
+  Lock lock(mutex_);
+  complete(lock, before(fence));
 }
 
 void WorkQueue::finish_all() {

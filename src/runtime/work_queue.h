@@ -11,7 +11,6 @@
 #include "base/task.h"
 #include "blit/blit.h"
 #include "blit/fill.h"
-#include "raster/draw_list.h"
 #include "runtime/storage.h"
 
 namespace soft9 {
@@ -22,10 +21,11 @@ struct Access {
 };
 
 struct Job {
-  std::variant<std::monostate, Blit, Fill, const DrawList*, Task*> work;
+  std::variant<std::monostate, Blit, Fill, Task*> work;
   Range rows;
   int grain = 1;                      // bands are multiples of this many rows
   std::shared_ptr<const void> owner;  // of what `work` points to
+  int most_at_once = INT32_MAX;       // for rows whose costs differ widely
 
   void run(Range band, Scratch scratch) const;
 };
@@ -43,8 +43,9 @@ class WorkQueue {
   // Whether a job that is not worth a thread may simply be run by the caller now.
   [[nodiscard]] bool idle() const { return pending_.load(std::memory_order_acquire) == 0 && !held_; }
 
-  // A small job wakes nobody. When the queue is full, the caller works until it is not.
-  void submit(Job job, std::span<const Access> accesses, bool small);
+  // A small job wakes nobody, and one with no accesses comes after all others. When the queue is full, the caller
+  // works until it is not. Says whether the caller has run the job.
+  bool submit(Job job, std::span<const Access> accesses, bool small);
 
   // Whether a program that asks not to wait for it should be turned away. Jobs before excuse() do not count.
   [[nodiscard]] bool uses(const Storage& storage);
@@ -54,6 +55,7 @@ class WorkQueue {
 
   // These work on the jobs that they wait for.
   void finish(const Storage& storage);
+  void finish(Fence fence);
   void finish_all();
   void help_until(Fence fence, Clock::time_point deadline);
 

@@ -1,0 +1,108 @@
+#include "geometry/batch.h"
+
+#include "base/log.h"
+
+namespace soft9 {
+
+void shade_vertices(const Piece& piece, const DrawKernels& kernels, Machine& machine) {
+  const Pipeline& pipeline = *piece.pipeline;
+  const LinkedProgram& program = *pipeline.program;
+  machine.uniforms = piece.pixel.uniforms.data();
+  kernels.run(program.pixel.uniform_code, machine);
+  machine.uniforms = piece.vertex.uniforms.data();
+  kernels.run(program.vertex.uniform_code, machine);
+
+  machine.table = piece.vertex.table;
+  machine.samplers = pipeline.vertex_samplers.data();
+  for (size_t first = 0; first < piece.vertex_count; first += shader::kBatch) {
+    const VertexBatch vertices{.records = piece.records + first * pipeline.record_bytes,
+                               .record_bytes = pipeline.record_bytes,
+                               .vertices = piece.vertices + first * piece.vertex_bytes,
+                               .vertex_bytes = piece.vertex_bytes,
+                               .count = std::min<size_t>(piece.vertex_count - first, shader::kBatch),
+                               .elements = pipeline.elements.data(),
+                               .projection = &pipeline.projection};
+    machine.vertices = &vertices;
+    machine.lanes = round_up(vertices.count, 16);
+    kernels.run(program.vertex.code, machine);
+    machine.vertices = nullptr;
+  }
+}
+
+void report_exhaustion(const Machine& machine) {
+  if (machine.exhausted && logs(LogLevel::Refusals))
+    log_cause(Text() << "a shader's loops were cut short at the instruction limit of " << shader::kMostExecuted);
+}
+
+void Batch::clear() {
+  arena_.clear();
+  pieces_.clear();
+  owners_.clear();
+  version_ = {};
+  room_ = Gatherer::kMostPrimitives;
+  vertices_ = 0;
+  grid_ = tiles_ = {};
+}
+
+const Pipeline* Batch::copied(const Pipeline& pipeline) {
+  const auto copy_samplers = [&](std::span<const Sampler> samplers) {
+    const std::span<Sampler> copies = arena_.copy(samplers);
+    for (Sampler& sampler : copies)
+      if (sampler.palette) sampler.palette = arena_.copy(std::span(sampler.palette, std::tuple_size_v<Palette>)).data();
+    return copies;
+  };
+  Pipeline& copy = arena_.copy(std::span(&pipeline, 1))[0];
+  copy.elements = arena_.copy(pipeline.elements);
+  copy.vertex_samplers = copy_samplers(pipeline.vertex_samplers);
+  copy.pixel_samplers = copy_samplers(pipeline.pixel_samplers);
+  copy.counts = arena_.copy(pipeline.counts);
+  return &copy;
+}
+
+void Batch::add(const DrawCall& call, DrawProgress& progress, Gatherer& gatherer) {
+  if (!has(call.version)) {
+    pipeline_ = copied(call.pipeline);
+    version_ = call.version;
+    grid_ = bounding_box(grid_, tiles_of(call.pipeline.raster.area));
+  }
+  const Piece& piece = pieces_.emplace_back(gatherer.take(call, *pipeline_, progress, room_, arena_));
+  room_ -= static_cast<uint32_t>(piece.indices.size() / piece.corners);
+  vertices_ += piece.vertex_count;
+}
+
+void Batch::close() {
+  primitives_ = arena_.take<Primitive>(Gatherer::kMostPrimitives - room_);
+  words_ = divide_up(primitives_.size(), kBits);
+  bins_ = arena_.take<Bits>((grid_.width() + grid_.height()) * words_);
+  tiles_ = grid_;
+}
+
+void Batch::run(Range /*parts*/, Scratch scratch) {
+  auto& machine = scratch.take<Machine>();
+  Primitive* end = primitives_.data();
+  for (size_t i = 0; i < pieces_.size(); ++i) {
+    shade_vertices(pieces_[i], kernels_, machine);
+    end = assemble(pieces_[i], static_cast<uint16_t>(i), end);
+  }
+  primitives_ = {primitives_.data(), end};
+  bin();
+  report_exhaustion(machine);
+}
+
+void Batch::bin() {
+  std::ranges::fill(bins_, 0);
+  Rect all{INT32_MAX, INT32_MAX, 0, 0};
+  int64_t pixels = 0;
+  for (size_t i = 0; i < primitives_.size(); ++i) {
+    const Rect box = primitives_[i].bounds(), tiles = tiles_of(box);
+    const Bits bit = Bits{1} << i % kBits;
+    for (int row = tiles.top; row < tiles.bottom; ++row) bits_of_row(row)[i / kBits] |= bit;
+    for (int column = tiles.left; column < tiles.right; ++column) bits_of_column(column)[i / kBits] |= bit;
+    all = {std::min(all.left, tiles.left), std::min(all.top, tiles.top), std::max(all.right, tiles.right), std::max(all.bottom, tiles.bottom)};
+    pixels += box.size().area();
+  }
+  tiles_ = all.empty() ? Rect{} : all;
+  pixels_ = pixels;
+}
+
+}  // namespace soft9

@@ -1,0 +1,83 @@
+// Some thousands of primitives, from any number of draws. The caller fills it; then one task shades its vertices
+// and sorts its primitives by tile, with memory that it has been given beforehand.
+#pragma once
+
+#include <bit>
+
+#include "base/task.h"
+#include "geometry/assemble.h"
+
+namespace soft9 {
+
+// The tiles that some pixels lie in.
+constexpr Rect tiles_of(const Rect& pixels) {
+  return {pixels.left / kTile.width, pixels.top / kTile.height, divide_up(pixels.right, kTile.width), divide_up(pixels.bottom, kTile.height)};
+}
+
+// Runs both stages' uniform code too.
+void shade_vertices(const Piece& piece, const DrawKernels& kernels, Machine& machine);
+
+// Logs it if the machine has cut a loop short.
+void report_exhaustion(const Machine& machine);
+
+class Batch final : public Task {
+ public:
+  explicit Batch(const DrawKernels& kernels) : kernels_(kernels) {}
+
+  void clear();
+  // Says whether the batch has this version already. If not, it must be given all that the pipeline points to.
+  [[nodiscard]] bool has(PipelineVersion version) const { return version == version_; }
+  void keep(std::shared_ptr<const void> owner) { owners_.push_back(std::move(owner)); }
+  void add(const DrawCall& call, DrawProgress& progress, Gatherer& gatherer);
+  [[nodiscard]] bool is_full() const { return room_ == 0 || arena_.used() >= kEnoughBytes; }
+  [[nodiscard]] size_t vertices() const { return vertices_; }
+  void close();
+
+  void run(Range parts, Scratch scratch) override;
+
+  // Once it has run, these are of its primitives; before, of what its draws may touch.
+  [[nodiscard]] const Rect& tiles() const { return tiles_; }
+  [[nodiscard]] int64_t pixels() const { return pixels_; }
+
+  // Calls visit(piece, primitive), in order, for each whose box meets the tile.
+  template <class Visit>
+  void for_each_in(Point tile, const Visit& visit) const {
+    if (tile.x < tiles_.left || tile.x >= tiles_.right || tile.y < tiles_.top || tile.y >= tiles_.bottom) return;
+    const Bits* const row = bits_of_row(tile.y);
+    const Bits* const column = bits_of_column(tile.x);
+    for (size_t word = 0, words = divide_up(primitives_.size(), kBits); word < words; ++word) {
+      for (Bits both = row[word] & column[word]; both; both &= both - 1) {
+        const Primitive& primitive = primitives_[word * kBits + std::countr_zero(both)];
+        visit(pieces_[primitive.piece], primitive);
+      }
+    }
+  }
+
+ private:
+  using Bits = size_t;
+  static constexpr size_t kBits = 8 * sizeof(Bits), kEnoughBytes = 640 << 10;
+
+  // Each row and each column of tiles has a bit for each primitive.
+  [[nodiscard]] Bits* bits_of_row(int row) const { return &bins_[(row - grid_.top) * words_]; }
+  [[nodiscard]] Bits* bits_of_column(int column) const { return &bins_[(grid_.height() + column - grid_.left) * words_]; }
+
+  const Pipeline* copied(const Pipeline& pipeline);
+  void bin();
+
+  const DrawKernels& kernels_;
+  Arena arena_;
+  std::vector<Piece> pieces_;
+  std::vector<std::shared_ptr<const void>> owners_;
+  const Pipeline* pipeline_ = nullptr;
+  PipelineVersion version_{};
+  uint32_t room_ = Gatherer::kMostPrimitives;
+  size_t vertices_ = 0;
+
+  std::span<Primitive> primitives_;
+  std::span<Bits> bins_;
+  size_t words_ = 0;
+  Rect grid_, tiles_;
+  int64_t pixels_ = 0;
+};
+
+}  // namespace soft9

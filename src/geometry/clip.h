@@ -1,0 +1,33 @@
+// Cuts lines and triangles to the depth range, the guard band and the program's clip planes.
+#pragma once
+
+#include "geometry/corner.h"
+
+namespace soft9 {
+
+inline bool needs_clipping(const LinkedProgram& program, const VertexHead& v) {
+  if (v.x == VertexHead::kNeedsClipping) return true;
+  for (size_t plane = 0; plane < program.clip_planes; ++plane)
+    if (!(program.clip_distances(v)[plane] >= 0)) return true;
+  return false;
+}
+
+// Convex. Empty if nothing is left, or if a position is not finite.
+struct ClippedPolygon {
+  static constexpr size_t kPlanes = 7 + shader::kClipPlanes;
+
+  struct Vertex {
+    Corner corner;                // with no varyings
+    std::array<float, 3> shares;  // of the original corners
+  };
+
+  ClippedPolygon(const Pipeline& pipeline, std::span<const VertexHead* const> corners);
+
+  [[nodiscard]] Rect extent() const;
+  [[nodiscard]] int64_t turn() const;
+
+  std::array<Vertex, 3 + kPlanes> vertices;
+  size_t count = 0;
+};
+
+}  // namespace soft9

@@ -1,0 +1,126 @@
+#include "geometry/gather.h"
+
+#include <cstring>
+
+namespace soft9 {
+namespace {
+
+// For a draw whose vertices come in order.
+struct NoIndex {};
+
+template <class Index>
+uint32_t index_at(const uint8_t* indices, uint32_t position) {
+  if constexpr (std::is_same_v<Index, NoIndex>) {
+    return position;
+  } else {
+    Index index = 0;
+    std::memcpy(&index, indices + size_t{position} * sizeof index, sizeof index);
+    return index;
+  }
+}
+
+// The positions of a primitive's corners. Every triangle of a strip or a fan turns the same way.
+std::array<uint32_t, 3> positions_of(Topology topology, uint32_t i) {
+  switch (topology) {
+    case Topology::Triangles: return {3 * i, 3 * i + 1, 3 * i + 2};
+    case Topology::TriangleStrip: return {i, i + 1 + i % 2, i + 2 - i % 2};
+    case Topology::TriangleFan: return {i + 1, i + 2, 0};
+    case Topology::Lines: return {2 * i, 2 * i + 1};
+    default: return {i, i + 1};
+  }
+}
+
+StageData stage_data(const shader::Program& program, const StageConstants& given, const shader::FixedValues& fixed, Arena& arena) {
+  const std::span<float> uniforms = arena.copy<float>(program.uniforms);
+  const auto* const values = reinterpret_cast<const float*>(&fixed);
+  const auto* const constants = reinterpret_cast<const float*>(given.constants.data());
+  for (size_t i = 0; i < program.sources.size(); ++i) {
+    const auto [bank, index] = program.sources[i];
+    if (bank == shader::Bank::Fixed) {
+      uniforms[i] = values[index];
+    } else if (index < 4 * given.constants.size()) {
+      uniforms[i] = constants[index];
+    }
+  }
+  return {uniforms, arena.copy(given.table)};
+}
+
+}  // namespace
+
+template <class Index>
+uint32_t Gatherer::find_corners(const VertexOrder& order, DrawProgress& progress, uint32_t most) {
+  const Topology topology = order.topology;
+  const uint32_t corners = corners_of(topology);
+  const uint8_t* const stored = order.indices.data();
+  uint16_t* out = corners_.data();
+  uint32_t found = 0, taken = 0;
+  while (!progress.ends(order) && taken < most && found < kMostVertices) {
+    const uint32_t own = found;  // an instance shares no vertex with another
+    const uint32_t end = std::min(order.primitives, progress.primitive + most - taken);
+    uint32_t primitive = progress.primitive;
+    for (; primitive < end && found < kMostVertices; ++primitive) {
+      const std::array<uint32_t, 3> positions = positions_of(topology, primitive);
+      for (uint32_t corner = 0; corner < corners; ++corner) {
+        const uint32_t index = index_at<Index>(stored, positions[corner]);
+        uint16_t& place = places_[index % places_.size()];
+        if (place - own >= found - own || indices_[place] != index) {
+          place = static_cast<uint16_t>(found);
+          indices_[found++] = index;
+        }
+        *out++ = place;
+      }
+    }
+    std::fill(instances_.begin() + own, instances_.begin() + found, progress.instance);
+    taken += primitive - progress.primitive;
+    progress = primitive < order.primitives ? DrawProgress{progress.instance, primitive} : DrawProgress{progress.instance + 1, 0};
+    if (topology == Topology::LineStrip) break;  // a piece has room for one end
+  }
+  found_ = found;
+  return taken;
+}
+
+void Gatherer::copy_part(const StreamPart& part, int64_t first, uint8_t* to, size_t record_bytes) const {
+  const auto [data, stride, offset, bytes, instances] = part;
+  const auto size = static_cast<int64_t>(data.size());
+  for (uint32_t i = 0, count = found_; i < count; ++i, to += record_bytes) {
+    const int64_t number = instances ? instances_[i] / instances : first + indices_[i];
+    const int64_t start = std::clamp<int64_t>(number, -1, INT32_MAX) * stride + offset;
+    if (number >= 0 && start + bytes <= size) [[likely]] {
+      for (uint32_t at = 0; at < bytes; at += 16) std::memcpy(to + at, data.data() + start + at, 16);
+      continue;
+    }
+    std::memset(to, 0, bytes);
+    if (number >= 0 && start < size) std::memcpy(to, data.data() + start, static_cast<size_t>(size - start));
+  }
+}
+
+Piece Gatherer::take(const DrawCall& call, const Pipeline& pipeline, DrawProgress& progress, uint32_t most, Arena& arena) {
+  const VertexOrder& order = call.order;
+  const auto find = order.index_bytes == 0   ? &Gatherer::find_corners<NoIndex>
+                    : order.index_bytes == 2 ? &Gatherer::find_corners<uint16_t>
+                                             : &Gatherer::find_corners<uint32_t>;
+  const uint32_t primitives = (this->*find)(order, progress, most), corners = corners_of(order.topology);
+
+  uint8_t* const records = arena.take<uint8_t>(found_ * pipeline.record_bytes + 16).data();
+  uint8_t* to = records;
+  for (const StreamPart& part : call.streams) {
+    copy_part(part, order.first, to, pipeline.record_bytes);
+    to += part.bytes;
+  }
+
+  uint32_t first_with_last_pixel = pipeline.raster.last_pixel ? 0 : primitives;
+  if (order.topology == Topology::LineStrip) first_with_last_pixel = std::max(first_with_last_pixel, primitives - (progress.primitive == 0));
+  const LinkedProgram& program = *pipeline.program;
+  return {.pipeline = &pipeline,
+          .vertex = stage_data(program.vertex, call.vertex, call.fixed, arena),
+          .pixel = stage_data(program.pixel, call.pixel, call.fixed, arena),
+          .corners = corners,
+          .indices = arena.copy(std::span<const uint16_t>(corners_).first(size_t{primitives} * corners)),
+          .first_with_last_pixel = first_with_last_pixel,
+          .vertex_count = found_,
+          .records = records,
+          .vertices = arena.take<uint8_t>(round_up(found_, 16) * program.vertex_bytes).data(),
+          .vertex_bytes = program.vertex_bytes};
+}
+
+}  // namespace soft9

@@ -1,0 +1,40 @@
+// Evaluates a primitive's planes. Every route does it here, so that all find the same coordinates.
+#pragma once
+
+#include "kernels/output/fragments.h"
+#include "kernels/vector_lanes.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace soft9::SOFT9_ISA {
+
+// Each block of these vectors is an Interpolants::Plane.
+struct PlaneBlocks {
+  F32 second, third, sum;
+};
+
+HWY_INLINE F32 repeated_block(const void* block) { return as_floats(hn::LoadDup128(du8, static_cast<const uint8_t*>(block))); }
+
+HWY_INLINE PlaneBlocks planes_of(const Interpolants& p) { return {repeated_block(&p.second), repeated_block(&p.third), repeated_block(&p.sum)}; }
+
+// x and y are from the origin.
+HWY_INLINE F32 plane_at(F32 plane, F32 x, F32 y) {
+  return hn::Broadcast<0>(plane) + x * hn::Broadcast<1>(plane) + y * hn::Broadcast<2>(plane);
+}
+
+struct Barycentrics {
+  F32 second, third, w;
+};
+
+HWY_INLINE Barycentrics barycentrics_at(const PlaneBlocks& planes, F32 x, F32 y) {
+  x = x - hn::Broadcast<3>(planes.second);
+  y = y - hn::Broadcast<3>(planes.third);
+  const F32 inverse = all(1) / plane_at(planes.sum, x, y);
+  return {plane_at(planes.second, x, y) * inverse, plane_at(planes.third, x, y) * inverse, inverse * hn::Broadcast<3>(planes.sum)};
+}
+
+HWY_INLINE F32 between_corners(F32 first, F32 to_second, F32 to_third, F32 second_share, F32 third_share) {
+  return first + (second_share * to_second + third_share * to_third);
+}
+
+}  // namespace soft9::SOFT9_ISA
+HWY_AFTER_NAMESPACE();

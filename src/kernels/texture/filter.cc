@@ -1,0 +1,146 @@
+// Turns fetched words into channels, and adds them up.
+#include <optional>
+
+#include "kernels/texture/address.h"
+#include "kernels/vm/functions.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace soft9::SOFT9_ISA {
+namespace {
+
+constexpr const Format& kCompressedNormals = *find_format("CxV8U8");
+constexpr const Format& kFiveBitBumps = *find_format("L6V5U5");
+
+HWY_INLINE F32 srgb_to_linear(F32 v) {
+  // The power 2.4 is a square, times a root to the power 0.8; that is fitted to within 0.0001.
+  const F32 t = v * all(1 / 1.055F) + all(0.055F / 1.055F);
+  const F32 curve = t * t * polynomial(hn::Sqrt(t), 0.04395973F, 1.2610678F, -0.53912457F, 0.32058781F, -0.0864908F);
+  return hn::IfThenElse(v <= all(0.04045F), v * all(1 / 12.92F), hn::Min(curve, all(1)));
+}
+
+// Any one channel of any format, in its own range.
+class AnyChannel {
+ public:
+  AnyChannel(const Sampler& sampler, const Format& format, int index)
+      : format_(format),
+        channel_(format.is_depth() ? tested_depth_bits(format) : format.channels[index]),
+        srgb_(sampler.srgb && index != kAlpha) {}
+
+  [[nodiscard]] size_t word() const { return channel_.shift / 32; }
+
+  [[nodiscard]] HWY_INLINE U32 code(U32 word) const { return Field(channel_).from(word); }
+
+  HWY_NOINLINE F32 operator()(U32 word) const {
+    if (format_.family == Family::Float || format_.family == Family::FloatDepth) return as_floats(word);
+    if (format_.family == Family::Half) return channel_.shift % 32 ? halves_to_floats(word).second : halves_to_floats(word).first;
+    if (!channel_.is_signed) {
+      const F32 value = to_float(code(word)) / all(static_cast<float>(channel_.largest()));
+      return srgb_ ? srgb_to_linear(value) : value;
+    }
+    const U32 on_top = hn::ShiftLeftSame(word, 32 - channel_.bits - channel_.shift % 32);
+    const F32 value = to_float(hn::ShiftRightSame(as_ints(on_top), 32 - channel_.bits));
+    const auto largest = static_cast<float>(channel_.largest() >> 1);
+    const F32 divisor = hn::IfThenElse(value < hn::Zero(df32), all(format_ == kFiveBitBumps ? largest + 1 : largest), all(largest));
+    return hn::Max(value / divisor, all(-1));
+  }
+
+ private:
+  const Format& format_;
+  Channel channel_;
+  bool srgb_;
+};
+
+class ChannelSum {
+ public:
+  ChannelSum(const SampleScratch& scratch, const Filtering& filtering, int channel, float border)
+      : scratch_(scratch), filtering_(filtering), out_(filtering.out[channel]), border_(border) {}
+
+  // Sums value(word, at) over the taps, times a scale.
+  template <class Value>
+  HWY_INLINE void run(size_t word, float scale, const Value& value) const {
+    const Filtering filtering = filtering_;
+    const auto& texels = scratch_.words[word];
+    const auto& weights = scratch_.weights;
+    float* const out = out_;
+    for (size_t at = 0; at < filtering.lanes; at += kLanes32) {
+      const auto part = [&](size_t tap) SOFT9_LAMBDA { return value(get(texels[tap].data(), at), at, get(weights[tap].data(), at)); };
+      F32 sum = (filtering.taps == 4 ? (part(0) + part(1)) + (part(2) + part(3)) : part(0)) * all(scale);
+      if (HWY_UNLIKELY(filtering.has_border)) sum = sum + get(scratch_.border_weight.data(), at) * all(border_);
+      put(filtering.adds ? sum + get(out, at) : sum, out, at);
+    }
+  }
+
+ private:
+  const SampleScratch& scratch_;
+  const Filtering& filtering_;
+  float* out_;
+  float border_;
+};
+
+// A channel of up to 16 bits is masked where it lies. With weights in 256ths, sums of bytes are exact.
+HWY_INLINE void sum_unsigned(const ChannelSum& sum, Channel channel) {
+  const int shift = channel.shift % 32;
+  const float scale = 1 / static_cast<float>(channel.largest());
+  if (shift + channel.bits == 32) {
+    const Shift32 down(shift);
+    return sum.run(channel.shift / 32, scale, [&](U32 word, size_t, F32 weight) SOFT9_LAMBDA { return to_float(down.right(word)) * weight; });
+  }
+  const U32 mask = words(channel.largest() << shift);
+  sum.run(channel.shift / 32, scale / static_cast<float>(1U << shift), [&](U32 word, size_t, F32 weight) SOFT9_LAMBDA { return to_float(word & mask) * weight; });
+}
+
+// What a channel that the format lacks reads as.
+std::optional<float> missing_value(const Format& format, int c) {
+  if (format.use == Use::DepthAsRed) return c == kRed ? std::nullopt : std::optional(c == kAlpha ? 1.0F : 0);
+  if (format.is_depth() || format.channels[c].present() || (c == kBlue && format == kCompressedNormals)) return std::nullopt;
+  return format.missing_reads_one(c) ? 1.0F : 0;
+}
+
+HWY_NOINLINE void sum_other(const Sampler& sampler, const Format& format, const ChannelSum& sum, const Filtering& filtering, int c) {
+  if (const std::optional<float> value = missing_value(format, c))
+    return sum.run(0, *value, [](U32, size_t, F32 weight) SOFT9_LAMBDA { return weight; });
+
+  const AnyChannel channel(sampler, format, c), u(sampler, format, kRed), v(sampler, format, kGreen);
+  if (sampler.compares()) {
+    const DepthScale scale = depth_scale(tested_depth_bits(format));
+    const bool is_float = format.family == Family::FloatDepth;
+    return sum.run(0, 1, [&](U32 word, size_t at, F32 weight) SOFT9_LAMBDA {
+      const auto is_beyond = depth_codes(scale, is_float, get(filtering.reference, at)) > as_ints(channel.code(word));
+      return hn::IfThenZeroElse(hn::RebindMask(df32, is_beyond), weight);
+    });
+  }
+  const bool is_derived = c == kBlue && format == kCompressedNormals;
+  sum.run(channel.word(), 1, [&](U32 word, size_t, F32 weight) SOFT9_LAMBDA {
+    const F32 value = is_derived ? hn::Sqrt(clamp_to(all(1) - u(word) * u(word) - v(word) * v(word), all(1))) : channel(word);
+    return hn::IfThenZeroElse(weight == hn::Zero(df32), value * weight);  // a texel of no account may be infinite
+  });
+}
+
+// The one channel of four texels, unfiltered.
+void fetch_four(const Sampler& sampler, const Format& format, const SampleScratch& scratch, const Filtering& filtering) {
+  const AnyChannel channel(sampler, format, format.channels[kRed].present() ? kRed : kAlpha);
+  for (size_t c = 0; c < 4; ++c)
+    for (size_t at = 0; at < filtering.lanes && filtering.out[c] && !filtering.adds; at += kLanes32)
+      put(channel(get(scratch.words[0][(c + 1) % 4].data(), at)), filtering.out[c], at);
+}
+
+}  // namespace
+
+void filter_texels(const Sampler& sampler, const SampleScratch& scratch, const Filtering& filtering) {
+  const bool as_stored = sampler.format->block.width == 1 && !sampler.format->is_palette();
+  const Format& format = as_stored ? *sampler.format : kA8R8G8B8;
+  if (sampler.fetch4) return fetch_four(sampler, format, scratch, filtering);
+  for (int c = 0; c < 4; ++c) {
+    if (!filtering.out[c]) continue;
+    const ChannelSum sum(scratch, filtering, c, sampler.border[sampler.compares() ? kRed : c]);
+    const Channel channel = format.channels[c];
+    if (format.family == Family::Unorm && channel.present() && (!sampler.srgb || c == kAlpha)) {
+      sum_unsigned(sum, channel);
+    } else {
+      sum_other(sampler, format, sum, filtering, c);
+    }
+  }
+}
+
+}  // namespace soft9::SOFT9_ISA
+HWY_AFTER_NAMESPACE();

@@ -1,0 +1,66 @@
+// A texture as it is stored, and how to read it.
+#pragma once
+
+#include "format/colour.h"
+#include "format/format.h"
+#include "shader/code.h"
+
+namespace soft9 {
+
+enum class Addressing : uint8_t { Wrap = 1, Mirror, Clamp, Border, MirrorOnce };
+enum class MipFilter : uint8_t { None, Point, Linear };
+
+inline constexpr int kMostLevels = 16;
+inline constexpr int kMostAnisotropy = 16;
+
+// A level of detail up to this counts as 0, so that float error cannot make a 1:1 quad minify.
+inline constexpr float kLodTolerance = 0.01F;
+
+struct Sampler {
+  enum class Shape : uint8_t { Flat, Cube, Volume };
+
+  // Texels may be read with 64 bytes more after them.
+  const uint8_t* texels = nullptr;
+  const Format* format = nullptr;
+  const uint32_t* palette = nullptr;  // 256 of A8R8G8B8, and one more
+  Shape shape = Shape::Flat;
+  std::array<int32_t, 3> size{1, 1, 1};
+  std::array<uint32_t, kMostLevels> level_offsets{}, row_pitches{}, slice_pitches{};
+  uint32_t face_pitch = 0;
+
+  Range levels;  // that may be used
+  std::array<Addressing, 3> addressing{};
+  Colour border{};
+  bool magnifies_linearly = false;
+  bool minifies_linearly = false;
+  MipFilter mip_filter = MipFilter::None;
+  float lod_bias = 0;
+  int anisotropy = 1;
+  bool srgb = false;
+  bool fetch4 = false;
+
+  [[nodiscard]] bool compares() const { return format->is_depth() && !format->is_raw_depth(); }
+  [[nodiscard]] bool needs_lod() const { return levels.size() > 1 || magnifies_linearly != minifies_linearly || anisotropy > 1; }
+};
+
+template <class T>
+struct alignas(kCacheLine) Lanes : std::array<T, shader::kBatch> {};
+
+// What the steps of sampling hand each other.
+struct SampleScratch {
+  static constexpr int kTaps = 4;  // left and right above, then below
+
+  Lanes<float> u, v, lod;
+  Lanes<uint32_t> face_offset;
+  Lanes<int32_t> linear;                    // all ones where it is filtered
+  Lanes<float> probes, probe_u, probe_v;    // along the longer side of an anisotropic footprint
+  Lanes<int32_t> level;
+  Lanes<float> level_share, share, moved_u, moved_v;
+  std::array<Lanes<uint32_t>, kTaps> offsets, places;  // of a texel or its block, and of the texel in that
+  std::array<Lanes<float>, kTaps> weights;
+  Lanes<float> border_weight;
+  std::array<bool, shader::kBatch> neighbours;  // for each vector, whether each right tap follows its left one
+  std::array<std::array<Lanes<uint32_t>, kTaps>, 4> words;
+};
+
+}  // namespace soft9

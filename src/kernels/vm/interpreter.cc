@@ -1,0 +1,207 @@
+// Each instruction runs over a whole batch, which pays for finding it.
+#include <cassert>
+
+#include "kernels/vm/functions.h"
+#include "kernels/vm/operations.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace soft9::SOFT9_ISA {
+namespace {
+
+using shader::kBatch;
+using shader::Op;
+
+template <bool kUniform>
+class Operand {
+ public:
+  HWY_INLINE Operand(const float* slots, const float* uniforms, uint32_t place)
+      : value_(kUniform ? all(uniforms[place]) : hn::Zero(df32)), lanes_(kUniform ? nullptr : slots + place) {}
+  HWY_INLINE F32 operator[](size_t at) const { return kUniform ? value_ : get(lanes_, at); }
+
+ private:
+  F32 value_;
+  const float* lanes_;
+};
+
+class Step {
+ public:
+  HWY_INLINE Step(const Instruction& instruction, float* slots, const float* uniforms)
+      : instruction_(instruction), slots_(slots), uniforms_(uniforms) {}
+
+  // Sets the result to f(first operand, ...).
+  template <size_t kOperands, class F>
+  HWY_INLINE void map(const F& f) const {
+    const Operand<false> a = operand<false>(0);
+    if constexpr (kOperands == 1) {
+      fill([&](size_t i) SOFT9_LAMBDA { return f(a[i]); });
+    } else {
+      with_operand(1, [&](const auto b) SOFT9_LAMBDA {
+        if constexpr (kOperands == 2) {
+          fill([&](size_t i) SOFT9_LAMBDA { return f(a[i], b[i]); });
+        } else {
+          with_operand(2, [&](const auto c) SOFT9_LAMBDA { fill([&](size_t i) SOFT9_LAMBDA { return f(a[i], b[i], c[i]); }); });
+        }
+      });
+    }
+  }
+
+  template <class F>
+  HWY_INLINE void compare(const F& f) const {
+    map<2>([&](F32 a, F32 b) SOFT9_LAMBDA { return hn::VecFromMask(df32, f(a, b)); });
+  }
+
+  HWY_INLINE void broadcast() const {
+    const Operand<true> value = operand<true>(0);
+    fill([&](size_t i) SOFT9_LAMBDA { return value[i]; });
+  }
+
+  [[nodiscard]] HWY_INLINE bool holds_anywhere(size_t lanes) const {
+    const Operand<false> condition = operand<false>(0);
+    F32 any = condition[0];
+    for (size_t i = kLanes32; i < lanes; i += kLanes32) any = hn::Or(any, condition[i]);
+    return bits_of(as_ints(any) < ints(0)) != 0;
+  }
+
+ private:
+  template <bool kUniform>
+  [[nodiscard]] HWY_INLINE Operand<kUniform> operand(size_t which) const { return {slots_, uniforms_, instruction_.in[which]}; }
+
+  template <class Body>
+  HWY_INLINE void with_operand(size_t which, const Body& body) const {
+    if (instruction_.uniform_operands >> which & 1) return body(operand<true>(which));
+    body(operand<false>(which));
+  }
+
+  // Four vectors are read before any is written, so that the compiler need not fear for the order.
+  template <class Value>
+  HWY_INLINE void fill(const Value& value) const {
+    constexpr size_t kAtOnce = HWY_TARGET == HWY_EMU128 ? 1 : 4;
+    float* const out = slots_ + instruction_.out[0];
+    for (size_t i = 0; i < kBatch; i += kAtOnce * kLanes32) {
+      F32 results[kAtOnce];
+      unrolled<kAtOnce>([&](auto k) SOFT9_LAMBDA { results[k] = value(i + k * kLanes32); });
+      unrolled<kAtOnce>([&](auto k) SOFT9_LAMBDA { put(results[k], out, i + k * kLanes32); });
+    }
+  }
+
+  const Instruction& instruction_;
+  float* slots_;
+  const float* uniforms_;
+};
+
+// Between the two pixels of a lane's own row, or column.
+HWY_INLINE F32 ddx(F32 v) { return hn::DupOdd(v) - hn::DupEven(v); }
+HWY_INLINE F32 ddy(F32 v) {
+  const hn::Repartition<uint64_t, decltype(df32)> rows;
+  return as_floats(hn::DupOdd(hn::BitCast(rows, v))) - as_floats(hn::DupEven(hn::BitCast(rows, v)));
+}
+
+// Counts the turns of the loops that are running.
+class Loops {
+ public:
+  void begin(uint32_t turns) { left_[depth_++] = turns; }
+
+  // Says whether to go round again.
+  bool turn(bool wanted, uint32_t cost, Machine& machine) {
+    executed_ += cost;
+    if (--left_[depth_ - 1] > 0 && wanted) {
+      if (executed_ < shader::kMostExecuted) return true;
+      machine.exhausted = true;
+    }
+    --depth_;
+    return false;
+  }
+
+ private:
+  std::array<uint32_t, shader::kDeepestLoop> left_{};
+  size_t depth_ = 0;
+  uint32_t executed_ = 0;
+};
+
+}  // namespace
+
+void run_code(std::span<const Instruction> code, Machine& machine) {
+  float* const slots = machine.slot(0);
+  float* const uniforms = machine.uniforms;
+  Loops loops;
+  const Instruction* const end = code.data() + code.size();
+  for (const Instruction* next = code.data(); next != end; ++next) {
+    const Instruction& instruction = *next;
+    const Step step(instruction, slots, uniforms);
+    // clang-format off
+    switch (instruction.op) {
+      case Op::Add: step.map<2>([](F32 a, F32 b) SOFT9_LAMBDA { return a + b; }); break;
+      case Op::Sub: step.map<2>([](F32 a, F32 b) SOFT9_LAMBDA { return a - b; }); break;
+      case Op::Mul: step.map<2>([](F32 a, F32 b) SOFT9_LAMBDA { return a * b; }); break;
+      case Op::Div: step.map<2>([](F32 a, F32 b) SOFT9_LAMBDA { return a / b; }); break;
+      case Op::Min: step.map<2>([](F32 a, F32 b) SOFT9_LAMBDA { return lesser(a, b); }); break;
+      case Op::Max: step.map<2>([](F32 a, F32 b) SOFT9_LAMBDA { return greater(a, b); }); break;
+      case Op::And: step.map<2>([](F32 a, F32 b) SOFT9_LAMBDA { return hn::And(a, b); }); break;
+      case Op::Or: step.map<2>([](F32 a, F32 b) SOFT9_LAMBDA { return hn::Or(a, b); }); break;
+      case Op::Less: step.compare([](F32 a, F32 b) SOFT9_LAMBDA { return a < b; }); break;
+      case Op::LessEqual: step.compare([](F32 a, F32 b) SOFT9_LAMBDA { return a <= b; }); break;
+      case Op::Greater: step.compare([](F32 a, F32 b) SOFT9_LAMBDA { return a > b; }); break;
+      case Op::GreaterEqual: step.compare([](F32 a, F32 b) SOFT9_LAMBDA { return a >= b; }); break;
+      case Op::Equal: step.compare([](F32 a, F32 b) SOFT9_LAMBDA { return a == b; }); break;
+      case Op::NotEqual: step.compare([](F32 a, F32 b) SOFT9_LAMBDA { return hn::Not(a == b); }); break;
+      case Op::Mad: step.map<3>([](F32 a, F32 b, F32 c) SOFT9_LAMBDA { return a * b + c; }); break;
+      case Op::Lerp: step.map<3>([](F32 a, F32 b, F32 c) SOFT9_LAMBDA { return lerp(b, c, a); }); break;
+      case Op::Select:
+        step.map<3>([](F32 a, F32 b, F32 c) SOFT9_LAMBDA { return hn::IfVecThenElse(a, b, c); });
+        break;
+      case Op::Copy: step.map<1>([](F32 a) SOFT9_LAMBDA { return a; }); break;
+      case Op::Not: step.map<1>([](F32 a) SOFT9_LAMBDA { return hn::Not(a); }); break;
+      case Op::Abs: step.map<1>([](F32 a) SOFT9_LAMBDA { return hn::Abs(a); }); break;
+      case Op::Saturate: step.map<1>([](F32 a) SOFT9_LAMBDA { return clamp_to(a, all(1)); }); break;
+      case Op::Floor: step.map<1>([](F32 a) SOFT9_LAMBDA { return hn::Floor(a); }); break;
+      case Op::Rcp: step.map<1>([](F32 a) SOFT9_LAMBDA { return finite_rcp(a); }); break;
+      case Op::Rsq: step.map<1>([](F32 a) SOFT9_LAMBDA { return finite_rsq(a); }); break;
+      case Op::Sqrt: step.map<1>([](F32 a) SOFT9_LAMBDA { return hn::Sqrt(a); }); break;
+      case Op::Exp2: step.map<1>([](F32 a) SOFT9_LAMBDA { return finite_exp2(a); }); break;
+      case Op::Log2: step.map<1>([](F32 a) SOFT9_LAMBDA { return finite_log2(a); }); break;
+      case Op::Sin: step.map<1>([](F32 a) SOFT9_LAMBDA { return sine(a, 0); }); break;
+      case Op::Cos: step.map<1>([](F32 a) SOFT9_LAMBDA { return sine(a, 0.25F); }); break;
+      case Op::Ddx: step.map<1>([](F32 a) SOFT9_LAMBDA { return ddx(a); }); break;
+      case Op::Ddy: step.map<1>([](F32 a) SOFT9_LAMBDA { return ddy(a); }); break;
+
+      case Op::Broadcast: step.broadcast(); break;
+      case Op::Keep: std::memcpy(uniforms + instruction.which, slots + instruction.in[0], sizeof(float)); break;
+
+      case Op::Element: read_element(instruction, machine); break;
+      case Op::Lookup: look_up(instruction, machine); break;
+      case Op::Interpolate: interpolate(instruction, machine); break;
+      case Op::Builtin: read_builtin(instruction, machine); break;
+      case Op::Sample: case Op::SampleBiased: case Op::SampleLevel: sample_texture(instruction, machine); break;
+      case Op::LoadTarget: load_target(instruction, machine); break;
+
+      case Op::If: if (!step.holds_anywhere(machine.lanes)) next += instruction.jump; break;
+      case Op::Loop: loops.begin(instruction.which); break;
+      case Op::EndLoop: {
+        const bool wanted = instruction.in[0] == shader::kNoOperand || step.holds_anywhere(machine.lanes);
+        if (loops.turn(wanted, instruction.which, machine)) next -= instruction.jump;
+        break;
+      }
+      case Op::EachSample: machine.fragments->samples = {0, 1}; break;
+      case Op::NextSample: {
+        Range& samples = machine.fragments->samples;
+        samples = {samples.end, samples.end + 1};
+        if (samples.begin < machine.fragments->state->samples) next -= instruction.jump;
+        break;
+      }
+
+      case Op::Position: write_position(instruction, machine); break;
+      case Op::Output: write_output(instruction, machine); break;
+      case Op::Kill: if (!kill(instruction, machine)) return; break;
+      case Op::Cover: if (!cover_by_alpha(instruction, machine)) return; break;
+      case Op::TestDepth: if (!test_depth_late(instruction, machine)) return; break;
+      case Op::StoreTarget: store_target(instruction, machine); break;
+      default: assert(!"an operation that is only in the graph");
+    }
+    // clang-format on
+  }
+}
+
+DrawKernels draw_kernels() { return {run_code, cover, flush, draw_upright}; }
+
+}  // namespace soft9::SOFT9_ISA
+HWY_AFTER_NAMESPACE();

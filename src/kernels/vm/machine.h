@@ -1,0 +1,77 @@
+// What the interpreter works on.
+#pragma once
+
+#include <span>
+
+#include "kernels/texture/sampler.h"
+
+namespace soft9 {
+
+using Float4 = std::array<float, 4>;
+
+// Has Direct3D's values.
+enum class ElementType : uint8_t {
+  OneFloat, TwoFloats, ThreeFloats, FourFloats, PackedColour, UByte4, Short2, Short4, UByte4N, Short2N, Short4N, UShort2N, UShort4N,
+  UDec3, Dec3N, Half2, Half4,
+};
+
+struct VertexElement {
+  uint32_t offset = 0;
+  ElementType type{};
+};
+
+// Positions on the target are snapped to this fraction of a pixel, with pixel centres on whole coordinates.
+inline constexpr int kSubpixelBits = 8;
+inline constexpr int kSubpixels = 1 << kSubpixelBits;
+inline constexpr float kGuardBand = 32768;
+inline constexpr float kSmallestW = 1e-30F;
+
+// A shaded vertex starts with this. Its varyings follow.
+struct VertexHead {
+  static constexpr int32_t kNeedsClipping = INT32_MIN;  // in x; the rest of its half means nothing then
+
+  Float4 position;  // as the program gave it
+  int32_t x, y;
+  float z, inverse_w;
+
+  [[nodiscard]] const float* varyings() const { return reinterpret_cast<const float*>(this + 1); }
+};
+
+// From a program's position to the target.
+struct Projection {
+  bool pretransformed = false;  // then nothing is scaled, and w is 1 / w already
+  bool clips_depth = true;
+  std::array<float, 3> scale{1, 1, 1}, offset{};
+};
+
+// Records can be read, and vertices written, up to the next multiple of 16 and 16 bytes beyond.
+struct VertexBatch {
+  const uint8_t* records;
+  size_t record_bytes;
+  uint8_t* vertices;
+  size_t vertex_bytes;
+  size_t count;
+  const VertexElement* elements;
+  const Projection* projection;
+};
+
+struct Fragments;
+
+struct Machine {
+  std::array<Lanes<float>, shader::kMostSlots> slots;
+  SampleScratch sampling;
+
+  float* uniforms = nullptr;
+  std::span<const Float4> table;  // for Lookup
+  const Sampler* samplers = nullptr;
+  size_t lanes = 0;  // that matter: a multiple of 16
+  const VertexBatch* vertices = nullptr;
+  Fragments* fragments = nullptr;
+  bool exhausted = false;  // some loop was cut short
+
+  [[nodiscard]] float* slot(uint32_t operand) {
+    return operand == shader::kNoOperand ? nullptr : reinterpret_cast<float*>(slots.data()) + operand;
+  }
+};
+
+}  // namespace soft9

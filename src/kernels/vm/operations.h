@@ -1,0 +1,41 @@
+// The operations that are too long for the interpreter's own loop, and where they are.
+#pragma once
+
+#include "kernels/output/fragments.h"
+
+namespace soft9::SOFT9_ISA {
+
+using shader::Instruction;
+
+// vm/interpreter.cc
+void run_code(std::span<const Instruction> code, Machine& machine);
+
+// vm/vertices.cc
+void read_element(const Instruction& instruction, Machine& machine);
+void look_up(const Instruction& instruction, Machine& machine);
+void write_position(const Instruction& instruction, Machine& machine);
+void write_output(const Instruction& instruction, Machine& machine);
+
+// texture/sample.cc
+void sample_texture(const Instruction& instruction, Machine& machine);
+
+// output/interpolate.cc
+void find_barycentrics(Fragments& fragments);
+void interpolate(const Instruction& instruction, Machine& machine);
+void read_builtin(const Instruction& instruction, Machine& machine);
+
+// output/cover.cc. Those that drop pixels say whether any are left.
+void cover(const Coverage& coverage, Fragments& fragments);
+void flush(Fragments& fragments);
+bool kill(const Instruction& instruction, Machine& machine);
+bool cover_by_alpha(const Instruction& instruction, Machine& machine);
+bool test_depth_late(const Instruction& instruction, Machine& machine);
+
+// output/targets.cc
+void load_target(const Instruction& instruction, Machine& machine);
+void store_target(const Instruction& instruction, Machine& machine);
+
+// output/upright.cc
+bool draw_upright(const UprightDraw& draw, const Interpolants& interpolants, const Rect& area, const Image& target);
+
+}  // namespace soft9::SOFT9_ISA

@@ -1,0 +1,35 @@
+// A vertex and a pixel program that fit each other.
+#pragma once
+
+#include "kernels/vm/machine.h"
+#include "pipeline/key.h"
+#include "pipeline/tinted_texture.h"
+
+namespace soft9 {
+
+// A bit for each varying.
+using Varyings = uint64_t;
+
+struct LinkedProgram {
+  shader::Program vertex, pixel;
+  std::optional<TintedTexture> tinted;  // if that is all that the pixel program makes
+
+  // After its head a shaded vertex has the pixel program's varyings, then its distances from the clip planes,
+  // and then its size as a point.
+  size_t clip_planes = 0;
+  size_t vertex_bytes = 0;
+  [[nodiscard]] size_t varyings() const { return pixel.varyings.size(); }
+  [[nodiscard]] const float* clip_distances(const VertexHead& v) const { return v.varyings() + varyings(); }
+  [[nodiscard]] float point_size(const VertexHead& v) const { return clip_distances(v)[clip_planes]; }
+
+  // What translating a draw's state would otherwise search the code for.
+  bool vertex_looks_up = false, pixel_looks_up = false;
+  bool tests_depth_late = false, writes_depth = false;
+  bool reads_targets = false, needs_barycentrics = false, needs_centroids = false;
+
+  [[nodiscard]] bool fits_machine() const { return std::max(vertex.slots, pixel.slots) <= shader::kMostSlots; }
+};
+
+LinkedProgram link(const ProgramKey& key);
+
+}  // namespace soft9

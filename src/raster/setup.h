@@ -1,0 +1,89 @@
+// A primitive's edges and planes. They depend on its corners alone, so every tile, and every pass over the same
+// geometry, finds the same values.
+#pragma once
+
+#include <cmath>
+
+#include "geometry/corner.h"
+
+namespace soft9 {
+
+using Edges = std::array<Edge, 3>;
+
+// With the inside on its right. A sample on a top or a left edge is inside.
+constexpr Edge edge_between(Point from, Point to) {
+  const int32_t a = from.y - to.y, b = to.x - from.x;
+  const bool is_top_or_left = a > 0 || (a == 0 && b > 0);
+  return {a, b, -(int64_t{a} * from.x + int64_t{b} * from.y) - (is_top_or_left ? 0 : 1)};
+}
+
+constexpr Edges edges_of(const Corners& t, bool clockwise) {
+  const Point a = t[0].at, b = t[clockwise ? 1 : 2].at, c = t[clockwise ? 2 : 1].at;
+  return {edge_between(a, b), edge_between(b, c), edge_between(c, a)};
+}
+
+// Drops the edges that the whole area is inside. False if it is outside one.
+inline bool trim_edges(Coverage& coverage) {
+  const Rect& area = coverage.area;
+  for (Edge& e : coverage.edges) {
+    // At the middle of the area, and from there to its corners.
+    const int64_t middle = e.c + (int64_t{e.a} * (area.left + area.right - 1) + int64_t{e.b} * (area.top + area.bottom - 1)) * (kSubpixels / 2);
+    const int64_t spread = (int64_t{std::abs(e.a)} * area.width() + int64_t{std::abs(e.b)} * area.height()) * (kSubpixels / 2);
+    if (middle + spread < 0) return false;
+    if (middle - spread >= 0) e = {};
+  }
+  return true;
+}
+
+// The planes start from the first corner. Along an upright side, what does not change stays exactly the same.
+inline void set_planes(const Corners& t, int64_t turn, const RasterState& raster, Interpolants& out) {
+  const auto& [a, b, c] = t;
+  const float per_area = kSubpixels / static_cast<float>(turn);
+  const auto slope = [&](int side) { return static_cast<float>(side) * per_area; };
+  const float b_ddx = slope(c.at.y - a.at.y), b_ddy = slope(a.at.x - c.at.x);
+  const float c_ddx = slope(a.at.y - b.at.y), c_ddy = slope(b.at.x - a.at.x);
+  const auto plane = [&](float at_a, float at_b, float at_c, float extra) -> Interpolants::Plane {
+    return {at_a, (at_b - at_a) * b_ddx + (at_c - at_a) * c_ddx, (at_b - at_a) * b_ddy + (at_c - at_a) * c_ddy, extra};
+  };
+
+  const float largest = std::max({a.inverse_w, b.inverse_w, c.inverse_w});
+  const float first = a.inverse_w / largest, second = b.inverse_w / largest, third = c.inverse_w / largest;
+  out.second = {0, b_ddx * second, b_ddy * second, static_cast<float>(a.at.x) / kSubpixels};
+  out.third = {0, c_ddx * third, c_ddy * third, static_cast<float>(a.at.y) / kSubpixels};
+  out.sum = plane(first, second, third, 1 / largest);
+  out.depth = plane(a.z, b.z, c.z, 1);
+  out.depth.at_origin += raster.depth_bias + raster.slope_bias * std::max(std::abs(out.depth.ddx), std::abs(out.depth.ddy));
+  out.corners = {a.varyings, b.varyings, c.varyings};
+  out.by_sample = raster.antialiased;
+}
+
+// A line takes one pixel for each step along its longer direction, from the one nearest its start up to the one
+// nearest its end. With `last_pixel` it takes that too, if it reaches its centre.
+struct LineSetup {
+  LineSetup(Point from, Point to, bool last_pixel) : is_steep(std::abs(to.y - from.y) > std::abs(to.x - from.x)) {
+    const auto turned = [&](Point p) { return is_steep ? Point{p.y, p.x} : p; };
+    Point start = turned(from), end = turned(to);
+    const int first = first_centre_from(start.x - kSubpixels / 2), last = first_centre_from(end.x - kSubpixels / 2);
+    Range steps{first, last + (last_pixel && end.x >= last * kSubpixels)};
+    if (end.x < start.x) {
+      steps = {last + !(last_pixel && end.x <= last * kSubpixels), first + 1};
+      std::swap(start, end);
+    }
+    end.x = std::max(end.x, start.x + 1);
+
+    // From half a pixel above the line, to just short of half a pixel below it.
+    const int32_t a = start.y - end.y, b = end.x - start.x;
+    const int64_t on_line = -(int64_t{a} * start.x + int64_t{b} * start.y), reach = int64_t{b} * (kSubpixels / 2);
+    edges = {Edge{a, b, on_line + reach}, Edge{-a, -b, reach - on_line - 1}};
+    pixels = {steps.begin, 0, steps.end, kMaxSide};
+    if (!is_steep) return;
+    for (Edge& e : edges) std::swap(e.a, e.b);
+    pixels = {0, steps.begin, kMaxSide, steps.end};
+  }
+
+  bool is_steep;
+  Edges edges;
+  Rect pixels;
+};
+
+}  // namespace soft9

@@ -1,0 +1,32 @@
+// The device's state as a draw needs it, with the resources that it uses.
+#pragma once
+
+#include "geometry/draw_call.h"
+#include "runtime/resource.h"
+
+namespace soft9 {
+
+struct SampledTexture {
+  Resource* texture;
+  Resource* texels;  // the same, or its snapshot
+  bool by_vertices;
+};
+
+struct Attachment {
+  const Surface* surface = nullptr;  // whether or not this draw uses it, so that a pass can go on
+  bool is_read = false;
+  bool is_written = false;
+};
+
+struct DrawState {
+  static constexpr size_t kDepthStencil = shader::kTargets;
+
+  Pipeline pipeline;
+  PipelineVersion version{};
+  std::shared_ptr<const LinkedProgram> program;
+  std::array<Attachment, shader::kTargets + 1> attachments;
+  std::vector<SampledTexture> textures;
+  std::vector<std::shared_ptr<SampleCount>> counts;
+};
+
+}  // namespace soft9

@@ -1,0 +1,63 @@
+// The operations of a program, and the form in which the interpreter runs them.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+namespace soft9::shader {
+
+// A program runs on this many lanes at once: 16 quads of pixels, or 64 vertices.
+inline constexpr int kBatch = 64;
+
+// Each value of each lane is a float. A condition is one whose bits are all set, or all clear.
+#define SOFT9_OPS(X)                                                                                       \
+  /* Only in the graph. */                                                                                 \
+  X(Constant) X(Uniform) X(Input) X(Part) X(Phi) X(Move) X(EndIf)                                          \
+  /* Arithmetic: of two, three and one values. Only operands after the first may be uniform. */            \
+  X(Add) X(Sub) X(Mul) X(Div) X(Min) X(Max) X(Less) X(LessEqual) X(Greater) X(GreaterEqual) X(Equal)       \
+  X(NotEqual) X(And) X(Or) X(Mad) X(Lerp) X(Select)                                                        \
+  X(Copy) X(Not) X(Abs) X(Saturate) X(Floor) X(Rcp) X(Rsq) X(Sqrt) X(Exp2) X(Log2) X(Sin) X(Cos) X(Ddx)    \
+  X(Ddy)                                                                                                   \
+  /* Between uniforms and slots. */                                                                        \
+  X(Broadcast) X(Keep)                                                                                     \
+  /* Reads, most with four results. */                                                                     \
+  X(Element) X(Lookup) X(Interpolate) X(Builtin) X(Sample) X(SampleBiased) X(SampleLevel) X(LoadTarget)    \
+  /* Control. */                                                                                           \
+  X(If) X(Loop) X(EndLoop) X(EachSample) X(NextSample)                                                     \
+  /* Effects. */                                                                                           \
+  X(Position) X(Output) X(Kill) X(Cover) X(TestDepth) X(StoreTarget)
+
+enum class Op : uint8_t {
+#define SOFT9_NAME(name) name,
+  SOFT9_OPS(SOFT9_NAME)
+#undef SOFT9_NAME
+};
+
+constexpr bool is_arithmetic(Op op) { return op >= Op::Add && op <= Op::Ddy; }
+constexpr bool is_effect(Op op) { return op >= Op::Position; }
+
+enum class Builtin : uint8_t { X, Y, Depth, W, Face };
+
+// One batch stops looping once it has been through this many of a shader's instructions.
+inline constexpr uint32_t kMostExecuted = 1 << 17;
+inline constexpr int kDeepestLoop = 4;
+inline constexpr int kMostSlots = 2048;
+
+// An operand is a slot's offset in floats, or the index of a uniform.
+inline constexpr uint32_t kNoOperand = UINT32_MAX;
+
+struct Instruction {
+  Op op;
+  uint8_t uniform_operands = 0;  // a bit for each
+  // Which element, group of varyings, builtin, sampler or target. For a loop its count, and for its end the
+  // number of instructions that one turn is charged.
+  uint32_t which = 0;
+  uint32_t jump = 0;  // how many instructions If skips, or how many the end of a loop goes back
+  std::array<uint32_t, 4> in{kNoOperand, kNoOperand, kNoOperand, kNoOperand};
+  std::array<uint32_t, 4> out{kNoOperand, kNoOperand, kNoOperand, kNoOperand};
+};
+
+// Marks an Interpolate whose values are taken inside the covered part of a pixel.
+inline constexpr uint32_t kCentroid = 1 << 8;
+
+}  // namespace soft9::shader

@@ -1,0 +1,40 @@
+// A Builder's graph, lowered to what the interpreter runs.
+#pragma once
+
+#include <string>
+
+#include "shader/builder.h"
+
+namespace soft9::shader {
+
+struct Program {
+  std::vector<Instruction> uniform_code;  // runs once a draw, and completes its uniforms
+  std::vector<Instruction> code;
+  int slots = 0;
+
+  std::vector<UniformSource> sources;  // of the first uniforms
+  std::vector<float> uniforms;         // as each draw starts with them: after those, the constants
+
+  // What the instructions' `which` counts in.
+  std::vector<Varying> varyings;   // in groups of four
+  std::vector<Semantic> elements;
+  std::vector<uint32_t> samplers;
+
+  [[nodiscard]] bool has(Op op) const;
+};
+
+struct Lowered {
+  Program program;
+  // For each Input node its varying, and for each uniform node that `code` uses, its uniform.
+  std::vector<uint32_t> places;
+};
+
+Lowered lower(const Builder& builder);
+
+// One instruction a line.
+std::vector<std::string> listing(const Program& program);
+
+// An Element is read by this.
+constexpr uint32_t element_code(Semantic semantic) { return static_cast<uint32_t>(semantic.usage) << 8 | semantic.index; }
+
+}  // namespace soft9::shader
