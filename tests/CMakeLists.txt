@@ -31,7 +31,7 @@ function(soft9_add_test name)
   set_tests_properties(${name} PROPERTIES TIMEOUT 900)
 endfunction()
 
-add_library(api_support STATIC support/api.cc)
+add_library(api_support STATIC support/api.cc support/assembler.cc)
 target_compile_options(api_support PRIVATE -O1)
 target_link_libraries(api_support PUBLIC soft9_headers model GTest::gtest_main $<$<BOOL:${WIN32}>:dxguid>)
 
