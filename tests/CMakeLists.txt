@@ -45,6 +45,7 @@ endfunction()
 
 soft9_add_api_tests(api)
 soft9_add_api_tests(draw)
+soft9_add_api_tests(shaders)
 
 if(WIN32)
   soft9_add_api_tests(gdi)
