@@ -13,7 +13,8 @@ struct Sum {
 };
 
 constexpr const char* kSinCosConstants =
-    "def c8, -1.5500992e-6, -2.1701389e-5, 0.0026041667, 0.00026041668 | def c9, -0.020833334, -0.125, 1, "
+    "def c8, -0.0000015500992, -0.000021701389, 0.0026041667, 0.00026041668 | def c9, -0.020833334, -0.125, "
+    "1, "
     "0.5";
 
 class Arithmetic : public EachVersion {
@@ -268,6 +269,27 @@ TEST_F(Arithmetic, RunsWithDefinitionsThatAreNotFinite) {
   for (const std::string& version : names_of(kEvery)) {
     use_body(version, "def c0, nan, inf, -inf, 0.75", "mov r0, c0 | add r0, r0, r0 | mov r0, r0.w");
     EXPECT_TRUE(drawn().is(splat(1.5))) << version;
+  }
+}
+
+TEST_F(Arithmetic, GivesTheSameBitsOnEveryMachine) {
+  const char* const body =
+      "add r1, $1, c0 | rcp r0.x, r1.x | rsq r0.y, r1.y | exp r0.z, r1.x | log r0.w, r1.y | nrm r2, r0 |"
+      "pow r3, r2.x, r1.y | sincos r4.xy, r2.z | mad r2, r2, r3, r0 | lrp r0, r4.xyxy, r2, r1 | dp4 r0.w, "
+      "r0, r2";
+  for (const std::string& version : names_of(kModel3)) {
+    std::vector<Vec4> first;
+    for (const auto& [simd, threads] : kMachines) {
+      open_on(simd, threads);
+      prepare();
+      ASSERT_OK(device->SetRenderTarget(0, target(197, 131, kFloats)));
+      set_constants(0, {{0.3F, 0.7F, 1.1F, 0}});
+      use_body(version, "", body);
+      const Image image = drawn({position(), texcoord(0, unit_square)});
+      ASSERT_NE(image(10, 10), image(11, 10));
+      if (first.empty()) first = image.values;
+      EXPECT_TRUE(image.values == first) << version << " on " << simd;
+    }
   }
 }
 

@@ -72,10 +72,13 @@ TEST_F(Instancing, DrawsInOrder) {
 }
 
 TEST_F(Instancing, DrawsOnceWithoutIndices) {
+  ASSERT_OK(device->SetStreamSource(1, vertex_buffer(std::vector<Vec4>(9, kZeros)), 0, 16));
+  ASSERT_OK(device->SetStreamSource(2, vertex_buffer(std::vector<Vec4>(9, kOnes)), 0, 16));
+  set({{D3DRS_ALPHABLENDENABLE, TRUE}, {D3DRS_DESTBLEND, D3DBLEND_ONE}});
   set_frequencies(9, 1);
-  clear();
+  clear(0);
   ASSERT_OK(device->DrawPrimitive(D3DPT_TRIANGLESTRIP, 1, 2));
-  EXPECT_EQ(std::ranges::count(result().values, result()(7, 7)), 63);
+  EXPECT_EQ(result()(0, 0), kOnes);
 }
 
 TEST_F(Instancing, FrequenciesAreCheckedAndKept) {
@@ -98,6 +101,13 @@ TEST_F(Instancing, FrequenciesAreVertexState) {
   for (const UINT stream : {0, 1, 2}) ASSERT_OK(device->SetStreamSourceFreq(stream, 1));
   ASSERT_OK(block->Apply());
   EXPECT_TRUE(instances().is(numbered(9, 2)));
+}
+
+TEST_F(Instancing, NeverReadsPastAStream) {
+  set_frequencies(5000, 1);
+  clear();
+  const bool refused = FAILED(device->DrawIndexedPrimitive(D3DPT_TRIANGLELIST, 1, 0, 4, 0, 2));
+  EXPECT_TRUE(result().is(numbered(refused ? 0 : 64)));
 }
 
 }  // namespace

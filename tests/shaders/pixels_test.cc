@@ -23,7 +23,7 @@ TEST_F(PixelStage, KnowsItsPlaceInTheTarget) {
   EXPECT_TRUE(result().is([&](float x, float y) { return x >= 3 && y >= 1 ? place(x, y) : kCleared; }));
 
   ASSERT_OK(device->SetRenderTarget(0, target(301, 203, kFloats)));
-  EXPECT_TRUE(drawn().is(place, 0));
+  EXPECT_TRUE(drawn({position()}, corners(-1, -1, 9, 9)).is(place, 0));
 }
 
 TEST_F(PixelStage, FrontFacesAreClockwise) {
@@ -200,6 +200,21 @@ TEST_F(PixelStage, WrapsCoordinatesByTheirUsageIndex) {
         return vec(direct, wrapped, direct, wrapped);
       },
       1e-3));
+}
+
+TEST_F(PixelStage, ItsDepthIsTestedAgainstEachSample) {
+  use_target(kArgb, 4);
+  ASSERT_OK(device->SetDepthStencilSurface(depth(kSide, kSide, D3DFMT_D24S8, 4)));
+  clear_depth(1);
+  set({{D3DRS_ZENABLE, TRUE}, {D3DRS_MULTISAMPLEMASK, 4}});
+  use_pixel_shader("ps_2_0 | mov oC0, c0 | mov oDepth, c1.x");
+  set_ps_constants(0, {kZeros, splat(0.25)});
+  clear(0);
+  draw({position(0.75)});
+  set({{D3DRS_MULTISAMPLEMASK, 15}});
+  set_ps_constants(0, {kOnes, splat(0.5)});
+  draw({position(0.125)});
+  EXPECT_TRUE(result().is(splat(0.75), kByte));
 }
 
 }  // namespace

@@ -201,7 +201,7 @@ TEST_F(Sampling, DecodesSrgbColoursBeforeFiltering) {
   const Vec4 decoded = vec(0.215861, 0.003035, 0.5, 128 / 255.0);
   for (const DWORD state : {1, 0, 3, 2}) {
     set_sampler(0, {{D3DSAMP_SRGBTEXTURE, state}});
-    EXPECT_TRUE(at(splat(0.5)).is(state & 1 ? decoded : plain_values, kFiltered)) << state;
+    EXPECT_TRUE(at(splat(0.5)).is(state & 1 ? decoded : plain_values, 0.002)) << state;
   }
 }
 
@@ -269,6 +269,18 @@ TEST_F(Sampling, APixelMayReadItsOwnTexel) {
   use_pixel_shader("ps_2_0 | dcl t0 | dcl_2d s0 | texld r0, t0, s0 | add r0, r0, t0 | mov oC0, r0");
   for (int i = 0; i < 3; ++i) draw({position(), texcoord(0, unit_square)});
   EXPECT_TRUE(result().is([](float x, float y) { return vec(3 * (x + 0.5) / 8, 3 * (y + 0.5) / 8, 0, 3); }));
+}
+
+// Without the shader, this quad would be a plain copy.
+TEST_F(Sampling, AQuadDrawnTexelForPixelStillRunsItsShader) {
+  use_target(kArgb);
+  const Texture source = texture(kSide, kSide, 1, 0, D3DPOOL_MANAGED);
+  paint(level_of(source), position_colour);
+  bind(0, source, D3DTEXF_POINT);
+  use("", "ps_2_0 | dcl t0 | dcl_2d s0 | texld r0, t0, s0 | mov r0, r0.wzyx | mov oC0, r0");
+  EXPECT_TRUE(drawn({transformed(), texcoord(0, unit_square)}).is([](float x, float y) {
+    return vec(1, x / 255, y / 255, 64 / 255.0);
+  }));
 }
 
 }  // namespace

@@ -252,4 +252,32 @@ TEST_F(Vendor, DepthBoundsTestWhatIsAlreadyStored) {
   EXPECT_TRUE(drawn({position(0.01F)}).is(kZeros));
 }
 
+TEST_F(Vendor, ReszTakesTheFirstSample) {
+  const Texture copied = use_depth_texture();
+  use_target(kArgb, 4);
+  ASSERT_OK(device->SetDepthStencilSurface(depth(kSide, kSide, D3DFMT_D24S8, 4)));
+  clear_depth(1);
+  for (const auto& [mask, z] : {std::pair{1, 0.5F}, {14, 0.25F}}) {
+    set({{D3DRS_MULTISAMPLEMASK, mask}});
+    draw({position(z)});
+  }
+  bind(0, copied);
+  set({{D3DRS_POINTSIZE, kResolveDepth}});
+  use_target(kFloats);
+  EXPECT_TRUE(sampled(copied).is(splat(0.5)));
+}
+
+TEST_F(Vendor, Fetch4LeavesVolumesAlone) {
+  Com<IDirect3DVolumeTexture9> volume;
+  ASSERT_OK(device->CreateVolumeTexture(2, 1, 1, 1, 0, D3DFMT_L8, D3DPOOL_MANAGED, volume.out(), nullptr));
+  D3DLOCKED_BOX box{};
+  ASSERT_OK(volume->LockBox(0, &box, nullptr, 0));
+  *static_cast<uint16_t*>(box.pBits) = 0xFF33;
+  volume->UnlockBox(0);
+  bind(0, volume, D3DTEXF_POINT);
+  fetch_four(true);
+  use_pixel_shader("ps_2_0 | dcl t0 | dcl_volume s0 | texld r0, t0, s0 | mov oC0, r0");
+  EXPECT_TRUE(at(splat(0.25)).is(vec(0.2, 0.2, 0.2, 1)));
+}
+
 }  // namespace
