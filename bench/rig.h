@@ -62,7 +62,8 @@ inline void fill_randomly(IDirect3DSurface9* surface) {
   surface->GetDesc(&desc);
   D3DLOCKED_RECT locked{};
   check(surface->LockRect(&locked, nullptr, 0), "LockRect");
-  const size_t rows = is_planar(desc.Format) ? desc.Height * 3 / 2 : desc.Height;
+  size_t rows = is_planar(desc.Format) ? desc.Height * 3 / 2 : desc.Height;
+  if (desc.Format == D3DFMT_DXT1) rows /= 4;
   const bool floats = desc.Format >= D3DFMT_R16F && desc.Format <= D3DFMT_A32B32G32R32F;
   uint64_t state = 1;
   auto* const words = static_cast<uint32_t*>(locked.pBits);

@@ -1,0 +1,35 @@
+// What draw_bench draws. Every scene fills a 1920x1080 target, and starts from the device's default state.
+#pragma once
+
+#include <functional>
+
+#include "rig.h"
+
+namespace bench {
+
+// The calls between BeginScene and EndScene. It owns whatever they use.
+using Frame = std::function<void(size_t turn)>;
+
+struct Scene {
+  std::string name;
+  std::function<Frame(IDirect3DDevice9&)> prepare;  // makes the resources and sets the state; not timed
+  DWORD clears = 0;                                 // what each frame starts by clearing
+  bool depth = false;
+  D3DMULTISAMPLE_TYPE samples = D3DMULTISAMPLE_NONE;  // a multisampled frame ends with a resolve
+  const char* vertex_shader = nullptr;
+  const char* pixel_shader = nullptr;
+};
+
+inline constexpr D3DCOLOR kSky = 0xFF9DB8D8;  // the colour of clears and of fog
+
+std::vector<Scene> scenes_2d();
+std::vector<Scene> scenes_of_pixel_shaders();
+std::vector<Scene> scenes_3d();
+
+inline void set_filters(IDirect3DDevice9& device, DWORD sampler, DWORD filter, DWORD mips = D3DTEXF_NONE) {
+  device.SetSamplerState(sampler, D3DSAMP_MAGFILTER, filter);
+  device.SetSamplerState(sampler, D3DSAMP_MINFILTER, filter);
+  device.SetSamplerState(sampler, D3DSAMP_MIPFILTER, mips);
+}
+
+}  // namespace bench
