@@ -92,6 +92,19 @@ Frame picture_at_depth(IDirect3DDevice9& device, float z) {
   return picture(device, front);
 }
 
+// As a chart draws them: each is 1,900 pixels long, and rises or falls by up to 500.
+Frame shallow_lines(IDirect3DDevice9& device) {
+  std::mt19937 random(1);
+  Vertices ends;
+  for (int i = 0; i < 1000; ++i)
+    ends.push_back({i % 2 ? 1910.0F : 10.0F, static_cast<float>(290 + random() % 500), 0, 1,
+                    static_cast<D3DCOLOR>(random()), 0, 0});
+  set_state(device, nullptr, D3DTEXF_POINT, FALSE);
+  return [&device, ends](size_t) {
+    check(device.DrawPrimitiveUP(D3DPT_LINELIST, 500, ends.data(), sizeof(Vertex)), "DrawPrimitiveUP");
+  };
+}
+
 // As a glyph is added to an atlas, and drawn.
 Frame small_update(IDirect3DDevice9& device, D3DFORMAT format, int rows, int bytes_in_row) {
   const std::shared_ptr<IDirect3DTexture9> atlas = random_texture(device, 2048, 2048, format);
@@ -126,6 +139,7 @@ std::vector<Scene> scenes_2d() {
        [](auto& d) { return crowd(d, crowds().rotated, true, D3DTEXF_LINEAR); }},
       {"Draw: 20,000 blended Gouraud triangles",
        [](auto& d) { return crowd(d, crowds().triangles, false, D3DTEXF_POINT); }},
+      {"Lines: 500 long, shallow ones", shallow_lines},
       {"Quad: tinted", [](auto& d) { return picture(d, quad(960, 540, 1920, 1080, 0xFFE0A060)); }},
       {"Quad: flipped", [](auto& d) { return picture(d, quad(960, 540, -1920, -1080)); }},
       {"Quad: unaligned", [](auto& d) { return picture(d, quad(960.3F, 540.7F, 1921.3F, 1081.9F)); }},

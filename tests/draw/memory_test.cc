@@ -19,26 +19,32 @@ class Footprint : public FixedFunction {
 #endif
   }
 
-  static double resident_mebibytes() {
+  // Reserved memory includes what has been allocated for queued work, but not touched yet.
+  enum class Measure { Resident, Reserved };
+
+  static double mebibytes(Measure measure) {
 #ifdef _WIN32
     PROCESS_MEMORY_COUNTERS counters{};
     EXPECT_TRUE(K32GetProcessMemoryInfo(GetCurrentProcess(), &counters, sizeof counters));
-    return static_cast<double>(counters.WorkingSetSize) / (1 << 20);
+    return static_cast<double>(measure == Measure::Resident ? counters.WorkingSetSize
+                                                            : counters.PagefileUsage) /
+           (1 << 20);
 #else
     double all = 0, resident = 0;
     EXPECT_TRUE(std::ifstream("/proc/self/statm") >> all >> resident);
-    return resident * static_cast<double>(sysconf(_SC_PAGESIZE)) / (1 << 20);
+    return (measure == Measure::Resident ? resident : all) * static_cast<double>(sysconf(_SC_PAGESIZE)) /
+           (1 << 20);
 #endif
   }
 
   // The most that the process grows by while a step is repeated.
-  double growth(int steps, const std::function<void(int)>& step) {
+  double growth(int steps, const std::function<void(int)>& step, Measure measure = Measure::Resident) {
     soft9_hold_queue(device, TRUE);
-    const double before = resident_mebibytes();
+    const double before = mebibytes(measure);
     double most = before;
     for (int i = 0; i < steps; ++i) {
       step(i);
-      if (i % (steps / 64 + 1) == 0) most = std::max(most, resident_mebibytes());
+      if (i % (steps / 64 + 1) == 0) most = std::max(most, mebibytes(measure));
     }
     soft9_hold_queue(device, FALSE);
     return most - before;
@@ -101,7 +107,9 @@ TEST_F(Footprint, HasNoCopyOfATargetThatIsBoundButNotSampled) {
   device->SetTexture(0, t);
   device->SetTexture(1, t);
   select_argument(0, D3DTA_DIFFUSE);
-  EXPECT_LT(growth(1, [&](int) { fill(kGreen); }), 24);
+  EXPECT_LT(growth(
+                1, [&](int) { fill(kGreen); }, Measure::Reserved),
+            24);
   EXPECT_COLOUR(finish(), kGreen, 0);
 }
 
