@@ -1,88 +1,16 @@
 // A second opinion. `scenes write FILE` saves a set of scenes as Wine's own d3d9 draws them, and
 // `scenes compare FILE` demands that soft9 agrees within 3 a channel on 99.5% of each one's pixels.
-#include <d3d9.h>
-
 #include <algorithm>
 #include <cmath>
 #include <cstdio>
+#include <cstdlib>
 #include <fstream>
-#include <functional>
-#include <random>
 #include <string_view>
 #include <vector>
 
+#include "kit.h"
+
 namespace {
-
-constexpr int kSide = 256;
-
-struct Vertex {
-  float x, y, z, w;
-  D3DCOLOR colour;
-  float u, v, r;
-};
-constexpr DWORD kAttributes = D3DFVF_DIFFUSE | D3DFVF_TEX1 | D3DFVF_TEXCOORDSIZE3(0);
-
-IDirect3DDevice9* g_device = nullptr;
-std::mt19937 g_random;
-
-float between(float low, float high) {
-  return low + (high - low) * static_cast<float>(g_random() % 1024) / 1024;
-}
-void set(D3DRENDERSTATETYPE type, DWORD value) { g_device->SetRenderState(type, value); }
-void set(D3DSAMPLERSTATETYPE type, DWORD value) { g_device->SetSamplerState(0, type, value); }
-void set(DWORD stage, D3DTEXTURESTAGESTATETYPE type, DWORD value) {
-  g_device->SetTextureStageState(stage, type, value);
-}
-
-void paint(const D3DLOCKED_RECT& locked, int side, int shift) {
-  for (int y = 0; y < side; ++y) {
-    for (int x = 0; x < side; ++x) {
-      const auto wave = [&](double fx, double fy) {
-        return static_cast<int>(127.5 +
-                                120 * std::sin((fx * (x + 0.5) + fy * (y + 0.5)) * 6.283 / side + shift));
-      };
-      static_cast<D3DCOLOR*>(locked.pBits)[y * locked.Pitch / 4 + x] =
-          D3DCOLOR_ARGB(wave(1, -1), wave(1, 0), wave(0, 2), wave(2, 1));
-    }
-  }
-}
-
-void bind_texture(DWORD stage, DWORD filter) {
-  IDirect3DTexture9* texture = nullptr;
-  g_device->CreateTexture(64, 64, 4, 0, D3DFMT_A8R8G8B8, D3DPOOL_MANAGED, &texture, nullptr);
-  for (int level = 0; level < 4; ++level) {
-    D3DLOCKED_RECT locked;
-    texture->LockRect(level, &locked, nullptr, 0);
-    paint(locked, 64 >> level, static_cast<int>(stage));
-    texture->UnlockRect(level);
-  }
-  g_device->SetTexture(stage, texture);
-  g_device->SetSamplerState(stage, D3DSAMP_MAGFILTER, filter);
-  g_device->SetSamplerState(stage, D3DSAMP_MINFILTER, filter);
-  texture->Release();
-}
-
-void blend() {
-  set(D3DRS_ALPHABLENDENABLE, TRUE);
-  set(D3DRS_SRCBLEND, D3DBLEND_SRCALPHA);
-  set(D3DRS_DESTBLEND, D3DBLEND_INVSRCALPHA);
-}
-
-void random_primitives(D3DPRIMITIVETYPE type, UINT count, bool perspective = false) {
-  std::vector<Vertex> v(size_t{3} * count);
-  for (Vertex& c : v)
-    c = {between(0, kSide),
-         between(0, kSide),
-         between(0, 1),
-         perspective ? between(0.3F, 1) : 1,
-         static_cast<D3DCOLOR>(g_random()),
-         between(-1, 2),
-         between(-1, 2),
-         between(-1, 1)};
-  g_device->DrawPrimitiveUP(type, count, v.data(), sizeof(Vertex));
-}
-
-void triangles() { random_primitives(D3DPT_TRIANGLELIST, 12); }
 
 void sprites() {
   bind_texture(0, D3DTEXF_POINT);
@@ -136,7 +64,7 @@ void depth_and_stencil() {
   triangles();
 }
 
-const std::pair<const char*, std::function<void()>> kScenes[] = {
+const Scene kScenes[] = {
     {"Gouraud triangles", triangles},
     {"flat, culled strip",
      [] {
@@ -167,8 +95,14 @@ const std::pair<const char*, std::function<void()>> kScenes[] = {
     {"depth and stencil", depth_and_stencil},
 };
 
-std::vector<BYTE> render(const std::function<void()>& scene, D3DPRESENT_PARAMETERS parameters) {
-  g_device->Reset(&parameters);
+// On a device of its own, since Wine's lights go wrong after several Resets.
+std::vector<BYTE> render(const std::function<void()>& scene, IDirect3D9& direct3d,
+                         D3DPRESENT_PARAMETERS parameters) {
+  if (FAILED(direct3d.CreateDevice(0, D3DDEVTYPE_HAL, nullptr, D3DCREATE_HARDWARE_VERTEXPROCESSING,
+                                   &parameters, &g_device))) {
+    std::puts("CreateDevice failed.");
+    std::exit(1);
+  }
   g_random.seed(1);
   g_device->SetFVF(D3DFVF_XYZRHW | kAttributes);
   for (const D3DRENDERSTATETYPE off : {D3DRS_LIGHTING, D3DRS_ZENABLE}) set(off, FALSE);
@@ -188,6 +122,7 @@ std::vector<BYTE> render(const std::function<void()>& scene, D3DPRESENT_PARAMETE
                 std::back_inserter(bytes));
   target->UnlockRect();
   target->Release();
+  g_device->Release();
   return bytes;
 }
 
@@ -218,17 +153,18 @@ int main(int argc, char** argv) {
       D3DFMT_D24S8,
       D3DPRESENTFLAG_LOCKABLE_BACKBUFFER};
   if (argc != 3 || !direct3d || FAILED(direct3d->GetAdapterIdentifier(0, 0, &adapter)) ||
-      (adapter.Driver == std::string_view("soft9")) != comparing ||
-      FAILED(direct3d->CreateDevice(0, D3DDEVTYPE_HAL, nullptr, D3DCREATE_HARDWARE_VERTEXPROCESSING,
-                                    &parameters, &g_device))) {
+      (adapter.Driver == std::string_view("soft9")) != comparing) {
     std::puts("usage: scenes write FILE on Wine's d3d9, then scenes compare FILE on soft9's");
     return 2;
   }
 
   std::fstream file(argv[2], std::ios::binary | (comparing ? std::ios::in : std::ios::out));
   bool good = true;
-  for (const auto& [name, scene] : kScenes) {
-    std::vector<BYTE> ours = render(scene, parameters), theirs(ours.size());
+  std::vector<Scene> scenes(std::begin(kScenes), std::end(kScenes));
+  for (const auto& more : {lit_scenes(), shader_scenes()})
+    scenes.insert(scenes.end(), more.begin(), more.end());
+  for (const auto& [name, scene] : scenes) {
+    std::vector<BYTE> ours = render(scene, *direct3d, parameters), theirs(ours.size());
     if (!comparing) {
       file.write(reinterpret_cast<char*>(ours.data()), std::ssize(ours));
       continue;
@@ -237,6 +173,5 @@ int main(int argc, char** argv) {
     std::printf("%7.3f%% of pixels agree: %s\n", agreement(ours, theirs), name);
     good &= agreement(ours, theirs) >= 99.5;
   }
-  g_device->Release();
   return good && file.flush() ? 0 : 1;
 }
