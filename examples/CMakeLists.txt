@@ -1,7 +1,11 @@
-foreach(name player resolve thumbnailer)
+foreach(name bloom player resolve thumbnailer)
   add_executable(${name} ${name}.cc)
   target_link_libraries(${name} PRIVATE soft9::soft9)
 endforeach()
+# Its shaders are text, where a real program would have a compiler's bytecode.
+target_sources(bloom PRIVATE ../tests/support/assembler.cc)
+target_include_directories(bloom PRIVATE ../tests)
+target_compile_options(bloom PRIVATE -O1)
 if(WIN32)
   return()
 endif()

@@ -96,6 +96,17 @@ class Examples(unittest.TestCase):
         width, height = (max(axis) - min(axis) for axis in zip(*sun))
         self.assertAlmostEqual(width / height, 1, delta=0.05)
 
+    def test_the_bloom_scene_has_its_video_its_reflection_and_its_glow(self):
+        rows = self.picture_from("bloom")
+        self.assertEqual((len(rows[0]), len(rows)), (960, 540))
+        red, green, blue = ([[value >> shift & 255 for value in row] for row in rows] for shift in (16, 8, 0))
+        self.assertGreater(min(red[200][645], green[200][645]), 220)  # the sun of the video
+        self.assertGreater(blue[100][450], red[100][450] + 20)  # its sky
+        self.assertGreater(green[530][645], green[530][500] + 40)  # the sun again, in the floor
+        above_the_ring = [blue[y][250] for y in (90, 75, 50, 10)]
+        self.assertEqual(above_the_ring, sorted(above_the_ring, reverse=True))
+        self.assertGreater(above_the_ring[0], 2 * above_the_ring[-1])
+
     @unittest.skipUnless((SOFT9.parent / "imgui_demo").exists(), "libimgui-dev was installed without its examples")
     def test_imgui_draws_text_on_a_dark_window(self):
         greeting = [value for row in self.picture_from("imgui_demo")[60:80] for value in row[20:340]]
