@@ -47,6 +47,17 @@ soft9_add_api_tests(api)
 soft9_add_api_tests(draw)
 soft9_add_api_tests(shaders)
 
+file(GLOB renderer_sources CONFIGURE_DEPENDS renderer/*.cc)
+add_library(renderer STATIC ${renderer_sources})
+target_compile_options(renderer PRIVATE -O2)
+target_link_libraries(renderer PUBLIC soft9_headers model)
+set_target_properties(renderer PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+
+file(GLOB generators CONFIGURE_DEPENDS random/*.cc)
+list(FILTER generators EXCLUDE REGEX "_test.cc$")
+soft9_add_api_tests(random ${generators})
+target_link_libraries(random_tests PRIVATE renderer)
+
 if(WIN32)
   soft9_add_api_tests(gdi)
   soft9_add_api_tests(window window/test_window_win32.cc)

@@ -1,0 +1,86 @@
+// What 2D programs draw, and the engine has routes for.
+#include "random/generators.h"
+
+namespace {
+
+struct Span {
+  float from, to;                  // in pixels
+  float texture_from, texture_to;  // in 0..1, or beyond
+};
+
+Span random_span(Scene& s, int pixels, int texels, bool is_texel_for_pixel) {
+  // Whole and half pixels put many samples exactly between two texels.
+  const float offset = s.pick({-0.5F, -0.5F, -0.5F, 0.0F, 0.25F, s.between(-1, 1)});
+  const bool leaves_texture = s.chance(25);
+  const int first = leaves_texture ? s.from_to(-texels, texels) : s.below(texels / 2 + 1);
+  const int count =
+      leaves_texture ? s.from_to(texels, 3 * texels) : s.from_to((texels - first + 1) / 2, texels - first);
+  const int length =
+      is_texel_for_pixel ? count : s.pick({2 * count, (count + 1) / 2, s.from_to(2, pixels + 10)});
+  const int start = s.from_to(-length / 4, std::max(pixels - length * 3 / 4, 0));
+  const auto size = static_cast<float>(texels);
+  const float shift = s.chance(15) ? s.between(-1, 1) : 0;
+  Span span{static_cast<float>(start) + offset, static_cast<float>(start + length) + offset,
+            (static_cast<float>(first) + shift) / size, (static_cast<float>(first + count) + shift) / size};
+  if (s.chance(20)) std::swap(span.texture_from, span.texture_to);
+  return span;
+}
+
+Mesh upright_quad(Scene& s, const std::array<int, 3>& texels) {
+  const bool is_texel_for_pixel = s.chance(40);
+  const Span x = random_span(s, s.width, texels[0], is_texel_for_pixel);
+  const Span y = random_span(s, s.height, texels[1], is_texel_for_pixel);
+  const Floats tint = s.pick({Floats{1, 1, 1, 1}, Floats{1, 1, 1, s.between(0, 1)}, s.floats(0, 1)});
+  const Layout layout{
+      {{D3DDECLUSAGE_POSITIONT},
+       D3DDECLTYPE_FLOAT4,
+       [&](const Floats& at) {
+         return Floats{at[0] > 0 ? x.to : x.from, at[1] > 0 ? y.to : y.from, 0.5F, 1};
+       }},
+      {renderer::kDiffuse, D3DDECLTYPE_D3DCOLOR, [&](const Floats&) { return tint; }},
+      {renderer::texcoord(0), D3DDECLTYPE_FLOAT2, [&](const Floats& at) {
+         return Floats{at[0] > 0 ? x.texture_to : x.texture_from, at[1] > 0 ? y.texture_to : y.texture_from};
+       }}};
+  const Floats a{0, 0}, b{1, 0}, c{1, 1}, d{0, 1};
+  switch (s.below(4)) {
+    case 0: return make_mesh(D3DPT_TRIANGLESTRIP, layout, {a, b, d, c});
+    case 1: return make_mesh(D3DPT_TRIANGLEFAN, layout, {a, b, c, d});
+    case 2: return make_mesh(D3DPT_TRIANGLELIST, layout, {a, d, b, b, d, c});
+    default: {
+      Mesh mesh = make_mesh(D3DPT_TRIANGLELIST, layout, {a, b, c, d});
+      mesh.indices = {0, 1, 2, 0, 2, 3};
+      return mesh;
+    }
+  }
+}
+
+}  // namespace
+
+// One draw, since differences of 1 could add up over several.
+void draw_upright_quads(Scene& s) {
+  s.width = s.chance(15) ? s.from_to(65, 150) : s.from_to(24, 64);
+  s.height = s.chance(10) ? s.from_to(65, 80) : s.from_to(20, 40);
+  s.bind_targets(s.pick({kArgb, kArgb, D3DFMT_X8R8G8B8, D3DFMT_X8R8G8B8, D3DFMT_A8B8G8R8}), 1,
+                 D3DFMT_UNKNOWN);
+  s.set(NAMED(D3DRS_CULLMODE), D3DCULL_NONE);
+  if (s.chance(30)) random_viewport(s, false);
+
+  const std::array texels{s.pick({16, 32, s.from_to(1, 70)}), s.pick({16, 32, s.from_to(1, 40)}), 1};
+  if (s.chance(88))
+    bind_noise(s, 0, D3DRTYPE_TEXTURE, s.chance(50) ? kArgb : random_texture_format(s), texels, 1);
+  const DWORD filter = s.pick({D3DTEXF_POINT, D3DTEXF_LINEAR});
+  s.set_sampler(0, NAMED(D3DSAMP_MAGFILTER), filter);
+  s.set_sampler(0, NAMED(D3DSAMP_MINFILTER), s.chance(90) ? filter : D3DTEXF_POINT + D3DTEXF_LINEAR - filter);
+  if (s.chance(70)) random_addressing(s, 0);
+  s.set_stage(0, NAMED(D3DTSS_COLOROP), s.pick({D3DTOP_MODULATE, D3DTOP_MODULATE, D3DTOP_SELECTARG1}));
+  s.set_stage(0, NAMED(D3DTSS_ALPHAOP), s.pick({D3DTOP_MODULATE, D3DTOP_SELECTARG1, D3DTOP_SELECTARG2}));
+  if (s.chance(40)) {
+    s.set(NAMED(D3DRS_ALPHABLENDENABLE), TRUE);
+    s.set(NAMED(D3DRS_SRCBLEND), s.pick({D3DBLEND_SRCALPHA, D3DBLEND_SRCALPHA, D3DBLEND_ONE}));
+    s.set(NAMED(D3DRS_DESTBLEND), s.pick({D3DBLEND_INVSRCALPHA, D3DBLEND_INVSRCALPHA, D3DBLEND_ONE}));
+  } else if (s.chance(25)) {
+    random_blending(s);
+  }
+  if (s.chance(10)) random_alpha_test(s);
+  s.draw(upright_quad(s, texels));
+}
