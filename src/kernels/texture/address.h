@@ -18,7 +18,7 @@ struct Taps {
 // edge. `linear` is all ones in the lanes that are filtered.
 HWY_INLINE Taps address(Addressing mode, F32 u, I32 size, I32 linear) {
   if (mode == Addressing::Wrap) {
-    u = u - hn::Floor(u);
+    u = greater(u - hn::Floor(u), hn::Zero(df32));  // never NaN
   } else if (mode == Addressing::Mirror) {
     u = hn::Abs(u - all(2) * hn::Floor(u * all(0.5F) + all(0.5F)));
   } else if (mode == Addressing::MirrorOnce) {
