@@ -40,8 +40,9 @@ constexpr const char* kVertexLit = R"(vs_1_1
   mad oFog, v0.y, c5.y, c5.y)";
 
 void fogged_model_1() {
-  use_shaders(kVertexLit,
-              "ps_1_1 | tex t0 | tex t1 | lrp r0, t0.a, t0, t1 | mad r0.rgb, r0, v0, v1 | +mov r0.a, 1-t1.a");
+  use_shaders(
+      kVertexLit,
+      "ps_1_1 | tex t0 | tex t1 | lrp r0, t0.a, t0, t1 | mad_sat r0.rgb, r0, v0, v1 | +mov r0.a, 1-t1.a");
   set(D3DRS_FOGENABLE, TRUE);
   set(D3DRS_FOGCOLOR, 0xA0C0E0);
   ball();
