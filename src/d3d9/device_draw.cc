@@ -110,7 +110,7 @@ void Device::draw(VertexOrder order, const std::optional<StreamSource>& own, con
   if (!engine_.driver().profile.forgives_mistakes) require_inside_streams(order, translator_.streams(), sources);
   const DrawCall call = translator_.call(state, order, sources, software_vertices_);
   require(uint64_t{order.primitives} * call.order.instances <= kMostInstancedPrimitives, rule::kBadArgument, call.order.instances, " instances");
-  soft9::draw(engine_, translator_.draw_state(), call);
+  soft9::draw(engine_, translator_.draw_setup(), call);
   if (!translator_.ignored().empty()) record_refusal(method, rule::kDrawIgnores, translator_.ignored());
 }
 
@@ -174,7 +174,7 @@ HRESULT Device::ProcessVertices(UINT first, UINT first_written, UINT count, IDir
     translate(*state.declaration.get(), Topology::Points, writer.semantics());
     std::array<StreamSource, kStreams> sources;
     std::ranges::transform(translator_.streams(), sources.begin(), [&](const auto& use) { return bound_stream(use.stream); });
-    const DrawState& processing = translator_.draw_state();
+    const DrawSetup& processing = translator_.draw_setup();
     uint8_t* to = &dst.bytes()[first_written * writer.stride()];
     process_vertices(engine_, processing, translator_.call(state, {Topology::Points, count, first}, sources, true), [&](const VertexHead& vertex) {
       writer.write(vertex, processing.pipeline.projection, to);

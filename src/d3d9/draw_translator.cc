@@ -107,7 +107,7 @@ void DrawTranslator::translate(const State& state, const Scene& scene, const Req
 // Gives the number of samples. A NULL target is as good as none.
 int DrawTranslator::attach(const Scene& scene) {
   draw_.attachments = {};
-  if (scene.depth_stencil) draw_.attachments[DrawState::kDepthStencil].surface = &scene.depth_stencil->surface();
+  if (scene.depth_stencil) draw_.attachments[DrawSetup::kDepthStencil].surface = &scene.depth_stencil->surface();
   std::optional<int> samples;
   for (size_t i = 0; i < shader::kTargets; ++i) {
     if (!scene.targets[i] || scene.targets[i]->surface().format().use == Use::NullTarget) continue;
@@ -120,7 +120,7 @@ int DrawTranslator::attach(const Scene& scene) {
 }
 
 void DrawTranslator::add_depth_test(const State& state, int samples) {
-  Attachment& attached = draw_.attachments[DrawState::kDepthStencil];
+  Attachment& attached = draw_.attachments[DrawSetup::kDepthStencil];
   if (!attached.surface) return;
   const auto& r = state.render;
   const Format& format = attached.surface->format();
@@ -183,7 +183,7 @@ void DrawTranslator::add_raster_state(const State& state, int samples) {
 void DrawTranslator::add_projection(const State& state) {
   Projection& projection = draw_.pipeline.projection;
   if (key_.state.pretransformed) {
-    projection = {.pretransformed = true, .clips_depth = draw_.attachments[DrawState::kDepthStencil].surface && state.render[D3DRS_ZENABLE]};
+    projection = {.pretransformed = true, .clips_depth = draw_.attachments[DrawSetup::kDepthStencil].surface && state.render[D3DRS_ZENABLE]};
     return;
   }
   const D3DVIEWPORT9& viewport = state.viewport;

@@ -1,10 +1,10 @@
-// Keeps a DrawState in step with the device's state, and makes each draw's call from both.
+// Keeps a DrawSetup in step with the device's state, and makes each draw's call from both.
 #pragma once
 
 #include "d3d9/state_key.h"
 #include "d3d9/swap_chain.h"
 #include "pipeline/cache.h"
-#include "runtime/draw_state.h"
+#include "runtime/draw_setup.h"
 
 namespace soft9::d3d9 {
 
@@ -36,7 +36,7 @@ class DrawTranslator {
   // The scene has a target.
   void update(const State& state, uint8_t changes, const Scene& scene, const Request& request);
 
-  [[nodiscard]] const DrawState& draw_state() const { return draw_; }
+  [[nodiscard]] const DrawSetup& draw_setup() const { return draw_; }
   [[nodiscard]] const Text& ignored() const { return ignored_; }
   [[nodiscard]] std::span<const StreamUse> streams() const { return streams_; }
 
@@ -59,7 +59,7 @@ class DrawTranslator {
   Request last_;
 
   ProgramKey key_;
-  DrawState draw_;
+  DrawSetup draw_;
   Text ignored_;
   std::vector<StreamUse> streams_;
   std::vector<VertexElement> elements_;

@@ -6,7 +6,7 @@
 namespace soft9 {
 namespace {
 
-bool is_attached(const Resource& texture, Range levels, const DrawState& state) {
+bool is_attached(const Resource& texture, Range levels, const DrawSetup& state) {
   return std::ranges::any_of(state.attachments, [&](const Attachment& attached) {
     const Surface* const surface = attached.surface;
     return surface && surface->resource->storage == texture.storage && surface->level >= levels.begin && surface->level < levels.end;
@@ -48,7 +48,7 @@ void log_draw(const DrawCall& call, uint32_t routes, Clock::duration time) {
 
 }  // namespace
 
-SampledTexture bind_texture(Resource& texture, const DrawState& state, Sampler& sampler, bool by_vertices) {
+SampledTexture bind_texture(Resource& texture, const DrawSetup& state, Sampler& sampler, bool by_vertices) {
   require(texture.bytes() < UINT32_MAX - PixelMemory::kSlack, rule::kUnsupported, "sampling a texture of ", texture.bytes(), " bytes");
   const bool is_readable = texture.storage->has_slack() && !is_attached(texture, sampler.levels, state);
   Resource& texels = is_readable ? texture : snapshot_of(texture);
@@ -71,7 +71,7 @@ SampledTexture bind_texture(Resource& texture, const DrawState& state, Sampler& 
   return {&texture, &texels, by_vertices};
 }
 
-void draw(Engine& engine, const DrawState& state, const DrawCall& call) {
+void draw(Engine& engine, const DrawSetup& state, const DrawCall& call) {
   const Rect& area = state.pipeline.raster.area;
   if (engine.lost || area.empty()) return;
   bool exposed = false;
@@ -93,7 +93,7 @@ void draw(Engine& engine, const DrawState& state, const DrawCall& call) {
   if (timed) log_draw(call, routes, Clock::now() - start);
 }
 
-void process_vertices(Engine& engine, const DrawState& state, const DrawCall& call, const std::function<void(const VertexHead&)>& take) {
+void process_vertices(Engine& engine, const DrawSetup& state, const DrawCall& call, const std::function<void(const VertexHead&)>& take) {
   for (const SampledTexture& sampled : state.textures) {
     bring_up_to_date(engine, sampled);
     engine.finish(*sampled.texels->storage);

@@ -13,9 +13,9 @@ constexpr int64_t kFewPixels = 16384;
 
 constexpr int kTilesAtOnce = 15;
 
-Attachments attachments_of(const DrawState& state) {
+Attachments attachments_of(const DrawSetup& state) {
   const auto image = [&](size_t i) { return state.attachments[i].surface ? state.attachments[i].surface->image() : Image{}; };
-  return {{image(0), image(1), image(2), image(3)}, image(DrawState::kDepthStencil)};
+  return {{image(0), image(1), image(2), image(3)}, image(DrawSetup::kDepthStencil)};
 }
 
 void add_access(std::vector<Access>& accesses, const SharedStorage& storage, bool writes) {
@@ -29,7 +29,7 @@ void add_access(std::vector<Access>& accesses, const SharedStorage& storage, boo
 
 }  // namespace
 
-void Recorder::record(const DrawState& state, const DrawCall& call) {
+void Recorder::record(const DrawSetup& state, const DrawCall& call) {
   if (!gatherer_) gatherer_ = std::make_unique<Gatherer>();
   const Attachments attachments = attachments_of(state);
   if (!open_.empty() && (pass().attachments != attachments || pass_accesses_.size() >= kAccessesAPass)) submit_pass();
@@ -64,7 +64,7 @@ void Recorder::open_pass(const Attachments& attachments) {
   open_.emplace_back(kernels_, attachments);
 }
 
-void Recorder::note_accesses(const DrawState& state) {
+void Recorder::note_accesses(const DrawSetup& state) {
   for (const auto& [surface, is_read, is_written] : state.attachments)
     if (is_read || is_written) add_access(pass_accesses_, surface->resource->storage, is_written);
   for (const SampledTexture& sampled : state.textures) {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "raster/pass.h"
-#include "runtime/draw_state.h"
+#include "runtime/draw_setup.h"
 #include "runtime/work_queue.h"
 
 namespace soft9 {
@@ -12,7 +12,7 @@ class Recorder {
  public:
   Recorder(WorkQueue& queue, const DrawKernels& kernels) : queue_(queue), kernels_(kernels) {}
 
-  void record(const DrawState& state, const DrawCall& call);
+  void record(const DrawSetup& state, const DrawCall& call);
 
   // Queues all that has been recorded.
   void flush() {
@@ -36,7 +36,7 @@ class Recorder {
   [[nodiscard]] Pass& pass() { return open_.front().pass; }
   [[nodiscard]] bool conflicts(const Storage& storage, bool writes) const;
   void open_pass(const Attachments& attachments);
-  void note_accesses(const DrawState& state);
+  void note_accesses(const DrawSetup& state);
   void open_batch();
   bool submit_batch();
   void submit_pass();

@@ -18,7 +18,7 @@ struct Attachment {
   bool is_written = false;
 };
 
-struct DrawState {
+struct DrawSetup {
   static constexpr size_t kDepthStencil = shader::kTargets;
 
   Pipeline pipeline;
