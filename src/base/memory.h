@@ -8,6 +8,12 @@
 
 namespace soft9 {
 
+// Asks for a cache line. GCC drops calls to a function that only prefetches, unless it seems to do more.
+inline void fetch_line(const void* address) {
+  __builtin_prefetch(address);
+  __asm__ volatile("");
+}
+
 // Zeroed memory that starts on a cache line and ends in 64 spare bytes, which real programs overrun into.
 class PixelMemory {
  public:

@@ -45,7 +45,7 @@ class ScratchMemory {
   [[nodiscard]] Scratch all() const { return {memory_.data(), memory_.data() + kBytes}; }
 
  private:
-  static constexpr size_t kBytes = 1 << 20;
+  static constexpr size_t kBytes = 3 << 19;
   PixelMemory memory_{kBytes};
 };
 

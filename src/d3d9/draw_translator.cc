@@ -86,7 +86,8 @@ void DrawTranslator::translate(const State& state, const Scene& scene, const Req
   for (const auto& count : request.counts) counts_.push_back(count.get());
   draw_.pipeline = {.program = &program,
                     .pixel = {.code = program.pixel.code,
-                              .reads_targets = program.reads_targets,
+                              .drops_pixels = program.tests_depth_late,
+.reads_targets = program.reads_targets,
                               .needs_barycentrics = program.needs_barycentrics,
                               .needs_centroids = program.needs_centroids,
                               .samples = samples,
@@ -161,7 +162,7 @@ void DrawTranslator::add_raster_state(const State& state, int samples) {
       .fill = up_to(FillMode::Solid, r[D3DRS_FILLMODE], FillMode::Solid),
       .last_pixel = r[D3DRS_LASTPIXEL] != FALSE,
       .antialiased = samples > 1 && r[D3DRS_MULTISAMPLEANTIALIAS],
-      .takes_2d_routes = routes_ == DrawRoutes::All && is_argb && counts_.empty() && draw_.pipeline.pixel.timing == DepthTiming::Never,
+      .takes_2d_routes = routes_ == DrawRoutes::All && is_argb && counts_.empty(),
       .depth_bias = as_float(r[D3DRS_DEPTHBIAS]),
       .slope_bias = as_float(r[D3DRS_SLOPESCALEDEPTHBIAS]),
       .smallest_point = point_limit(D3DRS_POINTSIZE_MIN),

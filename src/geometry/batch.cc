@@ -1,5 +1,7 @@
 #include "geometry/batch.h"
 
+#include <bit>
+
 #include "base/log.h"
 
 namespace soft9 {
@@ -7,6 +9,7 @@ namespace soft9 {
 void shade_vertices(const Piece& piece, const DrawKernels& kernels, Machine& machine) {
   const Pipeline& pipeline = *piece.pipeline;
   const LinkedProgram& program = *pipeline.program;
+  machine.lanes = 1;
   machine.uniforms = piece.pixel.uniforms.data();
   kernels.run(program.pixel.uniform_code, machine);
   machine.uniforms = piece.vertex.uniforms.data();
@@ -87,6 +90,19 @@ void Batch::run(Range /*parts*/, Scratch scratch) {
   primitives_ = {primitives_.data(), end};
   bin();
   report_exhaustion(machine);
+}
+
+const Primitive** Batch::find_in(Point tile, const Primitive** out) const {
+  if (tile.x < tiles_.left || tile.x >= tiles_.right || tile.y < tiles_.top || tile.y >= tiles_.bottom) return out;
+  const Bits* const row = bits_of_row(tile.y);
+  const Bits* const column = bits_of_column(tile.x);
+  for (size_t word = 0, words = divide_up(primitives_.size(), kBits); word < words; ++word) {
+    for (Bits both = row[word] & column[word]; both; both &= both - 1) {
+      *out = &primitives_[word * kBits + std::countr_zero(both)];
+      fetch_line(*out++);
+    }
+  }
+  return out;
 }
 
 void Batch::bin() {

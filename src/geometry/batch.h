@@ -2,8 +2,6 @@
 // and sorts its primitives by tile, with memory that it has been given beforehand.
 #pragma once
 
-#include <bit>
-
 #include "base/task.h"
 #include "geometry/assemble.h"
 
@@ -39,19 +37,9 @@ class Batch final : public Task {
   [[nodiscard]] const Rect& tiles() const { return tiles_; }
   [[nodiscard]] int64_t pixels() const { return pixels_; }
 
-  // Calls visit(piece, primitive), in order, for each whose box meets the tile.
-  template <class Visit>
-  void for_each_in(Point tile, const Visit& visit) const {
-    if (tile.x < tiles_.left || tile.x >= tiles_.right || tile.y < tiles_.top || tile.y >= tiles_.bottom) return;
-    const Bits* const row = bits_of_row(tile.y);
-    const Bits* const column = bits_of_column(tile.x);
-    for (size_t word = 0, words = divide_up(primitives_.size(), kBits); word < words; ++word) {
-      for (Bits both = row[word] & column[word]; both; both &= both - 1) {
-        const Primitive& primitive = primitives_[word * kBits + std::countr_zero(both)];
-        visit(pieces_[primitive.piece], primitive);
-      }
-    }
-  }
+  // Lists, in order, the primitives whose boxes meet the tile. Gives the list's end.
+  const Primitive** find_in(Point tile, const Primitive** out) const;
+  [[nodiscard]] const Piece& piece_of(const Primitive& primitive) const { return pieces_[primitive.piece]; }
 
  private:
   using Bits = size_t;

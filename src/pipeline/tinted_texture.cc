@@ -47,7 +47,7 @@ class ProductMatcher {
   int visited_ = 0;
 };
 
-bool matches_blend(const shader::Blend& blend, UprightDraw::Factor& source, UprightDraw::Factor& dest) {
+bool matches_blend(const shader::Blend& blend, TintedDraw::Factor& source, TintedDraw::Factor& dest) {
   using enum shader::BlendFactor;
   source = {.by_alpha = blend.source == SrcAlpha, .one = blend.source == One};
   dest = {.by_alpha = blend.dest == InvSrcAlpha, .one = blend.dest == One};

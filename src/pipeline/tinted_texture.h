@@ -18,7 +18,7 @@ struct TintedTexture {
   std::vector<Factor> factors;
   std::array<bool, 4> textured{};
   std::optional<std::array<uint32_t, 2>> coordinates;  // the varyings that the texture is read at
-  std::array<UprightDraw::Factor, 2> source, dest;
+  std::array<TintedDraw::Factor, 2> source, dest;
 };
 
 std::optional<TintedTexture> as_tinted_texture(const shader::Builder& b, const shader::PixelResult& result,

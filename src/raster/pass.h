@@ -17,6 +17,8 @@ class Pass final : public Task {
   std::atomic<uint32_t> routes_taken = 0;       // a bit for each DrawRoute
 
  private:
+  [[nodiscard]] bool is_dense() const;
+
   const DrawKernels& kernels_;
 };
 

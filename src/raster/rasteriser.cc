@@ -22,10 +22,33 @@ void start_from_farthest(Corners& corners) {
 
 }  // namespace
 
+void Rasteriser::begin_tile(const Rect& tile) {
+  tile_ = tile;
+  is_fetched_ = !fetches_tiles;
+}
+
+// A store that misses the cache holds up all that come after it, and a tile's rows are too short to be foreseen.
+void Rasteriser::fetch_tile() {
+  is_fetched_ = true;
+  const auto fetch = [&](const Image& image) {
+    const Rect part = image.data ? intersection(tile_, image.bounds()) : Rect{};
+    if (part.empty()) return;
+    const size_t bytes = row_bytes(*image.format, part.width());
+    for (int sample = 0; sample < image.samples; ++sample) {
+      const Plane rows = Region{image.sample(sample), part}.pixels();
+      for (int y = 0; y < part.height(); ++y)
+        for (size_t at = 0; at < bytes; at += kCacheLine) fetch_line(rows.row(y) + at);
+    }
+  };
+  if (pipeline_->pixel.timing != DepthTiming::Never) fetch(fragments_.attachments.depth);
+  if (!pipeline_->pixel.code.empty()) std::ranges::for_each(fragments_.attachments.targets, fetch);
+}
+
 void Rasteriser::begin(const Piece& piece) {
   finish();
   piece_ = &piece;
   pipeline_ = piece.pipeline;
+  routes_.begin(piece);
   Machine& machine = fragments_.machine;
   machine.uniforms = piece.pixel.uniforms.data();
   machine.table = piece.pixel.table;
@@ -42,9 +65,9 @@ void Rasteriser::finish() {
   piece_ = nullptr;
 }
 
-void Rasteriser::draw(const Piece& piece, const Primitive& primitive, const Rect& tile) {
+void Rasteriser::draw(const Piece& piece, const Primitive& primitive) {
   if (&piece != piece_) begin(piece);
-  area_ = intersection(primitive.bounds(), tile);
+  area_ = intersection(primitive.bounds(), tile_);
   is_back_ = primitive.is_back;
   const Heads heads{&piece.vertex_at(primitive.corners[0]), &piece.vertex_at(primitive.corners[1]), &piece.vertex_at(primitive.corners[2])};
   const Corners plain{Corner::of(*heads[0]), Corner::of(*heads[1]), Corner::of(*heads[2])};
@@ -101,8 +124,15 @@ inline void Rasteriser::set_up(Corners corners, int64_t turn, Lifetime lifetime)
 }
 
 inline void Rasteriser::cover(const Coverage& coverage) {
-  routes_taken |= 1 << static_cast<int>(DrawRoute::General);
-  kernels_.cover(coverage, fragments_);
+  if (!is_fetched_) fetch_tile();
+  if (const TintedDraw* const tinted = routes_.for_any(fragments_.interpolants())) {
+    note(DrawRoute::Tinted);
+    if (fragments_.queued) kernels_.flush(fragments_);
+    kernels_.draw_tinted(*tinted, coverage, fragments_);
+  } else {
+    note(DrawRoute::General);
+    kernels_.cover(coverage, fragments_);
+  }
 }
 
 void Rasteriser::triangle(Corners corners, Lifetime lifetime) {
@@ -117,13 +147,9 @@ void Rasteriser::triangle(Corners corners, Lifetime lifetime) {
 
 void Rasteriser::rectangle(const Corners& corners, const Rect& area, Lifetime lifetime) {
   set_up(corners, winding(corners[0].at, corners[1].at, corners[2].at), lifetime);
-  UprightDraw upright{};
-  if (const DrawRoute route = choose_route(*piece_, fragments_.interpolants(), upright); route != DrawRoute::General) {
+  if (const auto [route, upright] = routes_.for_rectangle(fragments_.interpolants()); upright) {
     kernels_.flush(fragments_);
-    if (kernels_.draw_upright(upright, fragments_.interpolants(), area, fragments_.attachments.targets[0])) {
-      routes_taken |= 1 << static_cast<int>(route);
-      return;
-    }
+    if (kernels_.draw_upright(*upright, fragments_.interpolants(), area, fragments_.attachments.targets[0])) return note(route);
   }
   cover({area});
 }
@@ -164,7 +190,7 @@ void Rasteriser::line(const VertexHead& from, const VertexHead& to, const Vertex
     shares = {clipped.vertices[0].shares, clipped.vertices[1].shares};
   }
   const LineSetup setup(start.at, end.at, last_pixel);
-  Coverage coverage{intersection(area_, setup.pixels), setup.edges};
+  Coverage coverage{setup.pixels_in(area_), setup.edges};
   if (coverage.area.empty() || !trim_edges(coverage)) return;
 
   const Corners original = corners_of({{&from, &to}});

@@ -11,10 +11,11 @@ class Rasteriser {
  public:
   Rasteriser(const DrawKernels& kernels, Fragments& fragments) : kernels_(kernels), fragments_(fragments) {}
 
-  void draw(const Piece& piece, const Primitive& primitive, const Rect& tile);
-  // Before the next tile.
+  void begin_tile(const Rect& tile);
+  void draw(const Piece& piece, const Primitive& primitive);
   void finish();
 
+  bool fetches_tiles = false;  // whole, before the general route first draws in one
   uint32_t routes_taken = 0;  // a bit for each DrawRoute
 
  private:
@@ -36,13 +37,17 @@ class Rasteriser {
   void point(const VertexHead& v);
 
   void set_up(Corners corners, int64_t turn, Lifetime lifetime);
+  void fetch_tile();
+  void note(DrawRoute route) { routes_taken |= 1 << static_cast<int>(route); }
   void cover(const Coverage& coverage);
 
   const DrawKernels& kernels_;
   Fragments& fragments_;
   const Piece* piece_ = nullptr;
   const Pipeline* pipeline_ = nullptr;
-  Rect area_;  // of the primitive, in the tile
+  RouteChooser routes_;
+  Rect tile_, area_;  // of the primitive, in the tile
+  bool is_fetched_ = false;
   bool is_back_ = false;
   std::array<VaryingValues, 3> adjusted_;
   std::array<VaryingValues, 4> made_;

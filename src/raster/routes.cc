@@ -2,26 +2,12 @@
 
 #include <bit>
 #include <cmath>
+#include <utility>
 
 namespace soft9 {
 namespace {
 
-bool find_tint(const Piece& piece, const TintedTexture& pattern, const Interpolants& rectangle, Colour& tint) {
-  using From = TintedTexture::Factor::From;
-  const auto& [first, beside, below] = rectangle.corners;
-  tint = {1, 1, 1, 1};
-  for (const auto& [from, channel, place] : pattern.factors) {
-    auto value = std::bit_cast<float>(place);
-    if (from == From::Uniform) value = piece.pixel.uniforms[place];
-    if (from == From::Varying) {
-      value = first[place];
-      if (beside[place] != value || below[place] != value) return false;
-    }
-    if (!(value >= 0 && value <= 1)) return false;
-    tint[channel] *= value;
-  }
-  return true;
-}
+bool is_share(float value) { return value >= 0 && value <= 1; }
 
 // Nothing if it needs another level or several probes, or is too near the change of filter to be sure.
 std::optional<bool> is_filtered(const Sampler& sampler, float texels_a_pixel) {
@@ -35,34 +21,71 @@ std::optional<bool> is_filtered(const Sampler& sampler, float texels_a_pixel) {
 
 }  // namespace
 
-DrawRoute choose_route(const Piece& piece, const Interpolants& rectangle, UprightDraw& draw) {
+bool RouteChooser::add_factor(const TintedTexture::Factor& factor, const Piece& piece) {
+  using From = TintedTexture::Factor::From;
+  if (factor.from == From::Varying) return std::exchange(of_piece_.shaded[factor.channel], factor.place) == shader::kNoOperand;
+  const float value = factor.from == From::Uniform ? piece.pixel.uniforms[factor.place] : std::bit_cast<float>(factor.place);
+  of_piece_.tint[factor.channel] *= value;
+  return is_share(value);
+}
+
+void RouteChooser::begin(const Piece& piece) {
   const Pipeline& pipeline = *piece.pipeline;
   const std::optional<TintedTexture>& pattern = pipeline.program->tinted;
-  if (!pattern || !pipeline.raster.takes_2d_routes) return DrawRoute::General;
-  draw = {.source = pattern->source, .dest = pattern->dest};
-  if (!find_tint(piece, *pattern, rectangle, draw.tint)) return DrawRoute::General;
-  if (!pattern->coordinates) return DrawRoute::Solid;
+  takes_any_ = takes_rectangles_ = false;
+  if (!pattern || !pipeline.raster.takes_2d_routes) return;
+  of_piece_ = {.source = pattern->source, .dest = pattern->dest};
+  if (!std::ranges::all_of(pattern->factors, [&](const auto& factor) { return add_factor(factor, piece); })) return;
+  takes_any_ = true;
+  takes_rectangles_ = pipeline.pixel.timing == DepthTiming::Never;
 
-  const Sampler& sampler = pipeline.pixel_samplers[0];
-  const Format& format = *sampler.format;
-  const auto [u, v] = *pattern->coordinates;
+  if (pattern->coordinates) {
+    const Sampler& sampler = pipeline.pixel_samplers[0];
+    const Format& format = sampler.fetched_format();
+    takes_any_ = sampler.is_of_bytes && !sampler.needs_lod();
+    takes_rectangles_ &= sampler.format->fits_bytes() && !sampler.srgb && !sampler.fetch4 && sampler.levels.begin == 0;
+    of_piece_.sampler = &sampler;
+    of_piece_.u = (*pattern->coordinates)[0];
+    of_piece_.v = (*pattern->coordinates)[1];
+    for (int c = 0; c < 4; ++c)
+      if (!pattern->textured[c] || (!format.channels[c].present() && format.missing_reads_one(c)))
+        of_piece_.untextured |= kA8R8G8B8.channels[c].mask();
+  }
+  draw_ = of_piece_;
+}
+
+// Those that are the same at every corner become part of the tint.
+bool RouteChooser::add_varyings(const Interpolants& primitive) {
+  const auto& [first, second, third] = primitive.corners;
+  bool varies = false, are_shares = true;
+  for (size_t c = 0; c < 4; ++c) {
+    const uint32_t place = of_piece_.shaded[c];
+    draw_.tint[c] = of_piece_.tint[c];
+    if (place == shader::kNoOperand) continue;
+    const float least = std::min({first[place], second[place], third[place]}), most = std::max({first[place], second[place], third[place]});
+    varies |= least != most;
+    are_shares &= least >= 0 && most <= 1;
+    draw_.tint[c] *= least;
+  }
+  draw_.shaded = varies ? of_piece_.shaded : TintedDraw::kUnshaded;
+  if (varies) draw_.tint = of_piece_.tint;
+  return are_shares;
+}
+
+std::pair<DrawRoute, const TintedDraw*> RouteChooser::for_rectangle(const Interpolants& rectangle) {
+  if (!takes_rectangles_ || !add_varyings(rectangle) || draw_.is_shaded()) return {};
+  if (!draw_.sampler) return {DrawRoute::Solid, &draw_};
+
   const auto& [first, beside, below] = rectangle.corners;
-  if (!format.fits_bytes() || sampler.srgb || sampler.fetch4 || sampler.levels.begin > 0 || first[u] != below[u] || first[v] != beside[v])
-    return DrawRoute::General;
-  const float across = std::abs((beside[u] - first[u]) * rectangle.second.ddx) * static_cast<float>(sampler.size[0]);
-  const float down = std::abs((below[v] - first[v]) * rectangle.third.ddy) * static_cast<float>(sampler.size[1]);
-  const std::optional<bool> linear = is_filtered(sampler, std::max(across, down));
-  if (!linear) return DrawRoute::General;
-
-  draw.sampler = &sampler;
-  draw.linear = *linear;
-  draw.u = u;
-  draw.v = v;
-  for (int c = 0; c < 4; ++c)
-    if (!pattern->textured[c] || (!format.channels[c].present() && format.missing_reads_one(c)))
-      draw.untextured |= kA8R8G8B8.channels[c].mask();
+  const uint32_t u = draw_.u, v = draw_.v;
+  if (first[u] != below[u] || first[v] != beside[v]) return {};
+  const float across = std::abs((beside[u] - first[u]) * rectangle.second.ddx) * static_cast<float>(draw_.sampler->size[0]);
+  const float down = std::abs((below[v] - first[v]) * rectangle.third.ddy) * static_cast<float>(draw_.sampler->size[1]);
+  const std::optional<bool> linear = is_filtered(*draw_.sampler, std::max(across, down));
+  if (!linear) return {};
+  draw_.linear = *linear;
   constexpr float kRoundingError = 1e-4F;
-  return std::abs(across - 1) < kRoundingError && std::abs(down - 1) < kRoundingError ? DrawRoute::Sprite : DrawRoute::Blit;
+  return {std::abs(across - 1) < kRoundingError && std::abs(down - 1) < kRoundingError ? DrawRoute::Sprite : DrawRoute::Blit, &draw_};
 }
 
 }  // namespace soft9

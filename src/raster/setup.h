@@ -64,7 +64,7 @@ struct LineSetup {
     const auto turned = [&](Point p) { return is_steep ? Point{p.y, p.x} : p; };
     Point start = turned(from), end = turned(to);
     const int first = first_centre_from(start.x - kSubpixels / 2), last = first_centre_from(end.x - kSubpixels / 2);
-    Range steps{first, last + (last_pixel && end.x >= last * kSubpixels)};
+    steps = {first, last + (last_pixel && end.x >= last * kSubpixels)};
     if (end.x < start.x) {
       steps = {last + !(last_pixel && end.x <= last * kSubpixels), first + 1};
       std::swap(start, end);
@@ -75,15 +75,24 @@ struct LineSetup {
     const int32_t a = start.y - end.y, b = end.x - start.x;
     const int64_t on_line = -(int64_t{a} * start.x + int64_t{b} * start.y), reach = int64_t{b} * (kSubpixels / 2);
     edges = {Edge{a, b, on_line + reach}, Edge{-a, -b, reach - on_line - 1}};
-    pixels = {steps.begin, 0, steps.end, kMaxSide};
+    slope = -static_cast<double>(a) / b;
+    height_at_zero = (start.y - start.x * slope) / kSubpixels;
     if (!is_steep) return;
     for (Edge& e : edges) std::swap(e.a, e.b);
-    pixels = {0, steps.begin, kMaxSide, steps.end};
+  }
+
+  // A box around its pixels in the area, so that a long line costs little more than its length.
+  [[nodiscard]] Rect pixels_in(const Rect& area) const {
+    const int first = std::max(steps.begin, is_steep ? area.top : area.left), end = std::min(steps.end, is_steep ? area.bottom : area.right);
+    const auto [low, high] = std::minmax({height_at_zero + first * slope, height_at_zero + end * slope});
+    const int least = static_cast<int>(low) - 2, most = static_cast<int>(high) + 3;
+    return intersection(area, is_steep ? Rect{least, first, most, end} : Rect{first, least, end, most});
   }
 
   bool is_steep;
   Edges edges;
-  Rect pixels;
+  Range steps;
+  double slope = 0, height_at_zero = 0;  // across its steps
 };
 
 }  // namespace soft9

@@ -68,6 +68,7 @@ SampledTexture bind_texture(Resource& texture, const DrawSetup& state, Sampler& 
     sampler.face_pitch = static_cast<uint32_t>(texels.surface(1, 0).offset);
     sampler.addressing.fill(Addressing::Clamp);
   }
+  sampler.choose_filtering();
   return {&texture, &texels, by_vertices};
 }
 

@@ -6,8 +6,8 @@
 
 namespace soft9::shader {
 
-// A program runs on this many lanes at once: 16 quads of pixels, or 64 vertices.
-inline constexpr int kBatch = 64;
+// A program runs on this many lanes at once: 32 quads of pixels, or 128 vertices.
+inline constexpr int kBatch = 128;
 
 // Each value of each lane is a float. A condition is one whose bits are all set, or all clear.
 #define SOFT9_OPS(X)                                                                                       \

@@ -1,5 +1,5 @@
-// From a primitive to quads: coverage and early depth on blocks of 4x4 pixels, then batches that fill across
-// primitives.
+// From a primitive to quads. One loop finds the blocks that it touches, and another tests their depths and queues
+// their quads; neither branches on what it finds.
 #include <bit>
 
 #include "kernels/output/depth.h"
@@ -9,231 +9,190 @@ HWY_BEFORE_NAMESPACE();
 namespace soft9::SOFT9_ISA {
 namespace {
 
-// Between a block's bits row by row and quad by quad; it is its own inverse.
-constexpr uint32_t other_order(uint32_t bits) { return (bits & 0xC3C3) | (bits & 0x3030) >> 2 | (bits & 0x0C0C) << 2; }
+// An edge's value changes by less than this over an area, so that it fits 32 bits or has an obvious sign.
+constexpr int64_t kLargestChange = 1 << 30;
 
-constexpr uint32_t kEverySample = 0x11111111;
-
-// Exact: a sample is inside if a * x + b * y + (c >> 8) >= 0 in whole pixels, and near a block's corner that
-// fits 32 bits or has an obvious sign.
-class EdgeTester {
- public:
-  HWY_INLINE explicit EdgeTester(const std::array<Edge, 3>& edges) : edges_(edges) {
-    unrolled<3>([&](auto i) SOFT9_LAMBDA { offsets_[i] = block_columns() * ints(edges[i].a) + block_rows(0) * ints(edges[i].b); });
-  }
-
-  [[nodiscard]] HWY_INLINE uint32_t inside(Point block, Point sample) const {
-    int32_t at_corner[3];
-    unrolled<3>([&](auto i) SOFT9_LAMBDA {
-      const Edge& e = edges_[i];
-      const int64_t value = (e.c + int64_t{e.a} * (block.x * kSubpixels + sample.x * (kSubpixels / 16)) +
-                             int64_t{e.b} * (block.y * kSubpixels + sample.y * (kSubpixels / 16))) >> kSubpixelBits;
-      at_corner[i] = static_cast<int32_t>(std::clamp<int64_t>(value, -(1 << 30), 1 << 30));
-    });
-    uint32_t outside = 0;
-    unrolled<kBlockVectors>([&](auto v) SOFT9_LAMBDA {
-      const auto value = [&](size_t i) SOFT9_LAMBDA { return offsets_[i] + ints(at_corner[i] + static_cast<int32_t>(v * kBlocks) * edges_[i].b); };
-      outside |= bits_of((value(0) | value(1) | value(2)) < ints(0)) << v * kLanes32;
-    });
-    return ~outside;
-  }
-
-  // Narrows `columns` to those where a row of blocks may be touched, and to those that are wholly inside.
-  struct Extent {
-    Range touched, inside;
-  };
-  [[nodiscard]] HWY_INLINE Extent extent(int top, Range columns) const {
-    Extent result{columns, columns};
-    for (const Edge& e : edges_) {
-      // The edge's value along the rows' middle, and how far from it any of their samples can be.
-      const double middle = static_cast<double>(e.c) / kSubpixels + e.b * (top + 1.5);
-      const double spread = 2.0 * std::abs(e.b) + 0.5 * std::abs(e.a) + 1;
-      if (e.a == 0) {
-        if (e.b != 0 && middle < spread) result.inside.end = columns.begin;
-        continue;
-      }
-      const auto crossing = [&](double margin) {
-        return static_cast<int>(std::clamp(-(middle + margin) / e.a, columns.begin - 1.0, columns.end + 1.0) + 2) - 2;
-      };
-      if (e.a > 0) {
-        result.touched.begin = std::max(result.touched.begin, crossing(spread));
-        result.inside.begin = std::max(result.inside.begin, crossing(-spread) + 1);
-      } else {
-        result.touched.end = std::min(result.touched.end, crossing(spread) + 1);
-        result.inside.end = std::min(result.inside.end, crossing(-spread));
-      }
-    }
-    return result;
-  }
-
- private:
-  I32 offsets_[3];
-  const std::array<Edge, 3> edges_;
-};
-
-// The bits of the four places from `first` on that are within `range`.
-HWY_INLINE uint32_t places_within(int first, Range range) {
-  return 15U << std::max(range.begin - first, 0) & 15U >> std::max(first + 4 - range.end, 0);
+// Exact: a sample is inside if a * x + b * y + (c >> 8) >= 0, with x and y in whole pixels.
+HWY_INLINE int32_t edge_at(const Edge& e, Point pixel, int64_t moved) {
+  const int64_t value = ((e.c + moved) >> kSubpixelBits) + int64_t{e.a} * pixel.x + int64_t{e.b} * pixel.y;
+  return static_cast<int32_t>(std::clamp(value, -kLargestChange, kLargestChange));
 }
 
-HWY_INLINE uint32_t rows_within(int top, Range rows) {
-  return 0xFFFFU << 4 * std::max(rows.begin - top, 0) & 0xFFFFU >> 4 * std::max(top + 4 - rows.end, 0);
-}
+HWY_INLINE I32 edge_in_block(const Edge& e) { return block_columns() * ints(e.a) + (hn::Neg(quad_row()) & ints(e.b)); }
+HWY_INLINE Point first_block(const Rect& area) { return {area.left & -kBlockWidth, area.top & -2}; }
 
-HWY_INLINE uint32_t& waiting_at(Fragments& f, int x, int y) {
-  return f.waiting[(y & (kTile.height - 1)) / 2 * (kTile.width / 2) + (x & (kTile.width - 1)) / 2];
-}
-
-// Shades up to a batch of quads.
-void shade(Fragments& f) {
-  const PixelState& state = *f.state;
-  const size_t count = std::min(f.count, Fragments::kQuads), padded = round_up(count, 4);
-  for (size_t i = 0; i < count && state.reads_targets; ++i) waiting_at(f, f.quads[i].x, f.quads[i].y) &= ~f.quads[i].mask;
-  for (size_t i = count; i < padded; ++i) (f.quads[i] = f.quads[count - 1]).mask = 0;
-  f.machine.lanes = 4 * padded;
-  f.samples = {0, state.samples};
-  if (state.needs_barycentrics) find_barycentrics(f);
-  run_code(state.code, f.machine);
-  for (size_t i = 0; i < count && f.counts; ++i) f.visible += std::popcount(f.quads[i].mask);
-  f.count -= count;
-  std::copy_n(&f.quads[Fragments::kQuads], 4, f.quads.begin());
-}
-
-HWY_INLINE void queue_block(Fragments& f, Point block, const std::array<uint32_t, 4>& masks) {
-  const auto place = [&](size_t q) { return Point{block.x + 2 * static_cast<int>(q % 2), block.y + 2 * static_cast<int>(q / 2)}; };
-  if (f.state->reads_targets) {
-    // A sample that is blended twice must be stored before it is read again.
-    uint32_t* const waiting = &waiting_at(f, block.x, block.y);
-    const auto of_quad = [&](size_t q) -> uint32_t& { return waiting[q / 2 * (kTile.width / 2) + q % 2]; };
-    if ((of_quad(0) & masks[0]) | (of_quad(1) & masks[1]) | (of_quad(2) & masks[2]) | (of_quad(3) & masks[3])) flush(f);
-    unrolled<4>([&](auto q) SOFT9_LAMBDA { of_quad(q) |= masks[q]; });
-  }
-  size_t count = f.count;
-  unrolled<4>([&](auto q) SOFT9_LAMBDA {
-    f.quads[count] = {place(q).x, place(q).y, masks[q], f.next_primitive};
-    count += masks[q] != 0;
-  });
-  f.count = count;
-  if (count >= Fragments::kQuads) shade(f);
-}
-
-template <bool kMultisampled, bool kTestsDepth>
-void cover_as(const Coverage& coverage, Fragments& f) {
-  const PixelState& state = *f.state;
+// With `reach`, it finds the pixels that have any part so near. Gives the end of the list.
+HWY_INLINE CoveredBlock* find_blocks(const Coverage& coverage, int reach, CoveredBlock* out) {
   const Rect area = coverage.area;
-  const EdgeTester edges(coverage.edges);
-  const DepthPlane depths(f.interpolants());
-  const bool is_back = f.interpolants().depth.extra < 0;
-  std::optional<DepthTester> tester;
-  if constexpr (kTestsDepth) tester.emplace(state.test, f.attachments.depth, state.timing == DepthTiming::Early);
-  bool queued = false;
-
-  for (int top = area.top & ~3; top < area.bottom; top += 4) {
-    const uint32_t rows = rows_within(top, {area.top, area.bottom});
-    EdgeTester::Extent extent{{area.left, area.right}, {}};
-    if (area.width() > 20) extent = edges.extent(top, extent.touched);
-    for (int left = extent.touched.begin & ~3; left < extent.touched.end; left += 4) {
-      const Point block{left, top};
-      const bool is_inside = left >= extent.inside.begin && left + 4 <= extent.inside.end;
-      const uint32_t within = is_inside ? rows : rows & places_within(left, {area.left, area.right}) * 0x1111;
-      std::array<uint32_t, 4> masks{};
-      uint32_t any = 0;
-      for (int s = 0; s < (kMultisampled ? state.samples : 1); ++s) {
-        if (kMultisampled && !(state.sample_mask >> s & 1)) continue;
-        const Point sample = kMultisampled && f.interpolants().by_sample ? sample_position(state.samples, s) : Point{};
-        uint32_t bits = is_inside ? within : within & edges.inside(block, sample);
-        if (kTestsDepth && bits) bits = tester->run(block, s, bits, is_back, [&](size_t v) SOFT9_LAMBDA { return depths.at(block, sample, v); });
-        any |= bits;
-        bits = other_order(bits);
-        unrolled<4>([&](auto q) SOFT9_LAMBDA { masks[q] |= (bits >> 4 * q & 15) << 4 * s; });
-      }
-      if (!any) continue;
-      if (state.code.empty()) {
-        for (size_t q = 0; q < 4 && f.counts; ++q) f.visible += std::popcount(masks[q]);
-      } else {
-        queue_block(f, block, masks);
-        queued = true;
-      }
-    }
+  const Point first = first_block(area);
+  I32 in_row[3] = {}, across[3] = {}, down[3] = {};
+  unrolled<3>([&](auto i) SOFT9_LAMBDA {
+    const Edge& e = coverage.edges[i];
+    in_row[i] = edge_in_block(e) + ints(edge_at(e, first, (int64_t{std::abs(e.a)} + std::abs(e.b)) * reach));
+    across[i] = ints(e.a * kBlockWidth);
+    down[i] = ints(e.b * 2);
+  });
+  // Outside the area, one of these is negative.
+  const I32 first_from_left = block_columns() + ints(first.x - area.left), last_column = ints(area.width() - 1);
+  I32 from_top = quad_row() + ints(first.y - area.top);
+  for (int y = first.y; y < area.bottom; y += 2) {
+    const I32 rows = from_top | (ints(area.height() - 1) - from_top);
+    I32 values[3] = {in_row[0], in_row[1], in_row[2]}, from_left = first_from_left;
+    int x = first.x;
+    do {
+      const I32 signs = (values[0] | values[1] | values[2]) | (rows | from_left | (last_column - from_left));
+      const uint32_t pixels = bits_of(signs < ints(0)) ^ kAllLanes;
+      *out = {static_cast<int16_t>(x), static_cast<int16_t>(y), pixels};
+      out += pixels != 0;
+      unrolled<3>([&](auto i) SOFT9_LAMBDA { values[i] = values[i] + across[i]; });
+      from_left = from_left + ints(kBlockWidth);
+      x += kBlockWidth;
+    } while (x < area.right);
+    unrolled<3>([&](auto i) SOFT9_LAMBDA { in_row[i] = in_row[i] + down[i]; });
+    from_top = from_top + ints(2);
   }
-  if (queued) f.next_primitive = (f.next_primitive + 1) % Fragments::kPrimitives;
+  return out;
 }
 
-// Clears the samples of each quad that lost(quad) gives. Says whether any are left.
-template <class Lost>
-HWY_INLINE bool drop(Machine& machine, const Lost& lost) {
-  uint32_t left = 0;
-  for (size_t q = 0; q < machine.lanes / 4; ++q) left |= machine.fragments->quads[q].mask &= ~lost(q);
-  return left != 0;
+// Each quad's four bits of `pixels`, in all four of its lanes.
+HWY_INLINE U32 by_quad(uint32_t pixels) { return (words(pixels) >> hn::AndNot(words(3), hn::Iota(du32, 0))) & words(15); }
+
+// Those whose masks are not 0. Gives their end.
+HWY_INLINE Quad* queue_quads(Point block, U32 masks, uint32_t primitive, Quad* out) {
+  const auto member = [](size_t offset) SOFT9_LAMBDA { return (hn::Iota(du32, 0) & words(3)) == words(static_cast<uint32_t>(offset / 4)); };
+  U32 quads = hn::IfThenElse(member(offsetof(Quad, x)), as_words(block_columns() + ints(block.x)), words(primitive));
+  quads = hn::IfThenElse(member(offsetof(Quad, y)), as_words(ints(block.y)), quads);
+  quads = hn::IfThenElse(member(offsetof(Quad, mask)), masks, quads);
+  const uint32_t kept = bits_of(masks == words(0)) ^ kAllLanes;
+#if SOFT9_VECTOR_BYTES == 64
+  _mm512_storeu_si512(out, _mm512_maskz_compress_epi32(static_cast<__mmask16>(kept), quads.raw));
+  return out + std::popcount(kept) / 4;
+#else
+  for_each_block(as_bytes(quads), [&](size_t q, auto bytes) SOFT9_LAMBDA {
+    hn::StoreU(bytes, dblock, reinterpret_cast<uint8_t*>(out));
+    out += kept >> 4 * q & 1;
+  });
+  return out;
+#endif
+}
+
+// test(block, sample, pixels, position) gives the pixels whose sample passes.
+template <class Test>
+HWY_INLINE Quad* queue_samples(const Coverage& coverage, std::span<const CoveredBlock> blocks, Fragments& f, Quad* out, const Test& test) {
+  const PixelState& state = *f.state;
+  const Point first = first_block(coverage.area);
+  std::array<Point, 8> positions;
+  std::array<std::array<int32_t, 3>, 8> at_first;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+  const int samples = state.samples;
+  for (int s = 0; s < samples; ++s) {
+    positions[s] = f.interpolants().by_sample ? sample_position(samples, s) : Point{};
+    unrolled<3>([&](auto i) SOFT9_LAMBDA {
+      const Edge& e = coverage.edges[i];
+      at_first[s][i] = edge_at(e, first, (int64_t{e.a} * positions[s].x + int64_t{e.b} * positions[s].y) * (kSubpixels / 16));
+    });
+  }
+  const std::array<Edge, 3> edges = coverage.edges;
+  const I32 in_block[3] = {edge_in_block(edges[0]), edge_in_block(edges[1]), edge_in_block(edges[2])};
+  const uint32_t primitive = f.next_primitive, sample_mask = state.sample_mask;
+  for (const auto [x, y, pixels] : blocks) {
+    I32 moved[3] = {};
+    unrolled<3>([&](auto i) SOFT9_LAMBDA { moved[i] = in_block[i] + ints(edges[i].a * (x - first.x) + edges[i].b * (y - first.y)); });
+    U32 masks = words(0);
+    for (int s = samples; s-- > 0;) {
+      const auto value = [&](size_t i) SOFT9_LAMBDA { return moved[i] + ints(at_first[s][i]); };
+      const uint32_t inside = sample_mask >> s & 1 ? pixels & ~bits_of((value(0) | value(1) | value(2)) < ints(0)) : 0;
+      masks = hn::ShiftLeft<4>(masks) | by_quad(test(Point{x, y}, s, inside, positions[s]));
+    }
+    out = queue_quads({x, y}, masks, primitive, out);
+  }
+  return out;
+}
+
+enum class EarlyTest { None, Reads, Writes, Any };
+
+// Calls body(test), where test(block, sample, pixels, position) gives the pixels that pass the early test.
+template <EarlyTest kTest, class Body>
+HWY_NOINLINE void with_test_as(Fragments& f, const Body& body) {
+  const DepthTester tester(f.state->test, f.attachments.depth, f.state->timing == DepthTiming::Early);
+  const DepthPlane depths(f.interpolants());
+  body([&](Point block, int sample, uint32_t pixels, Point position) SOFT9_LAMBDA {
+    if constexpr (kTest == EarlyTest::None) return pixels;
+    if constexpr (kTest == EarlyTest::Any) return tester.run_any(block, sample, pixels, depths.at(block, position), f.interpolants().depth.extra < 0);
+    return tester.run_plain<kTest == EarlyTest::Writes>(block, sample, pixels, depths.at(block, position));
+  });
+}
+
+template <class Body>
+HWY_INLINE void with_test(Fragments& f, const Rect& area, const Body& body) {
+  const PixelState& state = *f.state;
+  if (state.timing == DepthTiming::Never || state.timing == DepthTiming::Late) return with_test_as<EarlyTest::None>(f, body);
+  if (!DepthTester::is_plain(state.test, f.attachments.depth, area)) return with_test_as<EarlyTest::Any>(f, body);
+  if (state.timing == DepthTiming::Early && state.test.writes_depth) return with_test_as<EarlyTest::Writes>(f, body);
+  with_test_as<EarlyTest::Reads>(f, body);
+}
+
+template <class Visit>
+HWY_NOINLINE void for_each_part(const Coverage& coverage, const Visit& visit) {
+  constexpr int kSide = 16;
+  const Rect& area = coverage.area;
+  for (int top = area.top & -kSide; top < area.bottom; top += kSide)
+    for (int left = area.left & -kSide; left < area.right; left += kSide)
+      visit(Coverage{intersection(area, Rect::of({kSide, kSide}, {left, top})), coverage.edges});
+}
+
+// Calls visit(coverage) for the whole, or in parts where its edges are thousands of pixels long.
+template <class Visit>
+HWY_INLINE void in_safe_parts(const Coverage& coverage, const Visit& visit) {
+  int32_t steepest = 0;
+  for (const Edge& e : coverage.edges) steepest |= std::abs(e.a) | std::abs(e.b);
+  if (HWY_LIKELY(steepest < kLargestChange / (2 * kTile.width))) return visit(coverage);
+  for_each_part(coverage, visit);
+}
+
+HWY_INLINE std::span<CoveredBlock> covered_blocks(const Coverage& coverage, Fragments& f) {
+  CoveredBlock* end = f.blocks.data();
+  in_safe_parts(coverage, [&](const Coverage& part) SOFT9_LAMBDA { end = find_blocks(part, 0, end); });
+  return {f.blocks.data(), end};
 }
 
 }  // namespace
 
-void cover(const Coverage& coverage, Fragments& fragments) {
-  constexpr std::array kByKind{cover_as<false, false>, cover_as<false, true>, cover_as<true, false>, cover_as<true, true>};
-  const PixelState& state = *fragments.state;
-  const bool tests_depth = state.timing == DepthTiming::Early || state.timing == DepthTiming::Both;
-  kByKind[(state.samples > 1 ? 2 : 0) + tests_depth](coverage, fragments);
-}
-
-void flush(Fragments& fragments) {
-  if (fragments.count) shade(fragments);
-}
-
-bool kill(const Instruction& instruction, Machine& machine) {
-  uint64_t killed = 0;
-  for (size_t at = 0; at < machine.lanes; at += kLanes32)
-    killed |= uint64_t{bits_of(as_ints(get(machine.slot(instruction.in[0]), at)) < ints(0))} << at;
-  return drop(machine, [&](size_t q) { return static_cast<uint32_t>(killed >> 4 * q & 15) * kEverySample; });
-}
-
-bool cover_by_alpha(const Instruction& instruction, Machine& machine) {
-  const float* const alpha = machine.slot(instruction.in[0]);
-  const auto samples = static_cast<float>(machine.fragments->state->samples);
-  return drop(machine, [&](size_t q) {
-    uint32_t lost = 0;
-    for (size_t lane = 0; lane < 4; ++lane) {
-      const int kept = static_cast<int>(2 * alpha[4 * q + lane] * samples + 1) / 2;
-      lost |= static_cast<uint32_t>(uint64_t{kEverySample} << 4 * kept) << lane;
+std::span<const CoveredBlock> visible_blocks(const Coverage& coverage, Fragments& fragments) {
+  const std::span<CoveredBlock> blocks = covered_blocks(coverage, fragments);
+  if (fragments.state->timing == DepthTiming::Never) return blocks;
+  CoveredBlock* end = blocks.data();
+  with_test(fragments, coverage.area, [&](const auto& test) SOFT9_LAMBDA {
+    CoveredBlock* out = blocks.data();
+    for (const auto [x, y, pixels] : blocks) {
+      const uint32_t passed = test({x, y}, 0, pixels, {});
+      *out = {x, y, passed};
+      out += passed != 0;
     }
-    return lost;
+    end = out;
   });
+  return {blocks.data(), end};
 }
 
-// Quads are tested in order, those of one block together.
-bool test_depth_late(const Instruction& instruction, Machine& machine) {
-  Fragments& f = *machine.fragments;
-  const PixelState& state = *f.state;
-  if (state.timing != DepthTiming::Late && state.timing != DepthTiming::Both) return true;
-  const DepthTester tester(state.test, f.attachments.depth, true);
-  const float* const shaded = machine.slot(instruction.in[0]);
-  const auto block_of = [](const Quad& quad) { return Point{quad.x & ~3, quad.y & ~3}; };
-  const auto place_of = [](const Quad& quad) { return (quad.x & 2) * 2 + (quad.y & 2) * 4; };
-  const size_t count = std::min(f.count, Fragments::kQuads);
-  uint32_t left = 0;
-  for (size_t first = 0, end = 0; first < count; first = end) {
-    const Point block = block_of(f.quads[first]);
-    const Interpolants& primitive = f.primitives[f.quads[first].primitive];
-    alignas(kVector) float written[16] = {};
-    for (; end < count && block_of(f.quads[end]) == block && f.quads[end].primitive == f.quads[first].primitive; ++end)
-      for (size_t lane = 0; lane < 4 && shaded; ++lane)
-        written[(f.quads[end].y % 4 + lane / 2) * 4 + f.quads[end].x % 4 + lane % 2] = shaded[4 * end + lane];
-
-    const std::span<Quad> quads(&f.quads[first], end - first);
-    const DepthPlane depths(primitive);
-    for (int s = 0; s < state.samples; ++s) {
-      uint32_t bits = 0;
-      for (const Quad& quad : quads) bits |= (quad.mask >> 4 * s & 15) << place_of(quad);
-      if (!bits) continue;
-      const Point sample = primitive.by_sample ? sample_position(state.samples, s) : Point{};
-      bits = other_order(tester.run(block, s, other_order(bits), primitive.depth.extra < 0, [&](size_t v) SOFT9_LAMBDA {
-        return shaded ? get(written, v * kLanes32) : depths.at(block, sample, v);
-      }));
-      left |= bits;
-      for (Quad& quad : quads) quad.mask &= ~((~bits >> place_of(quad) & 15) << 4 * s);
-    }
+void cover(const Coverage& coverage, Fragments& f) {
+  Quad* const first = &f.queue[f.queued];
+  Quad* end = first;
+  if (f.state->samples > 1) {
+    in_safe_parts(coverage, [&](const Coverage& part) SOFT9_LAMBDA {
+      const std::span<const CoveredBlock> blocks(f.blocks.data(), find_blocks(part, kSubpixels / 2, f.blocks.data()));
+      with_test(f, part.area, [&](const auto& test) SOFT9_LAMBDA { end = queue_samples(part, blocks, f, end, test); });
+    });
+  } else {
+    const std::span<const CoveredBlock> blocks = covered_blocks(coverage, f);
+    with_test(f, coverage.area, [&](const auto& test) SOFT9_LAMBDA {
+      Quad* out = first;
+      const uint32_t primitive = f.next_primitive;
+      for (const auto [x, y, pixels] : std::span(blocks)) out = queue_quads({x, y}, by_quad(test({x, y}, 0, pixels, {})), primitive, out);
+      end = out;
+    });
   }
-  return left != 0;
+  f.queued += end - first;
+  f.next_primitive = (f.next_primitive + (end != first)) % Fragments::kPrimitives;
+  if (f.queued >= Fragments::kEnoughQuads) shade_full_batches(f);
 }
 
 }  // namespace soft9::SOFT9_ISA

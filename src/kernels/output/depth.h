@@ -1,88 +1,100 @@
-// The depth and stencil tests, on 4x4 pixels at a time. A block's 16 bits go row by row.
+// The depth and stencil tests, on a block of pixels at a time.
 #pragma once
 
+#include "kernels/output/blocks.h"
 #include "kernels/output/planes.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace soft9::SOFT9_ISA {
 
-inline constexpr size_t kBlockVectors = 16 / kLanes32;
+// One comparison of values that are never negative, as a range of their difference.
+class Comparer {
+ public:
+  // Less 1, a comparison has a bit each for less, equal and greater. In wrapping arithmetic, any run of those is a
+  // range: Never is the one difference that cannot be.
+  HWY_INLINE explicit Comparer(shader::Comparison comparison) : bias_(ints(0)), limit_(bias_) {
+    constexpr uint32_t kHalf = 1U << 31;
+    static constexpr std::array<uint32_t, 2> kFirstAndLength[] = {{kHalf, 0}, {kHalf, kHalf - 1}, {0, 0}, {kHalf, kHalf}, {1, kHalf - 1}, {1, ~1U}, {0, kHalf}, {0, ~0U}};
+    const auto [first, length] = kFirstAndLength[static_cast<size_t>(comparison) - 1];
+    bias_ = as_ints(words(kHalf - first));
+    limit_ = as_ints(words(length + kHalf));
+  }
 
-// The column and row in its block of each lane of a block's vector.
-HWY_INLINE I32 block_columns() { return hn::Iota(di32, 0) & ints(3); }
-HWY_INLINE I32 block_rows(size_t vector) { return hn::ShiftRight<2>(hn::Iota(di32, static_cast<int32_t>(vector * kLanes32))); }
+  [[nodiscard]] HWY_INLINE uint32_t failing(I32 a, I32 b) const { return bits_of(as_ints(as_words(a) - as_words(b) + as_words(bias_)) > limit_); }
 
-// Less 1, a comparison has a bit each for less, equal and greater.
-HWY_INLINE uint32_t passing(shader::Comparison comparison, I32 a, I32 b) {
-  const uint32_t outcomes = static_cast<uint32_t>(comparison) - 1, less = bits_of(a < b), more = bits_of(a > b);
-  return (outcomes & 1 ? less : 0) | (outcomes & 2 ? ~(less | more) : 0) | (outcomes & 4 ? more : 0);
-}
+ private:
+  I32 bias_, limit_;
+};
+
+// The whole of the tests, for any format, and for a block that hangs over the surface's edge. Gives those of `covered` that pass.
+uint32_t test_any_block(const DepthStencilTest& test, const Image& image, BlockAt place, I32 codes, uint32_t covered, bool is_back, bool writes);
 
 class DepthTester {
  public:
-  DepthTester(const DepthStencilTest& test, const Image& image, bool writes)
-      : test_(test),
+  HWY_INLINE DepthTester(const DepthStencilTest& test, const Image& image, bool writes)
+      : comparer_(test.comparison),
+        test_(test),
         image_(image),
-        bits_(tested_depth_bits(*image.format)),
-        scale_(depth_scale(bits_)),
-        is_float_(image.format->family == Family::FloatDepth),
-        writes_depth_(writes && test.writes_depth),
-        is_plain_(!test.stencil && !test.bounds && image.format->bytes == 4 && !has_finer_depth(*image.format)) {}
+        data_(image.data),
+        pitch_(image.pitch),
+        writes_(writes) {}
 
-  // Gives the pixels of `covered` that pass. depth(vector) gives their depths.
-  template <class Depth>
-  HWY_INLINE uint32_t run(Point block, int sample, uint32_t covered, bool is_back, const Depth& depth) const {
-    uint8_t* const corner = image_.data + sample * image_.sample_stride + block.y * image_.pitch + static_cast<size_t>(block.x) * image_.format->bytes;
-    const bool is_whole = block.x + 4 <= image_.size.width && block.y + 4 <= image_.size.height;
-    uint32_t passed = 0;
-    for (size_t v = 0; v < kBlockVectors; ++v) {
-      const uint32_t own = covered >> v * kLanes32 & kAllLanes;
-      if (kBlockVectors > 1 && !own) continue;
-      uint8_t* const rows = corner + v * kBlocks * image_.pitch;
-      const I32 codes = depth_codes(scale_, is_float_, depth(v));
-      passed |= (HWY_LIKELY(is_plain_ && is_whole) ? run_plain(rows, codes, own) : run_any(rows, codes, own, is_back, is_whole)) << v * kLanes32;
+  // Whether run_plain() will do for every block of the area: 24 bits of depth, and nothing else to test.
+  static bool is_plain(const DepthStencilTest& test, const Image& image, const Rect& area) {
+    return !test.stencil && !test.bounds && image.format->channels[kDepth] == Channel{8, 24, 4} &&
+           round_up(area.right, kBlockWidth) <= image.size.width && round_up(area.bottom, 2) <= image.size.height;
+  }
+
+  // Both give the pixels of `covered` that pass.
+  template <bool kWrites>
+  [[nodiscard]] HWY_INLINE uint32_t run_plain(Point block, int sample, uint32_t covered, F32 depths) const {
+    uint8_t* const top = data_ + sample * image_.sample_stride + block.y * pitch_ + size_t{4} * block.x;
+    const I32 codes = depth_codes(depth_scale({8, 24}), false, depths);
+    const U32 stored = load_block(top, top + pitch_);
+    const uint32_t passed = covered & ~comparer_.failing(codes, as_ints(hn::ShiftRight<8>(stored)));
+    if constexpr (kWrites) {
+      const U32 replaced = (stored & words(255)) | hn::ShiftLeft<8>(as_words(codes));
+      store_block(as_words(hn::IfThenElse(mask_of(passed), as_ints(replaced), as_ints(stored))), top, top + pitch_);
     }
     return passed;
   }
 
- private:
-  HWY_INLINE uint32_t run_plain(uint8_t* rows, I32 codes, uint32_t covered) const {
-    const size_t pitch = image_.pitch;
-    const U32 stored = as_words(load_blocks([&](size_t row) SOFT9_LAMBDA { return rows + row * pitch; }));
-    const Shift32 shift(bits_.shift);
-    const uint32_t passed = covered & passing(test_.comparison, codes, as_ints(shift.right(stored)));
-    if (!passed || !writes_depth_) return passed;
-    const U32 replaced = (stored & words(~bits_.mask())) | shift.left(as_words(codes));
-    for_each_block(as_bytes(hn::IfThenElse(mask_of(passed), as_ints(replaced), as_ints(stored))),
-                   [&](size_t row, auto bytes) SOFT9_LAMBDA { hn::StoreU(bytes, dblock, rows + row * pitch); });
-    return passed;
+  [[nodiscard]] HWY_INLINE uint32_t run_any(Point block, int sample, uint32_t covered, F32 depths, bool is_back) const {
+    if (!covered) return 0;
+    const Format& format = *image_.format;
+    const I32 codes = depth_codes(depth_scale(tested_depth_bits(format)), format.family == Family::FloatDepth, depths);
+    return test_any_block(test_, image_, BlockAt(image_, block, sample, format.bytes), codes, covered, is_back, writes_);
   }
 
-  HWY_NOINLINE uint32_t run_any(uint8_t* rows, I32 codes, uint32_t covered, bool is_back, bool is_whole) const;
-
+ private:
+  Comparer comparer_;
   const DepthStencilTest& test_;
-  const Image image_;
-  const Channel bits_;
-  const DepthScale scale_;
-  const bool is_float_, writes_depth_, is_plain_;
+  const Image& image_;
+  uint8_t* data_;
+  size_t pitch_;
+  bool writes_;
 };
 
-// The depths of a primitive at one of its samples.
+// The depths of a primitive. Offsets from its origin are exact, so a block's shape does not matter.
 class DepthPlane {
  public:
   HWY_INLINE explicit DepthPlane(const Interpolants& primitive)
-      : plane_(repeated_block(&primitive.depth)), origin_x_(primitive.second.extra), origin_y_(primitive.third.extra) {}
+      : at_origin_(all(primitive.depth.at_origin)),
+        ddx_(all(primitive.depth.ddx)),
+        ddy_(all(primitive.depth.ddy)),
+        x_(to_float(block_columns()) - all(primitive.second.extra)),
+        y_(to_float(quad_row()) - all(primitive.third.extra)) {}
 
-  [[nodiscard]] HWY_INLINE F32 at(Point block, Point sample, size_t vector) const {
-    const auto from_origin = [](int pixel, int sixteenths, float origin, I32 within) SOFT9_LAMBDA {
-      return to_float(within) + all(static_cast<float>(pixel * 16 + sixteenths) * (1.0F / 16) - origin);
+  // `sample` is in sixteenths.
+  [[nodiscard]] HWY_INLINE F32 at(Point block, Point sample) const {
+    const auto moved = [](F32 from, int pixel, int sixteenths) SOFT9_LAMBDA {
+      return from + to_float(ints(16 * pixel + sixteenths)) * all(1.0F / 16);
     };
-    return plane_at(plane_, from_origin(block.x, sample.x, origin_x_, block_columns()), from_origin(block.y, sample.y, origin_y_, block_rows(vector)));
+    return at_origin_ + moved(x_, block.x, sample.x) * ddx_ + moved(y_, block.y, sample.y) * ddy_;
   }
 
  private:
-  F32 plane_;
-  float origin_x_, origin_y_;
+  F32 at_origin_, ddx_, ddy_, x_, y_;
 };
 
 }  // namespace soft9::SOFT9_ISA

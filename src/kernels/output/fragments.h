@@ -50,6 +50,7 @@ struct PixelState {
   std::span<const shader::Instruction> code;
   DepthStencilTest test;
   DepthTiming timing = DepthTiming::Never;
+  bool drops_pixels = false;
   bool reads_targets = false;
   bool needs_barycentrics = false;
   bool needs_centroids = false;
@@ -87,15 +88,23 @@ struct alignas(16) Interpolants {
   bool by_sample;  // else a pixel's centre stands for all its samples
 };
 
-struct Quad {
+struct alignas(16) Quad {
   int32_t x, y;
   uint32_t mask;  // four bits for each sample
   uint32_t primitive;
 };
 
+struct CoveredBlock {
+  int16_t x, y;
+  uint32_t pixels;
+};
+
 struct Fragments {
   static constexpr size_t kQuads = shader::kBatch / 4;
-  static constexpr uint32_t kPrimitives = 32;  // more than quads can wait
+  // Quads wait until there are this many, so that they are not read just after they were written.
+  static constexpr size_t kEnoughQuads = kQuads + 16;
+  static constexpr uint32_t kPrimitives = 64;
+  static_assert(kPrimitives > kEnoughQuads);
 
   Fragments(Machine& runner, const Attachments& bound) : machine(runner), attachments(bound) { machine.fragments = this; }
 
@@ -109,32 +118,42 @@ struct Fragments {
   uint64_t visible = 0;  // samples that have passed every test
   bool counts = false;
 
-  alignas(kCacheLine) std::array<Quad, kQuads + 4> quads;
-  size_t count = 0;
+  alignas(kCacheLine) std::array<Quad, kEnoughQuads + kTile.area() / 4 + 4> queue;
+  size_t queued = 0;
   uint32_t next_primitive = 0;
   std::array<Interpolants, kPrimitives> primitives;
   std::array<std::array<std::array<float, kMostVaryings>, 3>, kPrimitives> varyings;
-  std::array<uint32_t, kTile.area() / 4> waiting{};  // for each quad of the tile, the samples that are in `quads`
+  std::array<CoveredBlock, kTile.area() / 4 + 1> blocks;
+  std::array<uint32_t, kTile.area() / 4> taken{};  // for each quad of the tile, some samples; 0 between uses
 
   // While the program runs.
+  Quad* quads = nullptr;
+  bool in_blocks = false;  // each vector's quads lie side by side, wholly covered
+  alignas(kCacheLine) std::array<Quad, kQuads> short_batch;
   Range samples;  // that LoadTarget and StoreTarget are for
   std::array<std::array<Lanes<float>, 2>, 2> shares;  // of the second and third corner: at centres, at centroids
   Lanes<float> w;
 };
 
-// A rectangle whose texture, if it has one, is upright, and whose colour is that texture's times a tint.
-struct UprightDraw {
+// For the 2D routes: a primitive whose colour is its texture's, if it has one, times a tint.
+struct TintedDraw {
   // A blend factor is (the source's alpha, or 1 less that for the destination) & by_alpha | one.
   struct Factor {
     bool by_alpha, one;
   };
 
-  const Sampler* sampler;
-  bool linear;
-  uint32_t u, v;        // varyings
-  uint32_t untextured;  // the bytes of an A8R8G8B8 texel that count as 255
-  Colour tint;
-  std::array<Factor, 2> source, dest;  // for colour, and for alpha
+  static constexpr std::array kUnshaded{shader::kNoOperand, shader::kNoOperand, shader::kNoOperand, shader::kNoOperand};
+
+  const Sampler* sampler = nullptr;
+  bool linear = false;
+  uint32_t u = 0, v = 0;    // varyings
+  uint32_t untextured = 0;  // the bytes of an A8R8G8B8 texel that count as 255
+  Colour tint{1, 1, 1, 1};
+  std::array<uint32_t, 4> shaded = kUnshaded;  // for each channel, a varying that tints it too
+  std::array<Factor, 2> source{}, dest{};      // for colour, and for alpha
+
+  [[nodiscard]] bool is_shaded() const { return (shaded[0] & shaded[1] & shaded[2] & shaded[3]) != shader::kNoOperand; }
+  [[nodiscard]] bool blends() const { return !source[0].one || !source[1].one || dest[0].one || dest[1].one || dest[0].by_alpha || dest[1].by_alpha; }
 };
 
 struct DrawKernels {
@@ -142,8 +161,10 @@ struct DrawKernels {
   // Tests and queues the pixels of the primitive whose Interpolants have just been set, shading each full batch.
   void (*cover)(const Coverage&, Fragments&);
   void (*flush)(Fragments&);
-  // False, with nothing drawn, if the texture's border would show.
-  bool (*draw_upright)(const UprightDraw&, const Interpolants&, const Rect& area, const Image& target);
+  // These two draw at once, and so need a flush first.
+  void (*draw_tinted)(const TintedDraw&, const Coverage&, Fragments&);
+  // For a rectangle that is not shaded, and whose texture is upright. False, with nothing drawn, if the texture's border would show.
+  bool (*draw_upright)(const TintedDraw&, const Interpolants&, const Rect& area, const Image& target);
 };
 
 }  // namespace soft9

@@ -7,16 +7,15 @@ HWY_BEFORE_NAMESPACE();
 namespace soft9::SOFT9_ISA {
 namespace {
 
-// Calls body(blocks), where blocks(at, part) has part(interpolants) for each quad from lane `at` on.
-template <class Body>
-HWY_INLINE void with_primitives(const Fragments& f, const Body& body) {
-  if (f.quads[0].primitive == f.quads[f.machine.lanes / 4 - 1].primitive) {
-    const Interpolants only = f.primitives[f.quads[0].primitive];
-    return body([&](size_t, const auto& part) SOFT9_LAMBDA { return repeated_block(part(only)); });
-  }
-  body([&](size_t at, const auto& part) SOFT9_LAMBDA {
-    return load_blocks([&](size_t block) SOFT9_LAMBDA { return part(f.primitives[f.quads[at / 4 + block].primitive]); });
-  });
+HWY_INLINE const Interpolants* only_primitive(const Fragments& f) {
+  const uint32_t first = f.quads[0].primitive;
+  return first == f.quads[f.machine.lanes / 4 - 1].primitive ? &f.primitives[first] : nullptr;
+}
+
+// A block of part(interpolants) for each quad from lane `at` on.
+template <class Part>
+HWY_INLINE F32 blocks_at(const Fragments& f, size_t at, const Part& part) {
+  return load_blocks([&](size_t block) SOFT9_LAMBDA { return part(f.primitives[f.quads[at / 4 + block].primitive]); });
 }
 
 HWY_INLINE I32 quads_at(const Fragments& f, size_t at) { return load(di32, reinterpret_cast<const uint8_t*>(&f.quads[at / 4])); }
@@ -39,51 +38,68 @@ HWY_INLINE Two<F32> centroid_offsets(const PixelState& state, I32 quads) {
   return {hn::IfThenZeroElse(is_whole, offsets.first), hn::IfThenZeroElse(is_whole, offsets.second)};
 }
 
+template <class Planes>
+HWY_INLINE void find_barycentrics_by(Fragments& f, const Planes& planes_at) {
+  const bool needs_centroids = f.state->needs_centroids;
+  for (size_t at = 0, lanes = f.machine.lanes; at < lanes; at += kLanes32) {
+    const PlaneBlocks planes = planes_at(at);
+    const I32 quads = quads_at(f, at);
+    const Barycentrics centre = barycentrics_at(planes, columns_of(quads), rows_of(quads));
+    put(centre.second, f.shares[0][0].data(), at);
+    put(centre.third, f.shares[0][1].data(), at);
+    put(centre.w, f.w.data(), at);
+    if (HWY_LIKELY(!needs_centroids)) continue;
+    const auto [dx, dy] = centroid_offsets(*f.state, quads);
+    const Barycentrics centroid = barycentrics_at(planes, columns_of(quads) + dx, rows_of(quads) + dy);
+    put(centroid.second, f.shares[1][0].data(), at);
+    put(centroid.third, f.shares[1][1].data(), at);
+  }
+}
+
 }  // namespace
 
 void find_barycentrics(Fragments& f) {
-  with_primitives(f, [&](const auto& blocks) SOFT9_LAMBDA {
-    for (size_t at = 0; at < f.machine.lanes; at += kLanes32) {
-      const PlaneBlocks planes{blocks(at, [](const Interpolants& p) { return &p.second; }), blocks(at, [](const Interpolants& p) { return &p.third; }),
-                               blocks(at, [](const Interpolants& p) { return &p.sum; })};
-      const I32 quads = quads_at(f, at);
-      const Barycentrics centre = barycentrics_at(planes, columns_of(quads), rows_of(quads));
-      put(centre.second, f.shares[0][0].data(), at);
-      put(centre.third, f.shares[0][1].data(), at);
-      put(centre.w, f.w.data(), at);
-      if (!f.state->needs_centroids) continue;
-      const auto [dx, dy] = centroid_offsets(*f.state, quads);
-      const Barycentrics centroid = barycentrics_at(planes, columns_of(quads) + dx, rows_of(quads) + dy);
-      put(centroid.second, f.shares[1][0].data(), at);
-      put(centroid.third, f.shares[1][1].data(), at);
-    }
+  if (const Interpolants* const only = only_primitive(f)) {
+    const PlaneBlocks planes = planes_of(*only);
+    return find_barycentrics_by(f, [&](size_t) SOFT9_LAMBDA { return planes; });
+  }
+  find_barycentrics_by(f, [&](size_t at) SOFT9_LAMBDA {
+    return PlaneBlocks{blocks_at(f, at, [](const Interpolants& p) { return &p.second; }), blocks_at(f, at, [](const Interpolants& p) { return &p.third; }),
+                       blocks_at(f, at, [](const Interpolants& p) { return &p.sum; })};
   });
 }
 
 void interpolate(const Instruction& instruction, Machine& machine) {
   const Fragments& f = *machine.fragments;
   const size_t first = size_t{4} * (instruction.which % shader::kCentroid), lanes = machine.lanes;
-  const auto& shares = f.shares[instruction.which / shader::kCentroid];
+  const Lanes<float>& second = f.shares[instruction.which / shader::kCentroid][0];
+  const Lanes<float>& third = f.shares[instruction.which / shader::kCentroid][1];
   float* out[4];
-  for (size_t c = 0; c < 4; ++c) out[c] = machine.slot(instruction.out[c]);
-  with_primitives(f, [&](const auto& blocks) SOFT9_LAMBDA {
-    for (size_t at = 0; at < lanes; at += kLanes32) {
-      const auto corner = [&](size_t which) SOFT9_LAMBDA { return blocks(at, [&](const Interpolants& p) { return p.corners[which] + first; }); };
-      const F32 base = corner(0), to_second = corner(1) - base, to_third = corner(2) - base;
-      const F32 second = get(shares[0].data(), at), third = get(shares[1].data(), at);
-      unrolled<4>([&](auto c) SOFT9_LAMBDA {
-        constexpr int kLane = decltype(c)::value;
-        if (out[c]) put(between_corners(hn::Broadcast<kLane>(base), hn::Broadcast<kLane>(to_second), hn::Broadcast<kLane>(to_third), second, third), out[c], at);
-      });
+  unrolled<4>([&](auto c) SOFT9_LAMBDA { out[c] = machine.slot(instruction.out[c]); });
+  if (const Interpolants* const only = only_primitive(f)) {
+    for (size_t c = 0; c < 4; ++c) {
+      if (!out[c]) continue;
+      const F32 base = all(only->corners[0][first + c]), to_second = all(only->corners[1][first + c]) - base, to_third = all(only->corners[2][first + c]) - base;
+      for (size_t at = 0; at < lanes; at += kLanes32) put(between_corners(base, to_second, to_third, get(second.data(), at), get(third.data(), at)), out[c], at);
     }
-  });
+    return;
+  }
+  for (size_t at = 0; at < lanes; at += kLanes32) {
+    const auto corner = [&](size_t which) SOFT9_LAMBDA { return blocks_at(f, at, [&](const Interpolants& p) { return p.corners[which] + first; }); };
+    const F32 base = corner(0), to_second = corner(1) - base, to_third = corner(2) - base;
+    const Two<F32> shares{get(second.data(), at), get(third.data(), at)};
+    unrolled<4>([&](auto c) SOFT9_LAMBDA {
+      constexpr int kLane = decltype(c)::value;
+      if (out[c]) put(between_corners(hn::Broadcast<kLane>(base), hn::Broadcast<kLane>(to_second), hn::Broadcast<kLane>(to_third), shares.first, shares.second), out[c], at);
+    });
+  }
 }
 
 void read_builtin(const Instruction& instruction, Machine& machine) {
   const Fragments& f = *machine.fragments;
   const auto value = [&](size_t at) SOFT9_LAMBDA {
     const auto plane = [&](Interpolants::Plane Interpolants::*which) SOFT9_LAMBDA {
-      return load_blocks([&](size_t block) SOFT9_LAMBDA { return &(f.primitives[f.quads[at / 4 + block].primitive].*which); });
+      return blocks_at(f, at, [&](const Interpolants& p) { return &(p.*which); });
     };
     const F32 x = columns_of(quads_at(f, at)), y = rows_of(quads_at(f, at));
     switch (static_cast<shader::Builtin>(instruction.which)) {

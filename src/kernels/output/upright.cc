@@ -1,5 +1,5 @@
-// The 2D routes. Coordinates are found once for each column and each row, and pixels stay in 16-bit lanes: blue and
-// red in one vector, green and alpha in another, as codes times 64.
+// The 2D routes for upright rectangles. Coordinates are found once for each column and each row.
+#include "kernels/output/finisher.h"
 #include "kernels/output/planes.h"
 #include "kernels/texture/address.h"
 #include "kernels/vm/operations.h"
@@ -8,20 +8,6 @@ HWY_BEFORE_NAMESPACE();
 namespace soft9::SOFT9_ISA {
 namespace {
 
-using Channels16 = Two<I16>;
-constexpr int16_t kFull = 255 * 64;
-
-HWY_INLINE Channels16 split(U32 pixels) {
-  return {multiply_pairs(as_bytes(pixels), hn::Set(di16, 64)), multiply_pairs(as_bytes(pixels), hn::Set(di16, 64 << 8))};
-}
-
-HWY_INLINE U32 joined(const Channels16& c) {
-  const auto rounded = [](I16 v) SOFT9_LAMBDA { return hn::BitCast(du16, hn::MulFixedPoint15(v, hn::Set(di16, 32768 / 64))); };
-  return as_words(rounded(c.first) | hn::ShiftLeft<8>(rounded(c.second)));
-}
-
-HWY_INLINE I16 halves(int low, int high) { return hn::BitCast(di16, words(static_cast<uint32_t>(low | high << 16))); }
-
 // The texels along one side of the area.
 template <size_t kCount>
 struct SideTable {
@@ -29,7 +15,7 @@ struct SideTable {
   bool filters = false;
   bool shows_border = false;
 
-  HWY_INLINE SideTable(const UprightDraw& draw, const Interpolants& p, const Rect& area, size_t axis) {
+  HWY_INLINE SideTable(const TintedDraw& draw, const Interpolants& p, const Rect& area, size_t axis) {
     if (!draw.sampler) return;
     const Sampler& sampler = *draw.sampler;
     const PlaneBlocks planes = planes_of(p);
@@ -128,7 +114,7 @@ class FilteredColumn {
       lower_row_ = second;
     }
     const I16 weight = hn::Set(di16, static_cast<int16_t>(rows.fraction[y] << 7));
-    return {lerp(upper_.first, lower_.first, weight), lerp(upper_.second, lower_.second, weight)};
+    return lerp(upper_, lower_, weight);
   }
 
  private:
@@ -138,7 +124,7 @@ class FilteredColumn {
     if (row == lower_row_) return lower_;
     if (row == upper_row_) return upper_;
     const Channels16 left = split(reader_.read(row, 0) | untextured_), right = split(reader_.read(row, 1) | untextured_);
-    return {lerp(left.first, right.first, weight_), lerp(left.second, right.second, weight_)};
+    return lerp(left, right, weight_);
   }
 
   I16 weight_;
@@ -152,39 +138,18 @@ enum class Work { Copy, Tint, Blend };
 
 class Finisher {
  public:
-  HWY_INLINE explicit Finisher(const UprightDraw& draw)
-      : tint_{halves(fixed(draw.tint[kBlue]), fixed(draw.tint[kRed])), halves(fixed(draw.tint[kGreen]), fixed(draw.tint[kAlpha]))},
-        source_(draw.source),
-        dest_(draw.dest) {}
+  HWY_INLINE explicit Finisher(const TintedDraw& draw) : tint_(tint_of(draw.tint)), blender_(draw) {}
 
   template <Work kWork>
   [[nodiscard]] HWY_INLINE U32 pixels(Channels16 c, const uint8_t* below) const {
-    if constexpr (kWork != Work::Copy) c = {hn::MulFixedPoint15(c.first, tint_.first), hn::MulFixedPoint15(c.second, tint_.second)};
-    if constexpr (kWork != Work::Blend) return joined(c);
-    alignas(16) static constexpr uint8_t kAlphas[16] = {2, 3, 2, 3, 6, 7, 6, 7, 10, 11, 10, 11, 14, 15, 14, 15};
-    const I16 alpha = hn::BitCast(di16, hn::TableLookupBytes(as_bytes(c.second), hn::LoadDup128(du8, kAlphas)));
-    const I16 share = alpha + alpha + hn::ShiftRight<7>(alpha), rest = hn::Set(di16, 32767) - share;
-    const Channels16 old = split(load(du32, below));
-    const auto mixed = [&](I16 own, I16 kept, size_t i) SOFT9_LAMBDA {
-      const I16 sum = hn::MulFixedPoint15(own, source_.of(share, i)) + hn::MulFixedPoint15(kept, dest_.of(rest, i));
-      return hn::Min(sum, hn::Set(di16, kFull));
-    };
-    return joined({mixed(c.first, old.first, 0), mixed(c.second, old.second, 1)});
+    if constexpr (kWork != Work::Copy) c = tinted(c, tint_);
+    if constexpr (kWork == Work::Blend) c = blender_.blended(c, load(du32, below));
+    return joined(c);
   }
 
  private:
-  static int fixed(float share) { return static_cast<int>(share * 65534 + 1) / 2; }
-
-  struct Factors {
-    HWY_INLINE explicit Factors(const std::array<UprightDraw::Factor, 2>& f)
-        : by_alpha{all_if(f[0].by_alpha, f[0].by_alpha), all_if(f[0].by_alpha, f[1].by_alpha)}, one{all_if(f[0].one, f[0].one), all_if(f[0].one, f[1].one)} {}
-    static HWY_INLINE I16 all_if(bool low, bool high) { return halves(low ? 32767 : 0, high ? 32767 : 0); }
-    [[nodiscard]] HWY_INLINE I16 of(I16 share, size_t i) const { return (share & by_alpha[i]) | one[i]; }
-    I16 by_alpha[2], one[2];
-  };
-
   Channels16 tint_;
-  Factors source_, dest_;
+  Blender blender_;
 };
 
 // Walks down each vector of columns. start(at) gives a function of the row and the pixels below.
@@ -213,7 +178,7 @@ HWY_INLINE void write_area(const Rect& area, const Image& target, const Start& s
 }
 
 template <Work kWork>
-HWY_NOINLINE void draw_as(const UprightDraw& draw, const ColumnTable& columns, const RowTable& rows, const Rect& area, const Image& target) {
+HWY_NOINLINE void draw_as(const TintedDraw& draw, const ColumnTable& columns, const RowTable& rows, const Rect& area, const Image& target) {
   const Finisher finisher(draw);
   const U32 untextured = words(draw.untextured);
   if (!draw.sampler) {
@@ -240,13 +205,11 @@ HWY_NOINLINE void draw_as(const UprightDraw& draw, const ColumnTable& columns, c
 
 }  // namespace
 
-bool draw_upright(const UprightDraw& draw, const Interpolants& interpolants, const Rect& area, const Image& target) {
+bool draw_upright(const TintedDraw& draw, const Interpolants& interpolants, const Rect& area, const Image& target) {
   const ColumnTable columns(draw, interpolants, area, 0);
   const RowTable rows(draw, interpolants, area, 1);
   if (columns.shows_border || rows.shows_border) return false;
-  bool blends = false;
-  for (size_t i = 0; i < 2; ++i) blends |= !draw.source[i].one || draw.dest[i].one || draw.dest[i].by_alpha;
-  if (blends) {
+  if (draw.blends()) {
     draw_as<Work::Blend>(draw, columns, rows, area, target);
   } else {
     (draw.tint == Colour{1, 1, 1, 1} ? draw_as<Work::Copy> : draw_as<Work::Tint>)(draw, columns, rows, area, target);

@@ -111,18 +111,12 @@ void fetch_shared_red_blue(const Sampler& sampler, SampleScratch& scratch, size_
   });
 }
 
-// One load brings a texel and its right neighbour. Where that has no weight it may be anything: but not a NaN.
 void fetch_integers(const uint8_t* texels, size_t bytes, SampleScratch& scratch, size_t lanes) {
-  const Shift32 to_next(static_cast<int>(8 * bytes % 32));
-  auto& out = scratch.words[0];
   for (size_t at = 0; at < lanes; at += kLanes32) {
-    const bool neighbours = scratch.neighbours[at / kLanes32] && bytes != 3;
     for (size_t left = 0; left < 4; left += 2) {
-      const Two<U32> both = load_twos(texels, &scratch.offsets[left][at]);
-      U32 right = bytes == 4 ? both.second : to_next.right(both.first);
-      if (HWY_UNLIKELY(!neighbours)) right = load_twos(texels, &scratch.offsets[left + 1][at]).first;
-      put(both.first, out[left].data(), at);
-      put(right, out[left + 1].data(), at);
+      const Two<U32> pair = load_neighbours(texels, bytes, scratch, left, at, true);
+      put(pair.first, scratch.words[0][left].data(), at);
+      put(pair.second, scratch.words[0][left + 1].data(), at);
     }
   }
 }

@@ -127,8 +127,7 @@ void fetch_four(const Sampler& sampler, const Format& format, const SampleScratc
 }  // namespace
 
 void filter_texels(const Sampler& sampler, const SampleScratch& scratch, const Filtering& filtering) {
-  const bool as_stored = sampler.format->block.width == 1 && !sampler.format->is_palette();
-  const Format& format = as_stored ? *sampler.format : kA8R8G8B8;
+  const Format& format = sampler.fetched_format();
   if (sampler.fetch4) return fetch_four(sampler, format, scratch, filtering);
   for (int c = 0; c < 4; ++c) {
     if (!filtering.out[c]) continue;

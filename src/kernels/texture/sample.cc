@@ -16,14 +16,6 @@ HWY_INLINE F32 rough_log2(F32 v) {
   return to_float(hn::ShiftRight<23>(bits)) - all(127) + m + all(0.3466F) * m * (all(1) - m);
 }
 
-HWY_INLINE I32 by_level(const std::array<uint32_t, kMostLevels>& table, I32 level) {
-#if SOFT9_VECTOR_BYTES == 64
-  return as_ints(hn::TableLookupLanes(hn::LoadU(du32, table.data()), hn::IndicesFromVec(du32, level)));
-#else
-  return as_ints(hn::GatherIndex(du32, table.data(), level));
-#endif
-}
-
 struct Direction {
   F32 x, y, z;
 };
@@ -47,11 +39,11 @@ class Sampling {
         level_(sampler_.fetch4 ? nullptr : machine.slot(instruction.in[3])),
         filtering_{{machine.slot(instruction.out[0]), machine.slot(instruction.out[1]), machine.slot(instruction.out[2]), machine.slot(instruction.out[3])},
                    w_, sampler_.magnifies_linearly || sampler_.fetch4 ? 4U : 1U, lanes_, false, false} {
-    const size_t directions = is(Sampler::Shape::Volume) ? 3 : 2;
-    for (size_t i = 0; i < directions; ++i) filtering_.has_border |= sampler_.addressing[i] == Addressing::Border;
+    filtering_.has_border = !sampler_.is_of_bytes && sampler_.has_border();
   }
 
   void run() {
+    if (sampler_.is_of_bytes && sampler_.anisotropy == 1) return run_on_bytes();
     if (!sampler_.needs_lod() && is(Sampler::Shape::Flat) && !filtering_.has_border && !sampler_.fetch4) {
       with_constant<1, 4>(filtering_.taps, [&](auto taps) SOFT9_LAMBDA { locate<taps, Varies::Nothing>(u_, v_, 0); });
       return finish_probe();
@@ -71,6 +63,19 @@ class Sampling {
 
   [[nodiscard]] bool is(Sampler::Shape shape) const { return sampler_.shape == shape; }
   [[nodiscard]] HWY_INLINE F32 side(size_t axis) const { return all(static_cast<float>(sampler_.size[axis])); }
+
+  void run_on_bytes() {
+    ByteProbe probe{.u = u_, .v = v_, .lanes = lanes_, .by_level = sampler_.needs_lod()};
+    if (probe.by_level) find_lods();
+    const bool has_second_level = probe.by_level && choose_levels();
+    sample_bytes(sampler_, scratch_, probe);
+    if (has_second_level) {
+      move_to_next_level();
+      probe.is_second_level = true;
+      sample_bytes(sampler_, scratch_, probe);
+    }
+    bytes_to_floats(sampler_, scratch_, filtering_.out, lanes_);
+  }
 
   // Those of a quad are its top left pixel's.
   HWY_INLINE F32 lod_from_derivatives(size_t at) {

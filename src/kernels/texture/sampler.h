@@ -38,8 +38,23 @@ struct Sampler {
   int anisotropy = 1;
   bool srgb = false;
   bool fetch4 = false;
+  bool is_of_bytes = false;  // it can be filtered in 16 bits
 
   [[nodiscard]] bool compares() const { return format->is_depth() && !format->is_raw_depth(); }
+  [[nodiscard]] bool has_border() const { return std::count(addressing.begin(), addressing.end() - (shape != Shape::Volume), Addressing::Border) > 0; }
+
+  // Compressed, palette and shared formats are decoded as they are fetched.
+  [[nodiscard]] bool is_decoded() const { return format->block.width > 1 || format->is_palette(); }
+  [[nodiscard]] const Format& fetched_format() const { return is_decoded() ? kA8R8G8B8 : *format; }
+
+  // Sets `is_of_bytes`, once all else is set.
+  void choose_filtering() {
+    const Format& fetched = fetched_format();
+    const auto is_a_byte = [](Channel c) { return c.bits % 8 == 0 && c.shift % 8 == 0; };
+    is_of_bytes = shape == Shape::Flat && fetched.fits_bytes() && fetched.bytes != 3 && std::ranges::all_of(fetched.channels, is_a_byte) &&
+                  !has_border() && !srgb && !fetch4;
+  }
+
   [[nodiscard]] bool needs_lod() const { return levels.size() > 1 || magnifies_linearly != minifies_linearly || anisotropy > 1; }
 };
 
@@ -59,6 +74,8 @@ struct SampleScratch {
   std::array<Lanes<uint32_t>, kTaps> offsets, places;  // of a texel or its block, and of the texel in that
   std::array<Lanes<float>, kTaps> weights;
   Lanes<float> border_weight;
+  Lanes<int32_t> fractions;
+  std::array<Lanes<uint32_t>, 2> channels;  // as Channels16
   std::array<bool, shader::kBatch> neighbours;  // for each vector, whether each right tap follows its left one
   std::array<std::array<Lanes<uint32_t>, kTaps>, 4> words;
 };

@@ -8,7 +8,6 @@ HWY_BEFORE_NAMESPACE();
 namespace soft9::SOFT9_ISA {
 namespace {
 
-using shader::kBatch;
 using shader::Op;
 
 template <bool kUniform>
@@ -25,8 +24,8 @@ class Operand {
 
 class Step {
  public:
-  HWY_INLINE Step(const Instruction& instruction, float* slots, const float* uniforms)
-      : instruction_(instruction), slots_(slots), uniforms_(uniforms) {}
+  HWY_INLINE Step(const Instruction& instruction, float* slots, const float* uniforms, size_t lanes)
+      : instruction_(instruction), slots_(slots), uniforms_(uniforms), lanes_(lanes) {}
 
   // Sets the result to f(first operand, ...).
   template <size_t kOperands, class F>
@@ -55,10 +54,10 @@ class Step {
     fill([&](size_t i) SOFT9_LAMBDA { return value[i]; });
   }
 
-  [[nodiscard]] HWY_INLINE bool holds_anywhere(size_t lanes) const {
+  [[nodiscard]] HWY_INLINE bool holds_anywhere() const {
     const Operand<false> condition = operand<false>(0);
     F32 any = condition[0];
-    for (size_t i = kLanes32; i < lanes; i += kLanes32) any = hn::Or(any, condition[i]);
+    for (size_t i = kLanes32; i < lanes_; i += kLanes32) any = hn::Or(any, condition[i]);
     return bits_of(as_ints(any) < ints(0)) != 0;
   }
 
@@ -77,16 +76,19 @@ class Step {
   HWY_INLINE void fill(const Value& value) const {
     constexpr size_t kAtOnce = HWY_TARGET == HWY_EMU128 ? 1 : 4;
     float* const out = slots_ + instruction_.out[0];
-    for (size_t i = 0; i < kBatch; i += kAtOnce * kLanes32) {
+    size_t i = 0;
+    do {
       F32 results[kAtOnce];
       unrolled<kAtOnce>([&](auto k) SOFT9_LAMBDA { results[k] = value(i + k * kLanes32); });
       unrolled<kAtOnce>([&](auto k) SOFT9_LAMBDA { put(results[k], out, i + k * kLanes32); });
-    }
+      i += kAtOnce * kLanes32;
+    } while (i < lanes_);
   }
 
   const Instruction& instruction_;
   float* slots_;
   const float* uniforms_;
+  size_t lanes_;
 };
 
 // Between the two pixels of a lane's own row, or column.
@@ -123,11 +125,12 @@ class Loops {
 void run_code(std::span<const Instruction> code, Machine& machine) {
   float* const slots = machine.slot(0);
   float* const uniforms = machine.uniforms;
+  const size_t lanes = machine.lanes;
   Loops loops;
   const Instruction* const end = code.data() + code.size();
   for (const Instruction* next = code.data(); next != end; ++next) {
     const Instruction& instruction = *next;
-    const Step step(instruction, slots, uniforms);
+    const Step step(instruction, slots, uniforms, lanes);
     // clang-format off
     switch (instruction.op) {
       case Op::Add: step.map<2>([](F32 a, F32 b) SOFT9_LAMBDA { return a + b; }); break;
@@ -174,10 +177,10 @@ void run_code(std::span<const Instruction> code, Machine& machine) {
       case Op::Sample: case Op::SampleBiased: case Op::SampleLevel: sample_texture(instruction, machine); break;
       case Op::LoadTarget: load_target(instruction, machine); break;
 
-      case Op::If: if (!step.holds_anywhere(machine.lanes)) next += instruction.jump; break;
+      case Op::If: if (!step.holds_anywhere()) next += instruction.jump; break;
       case Op::Loop: loops.begin(instruction.which); break;
       case Op::EndLoop: {
-        const bool wanted = instruction.in[0] == shader::kNoOperand || step.holds_anywhere(machine.lanes);
+        const bool wanted = instruction.in[0] == shader::kNoOperand || step.holds_anywhere();
         if (loops.turn(wanted, instruction.which, machine)) next -= instruction.jump;
         break;
       }
@@ -201,7 +204,7 @@ void run_code(std::span<const Instruction> code, Machine& machine) {
   }
 }
 
-DrawKernels draw_kernels() { return {run_code, cover, flush, draw_upright}; }
+DrawKernels draw_kernels() { return {run_code, cover, flush, draw_tinted, draw_upright}; }
 
 }  // namespace soft9::SOFT9_ISA
 HWY_AFTER_NAMESPACE();

@@ -64,7 +64,7 @@ struct Machine {
   float* uniforms = nullptr;
   std::span<const Float4> table;  // for Lookup
   const Sampler* samplers = nullptr;
-  size_t lanes = 0;  // that matter: a multiple of 16
+  size_t lanes = 0;  // that matter: a multiple of 16, or 1 for uniform code
   const VertexBatch* vertices = nullptr;
   Fragments* fragments = nullptr;
   bool exhausted = false;  // some loop was cut short

@@ -24,8 +24,12 @@ void find_barycentrics(Fragments& fragments);
 void interpolate(const Instruction& instruction, Machine& machine);
 void read_builtin(const Instruction& instruction, Machine& machine);
 
-// output/cover.cc. Those that drop pixels say whether any are left.
+// output/cover.cc
+std::span<const CoveredBlock> visible_blocks(const Coverage& coverage, Fragments& fragments);
 void cover(const Coverage& coverage, Fragments& fragments);
+
+// output/quads.cc. Those that drop pixels say whether any are left.
+void shade_full_batches(Fragments& fragments);
 void flush(Fragments& fragments);
 bool kill(const Instruction& instruction, Machine& machine);
 bool cover_by_alpha(const Instruction& instruction, Machine& machine);
@@ -35,7 +39,10 @@ bool test_depth_late(const Instruction& instruction, Machine& machine);
 void load_target(const Instruction& instruction, Machine& machine);
 void store_target(const Instruction& instruction, Machine& machine);
 
+// output/tinted.cc
+void draw_tinted(const TintedDraw& draw, const Coverage& coverage, Fragments& fragments);
+
 // output/upright.cc
-bool draw_upright(const UprightDraw& draw, const Interpolants& interpolants, const Rect& area, const Image& target);
+bool draw_upright(const TintedDraw& draw, const Interpolants& interpolants, const Rect& area, const Image& target);
 
 }  // namespace soft9::SOFT9_ISA

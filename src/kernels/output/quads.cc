@@ -1,0 +1,131 @@
+// Takes queued quads through the pixel program, in batches that fill across primitives.
+#include <bit>
+
+#include "kernels/output/depth.h"
+#include "kernels/vm/operations.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace soft9::SOFT9_ISA {
+namespace {
+
+constexpr uint32_t kEverySample = 0x11111111;
+
+// A sample that is blended twice must be stored before it is read again. Gives how many quads have none in common.
+size_t quads_apart(Fragments& f, std::span<const Quad> quads) {
+  if (quads.front().primitive == quads.back().primitive) return quads.size();
+  const auto taken = [&](const Quad& quad) -> uint32_t& {
+    return f.taken[(quad.y & (kTile.height - 1)) * (kTile.width / 4) + (quad.x & (kTile.width - 1)) / 2];
+  };
+  size_t count = 0;
+  for (; count < quads.size() && !(taken(quads[count]) & quads[count].mask); ++count) taken(quads[count]) |= quads[count].mask;
+  for (const Quad& quad : quads.first(count)) taken(quad) = 0;
+  return count;
+}
+
+// Whether they are whole blocks of one primitive, with every sample covered.
+bool are_in_blocks(std::span<const Quad> quads, int samples) {
+  if (quads.front().primitive != quads.back().primitive || quads.size() % 4) return false;
+  uint32_t covered = ~0U, apart = 0;
+  for (size_t first = 0; first < quads.size(); first += kBlocks) {
+    const Quad* const block = &quads[first];
+    unrolled<kBlocks>([&](auto q) SOFT9_LAMBDA { covered &= block[q].mask; });
+    apart |= (block[kBlocks - 1].x - block[0].x - 2 * (kBlocks - 1)) | (block[kBlocks - 1].y - block[0].y);
+  }
+  return !apart && covered == ~0U >> (32 - 4 * samples);
+}
+
+// Shades the first of the quads, and gives how many.
+size_t shade(Fragments& f, std::span<Quad> quads) {
+  const PixelState& state = *f.state;
+  size_t count = quads.size();
+  f.quads = quads.data();
+  if (!state.code.empty()) {
+    count = std::min(count, Fragments::kQuads);
+    if (state.reads_targets) count = quads_apart(f, quads.first(count));
+    if (count % 4) {
+      f.quads = f.short_batch.data();
+      std::copy_n(quads.begin(), count, f.quads);
+      for (size_t i = count; i % 4; ++i) (f.quads[i] = quads[count - 1]).mask = 0;
+    }
+    f.in_blocks = !state.drops_pixels && are_in_blocks(quads.first(count), state.samples);
+    f.machine.lanes = 4 * round_up(count, 4);
+    f.samples = {0, state.samples};
+    if (state.needs_barycentrics) find_barycentrics(f);
+    run_code(state.code, f.machine);
+  }
+  for (size_t i = 0; i < count && f.counts; ++i) f.visible += std::popcount(f.quads[i].mask);
+  return count;
+}
+
+void shade_until(Fragments& f, size_t most_left) {
+  std::span<Quad> left(f.queue.data(), f.queued);
+  while (left.size() > most_left) left = left.subspan(shade(f, left));
+  std::memmove(f.queue.data(), left.data(), left.size_bytes());
+  f.queued = left.size();
+}
+
+}  // namespace
+
+void shade_full_batches(Fragments& fragments) { shade_until(fragments, Fragments::kQuads - 1); }
+
+void flush(Fragments& fragments) {
+  if (fragments.queued) shade_until(fragments, 0);
+}
+
+bool kill(const Instruction& instruction, Machine& machine) {
+  const float* const condition = machine.slot(instruction.in[0]);
+  Quad* const quads = machine.fragments->quads;
+  uint32_t left = 0;
+  for (size_t at = 0; at < machine.lanes; at += kLanes32) {
+    const uint32_t killed = bits_of(as_ints(get(condition, at)) < ints(0));
+    unrolled<kBlocks>([&](auto q) SOFT9_LAMBDA { left |= quads[at / 4 + q].mask &= ~((killed >> 4 * q & 15) * kEverySample); });
+  }
+  return left != 0;
+}
+
+bool cover_by_alpha(const Instruction& instruction, Machine& machine) {
+  const float* const alpha = machine.slot(instruction.in[0]);
+  const auto samples = static_cast<float>(machine.fragments->state->samples);
+  uint32_t left = 0;
+  for (size_t lane = 0; lane < machine.lanes; ++lane) {
+    const int kept = static_cast<int>(2 * alpha[lane] * samples + 1) / 2;
+    uint32_t& mask = machine.fragments->quads[lane / 4].mask;
+    mask &= ~(static_cast<uint32_t>(uint64_t{kEverySample} << 4 * kept) << lane % 4);
+    if (lane % 4 == 3) left |= mask;
+  }
+  return left != 0;
+}
+
+// Quads are tested in order, those of one block together.
+bool test_depth_late(const Instruction& instruction, Machine& machine) {
+  Fragments& f = *machine.fragments;
+  const PixelState& state = *f.state;
+  if (state.timing != DepthTiming::Late && state.timing != DepthTiming::Both) return true;
+  const DepthTester tester(state.test, f.attachments.depth, true);
+  const float* const shaded = machine.slot(instruction.in[0]);
+  const auto block_of = [](const Quad& quad) { return Point{quad.x & -kBlockWidth, quad.y}; };
+  const auto lane_of = [](const Quad& quad) { return quad.x % kBlockWidth * 2; };
+  uint32_t left = 0;
+  for (size_t first = 0, end = 0, count = machine.lanes / 4; first < count; first = end) {
+    const Point block = block_of(f.quads[first]);
+    const Interpolants& primitive = f.primitives[f.quads[first].primitive];
+    alignas(kVector) float written[kLanes32] = {};
+    for (; end < count && block_of(f.quads[end]) == block && f.quads[end].primitive == f.quads[first].primitive; ++end)
+      if (shaded && f.quads[end].mask) std::copy_n(shaded + 4 * end, 4, written + lane_of(f.quads[end]));
+
+    const std::span<Quad> quads(&f.quads[first], end - first);
+    const bool is_plain = state.test.writes_depth && DepthTester::is_plain(state.test, f.attachments.depth, Rect::of({1, 1}, block));
+    for (int s = 0; s < state.samples; ++s) {
+      uint32_t pixels = 0;
+      for (const Quad& quad : quads) pixels |= (quad.mask >> 4 * s & 15) << lane_of(quad);
+      const F32 depths = shaded ? get(written, 0) : DepthPlane(primitive).at(block, primitive.by_sample ? sample_position(state.samples, s) : Point{});
+      pixels = is_plain ? tester.run_plain<true>(block, s, pixels, depths) : tester.run_any(block, s, pixels, depths, primitive.depth.extra < 0);
+      left |= pixels;
+      for (Quad& quad : quads) quad.mask &= ~((~pixels >> lane_of(quad) & 15) << 4 * s);
+    }
+  }
+  return left != 0;
+}
+
+}  // namespace soft9::SOFT9_ISA
+HWY_AFTER_NAMESPACE();

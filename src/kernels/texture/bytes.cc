@@ -1,0 +1,177 @@
+// Sampling of the commonest textures, flat ones whose channels are bytes, with filters in 16-bit lanes.
+#include "kernels/texture/address.h"
+#include "kernels/vector_channels.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace soft9::SOFT9_ISA {
+namespace {
+
+// Left and right above, then below.
+using FourTexels = std::array<U32, 4>;
+
+// The fractions across and down, as the two halves of a lane.
+HWY_INLINE I32 fractions_of(const Taps& x, const Taps& y) { return hn::ShiftLeft<7>(x.fraction) | hn::ShiftLeft<23>(y.fraction); }
+
+// kBytes is 0 for texels that are decoded.
+template <size_t kBytes, bool kFiltered, bool kByLevel>
+class ByteSampling {
+ public:
+  HWY_INLINE ByteSampling(const Sampler& sampler, SampleScratch& scratch, const ByteProbe& probe)
+      : sampler_(sampler), scratch_(scratch), probe_(probe), modes_{sampler.addressing[0], sampler.addressing[1]} {}
+
+  HWY_INLINE void run() {
+    size_t first = 0;
+    if constexpr (kBytes > 0 && !kByLevel) first = sample_windows();
+    if (first == probe_.lanes) return;
+    locate(first);
+    if constexpr (kBytes == 0) fetch_texels(sampler_, scratch_, kFiltered ? 4 : 1, probe_.lanes);
+    const uint8_t* const texels = sampler_.texels;
+    for (size_t at = first; at < probe_.lanes; at += kLanes32) put_filtered(fetched(texels, at), get(scratch_.fractions.data(), at), at);
+  }
+
+ private:
+  struct Level {
+    I32 width, height, linear;
+    U32 base, pitch;
+  };
+
+  [[nodiscard]] HWY_INLINE Level first_level() const {
+    const int level = sampler_.levels.begin;
+    return {ints(std::max(sampler_.size[0] >> level, 1)), ints(std::max(sampler_.size[1] >> level, 1)), ints(kFiltered ? -1 : 0),
+            words(sampler_.level_offsets[level]), words(sampler_.row_pitches[level])};
+  }
+
+  [[nodiscard]] HWY_INLINE Level level_at(size_t at) const {
+    const I32 level = get(scratch_.level.data(), at);
+    const auto side = [&](size_t axis) SOFT9_LAMBDA { return hn::Max(as_ints(words(sampler_.size[axis]) >> as_words(level)), ints(1)); };
+    return {side(0), side(1), get(scratch_.linear.data(), at), as_words(by_level(sampler_.level_offsets, level)), as_words(by_level(sampler_.row_pitches, level))};
+  }
+
+  [[nodiscard]] HWY_INLINE Two<Taps> taps_at(const Level& level, size_t at) const {
+    return {address(modes_[0], get(probe_.u, at), level.width, level.linear), address(modes_[1], get(probe_.v, at), level.height, level.linear)};
+  }
+
+  HWY_INLINE void put_filtered(const FourTexels& texels, I32 fractions, size_t at) const {
+    Channels16 c = split(texels[0]);
+    if constexpr (kFiltered) {
+      const I16 across = both_from_half<0>(fractions);
+      c = lerp(lerp(c, split(texels[1]), across), lerp(split(texels[2]), split(texels[3]), across), both_from_half<1>(fractions));
+    }
+    const auto put_one = [&](I16 value, Lanes<uint32_t>& to) SOFT9_LAMBDA {
+      if (kByLevel && probe_.is_second_level)
+        value = lerp(hn::BitCast(di16, get(to.data(), at)), value, both_from_half<0>(truncate(get(scratch_.level_share.data(), at) * all(32767))));
+      put(as_words(value), to.data(), at);
+    };
+    put_one(c.first, scratch_.channels[0]);
+    if constexpr (kBytes != 1) put_one(c.second, scratch_.channels[1]);
+  }
+
+  // Where an upright picture is not shrunk much, a vector's texels are in a few loads of three rows. Goes on for as
+  // long as that is so, and gives the lane where it ends.
+  HWY_INLINE size_t sample_windows() const {
+    const Level level = first_level();
+    const uint8_t* const texels = sampler_.texels + hn::GetLane(level.base);
+    const size_t pitch = hn::GetLane(level.pitch);
+    const int last_row = hn::GetLane(level.height) - 1;
+    const auto least = [](I32 v) SOFT9_LAMBDA {
+      const auto lane = [&](int32_t which) SOFT9_LAMBDA { return hn::TableLookupLanes(v, hn::IndicesFromVec(di32, ints(which))); };
+      return hn::Min(lane(0), lane(kLanes32 - 1));
+    };
+    size_t at = 0;
+    for (; at < probe_.lanes; at += kLanes32) {
+      const auto [x, y] = taps_at(level, at);
+      const I32 left = least(x.first), top = least(y.first), column = x.first - left, right = x.second - left, row = y.first - top;
+      I32 beyond = hn::AndNot(ints(kLanes32 - 1), kFiltered ? column | right : column) | hn::AndNot(ints(1), row);
+      if constexpr (kFiltered) beyond = beyond | hn::BroadcastSignBit(y.second - y.first);
+      if (!hn::AllTrue(di32, beyond == ints(0))) break;
+
+      const int first_row = hn::GetLane(top);
+      const uint8_t* const start = texels + hn::GetLane(left) * kBytes;
+      const auto load_row = [&](int below) SOFT9_LAMBDA { return load_words<kBytes>(start + std::min(first_row + below, last_row) * pitch).word[0]; };
+      prefetch(start, (first_row + 4) * pitch);
+      const auto pick = [&](U32 upper, U32 lower, I32 index) SOFT9_LAMBDA {
+        const auto lanes = hn::IndicesFromVec(du32, index);
+        return hn::IfThenElse(hn::RebindMask(du32, row == ints(0)), hn::TableLookupLanes(upper, lanes), hn::TableLookupLanes(lower, lanes));
+      };
+      const U32 rows[] = {load_row(0), load_row(1), load_row(kFiltered ? 2 : 1)};
+      // Where the edge clamps the lower row, it has no weight of its own.
+      const Taps down{.fraction = hn::IfThenZeroElse(y.second == y.first, y.fraction)};
+      put_filtered({pick(rows[0], rows[1], column), pick(rows[0], rows[1], kFiltered ? right : column), pick(rows[1], rows[2], column),
+                    pick(rows[1], rows[2], kFiltered ? right : column)},
+                   fractions_of(x, down), at);
+    }
+    return at;
+  }
+
+  HWY_INLINE void locate(size_t first) const {
+    const Format& format = *sampler_.format;
+    const Shift32 block_width(format.block.width / 2), block_height(format.block.height / 2), to_bytes(std::countr_zero(format.bytes));
+    Level level = first_level();
+    for (size_t at = first; at < probe_.lanes; at += kLanes32) {
+      if constexpr (kByLevel) level = level_at(at);
+      const auto [x, y] = taps_at(level, at);
+      const auto row_start = [&](I32 row) SOFT9_LAMBDA { return level.base + (kBytes ? as_words(row) : block_height.right(as_words(row))) * level.pitch; };
+      const U32 rows[] = {row_start(y.first), row_start(y.second)};
+      const auto put_column = [&, y = y](size_t side, I32 column) SOFT9_LAMBDA {
+        const U32 offset = to_bytes.left(kBytes ? as_words(column) : block_width.right(as_words(column)));
+        unrolled<kFiltered ? 2 : 1>([&](auto below) SOFT9_LAMBDA {
+          put(rows[below] + offset, scratch_.offsets[2 * below + side].data(), at);
+          if constexpr (kBytes == 0) put(as_words(hn::ShiftLeft<2>((below ? y.second : y.first) & ints(3)) | (column & ints(3))), scratch_.places[2 * below + side].data(), at);
+        });
+      };
+      put_column(0, x.first);
+      if constexpr (kFiltered) {
+        const bool neighbours = scratch_.neighbours[at / kLanes32] = are_neighbours(x);
+        if (kBytes == 0 || !neighbours) put_column(1, x.second);
+        put(fractions_of(x, y), scratch_.fractions.data(), at);
+      }
+    }
+  }
+
+  [[nodiscard]] HWY_INLINE FourTexels fetched(const uint8_t* texels, size_t at) const {
+    const auto word = [&](size_t tap) SOFT9_LAMBDA { return get(scratch_.words[0][kFiltered ? tap : 0].data(), at); };
+    if constexpr (kBytes == 0) return {word(0), word(1), word(2), word(3)};
+    const auto pair = [&](size_t left) SOFT9_LAMBDA { return load_neighbours(texels, kBytes, scratch_, left, at, kFiltered); };
+    const Two<U32> upper = pair(0), lower = kFiltered ? pair(2) : upper;
+    return {upper.first, upper.second, lower.first, lower.second};
+  }
+
+  const Sampler& sampler_;
+  SampleScratch& scratch_;
+  const ByteProbe probe_;
+  const std::array<Addressing, 2> modes_;
+};
+
+template <size_t kBytes, bool kFiltered, bool kByLevel>
+HWY_NOINLINE void sample_as(const Sampler& sampler, SampleScratch& scratch, const ByteProbe& probe) {
+  ByteSampling<kBytes, kFiltered, kByLevel>(sampler, scratch, probe).run();
+}
+
+}  // namespace
+
+void sample_bytes(const Sampler& sampler, SampleScratch& scratch, const ByteProbe& probe) {
+  with_constant<4, 1, 2, 0>(sampler.is_decoded() ? 0 : sampler.format->bytes, [&](auto bytes) SOFT9_LAMBDA {
+    // Lanes that are not filtered give the same either way.
+    if (probe.by_level) return sample_as<bytes, true, true>(sampler, scratch, probe);
+    (sampler.magnifies_linearly ? sample_as<bytes, true, false> : sample_as<bytes, false, false>)(sampler, scratch, probe);
+  });
+}
+
+void bytes_to_floats(const Sampler& sampler, const SampleScratch& scratch, const std::array<float*, 4>& out, size_t lanes) {
+  const Format& format = sampler.fetched_format();
+  for (int c = 0; c < 4; ++c) {
+    float* const to = out[c];
+    if (!to) continue;
+    const Channel channel = format.channels[c];
+    const uint32_t* const from = scratch.channels[channel.shift / 8 % 2].data();
+    // A channel is masked where it lies, and one that is missing altogether.
+    const bool is_high = channel.shift >= 16;
+    const U32 mask = words(!channel.present() ? 0 : is_high ? 0xFFFF0000 : 0xFFFF);
+    const U32 missing = words(!channel.present() && format.missing_reads_one(c) ? kFullChannel : 0);
+    const F32 scale = all((is_high ? 0x1p-16F : 1) * (1.0F / kFullChannel));
+    for (size_t at = 0; at < lanes; at += kLanes32) put(to_float((get(from, at) & mask) | missing) * scale, to, at);
+  }
+}
+
+}  // namespace soft9::SOFT9_ISA
+HWY_AFTER_NAMESPACE();
