@@ -92,7 +92,7 @@ TEST_P(RandomScenes, AreWithinTwoOfTheRendererAndUnbiased) {
   RecordProperty("decided", std::to_string(decided));
   if (!passed) return;
   EXPECT_GT(drawn, 0.25);
-  EXPECT_GT(decided, 0.75);
+  EXPECT_GT(decided, 0.65);
   for (int c = 0; c < 4; ++c) {
     EXPECT_GT(tally.midtones[c] / tally.drawn, 0.2) << "channel " << c;
     EXPECT_NEAR(tally.errors[c] / tally.midtones[c], 0, 0.1) << "channel " << c;

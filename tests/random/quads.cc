@@ -15,8 +15,9 @@ Span random_span(Scene& s, int pixels, int texels, bool is_texel_for_pixel) {
   const int first = leaves_texture ? s.from_to(-texels, texels) : s.below(texels / 2 + 1);
   const int count =
       leaves_texture ? s.from_to(texels, 3 * texels) : s.from_to((texels - first + 1) / 2, texels - first);
-  const int length =
-      is_texel_for_pixel ? count : s.pick({2 * count, (count + 1) / 2, s.from_to(2, pixels + 10)});
+  const int length = is_texel_for_pixel
+                         ? count
+                         : s.pick({2 * count, (count + 1) / 2, pixels, s.from_to(pixels / 2, pixels + 10)});
   const int start = s.from_to(-length / 4, std::max(pixels - length * 3 / 4, 0));
   const auto size = static_cast<float>(texels);
   const float shift = s.chance(15) ? s.between(-1, 1) : 0;
@@ -58,8 +59,8 @@ Mesh upright_quad(Scene& s, const std::array<int, 3>& texels) {
 
 // One draw, since differences of 1 could add up over several.
 void draw_upright_quads(Scene& s) {
-  s.width = s.chance(15) ? s.from_to(65, 150) : s.from_to(24, 64);
-  s.height = s.chance(10) ? s.from_to(65, 80) : s.from_to(20, 40);
+  s.width = s.chance(15) ? s.from_to(65, 150) : s.from_to(18, 40);
+  s.height = s.chance(10) ? s.from_to(65, 80) : s.from_to(18, 28);
   s.bind_targets(s.pick({kArgb, kArgb, D3DFMT_X8R8G8B8, D3DFMT_X8R8G8B8, D3DFMT_A8B8G8R8}), 1,
                  D3DFMT_UNKNOWN);
   s.set(NAMED(D3DRS_CULLMODE), D3DCULL_NONE);

@@ -43,7 +43,10 @@ void light(const State& state, const Attributes& inputs, const Vec& position, co
   for (const D3DLIGHT9& l : state.lights) {
     const auto [to_light, strength] = ray_from(state, l, position);
     const Real facing = dot3(normal, to_light);
-    const Real highlight = pow(max(dot3(normal, normalised(to_eye + to_light)), 0), m.Power);
+    const Real alignment = dot3(normal, normalised(to_eye + to_light));
+    // With a power of 0, the formula gives 1 where the `lit` instruction gives 0.
+    const Real highlight =
+        choose(less(0, alignment), pow(alignment, m.Power), m.Power == 0 ? kAnyFraction : 0);
     ambient = ambient + from_colour(l.Ambient) * strength;
     diffuse = diffuse + from_colour(l.Diffuse) * (max(facing, 0) * strength);
     specular = specular + from_colour(l.Specular) * (choose(less(0, facing), highlight, 0) * strength);

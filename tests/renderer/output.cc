@@ -151,9 +151,9 @@ bool Renderer::test_depth_and_stencil(const State& state, bool is_front, Real de
 void Renderer::merge(const State& state, const Fragment& fragment, ShadedPixel shaded) {
   const Truth arrives =
       both(both(fragment.covered, shaded.survives), test_alpha(state, targets_[0], shaded.colours[0][3]));
-  if (arrives == Truth::No) return;
+  if (fragment.covered == Truth::No || (arrives == Truth::No && !fragment.is_lost)) return;
   Pixel& pixel = pixels_.at(fragment.y * width_ + fragment.x);
-  pixel.is_undecided |= arrives == Truth::Unsure;
+  pixel.is_undecided |= arrives != Truth::Yes;
   if (!test_depth_and_stencil(state, fragment.is_front, shaded.depth, pixel)) return;
 
   pixel.is_drawn = true;

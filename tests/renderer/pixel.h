@@ -9,6 +9,7 @@ struct Fragment {
   int x = 0, y = 0;
   Truth covered = Truth::No;  // those that are not still give their neighbours derivatives
   bool is_front = true;
+  bool is_lost = false;  // nothing is known of its primitive
   Real depth;
   Real w;
   Attributes attributes;

@@ -198,7 +198,7 @@ class Triangle {
 // For a primitive that could be anywhere.
 struct Lost {
   [[nodiscard]] Truth covers(int, int) const { return Truth::Unsure; }
-  [[nodiscard]] Fragment at(int x, int y) const { return {.x = x, .y = y, .depth = kUnknown}; }
+  [[nodiscard]] Fragment at(int x, int y) const { return {.x = x, .y = y, .is_lost = true}; }
 };
 
 struct Point {
@@ -221,9 +221,10 @@ struct Point {
   [[nodiscard]] Fragment at(int x, int y) const {
     Fragment fragment{.x = x, .y = y, .w = vertex.clip[3], .attributes = vertex.attributes};
     fragment.depth = depth_in_viewport(state, vertex.clip[2] / vertex.clip[3]) + state.real(D3DRS_DEPTHBIAS);
-    if (state[D3DRS_POINTSPRITEENABLE])
-      for (int i = 0; i < 8; ++i)
-        fragment.attributes.set(texcoord(i), {across(x, vertex.x), across(y, vertex.y), 0, 0});
+    for (int i = 0; i < 8 && state[D3DRS_POINTSPRITEENABLE]; ++i) {
+      const Real w = state.stages[i].is_projected() ? kUnknown : 0;  // nothing says what divides a sprite
+      fragment.attributes.set(texcoord(i), {across(x, vertex.x), across(y, vertex.y), 0, w});
+    }
     return fragment;
   }
 };

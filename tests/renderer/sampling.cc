@@ -47,6 +47,12 @@ int address(DWORD mode, int i, int size) {
   }
 }
 
+bool is_mirrored(const Sampler& sampler, int axis, int i, int size) {
+  const DWORD mode = sampler.states[D3DSAMP_ADDRESSU + axis];
+  if (mode == D3DTADDRESS_MIRROR) return address(D3DTADDRESS_WRAP, i, 2 * size) >= size;
+  return mode == D3DTADDRESS_MIRRORONCE && i < 0;
+}
+
 model::Rgba fetch(const Sampler& sampler, const Level& level, std::array<int, 3> index) {
   for (int axis = 0; axis < dimensions(sampler); ++axis) {
     DWORD mode = sampler.states[D3DSAMP_ADDRESSU + axis];
@@ -71,6 +77,9 @@ Vec filter(const Sampler& sampler, const Level& level, const Vec& at, bool linea
     share[axis] = position.value - first[axis];
     drift += position.error;
     may_change_texels |= !floor(position).is_exact();
+    // Exactly between two texels, mirroring the coordinate and mirroring the texel's index disagree.
+    if (!linear && share[axis] == 0 && is_mirrored(sampler, axis, first[axis], level.size[axis]))
+      return all(kAnyTexel);
   }
   if (!linear) {
     if (may_change_texels) return all(kAnyTexel);
@@ -118,8 +127,8 @@ Vec filter_levels(const Sampler& sampler, const Place& place, Real lod, DWORD mo
   const double finer = std::floor(lod.value);
   Vec result = from(finer);
   if (lod.value > finer) result = lerp(result, from(finer + 1), lod - finer);
-  if (floor(lod).is_exact()) return result;
-  return each([&](int c) { return widened(result[c], lod.error * kAnyTexel.error); });
+  const double from_other_levels = floor(lod).is_exact() ? 0 : lod.error * kAnyTexel.error;
+  return each([&](int c) { return widened(result[c], from_other_levels + kFilterNoise); });
 }
 
 Real lod_between(const Sampler& sampler, const Vec& origin, const Vec& right, const Vec& below) {

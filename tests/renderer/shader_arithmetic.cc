@@ -41,7 +41,7 @@ Vec calculate(DWORD opcode, int version, const Vec& a, const Vec& b, const Vec& 
     case D3DSIO_CRS:
       return {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0], kUnknown};
     case D3DSIO_DST: return {1, a[1] * b[1], a[2], b[3]};
-    case D3DSIO_NRM: return normalised(a);
+    case D3DSIO_NRM: return length(a).high() == 0 ? Vec{0, 0, 0, kUnknown} : normalised(a);
     case D3DSIO_LIT: return lit(a);
     case D3DSIO_ABS: return each([&](int i) { return abs(a[i]); });
     case D3DSIO_MIN: return each([&](int i) { return min(a[i], b[i]); });

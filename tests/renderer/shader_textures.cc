@@ -79,9 +79,10 @@ Vec Invocation::look_up(const Instruction& instruction) const {
 
   const Vec texel = sample(sampler, at, lod);
   if (names_sampler) return each([&](int c) { return texel[instruction.sources[1].swizzle(c)]; });
-  if (instruction.opcode == D3DSIO_TEXBEML)
-    return texel * luminance(state_.stages.at(number), read(instruction.sources[0]));
-  return texel;
+  if (instruction.opcode != D3DSIO_TEXBEML) return texel;
+  // The reference does not clamp it; fixed function does.
+  const Real scale = luminance(state_.stages.at(number), read(instruction.sources[0]));
+  return texel * either(scale, saturate(scale));
 }
 
 // Nothing if the instruction is of another kind.

@@ -101,9 +101,9 @@ Coordinates generate(const State& state, const Stage& stage, const Attributes& i
     case D3DTSS_TCI_CAMERASPACENORMAL: return {at.normal, 3};
     case D3DTSS_TCI_CAMERASPACEPOSITION: return {at.eye, 3};
     case D3DTSS_TCI_CAMERASPACEREFLECTIONVECTOR: return {reflection(), 3};
-    case D3DTSS_TCI_SPHEREMAP: {
+    case D3DTSS_TCI_SPHEREMAP: {  // a normal that faces the eye gives the centre
       const Vec r = reflection();
-      return {r * (0.5 / length(r + Vec{0, 0, 1, 0})) + all(0.5), 2};
+      return {r * (0.5 / length(r + Vec{0, 0, -1, 0})) + all(0.5), 2};
     }
     default: return stage_input(state, stage, inputs);
   }
