@@ -100,7 +100,7 @@ TEST_P(RandomScenes, AreWithinTwoOfTheRendererAndUnbiased) {
 }
 
 TEST_P(RandomScenes, HaveEqualBytesOnEveryMachine) {
-  expect_equal_bytes(GetParam().script, GetParam().seeds / 5);
+  expect_equal_bytes(GetParam().script, GetParam().seeds / 2);
 }
 
 TEST_F(RandomMachines, AgreeOnLinesAndAnisotropy) { expect_equal_bytes(draw_beyond_renderer, 60); }

@@ -213,9 +213,11 @@ struct Point {
   }
 
   [[nodiscard]] Truth covers(int x, int y) const {
-    const auto within = [&](Real t) { return both(!less(t, 0), less(t, 1)); };
-    const Truth in_row = within(across(y, vertex.y));
-    return in_row == Truth::No ? in_row : both(is_kept, both(in_row, within(across(x, vertex.x))));
+    // The centre, the size and its half may each be snapped.
+    const auto within = [&](int pixel, Real centre) {
+      return less(abs(pixel - widened(centre, 1.5 * kSubpixel)), size * 0.5);
+    };
+    return both(is_kept, both(within(x, vertex.x), within(y, vertex.y)));
   }
 
   [[nodiscard]] Fragment at(int x, int y) const {

@@ -9,6 +9,9 @@
 namespace renderer {
 namespace {
 
+// Half a step for the target, and a quarter for what a device rounds on the way, such as the level of detail.
+constexpr double kRoundingSteps = 0.75;
+
 // A channel's error is measured in steps. It is decided if its bound, plus rounding, is within the tolerance.
 struct Scale {
   double step;
@@ -137,7 +140,7 @@ std::string Renderer::judge_colours(Tally& tally) const {
           if (picture.format->fields[c].bits == 0) continue;
           const Real wanted = pixel.colours[t][c];
           const auto [step, tolerance] = scale_of(targets_[t], c, wanted.value);
-          if (wanted.error / step + 0.5 > tolerance) {
+          if (wanted.error / step + kRoundingSteps > tolerance) {
             is_decided = false;
             continue;
           }
