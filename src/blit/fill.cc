@@ -105,7 +105,7 @@ Fill Fill::with_depth(const Region& dst, std::optional<float> depth, std::option
   const Channel depth_bits = format.channels[kDepth];
   const Channel stencil_bits = format.channels[kStencil];
   uint32_t code = depth_code(format, depth.value_or(0));
-  if (has_finer_depth(format)) code = code << 8 | code >> 16;
+  if (has_finer_depth(format)) code = code << 1 | (code & 1);
   Fill fill(dst, kernels);
   fill.value_ =
       repeated(code << depth_bits.shift | (stencil.value_or(0) << stencil_bits.shift & stencil_bits.mask()),

@@ -32,7 +32,7 @@ StencilTest to_stencil_test(const State& state) {
 
 DepthTiming timing_of(const DepthStencilTest& test, const LinkedProgram& program) {
   if (program.writes_depth) return DepthTiming::Late;
-  if (!program.tests_depth_late || !test.writes()) return DepthTiming::Early;
+  if (!program.needs.drops_pixels || !test.writes()) return DepthTiming::Early;
   return test.stencil && test.stencil->write_mask ? DepthTiming::Late : DepthTiming::Both;
 }
 
@@ -86,10 +86,7 @@ void DrawTranslator::translate(const State& state, const Scene& scene, const Req
   for (const auto& count : request.counts) counts_.push_back(count.get());
   draw_.pipeline = {.program = &program,
                     .pixel = {.code = program.pixel.code,
-                              .drops_pixels = program.tests_depth_late,
-.reads_targets = program.reads_targets,
-                              .needs_barycentrics = program.needs_barycentrics,
-                              .needs_centroids = program.needs_centroids,
+                              .needs = program.needs,
                               .samples = samples,
                               .sample_mask = static_cast<uint8_t>(samples > 1 ? r[D3DRS_MULTISAMPLEMASK] : 0xFF)},
                     .counts = counts_};

@@ -42,6 +42,7 @@ Sampler to_sampler(const State& state, size_t slot, const Palette* palette) {
     sampler.anisotropy = static_cast<int>(std::clamp<DWORD>(value(D3DSAMP_MAXANISOTROPY), 1, kMostAnisotropy));
 
   const int finest = texture.most_detailed_level(), levels = texture.resource().stored_levels();
+  sampler.top_level = finest;
   sampler.levels = {finest, finest + 1};
   if (sampler.mip_filter != MipFilter::None)
     sampler.levels = {std::max(finest, static_cast<int>(std::min<DWORD>(value(D3DSAMP_MAXMIPLEVEL), levels - 1))), levels};

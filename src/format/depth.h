@@ -7,18 +7,19 @@
 
 namespace soft9 {
 
-// A float cannot tell more than 24 bits apart. The lowest byte of a 32-bit code repeats the highest.
+// Codes are compared as signed numbers, so the lowest bit of 32 is not tested: it repeats the one above it.
 constexpr bool has_finer_depth(const Format& format) { return format.family == Family::Depth && format.channels[kDepth].bits == 32; }
-constexpr Channel tested_depth_bits(const Format& format) { return has_finer_depth(format) ? Channel{8, 24} : format.channels[kDepth]; }
+constexpr Channel tested_depth_bits(const Format& format) { return has_finer_depth(format) ? Channel{1, 31} : format.channels[kDepth]; }
 
-// code = trunc(min(depth * factor + rounding, largest))
+// code = trunc(depth * factor + rounding), or `largest` for a depth of 1.
 struct DepthScale {
-  float factor, rounding, largest;
+  float factor, rounding;
+  uint32_t largest;
 };
 
 constexpr DepthScale depth_scale(Channel bits) {
   const auto largest = static_cast<float>(bits.largest());
-  return bits.bits >= 24 ? DepthScale{0x1p24F, 0, largest} : DepthScale{largest, 0.5F, largest};
+  return bits.bits >= 24 ? DepthScale{static_cast<float>(uint64_t{1} << bits.bits), 0, bits.largest()} : DepthScale{largest, 0.5F, bits.largest()};
 }
 
 // Of the tested bits. Those of a float compare as integers do, since it is never negative.
@@ -26,7 +27,7 @@ constexpr uint32_t depth_code(const Format& format, float depth) {
   const float z = depth > 0 ? std::min(depth, 1.0F) : 0;
   if (format.family == Family::FloatDepth) return std::bit_cast<uint32_t>(z);
   const DepthScale scale = depth_scale(tested_depth_bits(format));
-  return static_cast<uint32_t>(std::min(z * scale.factor + scale.rounding, scale.largest));
+  return z < 1 ? static_cast<uint32_t>(z * scale.factor + scale.rounding) : scale.largest;
 }
 
 }  // namespace soft9

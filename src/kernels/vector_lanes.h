@@ -133,8 +133,10 @@ HWY_INLINE Two<U32> load_twos(const uint8_t* base, const uint32_t* offsets) {
 
 // Of depths as they are tested.
 HWY_INLINE I32 depth_codes(const DepthScale& scale, bool is_float, F32 z) {
-  const F32 limited = clamp_to(z, all(1));
-  return is_float ? as_ints(limited) : truncate(hn::Min(limited * all(scale.factor) + all(scale.rounding), all(scale.largest)));
+  if (is_float) return as_ints(clamp_to(z, all(1)));
+  const auto is_farthest = z >= all(1);
+  const F32 scaled = hn::IfThenZeroElse(is_farthest, greater(z, hn::Zero(df32)) * all(scale.factor));
+  return hn::IfThenElse(hn::RebindMask(di32, is_farthest), as_ints(words(scale.largest)), truncate(scale.rounding == 0 ? scaled : scaled + all(scale.rounding)));
 }
 
 // Each 32-bit lane is the sum of its two signed halves, each times its factor.

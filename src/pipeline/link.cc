@@ -34,11 +34,12 @@ void link_pixels(const ProgramKey& key, LinkedProgram& out) {
   out.pixel = std::move(lowered.program);
 
   out.pixel_looks_up = out.pixel.has(Op::Lookup);
-  out.tests_depth_late = out.pixel.has(Op::TestDepth);
   out.writes_depth = static_cast<bool>(result.depth);
-  out.reads_targets = out.pixel.has(Op::LoadTarget);
-  out.needs_barycentrics = out.varyings() > 0 || out.pixel.has(Op::Builtin);
-  out.needs_centroids = std::ranges::any_of(out.pixel.varyings, &shader::Varying::centroid);
+  out.needs = {.branches = out.pixel.has(Op::If) || out.pixel.has(Op::Loop),
+               .drops_pixels = out.pixel.has(Op::TestDepth),
+               .reads_targets = out.pixel.has(Op::LoadTarget),
+               .barycentrics = out.varyings() > 0 || out.pixel.has(Op::Builtin),
+               .centroids = std::ranges::any_of(out.pixel.varyings, &shader::Varying::centroid)};
 }
 
 shader::VertexResult build_vertices(Builder& b, const ProgramKey& key) {

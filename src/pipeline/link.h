@@ -24,8 +24,8 @@ struct LinkedProgram {
 
   // What translating a draw's state would otherwise search the code for.
   bool vertex_looks_up = false, pixel_looks_up = false;
-  bool tests_depth_late = false, writes_depth = false;
-  bool reads_targets = false, needs_barycentrics = false, needs_centroids = false;
+  bool writes_depth = false;
+  PixelNeeds needs;
 
   [[nodiscard]] bool fits_machine() const { return std::max(vertex.slots, pixel.slots) <= shader::kMostSlots; }
 };

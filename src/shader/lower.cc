@@ -30,7 +30,7 @@ uint32_t index_in(std::vector<T>& list, const T& item) {
 // The nodes, and which of them matter.
 class Graph {
  public:
-  explicit Graph(const Builder& builder) : nodes(builder.nodes()), live(nodes.size()), partner(nodes.size()) {
+  explicit Graph(const Builder& builder) : nodes(builder.nodes()), live(nodes.size()), partner(nodes.size()), variable(nodes.size(), NodeId::None) {
     std::vector<size_t> open;
     for (size_t id = 0; id < nodes.size(); ++id) {
       if (opens_scope(nodes[id].op)) open.push_back(id);
@@ -41,11 +41,13 @@ class Graph {
     while (mark_live()) {
     }
     fuse_products();
+    assign_in_place();
   }
 
   std::vector<Node> nodes;
   std::vector<bool> live;
   std::vector<size_t> partner;  // the other end of a scope
+  std::vector<NodeId> variable;  // whose slot a value is computed into
 
  private:
   // Says whether a variable came to life, whose assignments have been passed by then.
@@ -86,6 +88,27 @@ class Graph {
         sum.in = {nodes[product].in[0], nodes[product].in[1], sum.in[1 - side], NodeId::None};
         live[product] = false;
       }
+    }
+  }
+
+  // A loop's variable can take its next value as soon as that is computed, unless it is still to be read or the
+  // computing is in an inner scope.
+  void assign_in_place() {
+    std::vector<size_t> last_read(nodes.size()), scope(nodes.size()), open{0};
+    for (size_t id = 0; id < nodes.size(); ++id) {
+      const Node& node = nodes[id];
+      if (closes_scope(node.op)) open.pop_back();
+      scope[id] = open.back();
+      if (opens_scope(node.op)) open.push_back(id + 1);
+      if (!live[id]) continue;
+      if (node.op != Op::Move) {
+        for_each_operand(node, [&](size_t in) { last_read[in] = id; });
+        continue;
+      }
+      const size_t value = at(node.in[0]);
+      if (is_arithmetic(nodes[value].op) && !nodes[value].uniform && scope[value] == scope[id] && variable[value] == NodeId::None &&
+          last_read[at(node.in[1])] <= value)
+        variable[value] = node.in[1];
     }
   }
 };
@@ -151,7 +174,7 @@ class Emitter {
   }
 
   void release(size_t value) {
-    if (slots_[value] != kNoOperand) free_.push_back(slots_[value]);
+    if (slots_[value] != kNoOperand && graph_.variable[value] == NodeId::None) free_.push_back(slots_[value]);
   }
 
   void release_dying(size_t id) {
@@ -184,6 +207,7 @@ class Emitter {
     const Node& n = node(id);
     if (n.op == Op::Input || n.op == Op::Part) return;
     if (n.op == Op::EndIf) return close_if();
+    if (n.op == Op::Move && graph_.variable[at(n.in[0])] == n.in[1]) return;
 
     const bool copies = n.op == Op::Phi || n.op == Op::Move;
     Instruction instruction{.op = copies ? Op::Copy : n.op, .which = which_of(n)};
@@ -220,7 +244,7 @@ class Emitter {
         if (graph_.live[id + 1 + c]) instruction.out[c] = slots_[id + 1 + c] = take_slot();
     } else if (is_arithmetic(n.op) || n.op == Op::Phi || n.op == Op::Builtin) {
       release_dying(id);  // these work lane by lane, and so may overwrite an operand
-      instruction.out[0] = slots_[id] = take_slot();
+      instruction.out[0] = slots_[id] = graph_.variable[id] == NodeId::None ? take_slot() : slots_[at(graph_.variable[id])];
     }
   }
 

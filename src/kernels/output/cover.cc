@@ -140,18 +140,19 @@ HWY_NOINLINE void for_each_part(const Coverage& coverage, const Visit& visit) {
       visit(Coverage{intersection(area, Rect::of({kSide, kSide}, {left, top})), coverage.edges});
 }
 
-// Calls visit(coverage) for the whole, or in parts where its edges are thousands of pixels long.
+// Calls visit(coverage) for the whole, or in square parts. Edges that are thousands of pixels long need those, and
+// the pixels of a square are more likely to branch alike than those of a row.
 template <class Visit>
-HWY_INLINE void in_safe_parts(const Coverage& coverage, const Visit& visit) {
+HWY_INLINE void in_safe_parts(const Coverage& coverage, const PixelState& state, const Visit& visit) {
   int32_t steepest = 0;
   for (const Edge& e : coverage.edges) steepest |= std::abs(e.a) | std::abs(e.b);
-  if (HWY_LIKELY(steepest < kLargestChange / (2 * kTile.width))) return visit(coverage);
+  if (HWY_LIKELY(steepest < kLargestChange / (2 * kTile.width) && !state.needs.branches)) return visit(coverage);
   for_each_part(coverage, visit);
 }
 
 HWY_INLINE std::span<CoveredBlock> covered_blocks(const Coverage& coverage, Fragments& f) {
   CoveredBlock* end = f.blocks.data();
-  in_safe_parts(coverage, [&](const Coverage& part) SOFT9_LAMBDA { end = find_blocks(part, 0, end); });
+  in_safe_parts(coverage, *f.state, [&](const Coverage& part) SOFT9_LAMBDA { end = find_blocks(part, 0, end); });
   return {f.blocks.data(), end};
 }
 
@@ -177,7 +178,7 @@ void cover(const Coverage& coverage, Fragments& f) {
   Quad* const first = &f.queue[f.queued];
   Quad* end = first;
   if (f.state->samples > 1) {
-    in_safe_parts(coverage, [&](const Coverage& part) SOFT9_LAMBDA {
+    in_safe_parts(coverage, *f.state, [&](const Coverage& part) SOFT9_LAMBDA {
       const std::span<const CoveredBlock> blocks(f.blocks.data(), find_blocks(part, kSubpixels / 2, f.blocks.data()));
       with_test(f, part.area, [&](const auto& test) SOFT9_LAMBDA { end = queue_samples(part, blocks, f, end, test); });
     });

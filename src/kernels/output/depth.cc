@@ -46,7 +46,7 @@ uint32_t test_any_block(const DepthStencilTest& test, const Image& image, BlockA
   }
   if (writes && test.writes_depth) {
     U32 replaced = (result & words(~format.channels[kDepth].mask())) | depth.placed(as_words(codes));
-    if (has_finer_depth(format)) replaced = replaced | hn::ShiftRight<16>(as_words(codes));
+    if (has_finer_depth(format)) replaced = replaced | (as_words(codes) & words(1));
     result = as_words(hn::IfThenElse(mask_of(passed), as_ints(replaced), as_ints(result)));
   }
   if (!hn::AllTrue(du32, result == stored)) store_any_block(result, image, place, covered);

@@ -46,14 +46,19 @@ enum class DepthTiming : uint8_t {
   Both,  // late, after an early test that writes nothing
 };
 
+// What a pixel program's code calls for.
+struct PixelNeeds {
+  bool branches = false;
+  bool drops_pixels = false;  // and so has a TestDepth
+  bool reads_targets = false;
+  bool barycentrics = false, centroids = false;
+};
+
 struct PixelState {
   std::span<const shader::Instruction> code;
   DepthStencilTest test;
   DepthTiming timing = DepthTiming::Never;
-  bool drops_pixels = false;
-  bool reads_targets = false;
-  bool needs_barycentrics = false;
-  bool needs_centroids = false;
+  PixelNeeds needs;
   int samples = 1;
   uint8_t sample_mask = 0xFF;
 };
@@ -86,6 +91,8 @@ struct alignas(16) Interpolants {
   Plane depth;   // and 1 for a clockwise primitive, else -1
   std::array<const float*, 3> corners;  // their varyings
   bool by_sample;  // else a pixel's centre stands for all its samples
+
+  [[nodiscard]] bool is_affine() const { return sum.at_origin == 1 && sum.ddx == 0 && sum.ddy == 0; }
 };
 
 struct alignas(16) Quad {

@@ -38,13 +38,13 @@ HWY_INLINE Two<F32> centroid_offsets(const PixelState& state, I32 quads) {
   return {hn::IfThenZeroElse(is_whole, offsets.first), hn::IfThenZeroElse(is_whole, offsets.second)};
 }
 
-template <class Planes>
+template <bool kAffine, class Planes>
 HWY_INLINE void find_barycentrics_by(Fragments& f, const Planes& planes_at) {
-  const bool needs_centroids = f.state->needs_centroids;
+  const bool needs_centroids = f.state->needs.centroids;
   for (size_t at = 0, lanes = f.machine.lanes; at < lanes; at += kLanes32) {
     const PlaneBlocks planes = planes_at(at);
     const I32 quads = quads_at(f, at);
-    const Barycentrics centre = barycentrics_at(planes, columns_of(quads), rows_of(quads));
+    const Barycentrics centre = barycentrics_at<kAffine>(planes, columns_of(quads), rows_of(quads));
     put(centre.second, f.shares[0][0].data(), at);
     put(centre.third, f.shares[0][1].data(), at);
     put(centre.w, f.w.data(), at);
@@ -61,9 +61,10 @@ HWY_INLINE void find_barycentrics_by(Fragments& f, const Planes& planes_at) {
 void find_barycentrics(Fragments& f) {
   if (const Interpolants* const only = only_primitive(f)) {
     const PlaneBlocks planes = planes_of(*only);
-    return find_barycentrics_by(f, [&](size_t) SOFT9_LAMBDA { return planes; });
+    const auto same = [&](size_t) SOFT9_LAMBDA { return planes; };
+    return only->is_affine() ? find_barycentrics_by<true>(f, same) : find_barycentrics_by<false>(f, same);
   }
-  find_barycentrics_by(f, [&](size_t at) SOFT9_LAMBDA {
+  find_barycentrics_by<false>(f, [&](size_t at) SOFT9_LAMBDA {
     return PlaneBlocks{blocks_at(f, at, [](const Interpolants& p) { return &p.second; }), blocks_at(f, at, [](const Interpolants& p) { return &p.third; }),
                        blocks_at(f, at, [](const Interpolants& p) { return &p.sum; })};
   });

@@ -25,9 +25,12 @@ struct Barycentrics {
   F32 second, third, w;
 };
 
+// For a primitive that is_affine(), the shorter way gives the same.
+template <bool kAffine = false>
 HWY_INLINE Barycentrics barycentrics_at(const PlaneBlocks& planes, F32 x, F32 y) {
   x = x - hn::Broadcast<3>(planes.second);
   y = y - hn::Broadcast<3>(planes.third);
+  if constexpr (kAffine) return {plane_at(planes.second, x, y), plane_at(planes.third, x, y), hn::Broadcast<3>(planes.sum)};
   const F32 inverse = all(1) / plane_at(planes.sum, x, y);
   return {plane_at(planes.second, x, y) * inverse, plane_at(planes.third, x, y) * inverse, inverse * hn::Broadcast<3>(planes.sum)};
 }

@@ -41,16 +41,16 @@ size_t shade(Fragments& f, std::span<Quad> quads) {
   f.quads = quads.data();
   if (!state.code.empty()) {
     count = std::min(count, Fragments::kQuads);
-    if (state.reads_targets) count = quads_apart(f, quads.first(count));
+    if (state.needs.reads_targets) count = quads_apart(f, quads.first(count));
     if (count % 4) {
       f.quads = f.short_batch.data();
       std::copy_n(quads.begin(), count, f.quads);
       for (size_t i = count; i % 4; ++i) (f.quads[i] = quads[count - 1]).mask = 0;
     }
-    f.in_blocks = !state.drops_pixels && are_in_blocks(quads.first(count), state.samples);
+    f.in_blocks = !state.needs.drops_pixels && are_in_blocks(quads.first(count), state.samples);
     f.machine.lanes = 4 * round_up(count, 4);
     f.samples = {0, state.samples};
-    if (state.needs_barycentrics) find_barycentrics(f);
+    if (state.needs.barycentrics) find_barycentrics(f);
     run_code(state.code, f.machine);
   }
   for (size_t i = 0; i < count && f.counts; ++i) f.visible += std::popcount(f.quads[i].mask);

@@ -143,7 +143,7 @@ HWY_NOINLINE void store_with(const Codec codec, const Instruction& instruction, 
       Words<kBytes> pixels = made[at / kLanes32];
       if (HWY_UNLIKELY(any_kept)) {
         const Words<kBytes> old = rows.load(at);
-        for (size_t w = 0; w < kWords; ++w) pixels.word[w] = hn::IfVecThenElse(words(kept[w]), old.word[w], pixels.word[w]);
+        for (size_t w = 0; w < kWords; ++w) pixels.word[w] = (old.word[w] & words(kept[w])) | (pixels.word[w] & words(~kept[w]));
       }
       rows.store(pixels, at, sample);
     }

@@ -11,16 +11,12 @@ namespace {
 
 constexpr size_t kBlocksAtOnce = shader::kBatch / kLanes32;
 
-HWY_INLINE Barycentrics barycentrics_in(const PlaneBlocks& planes, const CoveredBlock& block) {
-  return barycentrics_at(planes, to_float(block_columns() + ints(block.x)), to_float(quad_row() + ints(block.y)));
-}
-
 class Interpolator {
  public:
   HWY_INLINE Interpolator(const Interpolants& p, uint32_t varying, float scale)
       : Interpolator(value(p, 0, varying) * scale, value(p, 1, varying) * scale, value(p, 2, varying) * scale) {}
 
-  [[nodiscard]] HWY_INLINE F32 at(const Barycentrics& b) const { return between_corners(first_, to_second_, to_third_, b.second, b.third); }
+  [[nodiscard]] HWY_INLINE F32 at(const Two<F32>& shares) const { return between_corners(first_, to_second_, to_third_, shares.first, shares.second); }
 
  private:
   HWY_INLINE Interpolator(float first, float second, float third) : first_(all(first)), to_second_(all(second - first)), to_third_(all(third - first)) {}
@@ -42,68 +38,129 @@ HWY_NOINLINE void arrange_as_argb(const Format& format, SampleScratch& scratch, 
   }
 }
 
-HWY_INLINE void sample_blocks(const TintedDraw& draw, const Interpolants& p, std::span<const CoveredBlock> blocks, SampleScratch& scratch) {
-  const PlaneBlocks planes = planes_of(p);
-  const Interpolator u(p, draw.u, 1), v(p, draw.v, 1);
-  size_t lanes = 0;
-  for (const CoveredBlock& block : blocks) {
-    const Barycentrics b = barycentrics_in(planes, block);
-    put(u.at(b), scratch.u.data(), lanes);
-    put(v.at(b), scratch.v.data(), lanes);
-    lanes += kLanes32;
-  }
-  sample_bytes(*draw.sampler, scratch, {.u = scratch.u.data(), .v = scratch.v.data(), .lanes = lanes});
-  const Format& format = draw.sampler->fetched_format();
-  if (format != kA8R8G8B8 && format != kX8R8G8B8) arrange_as_argb(format, scratch, lanes);
-}
+// Each step is a short loop over the blocks, whose turns the processor can overlap.
+class TintedBlocks {
+ public:
+  HWY_INLINE TintedBlocks(const TintedDraw& draw, Fragments& f, std::span<const CoveredBlock> blocks)
+      : draw_(draw), primitive_(f.interpolants()), blocks_(blocks), lanes_(blocks.size() * kLanes32), f_(f), scratch_(f.machine.sampling) {}
 
-template <bool kTextured, bool kShaded, bool kBlends>
-HWY_NOINLINE void finish_blocks(const TintedDraw& draw, const Interpolants& p, std::span<const CoveredBlock> blocks, const SampleScratch& scratch, const Image& image) {
-  const PlaneBlocks planes = planes_of(p);
-  const auto shading = [&](size_t c) SOFT9_LAMBDA { return Interpolator(p, draw.shaded[c], draw.tint[c] * (kTextured ? 32767 : kFullChannel)); };
-  const Interpolator shaded[] = {shading(kBlue), shading(kGreen), shading(kRed), shading(kAlpha)};
-  const Channels16 tint = tint_of(draw.tint), untextured = split(words(draw.untextured));
-  const Blender blender(draw);
-  const U32 unused = words(unused_bits(*image.format));
-  const Image target = image;
-  size_t at = 0;
-  for (const CoveredBlock block : blocks) {
-    Channels16 colour = kTextured ? tint : tinted(split(words(~0U)), tint);
-    if constexpr (kShaded) {
-      const Barycentrics b = barycentrics_in(planes, block);
-      const auto channel = [&](size_t i) SOFT9_LAMBDA { return clamp_to(shaded[i].at(b), all(kTextured ? 32767 : kFullChannel)); };
-      colour = tint_of(channel(0), channel(1), channel(2), channel(3));
-    }
-    if constexpr (kTextured) {
-      const auto texels = [&](size_t i, I16 full) SOFT9_LAMBDA { return hn::Max(hn::BitCast(di16, get(scratch.channels[i].data(), at)), full); };
-      colour = tinted({texels(0, untextured.first), texels(1, untextured.second)}, colour);
-    }
-    const BlockAt place(target, {block.x, block.y}, 0, 4);
-    const U32 below = HWY_LIKELY(place.is_whole) ? load_block(place.top, place.top + target.pitch) : load_any_block(image, place, block.pixels);
-    if constexpr (kBlends) colour = blender.blended(colour, below);
-    const U32 result = hn::IfThenElse(hn::RebindMask(du32, mask_of(block.pixels)), joined(colour) | unused, below);
-    if (HWY_LIKELY(place.is_whole)) {
-      store_block(result, place.top, place.top + target.pitch);
-    } else {
-      store_any_block(result, image, place, block.pixels);
-    }
-    at += kLanes32;
+  HWY_INLINE void draw() const {
+    const bool is_shaded = draw_.is_shaded();
+    if (draw_.sampler || is_shaded) find_shares();
+    if (draw_.sampler) sample();
+    with_constant<0, 1>(draw_.sampler != nullptr, [&](auto textured) SOFT9_LAMBDA {
+      if (is_shaded) return shade<textured != 0>();
+      tint<textured != 0>();
+    });
+    with_constant<0, 1>(draw_.blends(), [&](auto blends) SOFT9_LAMBDA { write<blends != 0>(); });
   }
-}
+
+ private:
+  [[nodiscard]] HWY_INLINE Two<F32> shares_at(size_t at) const { return {get(f_.shares[0][0].data(), at), get(f_.shares[0][1].data(), at)}; }
+  [[nodiscard]] HWY_INLINE Channels16 colour_at(size_t at) const {
+    return {hn::BitCast(di16, get(scratch_.channels[0].data(), at)), hn::BitCast(di16, get(scratch_.channels[1].data(), at))};
+  }
+  HWY_INLINE void put_colour(const Channels16& colour, size_t at) const {
+    put(as_words(colour.first), scratch_.channels[0].data(), at);
+    put(as_words(colour.second), scratch_.channels[1].data(), at);
+  }
+
+  HWY_INLINE void find_shares() const {
+    const PlaneBlocks planes = planes_of(primitive_);
+    with_constant<0, 1>(primitive_.is_affine(), [&](auto is_affine) SOFT9_LAMBDA {
+      size_t at = 0;
+      for (const CoveredBlock block : blocks_) {
+        const Barycentrics b = barycentrics_at<is_affine != 0>(planes, to_float(block_columns() + ints(block.x)), to_float(quad_row() + ints(block.y)));
+        put(b.second, f_.shares[0][0].data(), at);
+        put(b.third, f_.shares[0][1].data(), at);
+        at += kLanes32;
+      }
+    });
+  }
+
+  HWY_INLINE void sample() const {
+    const Interpolator u(primitive_, draw_.u, 1), v(primitive_, draw_.v, 1);
+    for (size_t at = 0; at < lanes_; at += kLanes32) {
+      const Two<F32> shares = shares_at(at);
+      put(u.at(shares), scratch_.u.data(), at);
+      put(v.at(shares), scratch_.v.data(), at);
+    }
+    sample_bytes(*draw_.sampler, scratch_, {.u = scratch_.u.data(), .v = scratch_.v.data(), .lanes = lanes_});
+    const Format& format = draw_.sampler->fetched_format();
+    if (format != kA8R8G8B8 && format != kX8R8G8B8) arrange_as_argb(format, scratch_, lanes_);
+  }
+
+  // Sets each colour to tint(at), times the texture's if there is one.
+  template <bool kTextured, class Tint>
+  HWY_INLINE void colour(const Tint& tint) const {
+    const Channels16 untextured = split(words(draw_.untextured));
+    for (size_t at = 0; at < lanes_; at += kLanes32) {
+      const Channels16 texels = colour_at(at);
+      put_colour(kTextured ? tinted({hn::Max(texels.first, untextured.first), hn::Max(texels.second, untextured.second)}, tint(at)) : tint(at), at);
+    }
+  }
+
+  template <bool kTextured>
+  HWY_INLINE void tint() const {
+    const Channels16 fixed = kTextured ? tint_of(draw_.tint) : tinted(split(words(~0U)), tint_of(draw_.tint));
+    colour<kTextured>([&](size_t) SOFT9_LAMBDA { return fixed; });
+  }
+
+  template <bool kTextured>
+  HWY_INLINE void shade() const {
+    constexpr float kFull = kTextured ? 32767 : kFullChannel;
+    const auto shading = [&](size_t c) SOFT9_LAMBDA { return Interpolator(primitive_, draw_.shaded[c], draw_.tint[c] * kFull); };
+    const Interpolator channels[] = {shading(kBlue), shading(kGreen), shading(kRed), shading(kAlpha)};
+    colour<kTextured>([&](size_t at) SOFT9_LAMBDA {
+      const auto channel = [&](size_t i) SOFT9_LAMBDA { return clamp_to(channels[i].at(shares_at(at)), all(kFull)); };
+      return tint_of(channel(0), channel(1), channel(2), channel(3));
+    });
+  }
+
+  template <bool kBlends>
+  HWY_INLINE void write() const {
+    const Blender blender(draw_);
+    const Image& image = f_.attachments.targets[0];
+    const Image target = image;
+    const U32 unused = words(*target.format == kX8R8G8B8 ? 0xFF000000 : 0);
+    size_t at = 0;
+    for (const CoveredBlock block : blocks_) {
+      const auto over = [&](U32 below) SOFT9_LAMBDA {
+        const U32 pixels = joined(kBlends ? blender.blended(colour_at(at), below) : colour_at(at)) | unused;
+        return hn::IfThenElse(hn::RebindMask(du32, mask_of(block.pixels)), pixels, below);
+      };
+      if (const BlockAt place(target, {block.x, block.y}, 0, 4); place.is_whole)
+        store_block(over(load_block(place.top, place.top + target.pitch)), place.top, place.top + target.pitch);
+      at += kLanes32;
+    }
+    // Apart, since a call in that loop would put its vectors in memory.
+    if (HWY_LIKELY(target.size.width % kBlockWidth == 0 && target.size.height % 2 == 0)) return;
+    for (size_t i = 0; i < blocks_.size(); ++i)
+      if (const BlockAt place(target, {blocks_[i].x, blocks_[i].y}, 0, 4); !place.is_whole) write_at_edge(place, i, unused);
+  }
+
+  HWY_NOINLINE void write_at_edge(BlockAt place, size_t i, U32 unused) const {
+    const Image& target = f_.attachments.targets[0];
+    const Channels16 own = colour_at(i * kLanes32);
+    const U32 pixels = joined(draw_.blends() ? Blender(draw_).blended(own, load_any_block(target, place, blocks_[i].pixels)) : own);
+    store_any_block(pixels | unused, target, place, blocks_[i].pixels);
+  }
+
+  const TintedDraw& draw_;
+  const Interpolants& primitive_;
+  const std::span<const CoveredBlock> blocks_;
+  const size_t lanes_;
+  Fragments& f_;
+  SampleScratch& scratch_;
+};
 
 }  // namespace
 
 void draw_tinted(const TintedDraw& draw, const Coverage& coverage, Fragments& fragments) {
-  constexpr std::array kFinishers{finish_blocks<false, false, false>, finish_blocks<false, false, true>, finish_blocks<false, true, false>, finish_blocks<false, true, true>,
-                                  finish_blocks<true, false, false>,  finish_blocks<true, false, true>,  finish_blocks<true, true, false>,  finish_blocks<true, true, true>};
-  const auto finish = kFinishers[(draw.sampler ? 4 : 0) + (draw.is_shaded() ? 2 : 0) + draw.blends()];
-  const Interpolants& interpolants = fragments.interpolants();
-  SampleScratch& scratch = fragments.machine.sampling;
   for (std::span<const CoveredBlock> left = visible_blocks(coverage, fragments); !left.empty();) {
-    const std::span<const CoveredBlock> blocks = draw.sampler ? left.first(std::min(left.size(), kBlocksAtOnce)) : left;
-    if (draw.sampler) sample_blocks(draw, interpolants, blocks, scratch);
-    finish(draw, interpolants, blocks, scratch, fragments.attachments.targets[0]);
-    left = left.subspan(blocks.size());
+    const size_t count = std::min(left.size(), kBlocksAtOnce);
+    TintedBlocks(draw, fragments, left.first(count)).draw();
+    left = left.subspan(count);
   }
 }
 

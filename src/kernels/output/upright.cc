@@ -32,7 +32,7 @@ struct SideTable {
       const Mask32 blends = taps.fraction > ints(0);
       put(taps.first, first, at);
       put(hn::IfThenElse(blends, taps.second, taps.first), second, at);
-      put(taps.fraction, fraction, at);
+      put(hn::IfThenZeroElse(taps.second == taps.first, taps.fraction), fraction, at);  // its neighbour may be read in its place
       filters |= !hn::AllFalse(di32, blends);
       if (sampler.addressing[axis] == Addressing::Border)
         shows_border |= !hn::AllFalse(di32, hn::Or(is_outside(taps.unbounded, size), hn::And(blends, is_outside(taps.unbounded + ints(1), size))));

@@ -20,13 +20,12 @@ class ByteSampling {
       : sampler_(sampler), scratch_(scratch), probe_(probe), modes_{sampler.addressing[0], sampler.addressing[1]} {}
 
   HWY_INLINE void run() {
-    size_t first = 0;
-    if constexpr (kBytes > 0 && !kByLevel) first = sample_windows();
-    if (first == probe_.lanes) return;
-    locate(first);
+    locate();
     if constexpr (kBytes == 0) fetch_texels(sampler_, scratch_, kFiltered ? 4 : 1, probe_.lanes);
     const uint8_t* const texels = sampler_.texels;
-    for (size_t at = first; at < probe_.lanes; at += kLanes32) put_filtered(fetched(texels, at), get(scratch_.fractions.data(), at), at);
+    size_t at = 0;
+    if constexpr (kBytes > 0 && !kByLevel) at = sample_windows(texels);
+    for (; at < probe_.lanes; at += kLanes32) put_filtered(fetched(texels, at), at);
   }
 
  private:
@@ -51,9 +50,10 @@ class ByteSampling {
     return {address(modes_[0], get(probe_.u, at), level.width, level.linear), address(modes_[1], get(probe_.v, at), level.height, level.linear)};
   }
 
-  HWY_INLINE void put_filtered(const FourTexels& texels, I32 fractions, size_t at) const {
+  HWY_INLINE void put_filtered(const FourTexels& texels, size_t at) const {
     Channels16 c = split(texels[0]);
     if constexpr (kFiltered) {
+      const I32 fractions = get(scratch_.fractions.data(), at);
       const I16 across = both_from_half<0>(fractions);
       c = lerp(lerp(c, split(texels[1]), across), lerp(split(texels[2]), split(texels[3]), across), both_from_half<1>(fractions));
     }
@@ -68,52 +68,46 @@ class ByteSampling {
 
   // Where an upright picture is not shrunk much, a vector's texels are in a few loads of three rows. Goes on for as
   // long as that is so, and gives the lane where it ends.
-  HWY_INLINE size_t sample_windows() const {
-    const Level level = first_level();
-    const uint8_t* const texels = sampler_.texels + hn::GetLane(level.base);
-    const size_t pitch = hn::GetLane(level.pitch);
-    const int last_row = hn::GetLane(level.height) - 1;
-    const auto least = [](I32 v) SOFT9_LAMBDA {
-      const auto lane = [&](int32_t which) SOFT9_LAMBDA { return hn::TableLookupLanes(v, hn::IndicesFromVec(di32, ints(which))); };
-      return hn::Min(lane(0), lane(kLanes32 - 1));
-    };
+  HWY_INLINE size_t sample_windows(const uint8_t* texels) const {
+    const int level = sampler_.levels.begin;
+    const uint32_t pitch = sampler_.row_pitches[level];
+    const uint32_t last_row = sampler_.level_offsets[level] + (std::max(sampler_.size[1] >> level, 1) - 1) * pitch;
     size_t at = 0;
     for (; at < probe_.lanes; at += kLanes32) {
-      const auto [x, y] = taps_at(level, at);
-      const I32 left = least(x.first), top = least(y.first), column = x.first - left, right = x.second - left, row = y.first - top;
-      I32 beyond = hn::AndNot(ints(kLanes32 - 1), kFiltered ? column | right : column) | hn::AndNot(ints(1), row);
-      if constexpr (kFiltered) beyond = beyond | hn::BroadcastSignBit(y.second - y.first);
-      if (!hn::AllTrue(di32, beyond == ints(0))) break;
+      const uint32_t* const offsets = &scratch_.offsets[0][at];
+      const uint32_t corner = std::min({offsets[0], offsets[2], offsets[kLanes32 - 3], offsets[kLanes32 - 1]});
+      const U32 from_corner = get(offsets, 0) - words(corner);
+      const auto is_lower = hn::RebindMask(du32, as_ints(from_corner) > as_ints(words(pitch - 1)));
+      const U32 column = hn::ShiftRight<kBytes / 2>(from_corner - hn::IfThenElseZero(is_lower, words(pitch)));
+      U32 beyond = hn::AndNot(words(kLanes32 - 1), kFiltered ? column | (column + words(1)) : column);
+      if constexpr (kFiltered) beyond = beyond | (get(scratch_.offsets[2].data(), at) - get(offsets, 0) - words(pitch));
+      if (!hn::AllTrue(du32, beyond == words(0)) || (kFiltered && !scratch_.neighbours[at / kLanes32])) break;
 
-      const int first_row = hn::GetLane(top);
-      const uint8_t* const start = texels + hn::GetLane(left) * kBytes;
-      const auto load_row = [&](int below) SOFT9_LAMBDA { return load_words<kBytes>(start + std::min(first_row + below, last_row) * pitch).word[0]; };
-      prefetch(start, (first_row + 4) * pitch);
-      const auto pick = [&](U32 upper, U32 lower, I32 index) SOFT9_LAMBDA {
-        const auto lanes = hn::IndicesFromVec(du32, index);
-        return hn::IfThenElse(hn::RebindMask(du32, row == ints(0)), hn::TableLookupLanes(upper, lanes), hn::TableLookupLanes(lower, lanes));
+      const auto row_after = [&](uint32_t offset) { return offset < last_row ? offset + pitch : offset; };
+      const auto load_row = [&](uint32_t offset) SOFT9_LAMBDA { return load_words<kBytes>(texels + offset).word[0]; };
+      const U32 rows[] = {load_row(corner), load_row(row_after(corner)), load_row(row_after(row_after(corner)))};
+      prefetch(texels + corner, size_t{4} * pitch);
+      prefetch(texels + corner, size_t{5} * pitch);
+      const auto pick = [&](size_t row, uint32_t right) SOFT9_LAMBDA {
+        const auto lanes = hn::IndicesFromVec(du32, kFiltered ? column + words(right) : column);
+        return hn::IfThenElse(is_lower, hn::TableLookupLanes(rows[row + 1], lanes), hn::TableLookupLanes(rows[row], lanes));
       };
-      const U32 rows[] = {load_row(0), load_row(1), load_row(kFiltered ? 2 : 1)};
-      // Where the edge clamps the lower row, it has no weight of its own.
-      const Taps down{.fraction = hn::IfThenZeroElse(y.second == y.first, y.fraction)};
-      put_filtered({pick(rows[0], rows[1], column), pick(rows[0], rows[1], kFiltered ? right : column), pick(rows[1], rows[2], column),
-                    pick(rows[1], rows[2], kFiltered ? right : column)},
-                   fractions_of(x, down), at);
+      put_filtered({pick(0, 0), pick(0, 1), pick(1, 0), pick(1, 1)}, at);
     }
     return at;
   }
 
-  HWY_INLINE void locate(size_t first) const {
+  HWY_INLINE void locate() const {
     const Format& format = *sampler_.format;
     const Shift32 block_width(format.block.width / 2), block_height(format.block.height / 2), to_bytes(std::countr_zero(format.bytes));
     Level level = first_level();
-    for (size_t at = first; at < probe_.lanes; at += kLanes32) {
+    for (size_t at = 0; at < probe_.lanes; at += kLanes32) {
       if constexpr (kByLevel) level = level_at(at);
       const auto [x, y] = taps_at(level, at);
       const auto row_start = [&](I32 row) SOFT9_LAMBDA { return level.base + (kBytes ? as_words(row) : block_height.right(as_words(row))) * level.pitch; };
       const U32 rows[] = {row_start(y.first), row_start(y.second)};
       const auto put_column = [&, y = y](size_t side, I32 column) SOFT9_LAMBDA {
-        const U32 offset = to_bytes.left(kBytes ? as_words(column) : block_width.right(as_words(column)));
+        const U32 offset = kBytes ? hn::ShiftLeft<kBytes / 2>(as_words(column)) : to_bytes.left(block_width.right(as_words(column)));
         unrolled<kFiltered ? 2 : 1>([&](auto below) SOFT9_LAMBDA {
           put(rows[below] + offset, scratch_.offsets[2 * below + side].data(), at);
           if constexpr (kBytes == 0) put(as_words(hn::ShiftLeft<2>((below ? y.second : y.first) & ints(3)) | (column & ints(3))), scratch_.places[2 * below + side].data(), at);

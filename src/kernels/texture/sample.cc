@@ -105,9 +105,8 @@ class Sampling {
     return rough_log2(longer / (shrunk * shrunk)) * all(0.5F);
   }
 
-  // From the finest level that may be used.
   void find_lods() {
-    const F32 bias = all(sampler_.lod_bias - static_cast<float>(sampler_.levels.begin));
+    const F32 bias = all(sampler_.lod_bias - static_cast<float>(sampler_.top_level));
     for (size_t at = 0; at < lanes_; at += kLanes32) {
       F32 lod = op_ == Op::SampleLevel || !sampler_.needs_lod() ? bias : lod_from_derivatives(at) + bias;
       if (level_) lod = lod + get(level_, at);
@@ -136,12 +135,13 @@ class Sampling {
   bool choose_levels() {
     const bool blends = sampler_.mip_filter == MipFilter::Linear;
     const F32 coarsest = all(static_cast<float>(sampler_.levels.size() - 1));
+    const F32 skipped = all(static_cast<float>(sampler_.levels.begin - sampler_.top_level));
     uint32_t filtered = 0, between = 0;
     for (size_t at = 0; at < lanes_; at += kLanes32) {
       const F32 lod = get(scratch_.lod.data(), at);
       const auto minifies = lod > all(kLodTolerance);
       const I32 linear = hn::IfThenElse(hn::RebindMask(di32, minifies), ints(-sampler_.minifies_linearly), ints(-sampler_.magnifies_linearly));
-      const F32 level = hn::Min(hn::IfThenElseZero(minifies, blends ? lod : lod + all(0.5F)), coarsest);
+      const F32 level = clamp_to(hn::IfThenElseZero(minifies, blends ? lod : lod + all(0.5F)) - skipped, coarsest);
       const F32 rest = blends ? level - hn::Floor(level) : hn::Zero(df32);
       put(linear, scratch_.linear.data(), at);
       put(truncate(level) + ints(sampler_.levels.begin), scratch_.level.data(), at);

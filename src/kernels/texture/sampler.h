@@ -28,7 +28,8 @@ struct Sampler {
   std::array<uint32_t, kMostLevels> level_offsets{}, row_pitches{}, slice_pitches{};
   uint32_t face_pitch = 0;
 
-  Range levels;  // that may be used
+  int top_level = 0;  // by SetLOD: beyond its size, a picture is magnified
+  Range levels;       // that may be used
   std::array<Addressing, 3> addressing{};
   Colour border{};
   bool magnifies_linearly = false;

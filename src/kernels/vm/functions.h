@@ -18,6 +18,9 @@ HWY_INLINE F32 polynomial(F32 x, float first, Rest... rest) {
   }
 }
 
+// Highway's portable floor loses the sign of a zero.
+HWY_INLINE F32 signed_floor(F32 x) { return hn::Or(hn::Floor(x), hn::And(x, all(-0.0F))); }
+
 HWY_INLINE F32 finite_rcp(F32 x) { return greater(all(-FLT_MAX), lesser(all(FLT_MAX), all(1) / x)); }
 HWY_INLINE F32 finite_rsq(F32 x) { return lesser(all(FLT_MAX), all(1) / hn::Sqrt(hn::Abs(x))); }
 

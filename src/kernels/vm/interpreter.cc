@@ -156,7 +156,7 @@ void run_code(std::span<const Instruction> code, Machine& machine) {
       case Op::Not: step.map<1>([](F32 a) SOFT9_LAMBDA { return hn::Not(a); }); break;
       case Op::Abs: step.map<1>([](F32 a) SOFT9_LAMBDA { return hn::Abs(a); }); break;
       case Op::Saturate: step.map<1>([](F32 a) SOFT9_LAMBDA { return clamp_to(a, all(1)); }); break;
-      case Op::Floor: step.map<1>([](F32 a) SOFT9_LAMBDA { return hn::Floor(a); }); break;
+      case Op::Floor: step.map<1>([](F32 a) SOFT9_LAMBDA { return signed_floor(a); }); break;
       case Op::Rcp: step.map<1>([](F32 a) SOFT9_LAMBDA { return finite_rcp(a); }); break;
       case Op::Rsq: step.map<1>([](F32 a) SOFT9_LAMBDA { return finite_rsq(a); }); break;
       case Op::Sqrt: step.map<1>([](F32 a) SOFT9_LAMBDA { return hn::Sqrt(a); }); break;

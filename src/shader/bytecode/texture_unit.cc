@@ -54,12 +54,20 @@ std::optional<Vec4> TextureUnit::evaluate_for_stage(const Statement& s) {
 
 Value TextureUnit::level_from_gradients(const Statement& s, const Vec4& at) const {
   const uint16_t index = s.from[1].index;
-  Vec4 size = uniform(b_, kFixed.texture_sizes[index]);
-  if (binding_.samplers[index].shape == SamplerKey::Shape::Cube)
-    size = splat(size[0] * 0.5F * rcp(max(max(abs(at[0]), abs(at[1])), abs(at[2]))));
+  const bool is_cube = binding_.samplers[index].shape == SamplerKey::Shape::Cube;
+  const Vec4 size = uniform(b_, kFixed.texture_sizes[index]);
+  const auto along_major_axis = [&](const Vec4& v) {
+    return select(abs(at[2]) >= max(abs(at[0]), abs(at[1])), v[2], select(abs(at[0]) >= abs(at[1]), v[0], v[1]));
+  };
   const auto squared_length = [&](const Source& source) {
     const Vec4 gradient = registers_.read(source);
-    const Vec3 texels = components<3>([&](size_t c) { return gradient[c] * size[c]; });
+    const Vec3 texels = components<3>([&](size_t c) {
+      if (!is_cube) return gradient[c] * size[c];
+      // On the face, where a step along the direction itself is none.
+      const Value per_major = rcp(along_major_axis(at)), along = along_major_axis(gradient) * per_major;
+      const Value step = (gradient[c] - at[c] * along) * per_major;
+      return step * (size[0] * 0.5F);
+    });
     return dot<3>(texels, texels);
   };
   const Value across = squared_length(s.from[2]);

@@ -43,6 +43,7 @@ class Translator {
   // Gives the statement that follows.
   size_t run_statement(size_t at, size_t end) {
     const Statement& s = shader_.statements[at];
+    ++translated_;
     switch (s.opcode) {
       case Opcode::Nop: case Opcode::Phase: break;
       case Opcode::If: return run_if(at, condition(s.from[0]));
@@ -202,7 +203,9 @@ class Translator {
     const std::optional<Exits> outer_exits = std::exchange(exits_, start);
     const Value outer_taken = std::exchange(taken_, b_.condition(true));
     b_.begin_loop(turns);
+    const uint32_t before = translated_;
     turn();
+    const uint32_t cost = std::exchange(translated_, before) - before + 1;
     const Exits end = std::exchange(exits_, outer_exits).value_or(start);
     taken_ = outer_taken;
 
@@ -213,7 +216,7 @@ class Translator {
         if (body.breaks) assignments.emplace_back(start.kept[name][c], end.kept.at(name)[c]);
       }
     }
-    b_.end_loop(assignments, body.breaks ? start.running : Value{}, body.statements + 1);
+    b_.end_loop(assignments, body.breaks ? start.running : Value{}, cost);
     for (const Register name : body.written)
       registers.values[name] = body.breaks ? selected(start.running, carried[name], start.kept[name]) : carried[name];
   }
@@ -224,6 +227,7 @@ class Translator {
   TextureUnit textures_;
   Value taken_ = b_.condition(true);  // by the branches since the innermost loop began
   std::optional<Exits> exits_;
+  uint32_t translated_ = 0;  // statements, but for those that a loop is charged for
   uint32_t unrolling_left_ = 4096;
 };
 
