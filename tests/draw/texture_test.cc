@@ -75,7 +75,7 @@ TEST_F(Draw, LargeQuadsTakeTheBlitterAndStillObeyTheSampler) {
     testing::internal::CaptureStderr();
     draw(D3DPT_TRIANGLESTRIP, quad({0, 0, 290, 250}, kWhite, 0, {0, 0}, {end, end}));
     soft9_set_setting("log", nullptr);
-    EXPECT_NE(testing::internal::GetCapturedStderr().find("route linear-bytes"), std::string::npos);
+    EXPECT_NE(testing::internal::GetCapturedStderr().find("route blit"), std::string::npos);
     expect_pixels(
         [&](int x, int y) {
           return sampled(texels, (x + 0.5) / 290 * end, (y + 0.5) / 250 * end, true, D3DTADDRESS_WRAP,

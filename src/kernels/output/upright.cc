@@ -81,10 +81,11 @@ class ColumnReader {
     if (is_argb_) return stored;
     U32 argb = words(0);
     unrolled<4>([&](auto c) SOFT9_LAMBDA {
-      static constexpr int16_t kToBytes[] = {0, 32640, 10880, 4663, 2176, 1053, 518, 257, 128};  // by width, times 128
+      // By width: what takes a channel that has been moved to be ten bits wide to eight, exactly rounded.
+      static constexpr int16_t kToBytes[] = {0, 16320, 10880, 9326, 8704, 8423, 8290, 8224, 8192};
       const Channel channel = format_.channels[c];
-      const I16 scaled = hn::BitCast(di16, Field(channel).from(stored)) * halves(kToBytes[channel.bits], 0);
-      const U32 code = as_words(hn::MulFixedPoint15(scaled, halves(32768 / 128, 0)));
+      const I16 moved = hn::BitCast(di16, Shift32(10 - channel.bits).left(Field(channel).from(stored)));
+      const U32 code = as_words(hn::MulFixedPoint15(moved, halves(kToBytes[channel.bits], 0)));
       argb = argb | hn::ShiftLeft<c == kAlpha ? 24 : 16 - 8 * c>(code);
     });
     return argb;

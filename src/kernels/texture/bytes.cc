@@ -20,7 +20,12 @@ class ByteSampling {
       : sampler_(sampler), scratch_(scratch), probe_(probe), modes_{sampler.addressing[0], sampler.addressing[1]} {}
 
   HWY_INLINE void run() {
-    locate();
+    // A picture at its own size is often asked to be filtered, and need not be.
+    if (!locate() && kFiltered) return ByteSampling<kBytes, false, kByLevel>(sampler_, scratch_, probe_).read();
+    read();
+  }
+
+  HWY_INLINE void read() {
     if constexpr (kBytes == 0) fetch_texels(sampler_, scratch_, kFiltered ? 4 : 1, probe_.lanes);
     const uint8_t* const texels = sampler_.texels;
     size_t at = 0;
@@ -97,10 +102,12 @@ class ByteSampling {
     return at;
   }
 
-  HWY_INLINE void locate() const {
+  // Says whether any lane lies between texels.
+  HWY_INLINE bool locate() const {
     const Format& format = *sampler_.format;
     const Shift32 block_width(format.block.width / 2), block_height(format.block.height / 2), to_bytes(std::countr_zero(format.bytes));
     Level level = first_level();
+    I32 any_fraction = ints(0);
     for (size_t at = 0; at < probe_.lanes; at += kLanes32) {
       if constexpr (kByLevel) level = level_at(at);
       const auto [x, y] = taps_at(level, at);
@@ -118,8 +125,10 @@ class ByteSampling {
         const bool neighbours = scratch_.neighbours[at / kLanes32] = are_neighbours(x);
         if (kBytes == 0 || !neighbours) put_column(1, x.second);
         put(fractions_of(x, y), scratch_.fractions.data(), at);
+        any_fraction = any_fraction | x.fraction | y.fraction;
       }
     }
+    return !hn::AllTrue(di32, any_fraction == ints(0));
   }
 
   [[nodiscard]] HWY_INLINE FourTexels fetched(const uint8_t* texels, size_t at) const {
@@ -145,7 +154,6 @@ HWY_NOINLINE void sample_as(const Sampler& sampler, SampleScratch& scratch, cons
 
 void sample_bytes(const Sampler& sampler, SampleScratch& scratch, const ByteProbe& probe) {
   with_constant<4, 1, 2, 0>(sampler.is_decoded() ? 0 : sampler.format->bytes, [&](auto bytes) SOFT9_LAMBDA {
-    // Lanes that are not filtered give the same either way.
     if (probe.by_level) return sample_as<bytes, true, true>(sampler, scratch, probe);
     (sampler.magnifies_linearly ? sample_as<bytes, true, false> : sample_as<bytes, false, false>)(sampler, scratch, probe);
   });
