@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.22)
 project(soft9 VERSION 1.0.0 LANGUAGES CXX
-  DESCRIPTION "Direct3D 9 surfaces, StretchRect and 2D drawing on the CPU")
+  DESCRIPTION "Direct3D 9 on the CPU")
 
 # As part of another project, soft9 builds only its library and needs only that library's dependencies.
 set(native_extras OFF)

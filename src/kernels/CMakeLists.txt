@@ -1,5 +1,6 @@
 # The kernels are compiled once for each instruction set, and see no header of the layers above them.
 set(SOFT9_INSTRUCTION_SETS "EMU128;SSE4;AVX2;AVX3;NEON" CACHE STRING "Highway targets to compile; the lowest must need no check")
+option(SOFT9_UNITE_KERNELS "Compile each set as one file: quicker to lint, but slower to rebuild" OFF)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
 list(FILTER sources EXCLUDE REGEX "/dispatch\\.cc$")
@@ -17,6 +18,7 @@ function(soft9_compile_kernels name target)
   endif()
   # Unoptimised vector code is too slow to use and overflows small stacks, so Debug does not apply to it.
   target_compile_options(soft9_${name} PRIVATE $<$<CONFIG:Debug>:-O2> ${given_OPTIONS})
+  set_target_properties(soft9_${name} PROPERTIES UNITY_BUILD ${SOFT9_UNITE_KERNELS} UNITY_BUILD_BATCH_SIZE 0)
   target_precompile_headers(soft9_${name} PRIVATE vector.h)
 endfunction()
 
