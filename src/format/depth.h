@@ -8,8 +8,12 @@
 namespace soft9 {
 
 // Codes are compared as signed numbers, so the lowest bit of 32 is not tested: it repeats the one above it.
-constexpr bool has_finer_depth(const Format& format) { return format.family == Family::Depth && format.channels[kDepth].bits == 32; }
-constexpr Channel tested_depth_bits(const Format& format) { return has_finer_depth(format) ? Channel{1, 31} : format.channels[kDepth]; }
+constexpr bool has_finer_depth(const Format& format) {
+  return format.family == Family::Depth && format.channels[kDepth].bits == 32;
+}
+constexpr Channel tested_depth_bits(const Format& format) {
+  return has_finer_depth(format) ? Channel{1, 31} : format.channels[kDepth];
+}
 
 // code = trunc(depth * factor + rounding), or `largest` for a depth of 1.
 struct DepthScale {
@@ -19,7 +23,8 @@ struct DepthScale {
 
 constexpr DepthScale depth_scale(Channel bits) {
   const auto largest = static_cast<float>(bits.largest());
-  return bits.bits >= 24 ? DepthScale{static_cast<float>(uint64_t{1} << bits.bits), 0, bits.largest()} : DepthScale{largest, 0.5F, bits.largest()};
+  return bits.bits >= 24 ? DepthScale{static_cast<float>(uint64_t{1} << bits.bits), 0, bits.largest()}
+                         : DepthScale{largest, 0.5F, bits.largest()};
 }
 
 // Of the tested bits. Those of a float compare as integers do, since it is never negative.

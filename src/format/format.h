@@ -18,18 +18,18 @@ constexpr FormatId four_cc(std::string_view s) {
 }
 
 enum class Family : uint8_t {
-  Unorm,       // an n-bit channel v means v / (2^n - 1)
-  Half,        // 16-bit floats
-  Float,       // 32-bit floats
-  Yuv,         // channels are Y, U, V, A
-  Dxt,         // 4x4 blocks
-  Ati,         // 4x4 blocks of one or two channels, which only a draw reads
-  Signed,      // for bump maps; only a draw reads it
-  Palette,     // the red channel is an index; only a draw reads it
+  Unorm,          // an n-bit channel v means v / (2^n - 1)
+  Half,           // 16-bit floats
+  Float,          // 32-bit floats
+  Yuv,            // channels are Y, U, V, A
+  Dxt,            // 4x4 blocks
+  Ati,            // 4x4 blocks of one or two channels, which only a draw reads
+  Signed,         // for bump maps; only a draw reads it
+  Palette,        // the red channel is an index; only a draw reads it
   SharedRedBlue,  // each two pixels have a green each, the first of them given; only a draw reads it
-  Depth,       // channels are depth, stencil
-  FloatDepth,  // the same, with a 32-bit float for depth
-  Opaque,      // stored and copied, never interpreted
+  Depth,          // channels are depth, stencil
+  FloatDepth,     // the same, with a 32-bit float for depth
+  Opaque,         // stored and copied, never interpreted
 };
 
 enum ChannelIndex : uint8_t { kRed, kGreen, kBlue, kAlpha };
@@ -88,7 +88,9 @@ struct Format {
   }
   [[nodiscard]] constexpr bool is_palette() const { return family == Family::Palette; }
   [[nodiscard]] constexpr bool is_compressed() const { return compression != Compression::None; }
-  [[nodiscard]] constexpr bool is_raw_depth() const { return use == Use::DepthAsRed || use == Use::DepthAsGrey; }
+  [[nodiscard]] constexpr bool is_raw_depth() const {
+    return use == Use::DepthAsRed || use == Use::DepthAsGrey;
+  }
   [[nodiscard]] constexpr bool is_colour() const { return is_rgb() || is_yuv() || is_dxt(); }
   [[nodiscard]] constexpr bool has_stencil() const { return is_depth() && channels[kStencil].present(); }
   [[nodiscard]] constexpr int planes() const {
@@ -130,8 +132,12 @@ constexpr Format packed(uint32_t id, std::string_view name, Family family, Use u
       place *= 10;
       continue;
     }
-    const auto is_one_of = [&](std::string_view letters) { return letters.find(*letter) != std::string_view::npos; };
-    const Channel channel{.shift = static_cast<uint8_t>(total), .bits = static_cast<uint8_t>(bits), .is_signed = is_one_of("UVWQ")};
+    const auto is_one_of = [&](std::string_view letters) {
+      return letters.find(*letter) != std::string_view::npos;
+    };
+    const Channel channel{.shift = static_cast<uint8_t>(total),
+                          .bits = static_cast<uint8_t>(bits),
+                          .is_signed = is_one_of("UVWQ")};
     const bool is_grey = *letter == 'L' && family == Family::Unorm;
     if (is_one_of("RDUP") || is_grey) format.channels[0] = channel;
     if (is_one_of("GSV") || is_grey) format.channels[1] = channel;
@@ -167,8 +173,12 @@ constexpr Format shared_red_blue(std::string_view id, std::string_view name, Cha
 }
 constexpr Format blocks(std::string_view name, Compression compression) {
   const bool is_short = compression == Compression::Dxt1 || compression == Compression::Ati1;
-  return {.id = four_cc(name), .name = name, .family = compression >= Compression::Ati1 ? Family::Ati : Family::Dxt,
-          .bytes = static_cast<uint8_t>(is_short ? 8 : 16), .block = {4, 4}, .compression = compression};
+  return {.id = four_cc(name),
+          .name = name,
+          .family = compression >= Compression::Ati1 ? Family::Ati : Family::Dxt,
+          .bytes = static_cast<uint8_t>(is_short ? 8 : 16),
+          .block = {4, 4},
+          .compression = compression};
 }
 constexpr Format yuv(std::string_view name, uint8_t bytes, Size chroma, Channels channels) {
   return {four_cc(name), name, Family::Yuv, bytes, channels, Use::Source, {chroma.width, 1}, chroma};

@@ -10,14 +10,22 @@ using Indices = std::array<uint16_t, 3>;
 class Assembler {
  public:
   Assembler(const Piece& piece, uint16_t number, Primitive* out)
-      : piece_(piece), pipeline_(*piece.pipeline), raster_(pipeline_.raster), program_(*pipeline_.program), number_(number), first_(out), out_(out) {}
+      : piece_(piece),
+        pipeline_(*piece.pipeline),
+        raster_(pipeline_.raster),
+        program_(*pipeline_.program),
+        number_(number),
+        first_(out),
+        out_(out) {}
 
   Primitive* run() {
     const std::span<const uint16_t> indices = piece_.indices;
     if (piece_.corners == 3) {
-      for (size_t at = 0; at < indices.size(); at += 3) triangle({indices[at], indices[at + 1], indices[at + 2]});
+      for (size_t at = 0; at < indices.size(); at += 3)
+        triangle({indices[at], indices[at + 1], indices[at + 2]});
     } else if (piece_.corners == 2) {
-      for (size_t at = 0; at < indices.size(); at += 2) line({indices[at], indices[at + 1]}, at / 2 >= piece_.first_with_last_pixel);
+      for (size_t at = 0; at < indices.size(); at += 2)
+        line({indices[at], indices[at + 1]}, at / 2 >= piece_.first_with_last_pixel);
     } else {
       for (const uint16_t index : indices) point(index);
     }
@@ -32,24 +40,30 @@ class Assembler {
   bool add(Kind kind, const Indices& corners, const Rect& pixels, bool is_back = false) {
     const Rect box = intersection(pixels, raster_.area);
     const auto side = [](int position) { return static_cast<int16_t>(position); };
-    *out_ = {{side(box.left), side(box.top), side(box.right), side(box.bottom)}, corners, number_, kind, is_back};
+    *out_ = {
+        {side(box.left), side(box.top), side(box.right), side(box.bottom)}, corners, number_, kind, is_back};
     out_ += !box.empty();
     return !box.empty();
   }
 
   void point(uint16_t index) {
     const VertexHead& v = vertex(index);
-    if (!needs_clipping(program_, v)) add(Kind::Point, {index}, pixels_in({v.x, v.y, v.x, v.y}, point_reach(pipeline_, v) + sample_reach(raster_)));
+    if (!needs_clipping(program_, v))
+      add(Kind::Point, {index},
+          pixels_in({v.x, v.y, v.x, v.y}, point_reach(pipeline_, v) + sample_reach(raster_)));
   }
 
   void line(const Indices& ends, bool last_pixel) {
     const ClippedPolygon clipped(pipeline_, {{&vertex(ends[0]), &vertex(ends[1])}});
-    if (clipped.count) add(last_pixel ? Kind::LineWithLastPixel : Kind::Line, ends, pixels_in(clipped.extent(), 2 * kSubpixels));
+    if (clipped.count)
+      add(last_pixel ? Kind::LineWithLastPixel : Kind::Line, ends,
+          pixels_in(clipped.extent(), 2 * kSubpixels));
   }
 
   void triangle(const Indices& corners) {
     const VertexHead &a = vertex(corners[0]), &b = vertex(corners[1]), &c = vertex(corners[2]);
-    if (needs_clipping(program_, a) || needs_clipping(program_, b) || needs_clipping(program_, c) || raster_.fill != FillMode::Solid) [[unlikely]]
+    if (needs_clipping(program_, a) || needs_clipping(program_, b) || needs_clipping(program_, c) ||
+        raster_.fill != FillMode::Solid) [[unlikely]]
       return unusual_triangle(corners);
     const int64_t turn = winding({a.x, a.y}, {b.x, b.y}, {c.x, c.y});
     if (is_culled(raster_.cull, turn)) return;
@@ -66,8 +80,10 @@ class Assembler {
     if (is_culled(raster_.cull, turn)) return;
     int margin = raster_.fill == FillMode::Wireframe ? 2 * kSubpixels : sample_reach(raster_);
     if (raster_.fill == FillMode::Point)
-      margin += std::max({point_reach(pipeline_, *heads[0]), point_reach(pipeline_, *heads[1]), point_reach(pipeline_, *heads[2])});
-    add(raster_.fill == FillMode::Solid ? Kind::ClippedTriangle : Kind::Outline, corners, pixels_in(clipped.extent(), margin), turn < 0);
+      margin += std::max({point_reach(pipeline_, *heads[0]), point_reach(pipeline_, *heads[1]),
+                          point_reach(pipeline_, *heads[2])});
+    add(raster_.fill == FillMode::Solid ? Kind::ClippedTriangle : Kind::Outline, corners,
+        pixels_in(clipped.extent(), margin), turn < 0);
   }
 
   // In a Rectangle's order, if the triangle is half of one.
@@ -82,9 +98,12 @@ class Assembler {
 
   // Each varying must change along one side at most, and a flat one along none.
   [[nodiscard]] bool form_rectangle(const Indices& one, const Indices& other) const {
-    const std::array<const VertexHead*, 6> v{&vertex(one[0]), &vertex(one[1]), &vertex(one[2]), &vertex(other[0]), &vertex(other[2]), &vertex(other[1])};
+    const std::array<const VertexHead*, 6> v{&vertex(one[0]),   &vertex(one[1]),   &vertex(one[2]),
+                                             &vertex(other[0]), &vertex(other[2]), &vertex(other[1])};
     if (v[1]->x != v[4]->x || v[1]->y != v[4]->y || v[2]->x != v[5]->x || v[2]->y != v[5]->y) return false;
-    if (!std::ranges::all_of(v, [&](const VertexHead* h) { return h->z == v[0]->z && h->inverse_w == v[0]->inverse_w; })) return false;
+    if (!std::ranges::all_of(
+            v, [&](const VertexHead* h) { return h->z == v[0]->z && h->inverse_w == v[0]->inverse_w; }))
+      return false;
     for (size_t i = 0; i < program_.varyings(); ++i) {
       const auto same = [&](size_t a, size_t b) { return v[a]->varyings()[i] == v[b]->varyings()[i]; };
       const bool even_across = same(0, 1) && same(2, 3), even_down = same(0, 2) && same(1, 3);
@@ -99,7 +118,8 @@ class Assembler {
     if (out_ - first_ < 2 || raster_.antialiased || raster_.wrapped) return;
     Primitive& earlier = out_[-2];
     const Primitive& later = out_[-1];
-    if (earlier.kind != Kind::Triangle || earlier.box != later.box || earlier.is_back != later.is_back) return;
+    if (earlier.kind != Kind::Triangle || earlier.box != later.box || earlier.is_back != later.is_back)
+      return;
     const std::optional<Indices> one = as_half(earlier.corners), other = as_half(later.corners);
     if (!one || !other || !form_rectangle(*one, *other)) return;
     earlier.kind = Kind::Rectangle;
@@ -117,6 +137,8 @@ class Assembler {
 
 }  // namespace
 
-Primitive* assemble(const Piece& piece, uint16_t number, Primitive* out) { return Assembler(piece, number, out).run(); }
+Primitive* assemble(const Piece& piece, uint16_t number, Primitive* out) {
+  return Assembler(piece, number, out).run();
+}
 
 }  // namespace soft9

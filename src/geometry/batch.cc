@@ -34,7 +34,8 @@ void shade_vertices(const Piece& piece, const DrawKernels& kernels, Machine& mac
 
 void report_exhaustion(const Machine& machine) {
   if (machine.exhausted && logs(LogLevel::Refusals))
-    log_cause(Text() << "a shader's loops were cut short at the instruction limit of " << shader::kMostExecuted);
+    log_cause(Text() << "a shader's loops were cut short at the instruction limit of "
+                     << shader::kMostExecuted);
 }
 
 void Batch::clear() {
@@ -51,7 +52,8 @@ const Pipeline* Batch::copied(const Pipeline& pipeline) {
   const auto copy_samplers = [&](std::span<const Sampler> samplers) {
     const std::span<Sampler> copies = arena_.copy(samplers);
     for (Sampler& sampler : copies)
-      if (sampler.palette) sampler.palette = arena_.copy(std::span(sampler.palette, std::tuple_size_v<Palette>)).data();
+      if (sampler.palette)
+        sampler.palette = arena_.copy(std::span(sampler.palette, std::tuple_size_v<Palette>)).data();
     return copies;
   };
   Pipeline& copy = arena_.copy(std::span(&pipeline, 1))[0];
@@ -93,7 +95,8 @@ void Batch::run(Range /*parts*/, Scratch scratch) {
 }
 
 const Primitive** Batch::find_in(Point tile, const Primitive** out) const {
-  if (tile.x < tiles_.left || tile.x >= tiles_.right || tile.y < tiles_.top || tile.y >= tiles_.bottom) return out;
+  if (tile.x < tiles_.left || tile.x >= tiles_.right || tile.y < tiles_.top || tile.y >= tiles_.bottom)
+    return out;
   const Bits* const row = bits_of_row(tile.y);
   const Bits* const column = bits_of_column(tile.x);
   for (size_t word = 0, words = divide_up(primitives_.size(), kBits); word < words; ++word) {
@@ -114,7 +117,8 @@ void Batch::bin() {
     const Bits bit = Bits{1} << i % kBits;
     for (int row = tiles.top; row < tiles.bottom; ++row) bits_of_row(row)[i / kBits] |= bit;
     for (int column = tiles.left; column < tiles.right; ++column) bits_of_column(column)[i / kBits] |= bit;
-    all = {std::min(all.left, tiles.left), std::min(all.top, tiles.top), std::max(all.right, tiles.right), std::max(all.bottom, tiles.bottom)};
+    all = {std::min(all.left, tiles.left), std::min(all.top, tiles.top), std::max(all.right, tiles.right),
+           std::max(all.bottom, tiles.bottom)};
     pixels += box.size().area();
   }
   tiles_ = all.empty() ? Rect{} : all;

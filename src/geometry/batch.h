@@ -1,5 +1,5 @@
-// Some thousands of primitives, from any number of draws. The caller fills it; then one task shades its vertices
-// and sorts its primitives by tile, with memory that it has been given beforehand.
+// Some thousands of primitives, from any number of draws. The caller fills it; then one task shades its
+// vertices and sorts its primitives by tile, with memory that it has been given beforehand.
 #pragma once
 
 #include "base/task.h"
@@ -9,7 +9,8 @@ namespace soft9 {
 
 // The tiles that some pixels lie in.
 constexpr Rect tiles_of(const Rect& pixels) {
-  return {pixels.left / kTile.width, pixels.top / kTile.height, divide_up(pixels.right, kTile.width), divide_up(pixels.bottom, kTile.height)};
+  return {pixels.left / kTile.width, pixels.top / kTile.height, divide_up(pixels.right, kTile.width),
+          divide_up(pixels.bottom, kTile.height)};
 }
 
 // Runs both stages' uniform code too.
@@ -23,7 +24,8 @@ class Batch final : public Task {
   explicit Batch(const DrawKernels& kernels) : kernels_(kernels) {}
 
   void clear();
-  // Says whether the batch has this version already. If not, it must be given all that the pipeline points to.
+  // Says whether the batch has this version already. If not, it must be given all that the pipeline points
+  // to.
   [[nodiscard]] bool has(PipelineVersion version) const { return version == version_; }
   void keep(std::shared_ptr<const void> owner) { owners_.push_back(std::move(owner)); }
   void add(const DrawCall& call, DrawProgress& progress, Gatherer& gatherer);
@@ -47,7 +49,9 @@ class Batch final : public Task {
 
   // Each row and each column of tiles has a bit for each primitive.
   [[nodiscard]] Bits* bits_of_row(int row) const { return &bins_[(row - grid_.top) * words_]; }
-  [[nodiscard]] Bits* bits_of_column(int column) const { return &bins_[(grid_.height() + column - grid_.left) * words_]; }
+  [[nodiscard]] Bits* bits_of_column(int column) const {
+    return &bins_[(grid_.height() + column - grid_.left) * words_];
+  }
 
   const Pipeline* copied(const Pipeline& pipeline);
   void bin();

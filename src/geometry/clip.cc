@@ -22,7 +22,9 @@ std::array<double, 4> homogeneous(const Projection& projection, const VertexHead
     const double scale = 1.0 / v.inverse_w;
     return {x * scale, y * scale, z * scale, scale};
   }
-  const auto placed = [&](double value, size_t c) { return value * projection.scale[c] + double{projection.offset[c]} * v.position[3]; };
+  const auto placed = [&](double value, size_t c) {
+    return value * projection.scale[c] + double{projection.offset[c]} * v.position[3];
+  };
   return {placed(x, 0), placed(y, 1), z, w};
 }
 
@@ -30,8 +32,10 @@ std::array<double, 4> homogeneous(const Projection& projection, const VertexHead
 ClipVertex crossing(const ClipVertex& inside, double above, const ClipVertex& outside, double below) {
   const double along = above / (above - below);
   ClipVertex v{};
-  for (size_t c = 0; c < 4; ++c) v.position[c] = inside.position[c] + (outside.position[c] - inside.position[c]) * along;
-  for (size_t c = 0; c < 3; ++c) v.shares[c] = inside.shares[c] + (outside.shares[c] - inside.shares[c]) * along;
+  for (size_t c = 0; c < 4; ++c)
+    v.position[c] = inside.position[c] + (outside.position[c] - inside.position[c]) * along;
+  for (size_t c = 0; c < 3; ++c)
+    v.shares[c] = inside.shares[c] + (outside.shares[c] - inside.shares[c]) * along;
   return v;
 }
 
@@ -49,7 +53,8 @@ void cut(ClipList& list, const Distance& distance) {
   const ClipList before = list;
   list.count = 0;
   const auto add = [&](const ClipVertex& v) {
-    if (list.count < list.at.size()) list.at[list.count++] = v;  // rounding can make a sliver cross more than twice
+    if (list.count < list.at.size())
+      list.at[list.count++] = v;  // rounding can make a sliver cross more than twice
   };
   for (size_t i = 0; i < before.count; ++i) {
     const size_t next = (i + 1) % before.count;
@@ -66,7 +71,8 @@ Corner projected(const Projection& projection, const ClipVertex& v) {
   const double inverse_w = 1 / std::max<double>(v.position[3], kSmallestW);
   const auto snapped = [&](size_t c) {
     const double position = v.position[c] * inverse_w;
-    return static_cast<int>(std::floor((position > -kGuardBand ? std::min<double>(position, kGuardBand) : -kGuardBand) * kSubpixels + 0.5));
+    return static_cast<int>(std::floor(
+        (position > -kGuardBand ? std::min<double>(position, kGuardBand) : -kGuardBand) * kSubpixels + 0.5));
   };
   return {{snapped(0), snapped(1)},
           static_cast<float>(v.position[2] * inverse_w * projection.scale[2] + projection.offset[2]),
@@ -79,10 +85,13 @@ ClippedPolygon::ClippedPolygon(const Pipeline& pipeline, std::span<const VertexH
   const LinkedProgram& program = *pipeline.program;
   ClipList list;
   for (const VertexHead* const corner : corners) {
-    ClipVertex& v = list.at[list.count] = {homogeneous(pipeline.projection, *corner), {}, corner->x == VertexHead::kNeedsClipping ? nullptr : corner};
+    ClipVertex& v = list.at[list.count] = {homogeneous(pipeline.projection, *corner),
+                                           {},
+                                           corner->x == VertexHead::kNeedsClipping ? nullptr : corner};
     v.shares[list.count++] = 1;
     double sum = v.position[0] + v.position[1] + v.position[2] + v.position[3];
-    for (size_t plane = 0; plane < program.clip_planes; ++plane) sum += program.clip_distances(*corner)[plane];
+    for (size_t plane = 0; plane < program.clip_planes; ++plane)
+      sum += program.clip_distances(*corner)[plane];
     if (!std::isfinite(sum)) return;
   }
 
@@ -93,28 +102,35 @@ ClippedPolygon::ClippedPolygon(const Pipeline& pipeline, std::span<const VertexH
   for (size_t plane = 0; plane < program.clip_planes; ++plane) {
     cut(list, [&](const ClipVertex& v) {
       double distance = 0;
-      for (size_t i = 0; i < corners.size(); ++i) distance += v.shares[i] * program.clip_distances(*corners[i])[plane];
+      for (size_t i = 0; i < corners.size(); ++i)
+        distance += v.shares[i] * program.clip_distances(*corners[i])[plane];
       return distance;
     });
   }
   for (size_t side = 0; side < 4; ++side)
-    cut(list, [&](const ClipVertex& v) { return kGuardBand * v.position[3] + (side % 2 ? 1 : -1) * v.position[side / 2]; });
+    cut(list, [&](const ClipVertex& v) {
+      return kGuardBand * v.position[3] + (side % 2 ? 1 : -1) * v.position[side / 2];
+    });
   cut(list, [](const ClipVertex& v) { return v.position[3] - kSmallestW; });
 
   for (const ClipVertex& v : std::span(list.at).first(list.count < corners.size() ? 0 : list.count))
-    vertices[count++] = {projected(pipeline.projection, v), {static_cast<float>(v.shares[0]), static_cast<float>(v.shares[1]), static_cast<float>(v.shares[2])}};
+    vertices[count++] = {
+        projected(pipeline.projection, v),
+        {static_cast<float>(v.shares[0]), static_cast<float>(v.shares[1]), static_cast<float>(v.shares[2])}};
 }
 
 Rect ClippedPolygon::extent() const {
   Rect r{INT32_MAX, INT32_MAX, INT32_MIN, INT32_MIN};
   for (const Vertex& v : std::span(vertices).first(count))
-    r = {std::min(r.left, v.corner.at.x), std::min(r.top, v.corner.at.y), std::max(r.right, v.corner.at.x), std::max(r.bottom, v.corner.at.y)};
+    r = {std::min(r.left, v.corner.at.x), std::min(r.top, v.corner.at.y), std::max(r.right, v.corner.at.x),
+         std::max(r.bottom, v.corner.at.y)};
   return r;
 }
 
 int64_t ClippedPolygon::turn() const {
   int64_t sum = 0;
-  for (size_t i = 2; i < count; ++i) sum += winding(vertices[0].corner.at, vertices[i - 1].corner.at, vertices[i].corner.at);
+  for (size_t i = 2; i < count; ++i)
+    sum += winding(vertices[0].corner.at, vertices[i - 1].corner.at, vertices[i].corner.at);
   return sum;
 }
 

@@ -15,15 +15,20 @@ struct Corner {
 using Corners = std::array<Corner, 3>;
 
 // Twice the area; positive if the corners run clockwise.
-constexpr int64_t winding(Point a, Point b, Point c) { return int64_t{b.x - a.x} * (c.y - a.y) - int64_t{c.x - a.x} * (b.y - a.y); }
+constexpr int64_t winding(Point a, Point b, Point c) {
+  return int64_t{b.x - a.x} * (c.y - a.y) - int64_t{c.x - a.x} * (b.y - a.y);
+}
 
-constexpr bool is_culled(CullMode mode, int64_t turn) { return turn == 0 || mode == (turn > 0 ? CullMode::Clockwise : CullMode::CounterClockwise); }
+constexpr bool is_culled(CullMode mode, int64_t turn) {
+  return turn == 0 || mode == (turn > 0 ? CullMode::Clockwise : CullMode::CounterClockwise);
+}
 
 constexpr int first_centre_from(int subpixel) { return (subpixel + kSubpixels - 1) >> kSubpixelBits; }
 
 // In subpixels.
 constexpr Rect extent_of(Point a, Point b, Point c) {
-  return {std::min({a.x, b.x, c.x}), std::min({a.y, b.y, c.y}), std::max({a.x, b.x, c.x}), std::max({a.y, b.y, c.y})};
+  return {std::min({a.x, b.x, c.x}), std::min({a.y, b.y, c.y}), std::max({a.x, b.x, c.x}),
+          std::max({a.y, b.y, c.y})};
 }
 
 // Those whose centres are in an extent that has been grown by `margin`.
@@ -39,7 +44,9 @@ constexpr int sample_reach(const RasterState& raster) { return raster.antialiase
 inline int point_reach(const Pipeline& pipeline, const VertexHead& v) {
   const RasterState& raster = pipeline.raster;
   const float size = pipeline.program->point_size(v);
-  return static_cast<int>(std::min(size > raster.smallest_point ? size : raster.smallest_point, raster.largest_point) * kSubpixels / 2);
+  return static_cast<int>(
+      std::min(size > raster.smallest_point ? size : raster.smallest_point, raster.largest_point) *
+      kSubpixels / 2);
 }
 
 }  // namespace soft9

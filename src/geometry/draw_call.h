@@ -13,7 +13,9 @@ constexpr uint32_t corners_of(Topology topology) {
   return topology <= Topology::LineStrip ? 2 : 3;
 }
 
-constexpr bool is_list(Topology topology) { return topology == Topology::Points || topology == Topology::Lines || topology == Topology::Triangles; }
+constexpr bool is_list(Topology topology) {
+  return topology == Topology::Points || topology == Topology::Lines || topology == Topology::Triangles;
+}
 
 constexpr uint64_t vertices_for(Topology topology, uint64_t primitives) {
   if (is_list(topology) || primitives == 0) return primitives * corners_of(topology);

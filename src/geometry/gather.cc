@@ -30,7 +30,8 @@ std::array<uint32_t, 3> positions_of(Topology topology, uint32_t i) {
   }
 }
 
-StageData stage_data(const shader::Program& program, const StageConstants& given, const shader::FixedValues& fixed, Arena& arena) {
+StageData stage_data(const shader::Program& program, const StageConstants& given,
+                     const shader::FixedValues& fixed, Arena& arena) {
   const std::span<float> uniforms = arena.copy<float>(program.uniforms);
   const auto* const values = reinterpret_cast<const float*>(&fixed);
   const auto* const constants = reinterpret_cast<const float*>(given.constants.data());
@@ -72,7 +73,8 @@ uint32_t Gatherer::find_corners(const VertexOrder& order, DrawProgress& progress
     }
     std::fill(instances_.begin() + own, instances_.begin() + found, progress.instance);
     taken += primitive - progress.primitive;
-    progress = primitive < order.primitives ? DrawProgress{progress.instance, primitive} : DrawProgress{progress.instance + 1, 0};
+    progress = primitive < order.primitives ? DrawProgress{progress.instance, primitive}
+                                            : DrawProgress{progress.instance + 1, 0};
     if (topology == Topology::LineStrip) break;  // a piece has room for one end
   }
   found_ = found;
@@ -94,7 +96,8 @@ void Gatherer::copy_part(const StreamPart& part, int64_t first, uint8_t* to, siz
   }
 }
 
-Piece Gatherer::take(const DrawCall& call, const Pipeline& pipeline, DrawProgress& progress, uint32_t most, Arena& arena) {
+Piece Gatherer::take(const DrawCall& call, const Pipeline& pipeline, DrawProgress& progress, uint32_t most,
+                     Arena& arena) {
   const VertexOrder& order = call.order;
   const auto find = order.index_bytes == 0   ? &Gatherer::find_corners<NoIndex>
                     : order.index_bytes == 2 ? &Gatherer::find_corners<uint16_t>
@@ -109,7 +112,8 @@ Piece Gatherer::take(const DrawCall& call, const Pipeline& pipeline, DrawProgres
   }
 
   uint32_t first_with_last_pixel = pipeline.raster.last_pixel ? 0 : primitives;
-  if (order.topology == Topology::LineStrip) first_with_last_pixel = std::max(first_with_last_pixel, primitives - (progress.primitive == 0));
+  if (order.topology == Topology::LineStrip)
+    first_with_last_pixel = std::max(first_with_last_pixel, primitives - (progress.primitive == 0));
   const LinkedProgram& program = *pipeline.program;
   return {.pipeline = &pipeline,
           .vertex = stage_data(program.vertex, call.vertex, call.fixed, arena),

@@ -20,7 +20,9 @@ struct Piece {
   uint8_t* vertices;  // once they are shaded
   size_t vertex_bytes;
 
-  [[nodiscard]] const VertexHead& vertex_at(size_t index) const { return *reinterpret_cast<const VertexHead*>(vertices + index * vertex_bytes); }
+  [[nodiscard]] const VertexHead& vertex_at(size_t index) const {
+    return *reinterpret_cast<const VertexHead*>(vertices + index * vertex_bytes);
+  }
 };
 
 class Gatherer {
@@ -28,7 +30,8 @@ class Gatherer {
   static constexpr uint32_t kMostPrimitives = 4096;
 
   // Takes up to `most` primitives. `pipeline` is the call's, but lasts as long as the arena does.
-  Piece take(const DrawCall& call, const Pipeline& pipeline, DrawProgress& progress, uint32_t most, Arena& arena);
+  Piece take(const DrawCall& call, const Pipeline& pipeline, DrawProgress& progress, uint32_t most,
+             Arena& arena);
 
  private:
   static constexpr uint32_t kMostVertices = 3072;
@@ -37,7 +40,8 @@ class Gatherer {
   uint32_t find_corners(const VertexOrder& order, DrawProgress& progress, uint32_t most);
   void copy_part(const StreamPart& part, int64_t first, uint8_t* to, size_t record_bytes) const;
 
-  // Where each index was last put. An entry counts only if that place holds the index, so none is ever cleared.
+  // Where each index was last put. An entry counts only if that place holds the index, so none is ever
+  // cleared.
   std::array<uint16_t, 8192> places_{};
   std::array<uint32_t, kMostVertices + 3> indices_{}, instances_{};  // of the vertices found so far
   uint32_t found_ = 0;

@@ -9,18 +9,18 @@
 namespace soft9 {
 
 // The build defines SOFT9_INSTRUCTION_SETS as X(namespace, level) for each set that it compiled, best last.
-#define X(set, level)                                                              \
-  namespace set {                                                                  \
-  CopyKernels copy_kernels();                                                      \
-  ScaleKernels scale_kernels();                                                    \
-  YuvKernels yuv_kernels();                                                        \
-  ConvertKernels convert_kernels();                                                \
-  FloatKernels float_kernels();                                                    \
-  DrawKernels draw_kernels();                                                \
-  static Kernels all_kernels() {                                                   \
-    return {#set,          SimdLevel::level,  copy_kernels(),  scale_kernels(),    \
+#define X(set, level)                                                           \
+  namespace set {                                                               \
+  CopyKernels copy_kernels();                                                   \
+  ScaleKernels scale_kernels();                                                 \
+  YuvKernels yuv_kernels();                                                     \
+  ConvertKernels convert_kernels();                                             \
+  FloatKernels float_kernels();                                                 \
+  DrawKernels draw_kernels();                                                   \
+  static Kernels all_kernels() {                                                \
+    return {#set,          SimdLevel::level,  copy_kernels(),  scale_kernels(), \
             yuv_kernels(), convert_kernels(), float_kernels(), draw_kernels()}; \
-  }                                                                                \
+  }                                                                             \
   }
 SOFT9_INSTRUCTION_SETS
 #undef X

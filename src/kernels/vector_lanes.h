@@ -16,17 +16,27 @@ HWY_INLINE I32 ints(int32_t value) { return hn::Set(di32, value); }
 HWY_INLINE U32 words(uint32_t value) { return hn::Set(du32, value); }
 
 template <class V>
-HWY_INLINE F32 as_floats(V v) { return hn::BitCast(df32, v); }
+HWY_INLINE F32 as_floats(V v) {
+  return hn::BitCast(df32, v);
+}
 template <class V>
-HWY_INLINE I32 as_ints(V v) { return hn::BitCast(di32, v); }
+HWY_INLINE I32 as_ints(V v) {
+  return hn::BitCast(di32, v);
+}
 template <class V>
-HWY_INLINE U32 as_words(V v) { return hn::BitCast(du32, v); }
+HWY_INLINE U32 as_words(V v) {
+  return hn::BitCast(du32, v);
+}
 
 // From and to an aligned array of lanes.
 template <class T>
-HWY_INLINE auto get(const T* lanes, size_t at) { return hn::Load(hn::FixedTag<T, kLanes32>(), lanes + at); }
+HWY_INLINE auto get(const T* lanes, size_t at) {
+  return hn::Load(hn::FixedTag<T, kLanes32>(), lanes + at);
+}
 template <class T, class V>
-HWY_INLINE void put(V v, T* lanes, size_t at) { hn::Store(v, hn::FixedTag<T, kLanes32>(), lanes + at); }
+HWY_INLINE void put(V v, T* lanes, size_t at) {
+  hn::Store(v, hn::FixedTag<T, kLanes32>(), lanes + at);
+}
 
 template <class M>
 HWY_INLINE uint32_t bits_of(M mask) {
@@ -73,7 +83,9 @@ HWY_INLINE I32 quad_row() { return hn::ShiftRight<1>(hn::Iota(di32, 0)) & ints(1
 // A block from each address(block).
 template <class Address>
 HWY_INLINE F32 load_blocks(const Address& address) {
-  return as_floats(from_blocks([&](size_t block) SOFT9_LAMBDA { return hn::LoadU(dblock, reinterpret_cast<const uint8_t*>(address(block))); }));
+  return as_floats(from_blocks([&](size_t block) SOFT9_LAMBDA {
+    return hn::LoadU(dblock, reinterpret_cast<const uint8_t*>(address(block)));
+  }));
 }
 
 // Calls visit(number, bytes) for each block.
@@ -105,7 +117,9 @@ HWY_INLINE Four transposed(const Four& in) {
 template <class Address>
 HWY_INLINE Four load_fours(const Address& address) {
   Four rows;
-  unrolled<4>([&](auto k) SOFT9_LAMBDA { rows.at[k] = load_blocks([&](size_t block) SOFT9_LAMBDA { return address(4 * block + k); }); });
+  unrolled<4>([&](auto k) SOFT9_LAMBDA {
+    rows.at[k] = load_blocks([&](size_t block) SOFT9_LAMBDA { return address(4 * block + k); });
+  });
   return transposed(rows);
 }
 
@@ -117,15 +131,18 @@ HWY_INLINE Two<U32> load_twos(const uint8_t* base, const uint32_t* offsets) {
       const uint8_t* const high = base + offsets[4 * block + first + 1];
 #ifdef SOFT9_X86
       const __m128 half = _mm_castsi128_ps(hn::LoadU(hn::Half<decltype(dblock)>(), low).raw);
-      return hn::Vec<decltype(dblock)>{_mm_castps_si128(_mm_loadh_pi(half, reinterpret_cast<const __m64*>(high)))};
+      return hn::Vec<decltype(dblock)>{
+          _mm_castps_si128(_mm_loadh_pi(half, reinterpret_cast<const __m64*>(high)))};
 #else
-      return hn::Combine(dblock, hn::LoadU(hn::Half<decltype(dblock)>(), high), hn::LoadU(hn::Half<decltype(dblock)>(), low));
+      return hn::Combine(dblock, hn::LoadU(hn::Half<decltype(dblock)>(), high),
+                         hn::LoadU(hn::Half<decltype(dblock)>(), low));
 #endif
     }));
   };
   const F32 a = pairs(0), b = pairs(2);
 #ifdef SOFT9_X86
-  return {as_words(F32{SOFT9_X86(shuffle_ps)(a.raw, b.raw, 0x88)}), as_words(F32{SOFT9_X86(shuffle_ps)(a.raw, b.raw, 0xDD)})};
+  return {as_words(F32{SOFT9_X86(shuffle_ps)(a.raw, b.raw, 0x88)}),
+          as_words(F32{SOFT9_X86(shuffle_ps)(a.raw, b.raw, 0xDD)})};
 #else
   return unzip(as_words(a), as_words(b));
 #endif
@@ -136,7 +153,8 @@ HWY_INLINE I32 depth_codes(const DepthScale& scale, bool is_float, F32 z) {
   if (is_float) return as_ints(clamp_to(z, all(1)));
   const auto is_farthest = z >= all(1);
   const F32 scaled = hn::IfThenZeroElse(is_farthest, greater(z, hn::Zero(df32)) * all(scale.factor));
-  return hn::IfThenElse(hn::RebindMask(di32, is_farthest), as_ints(words(scale.largest)), truncate(scale.rounding == 0 ? scaled : scaled + all(scale.rounding)));
+  return hn::IfThenElse(hn::RebindMask(di32, is_farthest), as_ints(words(scale.largest)),
+                        truncate(scale.rounding == 0 ? scaled : scaled + all(scale.rounding)));
 }
 
 // Each 32-bit lane is the sum of its two signed halves, each times its factor.
@@ -144,7 +162,8 @@ HWY_INLINE I32 multiply_halves(I32 halves, I32 factors) {
 #ifdef SOFT9_X86
   return I32{SOFT9_X86(madd_epi16)(halves.raw, factors.raw)};
 #else
-  const auto low = [](I32 v) SOFT9_LAMBDA { return hn::ShiftRight<16>(as_ints(hn::ShiftLeft<16>(as_words(v)))); };
+  const auto low = [](I32 v)
+                       SOFT9_LAMBDA { return hn::ShiftRight<16>(as_ints(hn::ShiftLeft<16>(as_words(v)))); };
   return low(halves) * low(factors) + hn::ShiftRight<16>(halves) * hn::ShiftRight<16>(factors);
 #endif
 }

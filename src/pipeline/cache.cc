@@ -16,14 +16,17 @@ void append_bytes(std::string& bytes, const T& value) {
 void append_shader(std::string& bytes, const BoundShader& bound) {
   append_bytes(bytes, bound.id);
   if (!bound.code) return;
-  for (const uint16_t i : bound.code->device_ints) append_bytes(bytes, i < bound.ints.size() ? bound.ints[i] : shader::Int4{});
-  for (const uint16_t i : bound.code->device_bools) append_bytes(bytes, i < bound.bools.size() && bound.bools[i]);
+  for (const uint16_t i : bound.code->device_ints)
+    append_bytes(bytes, i < bound.ints.size() ? bound.ints[i] : shader::Int4{});
+  for (const uint16_t i : bound.code->device_bools)
+    append_bytes(bytes, i < bound.bools.size() && bound.bools[i]);
 }
 
 size_t bytes_of(const LinkedProgram& program) {
   size_t bytes = sizeof program + sizeof(ProgramKey);
   for (const shader::Program* const stage : {&program.vertex, &program.pixel})
-    bytes += (stage->code.capacity() + stage->uniform_code.capacity()) * sizeof(shader::Instruction) + stage->uniforms.capacity() * 2 * sizeof(float);
+    bytes += (stage->code.capacity() + stage->uniform_code.capacity()) * sizeof(shader::Instruction) +
+             stage->uniforms.capacity() * 2 * sizeof(float);
   return bytes;
 }
 

@@ -14,7 +14,8 @@ using shader::Value;
 
 // Gives translate(binding), with every integer and boolean constant there to be read.
 template <class Translate>
-auto with_binding(const BoundShader& bound, std::span<const shader::SamplerKey> samplers, const Translate& translate) {
+auto with_binding(const BoundShader& bound, std::span<const shader::SamplerKey> samplers,
+                  const Translate& translate) {
   const size_t count = bound.code->needs_software ? shader::kSoftwareFlowConstants : shader::kFlowConstants;
   std::vector ints(bound.ints.begin(), bound.ints.end());
   std::vector bools(bound.bools.begin(), bound.bools.end());
@@ -26,8 +27,11 @@ auto with_binding(const BoundShader& bound, std::span<const shader::SamplerKey> 
 void link_pixels(const ProgramKey& key, LinkedProgram& out) {
   const StateKey& state = key.state;
   Builder b;
-  const auto translate = [&](const shader::Binding& binding) { return translate_pixel_shader(b, binding, state.output.multisampled); };
-  shader::PixelResult result = key.pixel.code ? with_binding(key.pixel, state.samplers, translate) : build_texture_stages(b, state.stages, state.samplers);
+  const auto translate = [&](const shader::Binding& binding) {
+    return translate_pixel_shader(b, binding, state.output.multisampled);
+  };
+  shader::PixelResult result = key.pixel.code ? with_binding(key.pixel, state.samplers, translate)
+                                              : build_texture_stages(b, state.stages, state.samplers);
   build_output(b, state.output, result);
   shader::Lowered lowered = lower(b);
   out.tinted = as_tinted_texture(b, result, state.output, lowered);
@@ -46,8 +50,9 @@ shader::VertexResult build_vertices(Builder& b, const ProgramKey& key) {
   const StateKey& state = key.state;
   if (state.pretransformed) return build_pretransformed_vertex(b, state.vertex, state.elements);
   if (!key.vertex.code) return build_fixed_vertex(b, state.vertex, state.elements);
-  return with_binding(key.vertex, std::span(state.samplers).subspan(shader::kPixelSamplers),
-                      [&](const shader::Binding& binding) { return translate_vertex_shader(b, binding, state.elements); });
+  return with_binding(
+      key.vertex, std::span(state.samplers).subspan(shader::kPixelSamplers),
+      [&](const shader::Binding& binding) { return translate_vertex_shader(b, binding, state.elements); });
 }
 
 void link_vertices(const ProgramKey& key, LinkedProgram& out) {
@@ -55,20 +60,25 @@ void link_vertices(const ProgramKey& key, LinkedProgram& out) {
   const shader::VertexResult result = build_vertices(b, key);
   const auto output = [&](shader::Semantic semantic, size_t component) {
     const auto found = result.outputs.find(semantic);
-    return found == result.outputs.end() ? b.constant(semantic == shader::kDiffuse ? 1 : 0) : found->second[component];
+    return found == result.outputs.end() ? b.constant(semantic == shader::kDiffuse ? 1 : 0)
+                                         : found->second[component];
   };
 
   std::vector<Value> values;
-  for (const shader::Varying& varying : out.pixel.varyings) values.push_back(output(varying.semantic, varying.component));
+  for (const shader::Varying& varying : out.pixel.varyings)
+    values.push_back(output(varying.semantic, varying.component));
   for (size_t plane = 0; plane < shader::kClipPlanes; ++plane)
-    if (key.state.clip_planes >> plane & 1) values.push_back(shader::dot<4>(result.clipped_position, uniform(b, shader::kFixed.clip_planes[plane])));
+    if (key.state.clip_planes >> plane & 1)
+      values.push_back(
+          shader::dot<4>(result.clipped_position, uniform(b, shader::kFixed.clip_planes[plane])));
   out.clip_planes = values.size() - out.varyings();
   if (key.state.draws_points) values.push_back(output(shader::Usage::PointSize, 0));
   assert(values.size() <= kMostVaryings || !key.processed.empty());
   values.resize(round_up(values.size(), 4));
 
   b.effect(Op::Position, 0, result.outputs.at(shader::Usage::Position));
-  for (uint32_t at = 0; at < values.size(); at += 4) b.effect(Op::Output, at / 4, {values[at], values[at + 1], values[at + 2], values[at + 3]});
+  for (uint32_t at = 0; at < values.size(); at += 4)
+    b.effect(Op::Output, at / 4, {values[at], values[at + 1], values[at + 2], values[at + 3]});
   out.vertex = lower(b).program;
   out.vertex_bytes = sizeof(VertexHead) + values.size() * sizeof(float);
   out.vertex_looks_up = out.vertex.has(Op::Lookup);

@@ -27,7 +27,9 @@ struct LinkedProgram {
   bool writes_depth = false;
   PixelNeeds needs;
 
-  [[nodiscard]] bool fits_machine() const { return std::max(vertex.slots, pixel.slots) <= shader::kMostSlots; }
+  [[nodiscard]] bool fits_machine() const {
+    return std::max(vertex.slots, pixel.slots) <= shader::kMostSlots;
+  }
 };
 
 LinkedProgram link(const ProgramKey& key);

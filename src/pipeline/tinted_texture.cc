@@ -5,7 +5,8 @@ namespace {
 
 class ProductMatcher {
  public:
-  ProductMatcher(const shader::Builder& b, const shader::Lowered& lowered, TintedTexture& out) : b_(b), places_(lowered.places), out_(out) {}
+  ProductMatcher(const shader::Builder& b, const shader::Lowered& lowered, TintedTexture& out)
+      : b_(b), places_(lowered.places), out_(out) {}
 
   // A route takes only factors within 0..1, so saturating changes nothing.
   bool matches(shader::NodeId id, uint8_t channel) {
@@ -32,8 +33,12 @@ class ProductMatcher {
 
   bool matches_texture(shader::NodeId id, uint8_t channel) {
     const shader::Node& node = b_.node(id);
-    if (node.op != shader::Op::Sample || node.in[2] != shader::NodeId::None || texture_.value_or(id) != id || out_.textured[channel]) return false;
-    const auto is_varying = [&](size_t i) { return b_.node(node.in[i]).op == shader::Op::Input && place_of(node.in[i]) != shader::kNoOperand; };
+    if (node.op != shader::Op::Sample || node.in[2] != shader::NodeId::None || texture_.value_or(id) != id ||
+        out_.textured[channel])
+      return false;
+    const auto is_varying = [&](size_t i) {
+      return b_.node(node.in[i]).op == shader::Op::Input && place_of(node.in[i]) != shader::kNoOperand;
+    };
     texture_ = id;
     out_.textured[channel] = true;
     out_.coordinates = {place_of(node.in[0]), place_of(node.in[1])};
@@ -51,17 +56,21 @@ bool matches_blend(const shader::Blend& blend, TintedDraw::Factor& source, Tinte
   using enum shader::BlendFactor;
   source = {.by_alpha = blend.source == SrcAlpha, .one = blend.source == One};
   dest = {.by_alpha = blend.dest == InvSrcAlpha, .one = blend.dest == One};
-  return blend.op == shader::BlendOp::Add && (source.by_alpha || source.one || blend.source == Zero) && (dest.by_alpha || dest.one || blend.dest == Zero);
+  return blend.op == shader::BlendOp::Add && (source.by_alpha || source.one || blend.source == Zero) &&
+         (dest.by_alpha || dest.one || blend.dest == Zero);
 }
 
 }  // namespace
 
 std::optional<TintedTexture> as_tinted_texture(const shader::Builder& b, const shader::PixelResult& result,
-                                               const shader::OutputKey& output, const shader::Lowered& lowered) {
+                                               const shader::OutputKey& output,
+                                               const shader::Lowered& lowered) {
   const shader::OutputKey::Target& target = output.targets[0];
   const auto is_written = [](const shader::OutputKey::Target& other) { return other.channels != 0; };
   if (!result.colours[0][0] || std::ranges::count_if(output.targets, is_written) != 1) return std::nullopt;
-  if (target.channels != (target.has_alpha ? 15 : 7) || target.srgb || output.multisampled || lowered.program.has(shader::Op::TestDepth)) return std::nullopt;
+  if (target.channels != (target.has_alpha ? 15 : 7) || target.srgb || output.multisampled ||
+      lowered.program.has(shader::Op::TestDepth))
+    return std::nullopt;
 
   TintedTexture out;
   if (!matches_blend(output.colour_blend, out.source[0], out.dest[0]) ||

@@ -22,6 +22,7 @@ struct TintedTexture {
 };
 
 std::optional<TintedTexture> as_tinted_texture(const shader::Builder& b, const shader::PixelResult& result,
-                                               const shader::OutputKey& output, const shader::Lowered& lowered);
+                                               const shader::OutputKey& output,
+                                               const shader::Lowered& lowered);
 
 }  // namespace soft9

@@ -38,7 +38,8 @@ void Pass::run(Range parts, Scratch scratch) {
   for (int part = parts.begin; part < parts.end; ++part) {
     const Point tile{tiles.left + part % tiles.width(), tiles.top + part / tiles.width()};
     rasteriser.begin_tile(Rect::of(kTile, {tile.x * kTile.width, tile.y * kTile.height}));
-    for (const auto& batch : batches) draw_in_tile(*batch, {found.data(), batch->find_in(tile, found.data())}, rasteriser);
+    for (const auto& batch : batches)
+      draw_in_tile(*batch, {found.data(), batch->find_in(tile, found.data())}, rasteriser);
     rasteriser.finish();
   }
   if (rasteriser.routes_taken & ~routes_taken) routes_taken |= rasteriser.routes_taken;

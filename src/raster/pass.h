@@ -1,4 +1,5 @@
-// Draws to one set of attachments. Each part of the task is a tile, which one thread takes through every batch.
+// Draws to one set of attachments. Each part of the task is a tile, which one thread takes through every
+// batch.
 #pragma once
 
 #include "geometry/batch.h"

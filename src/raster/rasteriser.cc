@@ -13,10 +13,12 @@ void for_each_varying(Varyings varyings, const Visit& visit) {
   for (; varyings; varyings &= varyings - 1) visit(static_cast<size_t>(std::countr_zero(varyings)));
 }
 
-// Far from where planes start, a small 1 / w is the difference of large numbers. So they start at the smallest.
+// Far from where planes start, a small 1 / w is the difference of large numbers. So they start at the
+// smallest.
 void start_from_farthest(Corners& corners) {
   constexpr float kHarmlessRatio = 16;
-  if (corners[0].inverse_w > kHarmlessRatio * std::min(corners[1].inverse_w, corners[2].inverse_w)) [[unlikely]]
+  if (corners[0].inverse_w > kHarmlessRatio * std::min(corners[1].inverse_w, corners[2].inverse_w))
+      [[unlikely]]
     std::ranges::rotate(corners, std::ranges::min_element(corners, {}, &Corner::inverse_w));
 }
 
@@ -27,7 +29,8 @@ void Rasteriser::begin_tile(const Rect& tile) {
   is_fetched_ = !fetches_tiles;
 }
 
-// A store that misses the cache holds up all that come after it, and a tile's rows are too short to be foreseen.
+// A store that misses the cache holds up all that come after it, and a tile's rows are too short to be
+// foreseen.
 void Rasteriser::fetch_tile() {
   is_fetched_ = true;
   const auto fetch = [&](const Image& image) {
@@ -69,17 +72,20 @@ void Rasteriser::draw(const Piece& piece, const Primitive& primitive) {
   if (&piece != piece_) begin(piece);
   area_ = intersection(primitive.bounds(), tile_);
   is_back_ = primitive.is_back;
-  const Heads heads{&piece.vertex_at(primitive.corners[0]), &piece.vertex_at(primitive.corners[1]), &piece.vertex_at(primitive.corners[2])};
+  const Heads heads{&piece.vertex_at(primitive.corners[0]), &piece.vertex_at(primitive.corners[1]),
+                    &piece.vertex_at(primitive.corners[2])};
   const Corners plain{Corner::of(*heads[0]), Corner::of(*heads[1]), Corner::of(*heads[2])};
   using enum Primitive::Kind;
   switch (primitive.kind) {
     case Triangle:
-      if (pipeline_->raster.flat | pipeline_->raster.wrapped) return triangle(corners_of(heads), Lifetime::Passing);
+      if (pipeline_->raster.flat | pipeline_->raster.wrapped)
+        return triangle(corners_of(heads), Lifetime::Passing);
       return triangle(plain, Lifetime::Lasting);
     case Rectangle: return rectangle(plain, area_, Lifetime::Lasting);
     case ClippedTriangle: return clipped_triangle(heads);
     case Outline: return outline(heads);
-    case Line: case LineWithLastPixel: return line(*heads[0], *heads[1], *heads[0], primitive.kind == LineWithLastPixel);
+    case Line:
+    case LineWithLastPixel: return line(*heads[0], *heads[1], *heads[0], primitive.kind == LineWithLastPixel);
     case Point: return point(*heads[0]);
   }
 }
@@ -101,8 +107,10 @@ Corners Rasteriser::corners_of(std::span<const VertexHead* const> heads) {
   return corners;
 }
 
-Corner Rasteriser::between(const Corners& original, const Corner& place, const std::array<float, 3>& shares, VaryingValues& values) const {
-  // From the corner that has most of it, so that one which was not cut, and a value that all share, stay exact.
+Corner Rasteriser::between(const Corners& original, const Corner& place, const std::array<float, 3>& shares,
+                           VaryingValues& values) const {
+  // From the corner that has most of it, so that one which was not cut, and a value that all share, stay
+  // exact.
   const float* const base = original[std::ranges::max_element(shares) - shares.begin()].varyings;
   for (size_t v = 0; v < pipeline_->program->varyings(); ++v) {
     values[v] = base[v];
@@ -149,7 +157,8 @@ void Rasteriser::rectangle(const Corners& corners, const Rect& area, Lifetime li
   set_up(corners, winding(corners[0].at, corners[1].at, corners[2].at), lifetime);
   if (const auto [route, upright] = routes_.for_rectangle(fragments_.interpolants()); upright) {
     kernels_.flush(fragments_);
-    if (kernels_.draw_upright(*upright, fragments_.interpolants(), area, fragments_.attachments.targets[0])) return note(route);
+    if (kernels_.draw_upright(*upright, fragments_.interpolants(), area, fragments_.attachments.targets[0]))
+      return note(route);
   }
   cover({area});
 }
@@ -164,7 +173,8 @@ void Rasteriser::clipped_triangle(const Heads& heads) {
     area_ = intersection(whole, pixels_in(extent_of(a, b, c), sample_reach(pipeline_->raster)));
     if (area_.empty() || (winding(a, b, c) < 0) != is_back_) continue;  // snapping can turn a sliver over
     Corners corners;
-    for (size_t i = 0; i < 3; ++i) corners[i] = between(original, parts[i]->corner, parts[i]->shares, made_[i]);
+    for (size_t i = 0; i < 3; ++i)
+      corners[i] = between(original, parts[i]->corner, parts[i]->shares, made_[i]);
     triangle(corners, Lifetime::Passing);
   }
 }
@@ -179,7 +189,8 @@ void Rasteriser::outline(const Heads& heads) {
   }
 }
 
-void Rasteriser::line(const VertexHead& from, const VertexHead& to, const VertexHead& provoking, bool last_pixel) {
+void Rasteriser::line(const VertexHead& from, const VertexHead& to, const VertexHead& provoking,
+                      bool last_pixel) {
   Corner start = Corner::of(from), end = Corner::of(to);
   std::array<std::array<float, 3>, 2> shares{{{1, 0, 0}, {0, 1, 0}}};
   if (needs_clipping(*pipeline_->program, from) || needs_clipping(*pipeline_->program, to)) {
@@ -194,7 +205,8 @@ void Rasteriser::line(const VertexHead& from, const VertexHead& to, const Vertex
   if (coverage.area.empty() || !trim_edges(coverage)) return;
 
   const Corners original = corners_of({{&from, &to}});
-  for (size_t i = 0; i < 2; ++i) for_each_varying(pipeline_->raster.flat, [&](size_t v) { adjusted_[i][v] = provoking.varyings()[v]; });
+  for (size_t i = 0; i < 2; ++i)
+    for_each_varying(pipeline_->raster.flat, [&](size_t v) { adjusted_[i][v] = provoking.varyings()[v]; });
   // A third corner beside the first makes everything change only along the line.
   Corners corners{between(original, start, shares[0], made_[0]), between(original, end, shares[1], made_[1])};
   if (start.at == end.at) ++corners[1].at.x;
@@ -211,9 +223,11 @@ void Rasteriser::point(const VertexHead& v) {
     VaryingValues& values = made_[2 * below + right];
     std::copy_n(v.varyings(), pipeline_->program->varyings(), values.begin());
     for_each_varying(pipeline_->raster.sprite, [&](size_t i) {
-      values[i] = static_cast<float>(std::array{right, below, 0, 0}[pipeline_->program->pixel.varyings[i].component]);
+      values[i] =
+          static_cast<float>(std::array{right, below, 0, 0}[pipeline_->program->pixel.varyings[i].component]);
     });
-    return {{v.x + (right ? reach : -reach), v.y + (below ? reach : -reach)}, v.z, v.inverse_w, values.data()};
+    return {
+        {v.x + (right ? reach : -reach), v.y + (below ? reach : -reach)}, v.z, v.inverse_w, values.data()};
   };
   const Corners upper{corner(0, 0), corner(1, 0), corner(0, 1)};
   if (pipeline_->raster.antialiased) {

@@ -16,7 +16,7 @@ class Rasteriser {
   void finish();
 
   bool fetches_tiles = false;  // whole, before the general route first draws in one
-  uint32_t routes_taken = 0;  // a bit for each DrawRoute
+  uint32_t routes_taken = 0;   // a bit for each DrawRoute
 
  private:
   using VaryingValues = std::array<float, kMostVaryings>;
@@ -27,7 +27,8 @@ class Rasteriser {
 
   void begin(const Piece& piece);
   Corners corners_of(std::span<const VertexHead* const> heads);
-  Corner between(const Corners& original, const Corner& place, const std::array<float, 3>& shares, VaryingValues& values) const;
+  Corner between(const Corners& original, const Corner& place, const std::array<float, 3>& shares,
+                 VaryingValues& values) const;
 
   void triangle(Corners corners, Lifetime lifetime);
   void rectangle(const Corners& corners, const Rect& area, Lifetime lifetime);

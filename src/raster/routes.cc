@@ -15,7 +15,8 @@ std::optional<bool> is_filtered(const Sampler& sampler, float texels_a_pixel) {
   if (!sampler.needs_lod()) return sampler.magnifies_linearly;
   if (sampler.lod_bias != 0) return std::nullopt;
   if (texels_a_pixel <= kSurelyMagnified) return sampler.magnifies_linearly;
-  if (texels_a_pixel >= kSurelyMinified && sampler.levels.size() == 1 && sampler.anisotropy == 1) return sampler.minifies_linearly;
+  if (texels_a_pixel >= kSurelyMinified && sampler.levels.size() == 1 && sampler.anisotropy == 1)
+    return sampler.minifies_linearly;
   return std::nullopt;
 }
 
@@ -23,8 +24,10 @@ std::optional<bool> is_filtered(const Sampler& sampler, float texels_a_pixel) {
 
 bool RouteChooser::add_factor(const TintedTexture::Factor& factor, const Piece& piece) {
   using From = TintedTexture::Factor::From;
-  if (factor.from == From::Varying) return std::exchange(of_piece_.shaded[factor.channel], factor.place) == shader::kNoOperand;
-  const float value = factor.from == From::Uniform ? piece.pixel.uniforms[factor.place] : std::bit_cast<float>(factor.place);
+  if (factor.from == From::Varying)
+    return std::exchange(of_piece_.shaded[factor.channel], factor.place) == shader::kNoOperand;
+  const float value =
+      factor.from == From::Uniform ? piece.pixel.uniforms[factor.place] : std::bit_cast<float>(factor.place);
   of_piece_.tint[factor.channel] *= value;
   return is_share(value);
 }
@@ -35,7 +38,8 @@ void RouteChooser::begin(const Piece& piece) {
   takes_any_ = takes_rectangles_ = false;
   if (!pattern || !pipeline.raster.takes_2d_routes) return;
   of_piece_ = {.source = pattern->source, .dest = pattern->dest};
-  if (!std::ranges::all_of(pattern->factors, [&](const auto& factor) { return add_factor(factor, piece); })) return;
+  if (!std::ranges::all_of(pattern->factors, [&](const auto& factor) { return add_factor(factor, piece); }))
+    return;
   takes_any_ = true;
   takes_rectangles_ = pipeline.pixel.timing == DepthTiming::Never;
 
@@ -43,7 +47,8 @@ void RouteChooser::begin(const Piece& piece) {
     const Sampler& sampler = pipeline.pixel_samplers[0];
     const Format& format = sampler.fetched_format();
     takes_any_ = sampler.is_of_bytes && !sampler.needs_lod();
-    takes_rectangles_ &= sampler.format->fits_bytes() && !sampler.srgb && !sampler.fetch4 && sampler.levels.begin == 0;
+    takes_rectangles_ &=
+        sampler.format->fits_bytes() && !sampler.srgb && !sampler.fetch4 && sampler.levels.begin == 0;
     of_piece_.sampler = &sampler;
     of_piece_.u = (*pattern->coordinates)[0];
     of_piece_.v = (*pattern->coordinates)[1];
@@ -62,7 +67,8 @@ bool RouteChooser::add_varyings(const Interpolants& primitive) {
     const uint32_t place = of_piece_.shaded[c];
     draw_.tint[c] = of_piece_.tint[c];
     if (place == shader::kNoOperand) continue;
-    const float least = std::min({first[place], second[place], third[place]}), most = std::max({first[place], second[place], third[place]});
+    const float least = std::min({first[place], second[place], third[place]}),
+                most = std::max({first[place], second[place], third[place]});
     varies |= least != most;
     are_shares &= least >= 0 && most <= 1;
     draw_.tint[c] *= least;
@@ -79,13 +85,17 @@ std::pair<DrawRoute, const TintedDraw*> RouteChooser::for_rectangle(const Interp
   const auto& [first, beside, below] = rectangle.corners;
   const uint32_t u = draw_.u, v = draw_.v;
   if (first[u] != below[u] || first[v] != beside[v]) return {};
-  const float across = std::abs((beside[u] - first[u]) * rectangle.second.ddx) * static_cast<float>(draw_.sampler->size[0]);
-  const float down = std::abs((below[v] - first[v]) * rectangle.third.ddy) * static_cast<float>(draw_.sampler->size[1]);
+  const float across =
+      std::abs((beside[u] - first[u]) * rectangle.second.ddx) * static_cast<float>(draw_.sampler->size[0]);
+  const float down =
+      std::abs((below[v] - first[v]) * rectangle.third.ddy) * static_cast<float>(draw_.sampler->size[1]);
   const std::optional<bool> linear = is_filtered(*draw_.sampler, std::max(across, down));
   if (!linear) return {};
   draw_.linear = *linear;
   constexpr float kRoundingError = 1e-4F;
-  return {std::abs(across - 1) < kRoundingError && std::abs(down - 1) < kRoundingError ? DrawRoute::Sprite : DrawRoute::Blit, &draw_};
+  return {std::abs(across - 1) < kRoundingError && std::abs(down - 1) < kRoundingError ? DrawRoute::Sprite
+                                                                                       : DrawRoute::Blit,
+          &draw_};
 }
 
 }  // namespace soft9

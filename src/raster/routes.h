@@ -13,14 +13,17 @@ enum class DrawRoute : uint8_t {
   Sprite,  // a texel for each pixel
   Solid,   // no texture
 };
-inline constexpr std::array<std::string_view, 5> kDrawRouteNames{"general", "tinted", "blit", "sprite", "solid"};
+inline constexpr std::array<std::string_view, 5> kDrawRouteNames{"general", "tinted", "blit", "sprite",
+                                                                 "solid"};
 
 // What it gives is null if the primitive needs another route, and good until the next call.
 class RouteChooser {
  public:
   void begin(const Piece& piece);
 
-  const TintedDraw* for_any(const Interpolants& primitive) { return takes_any_ && add_varyings(primitive) ? &draw_ : nullptr; }
+  const TintedDraw* for_any(const Interpolants& primitive) {
+    return takes_any_ && add_varyings(primitive) ? &draw_ : nullptr;
+  }
   std::pair<DrawRoute, const TintedDraw*> for_rectangle(const Interpolants& rectangle);
 
  private:

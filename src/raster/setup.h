@@ -1,5 +1,5 @@
-// A primitive's edges and planes. They depend on its corners alone, so every tile, and every pass over the same
-// geometry, finds the same values.
+// A primitive's edges and planes. They depend on its corners alone, so every tile, and every pass over the
+// same geometry, finds the same values.
 #pragma once
 
 #include <cmath>
@@ -27,8 +27,11 @@ inline bool trim_edges(Coverage& coverage) {
   const Rect& area = coverage.area;
   for (Edge& e : coverage.edges) {
     // At the middle of the area, and from there to its corners.
-    const int64_t middle = e.c + (int64_t{e.a} * (area.left + area.right - 1) + int64_t{e.b} * (area.top + area.bottom - 1)) * (kSubpixels / 2);
-    const int64_t spread = (int64_t{std::abs(e.a)} * area.width() + int64_t{std::abs(e.b)} * area.height()) * (kSubpixels / 2);
+    const int64_t middle =
+        e.c + (int64_t{e.a} * (area.left + area.right - 1) + int64_t{e.b} * (area.top + area.bottom - 1)) *
+                  (kSubpixels / 2);
+    const int64_t spread =
+        (int64_t{std::abs(e.a)} * area.width() + int64_t{std::abs(e.b)} * area.height()) * (kSubpixels / 2);
     if (middle + spread < 0) return false;
     if (middle - spread >= 0) e = {};
   }
@@ -43,7 +46,8 @@ inline void set_planes(const Corners& t, int64_t turn, const RasterState& raster
   const float b_ddx = slope(c.at.y - a.at.y), b_ddy = slope(a.at.x - c.at.x);
   const float c_ddx = slope(a.at.y - b.at.y), c_ddy = slope(b.at.x - a.at.x);
   const auto plane = [&](float at_a, float at_b, float at_c, float extra) -> Interpolants::Plane {
-    return {at_a, (at_b - at_a) * b_ddx + (at_c - at_a) * c_ddx, (at_b - at_a) * b_ddy + (at_c - at_a) * c_ddy, extra};
+    return {at_a, (at_b - at_a) * b_ddx + (at_c - at_a) * c_ddx,
+            (at_b - at_a) * b_ddy + (at_c - at_a) * c_ddy, extra};
   };
 
   const float largest = std::max({a.inverse_w, b.inverse_w, c.inverse_w});
@@ -52,18 +56,21 @@ inline void set_planes(const Corners& t, int64_t turn, const RasterState& raster
   out.third = {0, c_ddx * third, c_ddy * third, static_cast<float>(a.at.y) / kSubpixels};
   out.sum = plane(first, second, third, 1 / largest);
   out.depth = plane(a.z, b.z, c.z, 1);
-  out.depth.at_origin += raster.depth_bias + raster.slope_bias * std::max(std::abs(out.depth.ddx), std::abs(out.depth.ddy));
+  out.depth.at_origin +=
+      raster.depth_bias + raster.slope_bias * std::max(std::abs(out.depth.ddx), std::abs(out.depth.ddy));
   out.corners = {a.varyings, b.varyings, c.varyings};
   out.by_sample = raster.antialiased;
 }
 
-// A line takes one pixel for each step along its longer direction, from the one nearest its start up to the one
-// nearest its end. With `last_pixel` it takes that too, if it reaches its centre.
+// A line takes one pixel for each step along its longer direction, from the one nearest its start up to the
+// one nearest its end. With `last_pixel` it takes that too, if it reaches its centre.
 struct LineSetup {
-  LineSetup(Point from, Point to, bool last_pixel) : is_steep(std::abs(to.y - from.y) > std::abs(to.x - from.x)) {
+  LineSetup(Point from, Point to, bool last_pixel)
+      : is_steep(std::abs(to.y - from.y) > std::abs(to.x - from.x)) {
     const auto turned = [&](Point p) { return is_steep ? Point{p.y, p.x} : p; };
     Point start = turned(from), end = turned(to);
-    const int first = first_centre_from(start.x - kSubpixels / 2), last = first_centre_from(end.x - kSubpixels / 2);
+    const int first = first_centre_from(start.x - kSubpixels / 2),
+              last = first_centre_from(end.x - kSubpixels / 2);
     steps = {first, last + (last_pixel && end.x >= last * kSubpixels)};
     if (end.x < start.x) {
       steps = {last + !(last_pixel && end.x <= last * kSubpixels), first + 1};
@@ -73,7 +80,8 @@ struct LineSetup {
 
     // From half a pixel above the line, to just short of half a pixel below it.
     const int32_t a = start.y - end.y, b = end.x - start.x;
-    const int64_t on_line = -(int64_t{a} * start.x + int64_t{b} * start.y), reach = int64_t{b} * (kSubpixels / 2);
+    const int64_t on_line = -(int64_t{a} * start.x + int64_t{b} * start.y),
+                  reach = int64_t{b} * (kSubpixels / 2);
     edges = {Edge{a, b, on_line + reach}, Edge{-a, -b, reach - on_line - 1}};
     slope = -static_cast<double>(a) / b;
     height_at_zero = (start.y - start.x * slope) / kSubpixels;
@@ -83,7 +91,8 @@ struct LineSetup {
 
   // A box around its pixels in the area, so that a long line costs little more than its length.
   [[nodiscard]] Rect pixels_in(const Rect& area) const {
-    const int first = std::max(steps.begin, is_steep ? area.top : area.left), end = std::min(steps.end, is_steep ? area.bottom : area.right);
+    const int first = std::max(steps.begin, is_steep ? area.top : area.left),
+              end = std::min(steps.end, is_steep ? area.bottom : area.right);
     const auto [low, high] = std::minmax({height_at_zero + first * slope, height_at_zero + end * slope});
     const int least = static_cast<int>(low) - 2, most = static_cast<int>(high) + 3;
     return intersection(area, is_steep ? Rect{least, first, most, end} : Rect{first, least, end, most});

@@ -11,7 +11,9 @@ namespace soft9 {
 // Pixels together with what keeps them alive.
 struct Operand {
   Operand(const Surface& surface, const Rect& rect, int slice = 0)
-      : region{surface.image(slice), rect}, storage(surface.resource->storage), exposed(surface.resource->exposed()) {}
+      : region{surface.image(slice), rect},
+        storage(surface.resource->storage),
+        exposed(surface.resource->exposed()) {}
   Operand(const Region& pixels, const SharedStorage& owner) : region(pixels), storage(owner) {}
 
   Region region;

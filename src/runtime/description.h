@@ -39,7 +39,8 @@ struct Description {
 
   [[nodiscard]] bool lockable() const {
     if (samples > 1) return false;
-    if (shape == Shape::Surface) return format->is_depth() ? format->use == Use::LockableDepth : !usage.render_target || lockable_target;
+    if (shape == Shape::Surface)
+      return format->is_depth() ? format->use == Use::LockableDepth : !usage.render_target || lockable_target;
     return pool != Pool::Default || usage.dynamic || format->compression == Compression::Ati2;
   }
 };

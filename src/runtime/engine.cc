@@ -53,7 +53,7 @@ void Engine::blit(const Operand& src, const Operand& dst, Filter filter,
     blit.run(band, queue_.scratch());
   } else {
     queue_.submit({blit, band, grain_for(dst.region), blitter_.last_plan()},
-                   {{{src.storage, false}, {dst.storage, true}}}, small);
+                  {{{src.storage, false}, {dst.storage, true}}}, small);
     if (timed || src.exposed || dst.exposed) finish(*dst.storage);
   }
   if (timed) log_blit(blit, Clock::now() - start);
@@ -61,8 +61,9 @@ void Engine::blit(const Operand& src, const Operand& dst, Filter filter,
 
 void Engine::fill(const Fill& command, const Operand& dst) {
   if (lost) return;
-  queue_for(*dst.storage).submit({command, {0, dst.region.rect.height()}, grain_for(dst.region)}, {{{dst.storage, true}}},
-                 traffic(dst.region) < kSmallJobBytes);
+  queue_for(*dst.storage)
+      .submit({command, {0, dst.region.rect.height()}, grain_for(dst.region)}, {{{dst.storage, true}}},
+              traffic(dst.region) < kSmallJobBytes);
   if (dst.exposed) finish(*dst.storage);
 }
 

@@ -44,8 +44,10 @@ constexpr Word<YuvMatrix> kMatrixWords[] = {{"bt601", YuvMatrix::Bt601},
                                             {"bt709-full", YuvMatrix::Bt709Full},
                                             {"bt2020-full", YuvMatrix::Bt2020Full},
                                             {"auto", YuvMatrix::Auto}};
-constexpr Word<LogLevel> kLogWords[] = {
-    {"off", LogLevel::Off}, {"refusals", LogLevel::Refusals}, {"calls", LogLevel::Calls}, {"programs", LogLevel::Programs}};
+constexpr Word<LogLevel> kLogWords[] = {{"off", LogLevel::Off},
+                                        {"refusals", LogLevel::Refusals},
+                                        {"calls", LogLevel::Calls},
+                                        {"programs", LogLevel::Programs}};
 constexpr Word<DrawRoutes> kRoutesWords[] = {{"all", DrawRoutes::All}, {"general", DrawRoutes::General}};
 
 struct Variable {

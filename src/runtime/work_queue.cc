@@ -99,7 +99,8 @@ bool WorkQueue::run_one_band(Lock& lock, Slots candidates, End end, Scratch scra
   if (!slot) return false;
 
   Range& left = slot->job.rows;
-  const int size = round_up(std::min(divide_up(left.size(), 2 * threads_), slot->job.most_at_once), slot->job.grain);
+  const int size =
+      round_up(std::min(divide_up(left.size(), 2 * threads_), slot->job.most_at_once), slot->job.grain);
   Range band = left;
   if (end == End::Top) {
     left.begin = band.end = std::min(left.begin + size, left.end);

@@ -43,8 +43,8 @@ class WorkQueue {
   // Whether a job that is not worth a thread may simply be run by the caller now.
   [[nodiscard]] bool idle() const { return pending_.load(std::memory_order_acquire) == 0 && !held_; }
 
-  // A small job wakes nobody, and one with no accesses comes after all others. When the queue is full, the caller
-  // works until it is not. Says whether the caller has run the job.
+  // A small job wakes nobody, and one with no accesses comes after all others. When the queue is full, the
+  // caller works until it is not. Says whether the caller has run the job.
   bool submit(Job job, std::span<const Access> accesses, bool small);
 
   // Whether a program that asks not to wait for it should be turned away. Jobs before excuse() do not count.

@@ -17,7 +17,13 @@ std::optional<Op> mirrored(Op op) {
     case Op::Greater: return Op::Less;
     case Op::LessEqual: return Op::GreaterEqual;
     case Op::GreaterEqual: return Op::LessEqual;
-    case Op::Add: case Op::Mul: case Op::Mad: case Op::Equal: case Op::NotEqual: case Op::And: case Op::Or: return op;
+    case Op::Add:
+    case Op::Mul:
+    case Op::Mad:
+    case Op::Equal:
+    case Op::NotEqual:
+    case Op::And:
+    case Op::Or: return op;
     default: return std::nullopt;
   }
 }
@@ -30,7 +36,9 @@ size_t Builder::Hash::operator()(const Node& node) const {
   return static_cast<size_t>(hash ^ hash >> 32);
 }
 
-Node Builder::node_of(Op op, uint32_t which, const Vec4& in) { return {op, which, {in[0].id, in[1].id, in[2].id, in[3].id}}; }
+Node Builder::node_of(Op op, uint32_t which, const Vec4& in) {
+  return {op, which, {in[0].id, in[1].id, in[2].id, in[3].id}};
+}
 
 std::optional<float> Builder::known(Value value) const {
   if (!value || node(value.id).op != Op::Constant) return std::nullopt;
@@ -54,19 +62,27 @@ Value Builder::shared(const Node& node) {
 }
 
 Value Builder::constant(float value) {
-  return shared({.op = Op::Constant, .which = std::bit_cast<uint32_t>(value), .uniform = true, .unit = value >= 0 && value <= 1});
+  return shared({.op = Op::Constant,
+                 .which = std::bit_cast<uint32_t>(value),
+                 .uniform = true,
+                 .unit = value >= 0 && value <= 1});
 }
 
-Value Builder::condition(bool holds) { return shared({.op = Op::Constant, .which = holds ? kHolds : 0, .uniform = true, .unit = !holds}); }
+Value Builder::condition(bool holds) {
+  return shared({.op = Op::Constant, .which = holds ? kHolds : 0, .uniform = true, .unit = !holds});
+}
 
 Value Builder::uniform(Bank bank, size_t index) {
   assert(index <= UINT16_MAX);
-  return shared({.op = Op::Uniform, .which = static_cast<uint32_t>(index << 8 | static_cast<size_t>(bank)), .uniform = true});
+  return shared({.op = Op::Uniform,
+                 .which = static_cast<uint32_t>(index << 8 | static_cast<size_t>(bank)),
+                 .uniform = true});
 }
 
 Vec4 Builder::input(Semantic semantic, bool centroid) {
   Vec4 parts;
-  for (uint8_t c = 0; c < 4; ++c) parts[c] = shared({Op::Input, std::bit_cast<uint32_t>(Varying{semantic, c, centroid})});
+  for (uint8_t c = 0; c < 4; ++c)
+    parts[c] = shared({Op::Input, std::bit_cast<uint32_t>(Varying{semantic, c, centroid})});
   return parts;
 }
 
@@ -183,17 +199,21 @@ void Builder::open(Op op, uint32_t which, Value in) {
 void Builder::close(Op op, uint32_t which, Value in) {
   for (size_t id = scopes_.back(); id < nodes_.size(); ++id) {
     const auto found = made_.find(nodes_[id]);
-    if (found != made_.end() && static_cast<size_t>(found->second) == id && !nodes_[id].uniform && nodes_[id].op != Op::Input) made_.erase(found);
+    if (found != made_.end() && static_cast<size_t>(found->second) == id && !nodes_[id].uniform &&
+        nodes_[id].op != Op::Input)
+      made_.erase(found);
   }
   scopes_.pop_back();
   added(node_of(op, which, {in}));
 }
 
-void Builder::end_loop(const std::vector<std::pair<Value, Value>>& assignments, Value running, uint32_t cost) {
+void Builder::end_loop(const std::vector<std::pair<Value, Value>>& assignments, Value running,
+                       uint32_t cost) {
   std::vector<Node> moves;
   for (auto [variable, value] : assignments) {
     if (variable == value) continue;
-    if (node(value.id).op == Op::Phi) value = added(node_of(Op::Copy, 0, {value}));  // it may be assigned first
+    if (node(value.id).op == Op::Phi)
+      value = added(node_of(Op::Copy, 0, {value}));  // it may be assigned first
     moves.push_back(node_of(Op::Move, 0, {value, variable}));
   }
   for (const Node& move : moves) added(move);

@@ -1,8 +1,8 @@
 // Builds a program as a graph of scalar values, each assigned once. It folds what it can and shares what it
 // has made before; lower() drops what is not needed.
 //
-// Zero times anything is zero where the zero is known. Elsewhere it is because rcp, rsq, exp2 and log2 give the
-// largest finite floats in place of infinities.
+// Zero times anything is zero where the zero is known. Elsewhere it is because rcp, rsq, exp2 and log2 give
+// the largest finite floats in place of infinities.
 #pragma once
 
 #include <initializer_list>
@@ -24,7 +24,9 @@ struct Node {
   bool uniform = false;  // the same for a whole draw, and so computed once
   bool unit = false;     // within 0..1
 
-  friend bool operator==(const Node& a, const Node& b) { return a.op == b.op && a.which == b.which && a.in == b.in; }
+  friend bool operator==(const Node& a, const Node& b) {
+    return a.op == b.op && a.which == b.which && a.in == b.in;
+  }
 };
 
 // Where a draw's uniform floats come from.
@@ -61,7 +63,9 @@ class Builder {
 
   Value constant(float value);
   Value condition(bool holds);
-  Vec4 constants(float x, float y, float z, float w) { return {constant(x), constant(y), constant(z), constant(w)}; }
+  Vec4 constants(float x, float y, float z, float w) {
+    return {constant(x), constant(y), constant(z), constant(w)};
+  }
   Value uniform(Bank bank, size_t index);
   Vec4 input(Semantic semantic, bool centroid = false);
   Value builtin(Builtin which) { return shared({Op::Builtin, static_cast<uint32_t>(which)}); }

@@ -31,7 +31,8 @@ std::string instruction_text(const Program& program, const Instruction& instruct
     if (out != kNoOperand) text += slot_text(out) + ' ';
   if (!text.empty()) text += "= ";
   text += kOpNames[static_cast<size_t>(instruction.op)];
-  if (!is_arithmetic(instruction.op) && instruction.op != Op::Broadcast) text += '[' + std::to_string(instruction.which) + ']';
+  if (!is_arithmetic(instruction.op) && instruction.op != Op::Broadcast)
+    text += '[' + std::to_string(instruction.which) + ']';
   for (size_t i = 0; i < 4; ++i)
     if (const uint32_t in = instruction.in[i]; in != kNoOperand)
       text += ' ' + (instruction.uniform_operands >> i & 1 ? uniform_text(program, in) : slot_text(in));
@@ -43,7 +44,8 @@ std::string instruction_text(const Program& program, const Instruction& instruct
 
 std::vector<std::string> listing(const Program& program) {
   std::vector<std::string> lines;
-  for (const Instruction& instruction : program.uniform_code) lines.push_back("once: " + instruction_text(program, instruction));
+  for (const Instruction& instruction : program.uniform_code)
+    lines.push_back("once: " + instruction_text(program, instruction));
   for (const Instruction& instruction : program.code) lines.push_back(instruction_text(program, instruction));
   return lines;
 }

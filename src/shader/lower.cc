@@ -30,7 +30,11 @@ uint32_t index_in(std::vector<T>& list, const T& item) {
 // The nodes, and which of them matter.
 class Graph {
  public:
-  explicit Graph(const Builder& builder) : nodes(builder.nodes()), live(nodes.size()), partner(nodes.size()), variable(nodes.size(), NodeId::None) {
+  explicit Graph(const Builder& builder)
+      : nodes(builder.nodes()),
+        live(nodes.size()),
+        partner(nodes.size()),
+        variable(nodes.size(), NodeId::None) {
     std::vector<size_t> open;
     for (size_t id = 0; id < nodes.size(); ++id) {
       if (opens_scope(nodes[id].op)) open.push_back(id);
@@ -46,7 +50,7 @@ class Graph {
 
   std::vector<Node> nodes;
   std::vector<bool> live;
-  std::vector<size_t> partner;  // the other end of a scope
+  std::vector<size_t> partner;   // the other end of a scope
   std::vector<NodeId> variable;  // whose slot a value is computed into
 
  private:
@@ -83,7 +87,9 @@ class Graph {
       if (opens_scope(sum.op) || closes_scope(sum.op)) stretch = id;
       for (size_t side = 0; side < 2 && live[id] && sum.op == Op::Add; ++side) {
         const size_t product = at(sum.in[side]);
-        if (nodes[product].op != Op::Mul || uses[product] > 1 || nodes[product].uniform != sum.uniform || product < stretch) continue;
+        if (nodes[product].op != Op::Mul || uses[product] > 1 || nodes[product].uniform != sum.uniform ||
+            product < stretch)
+          continue;
         sum.op = Op::Mad;
         sum.in = {nodes[product].in[0], nodes[product].in[1], sum.in[1 - side], NodeId::None};
         live[product] = false;
@@ -91,8 +97,8 @@ class Graph {
     }
   }
 
-  // A loop's variable can take its next value as soon as that is computed, unless it is still to be read or the
-  // computing is in an inner scope.
+  // A loop's variable can take its next value as soon as that is computed, unless it is still to be read or
+  // the computing is in an inner scope.
   void assign_in_place() {
     std::vector<size_t> last_read(nodes.size()), scope(nodes.size()), open{0};
     for (size_t id = 0; id < nodes.size(); ++id) {
@@ -106,8 +112,8 @@ class Graph {
         continue;
       }
       const size_t value = at(node.in[0]);
-      if (is_arithmetic(nodes[value].op) && !nodes[value].uniform && scope[value] == scope[id] && variable[value] == NodeId::None &&
-          last_read[at(node.in[1])] <= value)
+      if (is_arithmetic(nodes[value].op) && !nodes[value].uniform && scope[value] == scope[id] &&
+          variable[value] == NodeId::None && last_read[at(node.in[1])] <= value)
         variable[value] = node.in[1];
     }
   }
@@ -124,7 +130,7 @@ class Emitter {
         code_(uniform_part ? program_.uniform_code : program_.code),
         slots_(graph.nodes.size(), kNoOperand),
         dying_(graph.nodes.size()),
- unused_(graph.nodes.size()) {}
+        unused_(graph.nodes.size()) {}
 
   void emit() {
     find_last_uses();
@@ -190,7 +196,8 @@ class Emitter {
         if (varying.centroid != centroid) continue;
         const auto place = places_[id] = static_cast<uint32_t>(program_.varyings.size());
         const uint32_t which = place / 4 | (centroid ? kCentroid : 0);
-        if (code_.empty() || code_.back().which != which) code_.push_back({.op = Op::Interpolate, .which = which});
+        if (code_.empty() || code_.back().which != which)
+          code_.push_back({.op = Op::Interpolate, .which = which});
         code_.back().out[place % 4] = slots_[id] = take_slot();
         program_.varyings.push_back(varying);
       }
@@ -223,7 +230,10 @@ class Emitter {
         if (copies) instruction.op = Op::Broadcast;
       } else {
         instruction.in[i] = borrowed.emplace_back(take_slot());
-        code_.push_back({.op = Op::Broadcast, .uniform_operands = 1, .in = only(uniform_of(in)), .out = only(instruction.in[i])});
+        code_.push_back({.op = Op::Broadcast,
+                         .uniform_operands = 1,
+                         .in = only(uniform_of(in)),
+                         .out = only(instruction.in[i])});
       }
     }
     add_results(id, instruction);
@@ -232,7 +242,8 @@ class Emitter {
     if (closes_scope(n.op)) instruction.jump = static_cast<uint32_t>(code_.size() - pop_scope());
     if (opens_scope(n.op)) scopes_.push_back(code_.size());
     code_.push_back(instruction);
-    if (uniform_part_ && places_[id] != kNoOperand) code_.push_back({.op = Op::Keep, .which = places_[id], .in = only(slots_[id])});
+    if (uniform_part_ && places_[id] != kNoOperand)
+      code_.push_back({.op = Op::Keep, .which = places_[id], .in = only(slots_[id])});
   }
 
   void add_results(size_t id, Instruction& instruction) {
@@ -244,18 +255,22 @@ class Emitter {
         if (graph_.live[id + 1 + c]) instruction.out[c] = slots_[id + 1 + c] = take_slot();
     } else if (is_arithmetic(n.op) || n.op == Op::Phi || n.op == Op::Builtin) {
       release_dying(id);  // these work lane by lane, and so may overwrite an operand
-      instruction.out[0] = slots_[id] = graph_.variable[id] == NodeId::None ? take_slot() : slots_[at(graph_.variable[id])];
+      instruction.out[0] = slots_[id] =
+          graph_.variable[id] == NodeId::None ? take_slot() : slots_[at(graph_.variable[id])];
     }
   }
 
   uint32_t which_of(const Node& n) {
     if (n.op == Op::Element)
-      return index_in(program_.elements, Semantic(static_cast<Usage>(n.which >> 8), static_cast<int>(n.which & 255)));
+      return index_in(program_.elements,
+                      Semantic(static_cast<Usage>(n.which >> 8), static_cast<int>(n.which & 255)));
     if (n.op >= Op::Sample && n.op <= Op::SampleLevel) return index_in(program_.samplers, n.which);
     return n.which;
   }
 
-  static std::array<uint32_t, 4> only(uint32_t operand) { return {operand, kNoOperand, kNoOperand, kNoOperand}; }
+  static std::array<uint32_t, 4> only(uint32_t operand) {
+    return {operand, kNoOperand, kNoOperand, kNoOperand};
+  }
 
   size_t pop_scope() {
     const size_t start = scopes_.back();
@@ -275,7 +290,7 @@ class Emitter {
   std::vector<Instruction>& code_;
   std::vector<uint32_t> slots_, free_;
   std::vector<std::vector<size_t>> dying_;  // the values that each node is the last to use
-  std::vector<bool> unused_;  // by this part of the code
+  std::vector<bool> unused_;                // by this part of the code
   std::vector<size_t> scopes_;
   int slot_count_ = 0;
 };
@@ -288,7 +303,9 @@ void place_uniforms(const Graph& graph, Lowered& out) {
     const Node& node = graph.nodes[id];
     out.places[id] = static_cast<uint32_t>(program.uniforms.size());
     program.uniforms.push_back(node.op == Op::Constant ? std::bit_cast<float>(node.which) : 0);
-    if (node.op == Op::Uniform) program.sources.push_back({static_cast<Bank>(node.which & 255), static_cast<uint16_t>(node.which >> 8)});
+    if (node.op == Op::Uniform)
+      program.sources.push_back(
+          {static_cast<Bank>(node.which & 255), static_cast<uint16_t>(node.which >> 8)});
   };
   for (const Op op : {Op::Uniform, Op::Constant})
     for (size_t id = 0; id < graph.nodes.size(); ++id)

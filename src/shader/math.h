@@ -37,7 +37,9 @@ inline Value min(Operand a, Operand b) { return apply(Op::Min, a, b); }
 inline Value max(Operand a, Operand b) { return apply(Op::Max, a, b); }
 inline Value mad(Operand a, Operand b, Operand c) { return apply(Op::Mad, a, b, c); }
 inline Value lerp(Operand share, Operand from, Operand to) { return apply(Op::Lerp, share, from, to); }
-inline Value select(Operand condition, Operand yes, Operand no) { return apply(Op::Select, condition, yes, no); }
+inline Value select(Operand condition, Operand yes, Operand no) {
+  return apply(Op::Select, condition, yes, no);
+}
 inline Value both(Operand a, Operand b) { return apply(Op::And, a, b); }
 inline Value either(Operand a, Operand b) { return apply(Op::Or, a, b); }
 inline Value negation(Operand condition) { return apply(Op::Not, condition); }
@@ -54,7 +56,8 @@ inline Value pow(Value base, Operand exponent) { return exp2(log2(base) * expone
 
 inline Value compare(Comparison comparison, Value a, Operand b) {
   constexpr Op kOps[] = {Op::Less, Op::Equal, Op::LessEqual, Op::Greater, Op::NotEqual, Op::GreaterEqual};
-  if (comparison == Comparison::Never || comparison == Comparison::Always) return a.builder->condition(comparison == Comparison::Always);
+  if (comparison == Comparison::Never || comparison == Comparison::Always)
+    return a.builder->condition(comparison == Comparison::Always);
   return apply(kOps[static_cast<int>(comparison) - static_cast<int>(Comparison::Less)], Operand(a), b);
 }
 inline Value operator<(Value a, Operand b) { return compare(Comparison::Less, a, b); }
@@ -80,7 +83,9 @@ Value dot(const A& a, const B& b) {
 
 inline Vec3 xyz(const Vec4& v) { return {v[0], v[1], v[2]}; }
 inline Vec4 splat(Value v) { return {v, v, v, v}; }
-inline Vec4 saturate(const Vec4& v) { return components<4>([&](size_t c) { return saturate(v[c]); }); }
+inline Vec4 saturate(const Vec4& v) {
+  return components<4>([&](size_t c) { return saturate(v[c]); });
+}
 
 // Zero stays zero.
 inline Vec3 normalize(const Vec3& v) {

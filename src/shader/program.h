@@ -16,7 +16,7 @@ struct Program {
   std::vector<float> uniforms;         // as each draw starts with them: after those, the constants
 
   // What the instructions' `which` counts in.
-  std::vector<Varying> varyings;   // in groups of four
+  std::vector<Varying> varyings;  // in groups of four
   std::vector<Semantic> elements;
   std::vector<uint32_t> samplers;
 
@@ -35,6 +35,8 @@ Lowered lower(const Builder& builder);
 std::vector<std::string> listing(const Program& program);
 
 // An Element is read by this.
-constexpr uint32_t element_code(Semantic semantic) { return static_cast<uint32_t>(semantic.usage) << 8 | semantic.index; }
+constexpr uint32_t element_code(Semantic semantic) {
+  return static_cast<uint32_t>(semantic.usage) << 8 | semantic.index;
+}
 
 }  // namespace soft9::shader

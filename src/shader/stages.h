@@ -13,7 +13,9 @@ namespace soft9::shader {
 struct ElementsKey {
   std::array<std::array<uint8_t, 16>, static_cast<size_t>(Usage::Sample) + 1> components{};
 
-  [[nodiscard]] int of(Semantic semantic) const { return components[static_cast<size_t>(semantic.usage)][semantic.index]; }
+  [[nodiscard]] int of(Semantic semantic) const {
+    return components[static_cast<size_t>(semantic.usage)][semantic.index];
+  }
 };
 
 // Padded from (0, 0, 0, 1).
@@ -26,9 +28,11 @@ inline Vec4 read_element(Builder& b, const ElementsKey& elements, Semantic seman
 }
 
 // `how` is one of the Sample operations, and `level` its bias or level.
-inline Vec4 sample(Builder& b, uint32_t sampler, const SamplerKey& key, const Vec3& at, Op how = Op::Sample, Value level = {}) {
+inline Vec4 sample(Builder& b, uint32_t sampler, const SamplerKey& key, const Vec3& at, Op how = Op::Sample,
+                   Value level = {}) {
   if (key.shape == SamplerKey::Shape::Unbound) return b.constants(0, 0, 0, 1);
-  return b.read(how, sampler, {at[0], at[1], key.shape == SamplerKey::Shape::Flat ? Value{} : at[2], level}, key.unit);
+  return b.read(how, sampler, {at[0], at[1], key.shape == SamplerKey::Shape::Flat ? Value{} : at[2], level},
+                key.unit);
 }
 
 // Divided by w, if the stage says so. A w of 0 gives the origin.

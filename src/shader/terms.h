@@ -14,8 +14,20 @@ inline constexpr int kPixelSamplers = 16;
 inline constexpr int kVertexSamplers = 4;
 
 enum class Usage : uint8_t {
-  Position, BlendWeight, BlendIndices, Normal, PointSize, TexCoord, Tangent, Binormal, TessFactor, PositionT,
-  Colour, Fog, Depth, Sample,
+  Position,
+  BlendWeight,
+  BlendIndices,
+  Normal,
+  PointSize,
+  TexCoord,
+  Tangent,
+  Binormal,
+  TessFactor,
+  PositionT,
+  Colour,
+  Fog,
+  Depth,
+  Sample,
 };
 
 // What a vertex element, or a value between the two stages, is for.
@@ -29,7 +41,16 @@ struct Semantic {
 };
 inline constexpr Semantic kDiffuse{Usage::Colour, 0}, kSpecular{Usage::Colour, 1};
 
-enum class Comparison : uint8_t { Never = 1, Less, Equal, LessEqual, Greater, NotEqual, GreaterEqual, Always };
+enum class Comparison : uint8_t {
+  Never = 1,
+  Less,
+  Equal,
+  LessEqual,
+  Greater,
+  NotEqual,
+  GreaterEqual,
+  Always
+};
 
 enum class FogMode : uint8_t { None, Exp, Exp2, Linear };
 

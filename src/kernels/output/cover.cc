@@ -1,5 +1,5 @@
-// From a primitive to quads. One loop finds the blocks that it touches, and another tests their depths and queues
-// their quads; neither branches on what it finds.
+// From a primitive to quads. One loop finds the blocks that it touches, and another tests their depths and
+// queues their quads; neither branches on what it finds.
 #include <bit>
 
 #include "kernels/output/depth.h"
@@ -18,7 +18,9 @@ HWY_INLINE int32_t edge_at(const Edge& e, Point pixel, int64_t moved) {
   return static_cast<int32_t>(std::clamp(value, -kLargestChange, kLargestChange));
 }
 
-HWY_INLINE I32 edge_in_block(const Edge& e) { return block_columns() * ints(e.a) + (hn::Neg(quad_row()) & ints(e.b)); }
+HWY_INLINE I32 edge_in_block(const Edge& e) {
+  return block_columns() * ints(e.a) + (hn::Neg(quad_row()) & ints(e.b));
+}
 HWY_INLINE Point first_block(const Rect& area) { return {area.left & -kBlockWidth, area.top & -2}; }
 
 // With `reach`, it finds the pixels that have any part so near. Gives the end of the list.
@@ -33,7 +35,8 @@ HWY_INLINE CoveredBlock* find_blocks(const Coverage& coverage, int reach, Covere
     down[i] = ints(e.b * 2);
   });
   // Outside the area, one of these is negative.
-  const I32 first_from_left = block_columns() + ints(first.x - area.left), last_column = ints(area.width() - 1);
+  const I32 first_from_left = block_columns() + ints(first.x - area.left),
+            last_column = ints(area.width() - 1);
   I32 from_top = quad_row() + ints(first.y - area.top);
   for (int y = first.y; y < area.bottom; y += 2) {
     const I32 rows = from_top | (ints(area.height() - 1) - from_top);
@@ -55,12 +58,17 @@ HWY_INLINE CoveredBlock* find_blocks(const Coverage& coverage, int reach, Covere
 }
 
 // Each quad's four bits of `pixels`, in all four of its lanes.
-HWY_INLINE U32 by_quad(uint32_t pixels) { return (words(pixels) >> hn::AndNot(words(3), hn::Iota(du32, 0))) & words(15); }
+HWY_INLINE U32 by_quad(uint32_t pixels) {
+  return (words(pixels) >> hn::AndNot(words(3), hn::Iota(du32, 0))) & words(15);
+}
 
 // Those whose masks are not 0. Gives their end.
 HWY_INLINE Quad* queue_quads(Point block, U32 masks, uint32_t primitive, Quad* out) {
-  const auto member = [](size_t offset) SOFT9_LAMBDA { return (hn::Iota(du32, 0) & words(3)) == words(static_cast<uint32_t>(offset / 4)); };
-  U32 quads = hn::IfThenElse(member(offsetof(Quad, x)), as_words(block_columns() + ints(block.x)), words(primitive));
+  const auto member = [](size_t offset) SOFT9_LAMBDA {
+    return (hn::Iota(du32, 0) & words(3)) == words(static_cast<uint32_t>(offset / 4));
+  };
+  U32 quads =
+      hn::IfThenElse(member(offsetof(Quad, x)), as_words(block_columns() + ints(block.x)), words(primitive));
   quads = hn::IfThenElse(member(offsetof(Quad, y)), as_words(ints(block.y)), quads);
   quads = hn::IfThenElse(member(offsetof(Quad, mask)), masks, quads);
   const uint32_t kept = bits_of(masks == words(0)) ^ kAllLanes;
@@ -78,7 +86,8 @@ HWY_INLINE Quad* queue_quads(Point block, U32 masks, uint32_t primitive, Quad* o
 
 // test(block, sample, pixels, position) gives the pixels whose sample passes.
 template <class Test>
-HWY_INLINE Quad* queue_samples(const Coverage& coverage, std::span<const CoveredBlock> blocks, Fragments& f, Quad* out, const Test& test) {
+HWY_INLINE Quad* queue_samples(const Coverage& coverage, std::span<const CoveredBlock> blocks, Fragments& f,
+                               Quad* out, const Test& test) {
   const PixelState& state = *f.state;
   const Point first = first_block(coverage.area);
   std::array<Point, 8> positions;
@@ -88,7 +97,8 @@ HWY_INLINE Quad* queue_samples(const Coverage& coverage, std::span<const Covered
     positions[s] = f.interpolants().by_sample ? sample_position(samples, s) : Point{};
     unrolled<3>([&](auto i) SOFT9_LAMBDA {
       const Edge& e = coverage.edges[i];
-      at_first[s][i] = edge_at(e, first, (int64_t{e.a} * positions[s].x + int64_t{e.b} * positions[s].y) * (kSubpixels / 16));
+      at_first[s][i] = edge_at(
+          e, first, (int64_t{e.a} * positions[s].x + int64_t{e.b} * positions[s].y) * (kSubpixels / 16));
     });
   }
   const std::array<Edge, 3> edges = coverage.edges;
@@ -96,11 +106,14 @@ HWY_INLINE Quad* queue_samples(const Coverage& coverage, std::span<const Covered
   const uint32_t primitive = f.next_primitive, sample_mask = state.sample_mask;
   for (const auto [x, y, pixels] : blocks) {
     I32 moved[3] = {};
-    unrolled<3>([&](auto i) SOFT9_LAMBDA { moved[i] = in_block[i] + ints(edges[i].a * (x - first.x) + edges[i].b * (y - first.y)); });
+    unrolled<3>([&](auto i) SOFT9_LAMBDA {
+      moved[i] = in_block[i] + ints(edges[i].a * (x - first.x) + edges[i].b * (y - first.y));
+    });
     U32 masks = words(0);
     for (int s = samples; s-- > 0;) {
       const auto value = [&](size_t i) SOFT9_LAMBDA { return moved[i] + ints(at_first[s][i]); };
-      const uint32_t inside = sample_mask >> s & 1 ? pixels & ~bits_of((value(0) | value(1) | value(2)) < ints(0)) : 0;
+      const uint32_t inside =
+          sample_mask >> s & 1 ? pixels & ~bits_of((value(0) | value(1) | value(2)) < ints(0)) : 0;
       masks = hn::ShiftLeft<4>(masks) | by_quad(test(Point{x, y}, s, inside, positions[s]));
     }
     out = queue_quads({x, y}, masks, primitive, out);
@@ -117,7 +130,9 @@ HWY_NOINLINE void with_test_as(Fragments& f, const Body& body) {
   const DepthPlane depths(f.interpolants());
   body([&](Point block, int sample, uint32_t pixels, Point position) SOFT9_LAMBDA {
     if constexpr (kTest == EarlyTest::None) return pixels;
-    if constexpr (kTest == EarlyTest::Any) return tester.run_any(block, sample, pixels, depths.at(block, position), f.interpolants().depth.extra < 0);
+    if constexpr (kTest == EarlyTest::Any)
+      return tester.run_any(block, sample, pixels, depths.at(block, position),
+                            f.interpolants().depth.extra < 0);
     return tester.run_plain<kTest == EarlyTest::Writes>(block, sample, pixels, depths.at(block, position));
   });
 }
@@ -125,9 +140,12 @@ HWY_NOINLINE void with_test_as(Fragments& f, const Body& body) {
 template <class Body>
 HWY_INLINE void with_test(Fragments& f, const Rect& area, const Body& body) {
   const PixelState& state = *f.state;
-  if (state.timing == DepthTiming::Never || state.timing == DepthTiming::Late) return with_test_as<EarlyTest::None>(f, body);
-  if (!DepthTester::is_plain(state.test, f.attachments.depth, area)) return with_test_as<EarlyTest::Any>(f, body);
-  if (state.timing == DepthTiming::Early && state.test.writes_depth) return with_test_as<EarlyTest::Writes>(f, body);
+  if (state.timing == DepthTiming::Never || state.timing == DepthTiming::Late)
+    return with_test_as<EarlyTest::None>(f, body);
+  if (!DepthTester::is_plain(state.test, f.attachments.depth, area))
+    return with_test_as<EarlyTest::Any>(f, body);
+  if (state.timing == DepthTiming::Early && state.test.writes_depth)
+    return with_test_as<EarlyTest::Writes>(f, body);
   with_test_as<EarlyTest::Reads>(f, body);
 }
 
@@ -140,19 +158,21 @@ HWY_NOINLINE void for_each_part(const Coverage& coverage, const Visit& visit) {
       visit(Coverage{intersection(area, Rect::of({kSide, kSide}, {left, top})), coverage.edges});
 }
 
-// Calls visit(coverage) for the whole, or in square parts. Edges that are thousands of pixels long need those, and
-// the pixels of a square are more likely to branch alike than those of a row.
+// Calls visit(coverage) for the whole, or in square parts. Edges that are thousands of pixels long need
+// those, and the pixels of a square are more likely to branch alike than those of a row.
 template <class Visit>
 HWY_INLINE void in_safe_parts(const Coverage& coverage, const PixelState& state, const Visit& visit) {
   int32_t steepest = 0;
   for (const Edge& e : coverage.edges) steepest |= std::abs(e.a) | std::abs(e.b);
-  if (HWY_LIKELY(steepest < kLargestChange / (2 * kTile.width) && !state.needs.branches)) return visit(coverage);
+  if (HWY_LIKELY(steepest < kLargestChange / (2 * kTile.width) && !state.needs.branches))
+    return visit(coverage);
   for_each_part(coverage, visit);
 }
 
 HWY_INLINE std::span<CoveredBlock> covered_blocks(const Coverage& coverage, Fragments& f) {
   CoveredBlock* end = f.blocks.data();
-  in_safe_parts(coverage, *f.state, [&](const Coverage& part) SOFT9_LAMBDA { end = find_blocks(part, 0, end); });
+  in_safe_parts(coverage, *f.state,
+                [&](const Coverage& part) SOFT9_LAMBDA { end = find_blocks(part, 0, end); });
   return {f.blocks.data(), end};
 }
 
@@ -179,15 +199,18 @@ void cover(const Coverage& coverage, Fragments& f) {
   Quad* end = first;
   if (f.state->samples > 1) {
     in_safe_parts(coverage, *f.state, [&](const Coverage& part) SOFT9_LAMBDA {
-      const std::span<const CoveredBlock> blocks(f.blocks.data(), find_blocks(part, kSubpixels / 2, f.blocks.data()));
-      with_test(f, part.area, [&](const auto& test) SOFT9_LAMBDA { end = queue_samples(part, blocks, f, end, test); });
+      const std::span<const CoveredBlock> blocks(f.blocks.data(),
+                                                 find_blocks(part, kSubpixels / 2, f.blocks.data()));
+      with_test(f, part.area,
+                [&](const auto& test) SOFT9_LAMBDA { end = queue_samples(part, blocks, f, end, test); });
     });
   } else {
     const std::span<const CoveredBlock> blocks = covered_blocks(coverage, f);
     with_test(f, coverage.area, [&](const auto& test) SOFT9_LAMBDA {
       Quad* out = first;
       const uint32_t primitive = f.next_primitive;
-      for (const auto [x, y, pixels] : std::span(blocks)) out = queue_quads({x, y}, by_quad(test({x, y}, 0, pixels, {})), primitive, out);
+      for (const auto [x, y, pixels] : std::span(blocks))
+        out = queue_quads({x, y}, by_quad(test({x, y}, 0, pixels, {})), primitive, out);
       end = out;
     });
   }

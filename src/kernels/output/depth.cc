@@ -21,13 +21,15 @@ HWY_INLINE I32 after(StencilOp op, I32 old, I32 reference, I32 largest) {
 
 }  // namespace
 
-uint32_t test_any_block(const DepthStencilTest& test, const Image& image, BlockAt place, I32 codes, uint32_t covered, bool is_back, bool writes) {
+uint32_t test_any_block(const DepthStencilTest& test, const Image& image, BlockAt place, I32 codes,
+                        uint32_t covered, bool is_back, bool writes) {
   const Format& format = *image.format;
   const U32 stored = load_any_block(image, place, covered);
   const Field depth(tested_depth_bits(format));
   const I32 old_depth = as_ints(depth.from(stored));
   if (const auto& bounds = test.bounds)
-    covered &= ~bits_of(hn::Or(old_depth < as_ints(words((*bounds)[0])), old_depth > as_ints(words((*bounds)[1]))));
+    covered &=
+        ~bits_of(hn::Or(old_depth<as_ints(words((*bounds)[0])), old_depth> as_ints(words((*bounds)[1]))));
   uint32_t passed = covered & ~Comparer(test.comparison).failing(codes, old_depth);
 
   U32 result = stored;
@@ -35,13 +37,16 @@ uint32_t test_any_block(const DepthStencilTest& test, const Image& image, BlockA
     const Channel bits = format.channels[kStencil];
     const StencilTest::Face& face = stencil->faces[is_back];
     const I32 largest = as_ints(words(bits.largest())), read_mask = as_ints(words(stencil->read_mask));
-    const I32 old = as_ints(Field(bits).from(stored)), reference = as_ints(words(stencil->reference)) & largest;
-    const uint32_t admitted = covered & ~Comparer(face.comparison).failing(reference & read_mask, old & read_mask);
+    const I32 old = as_ints(Field(bits).from(stored)),
+              reference = as_ints(words(stencil->reference)) & largest;
+    const uint32_t admitted =
+        covered & ~Comparer(face.comparison).failing(reference & read_mask, old & read_mask);
     passed &= admitted;
     const auto outcome = [&](uint32_t pixels, StencilOp op, I32 otherwise) SOFT9_LAMBDA {
       return hn::IfThenElse(mask_of(pixels), after(op, old, reference, largest), otherwise);
     };
-    const I32 changed = outcome(passed, face.pass, outcome(admitted, face.depth_fail, outcome(covered, face.fail, old)));
+    const I32 changed =
+        outcome(passed, face.pass, outcome(admitted, face.depth_fail, outcome(covered, face.fail, old)));
     result = result ^ Field(bits).placed(as_words(changed ^ old) & words(stencil->write_mask));
   }
   if (writes && test.writes_depth) {

@@ -10,24 +10,30 @@ namespace soft9::SOFT9_ISA {
 // One comparison of values that are never negative, as a range of their difference.
 class Comparer {
  public:
-  // Less 1, a comparison has a bit each for less, equal and greater. In wrapping arithmetic, any run of those is a
-  // range: Never is the one difference that cannot be.
+  // Less 1, a comparison has a bit each for less, equal and greater. In wrapping arithmetic, any run of those
+  // is a range: Never is the one difference that cannot be.
   HWY_INLINE explicit Comparer(shader::Comparison comparison) : bias_(ints(0)), limit_(bias_) {
     constexpr uint32_t kHalf = 1U << 31;
-    static constexpr std::array<uint32_t, 2> kFirstAndLength[] = {{kHalf, 0}, {kHalf, kHalf - 1}, {0, 0}, {kHalf, kHalf}, {1, kHalf - 1}, {1, ~1U}, {0, kHalf}, {0, ~0U}};
+    static constexpr std::array<uint32_t, 2> kFirstAndLength[] = {
+        {kHalf, 0},     {kHalf, kHalf - 1}, {0, 0},     {kHalf, kHalf},
+        {1, kHalf - 1}, {1, ~1U},           {0, kHalf}, {0, ~0U}};
     const auto [first, length] = kFirstAndLength[static_cast<size_t>(comparison) - 1];
     bias_ = as_ints(words(kHalf - first));
     limit_ = as_ints(words(length + kHalf));
   }
 
-  [[nodiscard]] HWY_INLINE uint32_t failing(I32 a, I32 b) const { return bits_of(as_ints(as_words(a) - as_words(b) + as_words(bias_)) > limit_); }
+  [[nodiscard]] HWY_INLINE uint32_t failing(I32 a, I32 b) const {
+    return bits_of(as_ints(as_words(a) - as_words(b) + as_words(bias_)) > limit_);
+  }
 
  private:
   I32 bias_, limit_;
 };
 
-// The whole of the tests, for any format, and for a block that hangs over the surface's edge. Gives those of `covered` that pass.
-uint32_t test_any_block(const DepthStencilTest& test, const Image& image, BlockAt place, I32 codes, uint32_t covered, bool is_back, bool writes);
+// The whole of the tests, for any format, and for a block that hangs over the surface's edge. Gives those of
+// `covered` that pass.
+uint32_t test_any_block(const DepthStencilTest& test, const Image& image, BlockAt place, I32 codes,
+                        uint32_t covered, bool is_back, bool writes);
 
 class DepthTester {
  public:
@@ -42,7 +48,8 @@ class DepthTester {
   // Whether run_plain() will do for every block of the area: 24 bits of depth, and nothing else to test.
   static bool is_plain(const DepthStencilTest& test, const Image& image, const Rect& area) {
     return !test.stencil && !test.bounds && image.format->channels[kDepth] == Channel{8, 24, 4} &&
-           round_up(area.right, kBlockWidth) <= image.size.width && round_up(area.bottom, 2) <= image.size.height;
+           round_up(area.right, kBlockWidth) <= image.size.width &&
+           round_up(area.bottom, 2) <= image.size.height;
   }
 
   // Both give the pixels of `covered` that pass.
@@ -54,16 +61,20 @@ class DepthTester {
     const uint32_t passed = covered & ~comparer_.failing(codes, as_ints(hn::ShiftRight<8>(stored)));
     if constexpr (kWrites) {
       const U32 replaced = (stored & words(255)) | hn::ShiftLeft<8>(as_words(codes));
-      store_block(as_words(hn::IfThenElse(mask_of(passed), as_ints(replaced), as_ints(stored))), top, top + pitch_);
+      store_block(as_words(hn::IfThenElse(mask_of(passed), as_ints(replaced), as_ints(stored))), top,
+                  top + pitch_);
     }
     return passed;
   }
 
-  [[nodiscard]] HWY_INLINE uint32_t run_any(Point block, int sample, uint32_t covered, F32 depths, bool is_back) const {
+  [[nodiscard]] HWY_INLINE uint32_t run_any(Point block, int sample, uint32_t covered, F32 depths,
+                                            bool is_back) const {
     if (!covered) return 0;
     const Format& format = *image_.format;
-    const I32 codes = depth_codes(depth_scale(tested_depth_bits(format)), format.family == Family::FloatDepth, depths);
-    return test_any_block(test_, image_, BlockAt(image_, block, sample, format.bytes), codes, covered, is_back, writes_);
+    const I32 codes =
+        depth_codes(depth_scale(tested_depth_bits(format)), format.family == Family::FloatDepth, depths);
+    return test_any_block(test_, image_, BlockAt(image_, block, sample, format.bytes), codes, covered,
+                          is_back, writes_);
   }
 
  private:

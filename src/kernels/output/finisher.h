@@ -9,7 +9,9 @@ namespace soft9::SOFT9_ISA {
 
 // A tint's channels are in 32767ths.
 HWY_INLINE Channels16 tint_of(F32 blue, F32 green, F32 red, F32 alpha) {
-  const auto pair = [](F32 low, F32 high) SOFT9_LAMBDA { return hn::BitCast(di16, truncate(low) | hn::ShiftLeft<16>(truncate(high))); };
+  const auto pair = [](F32 low, F32 high) SOFT9_LAMBDA {
+    return hn::BitCast(di16, truncate(low) | hn::ShiftLeft<16>(truncate(high)));
+  };
   return {pair(blue, red), pair(green, alpha)};
 }
 HWY_INLINE Channels16 tint_of(const Colour& tint) {
@@ -30,7 +32,8 @@ class Blender {
     const I16 share = alpha + alpha + hn::ShiftRight<7>(alpha), rest = hn::Set(di16, 32767) - share;
     const Channels16 old = split(below);
     const auto mixed = [&](I16 own, I16 kept, size_t i) SOFT9_LAMBDA {
-      const I16 sum = hn::MulFixedPoint15(own, source_.of(share, i)) + hn::MulFixedPoint15(kept, dest_.of(rest, i));
+      const I16 sum =
+          hn::MulFixedPoint15(own, source_.of(share, i)) + hn::MulFixedPoint15(kept, dest_.of(rest, i));
       return hn::Min(sum, hn::Set(di16, kFullChannel));
     };
     return {mixed(c.first, old.first, 0), mixed(c.second, old.second, 1)};
@@ -39,7 +42,8 @@ class Blender {
  private:
   struct Factors {
     HWY_INLINE explicit Factors(const std::array<TintedDraw::Factor, 2>& f)
-        : by_alpha{all_if(f[0].by_alpha, f[0].by_alpha), all_if(f[0].by_alpha, f[1].by_alpha)}, one{all_if(f[0].one, f[0].one), all_if(f[0].one, f[1].one)} {}
+        : by_alpha{all_if(f[0].by_alpha, f[0].by_alpha), all_if(f[0].by_alpha, f[1].by_alpha)},
+          one{all_if(f[0].one, f[0].one), all_if(f[0].one, f[1].one)} {}
     static HWY_INLINE I16 all_if(bool low, bool high) { return halves(low ? 32767 : 0, high ? 32767 : 0); }
     [[nodiscard]] HWY_INLINE I16 of(I16 share, size_t i) const { return (share & by_alpha[i]) | one[i]; }
     I16 by_alpha[2], one[2];

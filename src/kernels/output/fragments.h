@@ -14,8 +14,8 @@ inline constexpr int kMostVaryings = 64;
 
 // Direct3D's standard patterns, in sixteenths of a pixel from its centre.
 constexpr Point sample_position(int samples, int index) {
-  constexpr Point kPatterns[] = {{0, 0}, {4, 4}, {-4, -4}, {-2, -6}, {6, -2}, {-6, 2}, {2, 6}, {1, -3},
-                                 {-1, 3}, {5, 1}, {-3, -5}, {-5, 5}, {-7, -1}, {3, 7}, {7, -7}};
+  constexpr Point kPatterns[] = {{0, 0},  {4, 4}, {-4, -4}, {-2, -6}, {6, -2},  {-6, 2}, {2, 6}, {1, -3},
+                                 {-1, 3}, {5, 1}, {-3, -5}, {-5, 5},  {-7, -1}, {3, 7},  {7, -7}};
   return kPatterns[samples - 1 + index];
 }
 
@@ -85,12 +85,12 @@ struct alignas(16) Interpolants {
   struct Plane {
     float at_origin, ddx, ddy, extra;
   };
-  Plane second;  // that corner's share over its w; and the origin's x
-  Plane third;   // the same; and the origin's y
-  Plane sum;     // of all three; and what turns its reciprocal into w
-  Plane depth;   // and 1 for a clockwise primitive, else -1
+  Plane second;                         // that corner's share over its w; and the origin's x
+  Plane third;                          // the same; and the origin's y
+  Plane sum;                            // of all three; and what turns its reciprocal into w
+  Plane depth;                          // and 1 for a clockwise primitive, else -1
   std::array<const float*, 3> corners;  // their varyings
-  bool by_sample;  // else a pixel's centre stands for all its samples
+  bool by_sample;                       // else a pixel's centre stands for all its samples
 
   [[nodiscard]] bool is_affine() const { return sum.at_origin == 1 && sum.ddx == 0 && sum.ddy == 0; }
 };
@@ -113,7 +113,9 @@ struct Fragments {
   static constexpr uint32_t kPrimitives = 64;
   static_assert(kPrimitives > kEnoughQuads);
 
-  Fragments(Machine& runner, const Attachments& bound) : machine(runner), attachments(bound) { machine.fragments = this; }
+  Fragments(Machine& runner, const Attachments& bound) : machine(runner), attachments(bound) {
+    machine.fragments = this;
+  }
 
   // Where the next primitive's go.
   Interpolants& interpolants() { return primitives[next_primitive]; }
@@ -138,7 +140,8 @@ struct Fragments {
   bool in_blocks = false;  // each vector's quads lie side by side, wholly covered
   alignas(kCacheLine) std::array<Quad, kQuads> short_batch;
   Range samples;  // that LoadTarget and StoreTarget are for
-  std::array<std::array<Lanes<float>, 2>, 2> shares;  // of the second and third corner: at centres, at centroids
+  std::array<std::array<Lanes<float>, 2>, 2>
+      shares;  // of the second and third corner: at centres, at centroids
   Lanes<float> w;
 };
 
@@ -149,7 +152,8 @@ struct TintedDraw {
     bool by_alpha, one;
   };
 
-  static constexpr std::array kUnshaded{shader::kNoOperand, shader::kNoOperand, shader::kNoOperand, shader::kNoOperand};
+  static constexpr std::array kUnshaded{shader::kNoOperand, shader::kNoOperand, shader::kNoOperand,
+                                        shader::kNoOperand};
 
   const Sampler* sampler = nullptr;
   bool linear = false;
@@ -159,18 +163,25 @@ struct TintedDraw {
   std::array<uint32_t, 4> shaded = kUnshaded;  // for each channel, a varying that tints it too
   std::array<Factor, 2> source{}, dest{};      // for colour, and for alpha
 
-  [[nodiscard]] bool is_shaded() const { return (shaded[0] & shaded[1] & shaded[2] & shaded[3]) != shader::kNoOperand; }
-  [[nodiscard]] bool blends() const { return !source[0].one || !source[1].one || dest[0].one || dest[1].one || dest[0].by_alpha || dest[1].by_alpha; }
+  [[nodiscard]] bool is_shaded() const {
+    return (shaded[0] & shaded[1] & shaded[2] & shaded[3]) != shader::kNoOperand;
+  }
+  [[nodiscard]] bool blends() const {
+    return !source[0].one || !source[1].one || dest[0].one || dest[1].one || dest[0].by_alpha ||
+           dest[1].by_alpha;
+  }
 };
 
 struct DrawKernels {
   void (*run)(std::span<const shader::Instruction>, Machine&);
-  // Tests and queues the pixels of the primitive whose Interpolants have just been set, shading each full batch.
+  // Tests and queues the pixels of the primitive whose Interpolants have just been set, shading each full
+  // batch.
   void (*cover)(const Coverage&, Fragments&);
   void (*flush)(Fragments&);
   // These two draw at once, and so need a flush first.
   void (*draw_tinted)(const TintedDraw&, const Coverage&, Fragments&);
-  // For a rectangle that is not shaded, and whose texture is upright. False, with nothing drawn, if the texture's border would show.
+  // For a rectangle that is not shaded, and whose texture is upright. False, with nothing drawn, if the
+  // texture's border would show.
   bool (*draw_upright)(const TintedDraw&, const Interpolants&, const Rect& area, const Image& target);
 };
 

@@ -15,10 +15,13 @@ HWY_INLINE const Interpolants* only_primitive(const Fragments& f) {
 // A block of part(interpolants) for each quad from lane `at` on.
 template <class Part>
 HWY_INLINE F32 blocks_at(const Fragments& f, size_t at, const Part& part) {
-  return load_blocks([&](size_t block) SOFT9_LAMBDA { return part(f.primitives[f.quads[at / 4 + block].primitive]); });
+  return load_blocks([&](size_t block)
+                         SOFT9_LAMBDA { return part(f.primitives[f.quads[at / 4 + block].primitive]); });
 }
 
-HWY_INLINE I32 quads_at(const Fragments& f, size_t at) { return load(di32, reinterpret_cast<const uint8_t*>(&f.quads[at / 4])); }
+HWY_INLINE I32 quads_at(const Fragments& f, size_t at) {
+  return load(di32, reinterpret_cast<const uint8_t*>(&f.quads[at / 4]));
+}
 HWY_INLINE F32 columns_of(I32 quads) { return to_float(hn::Broadcast<0>(quads) + quad_column()); }
 HWY_INLINE F32 rows_of(I32 quads) { return to_float(hn::Broadcast<1>(quads) + quad_row()); }
 
@@ -65,7 +68,8 @@ void find_barycentrics(Fragments& f) {
     return only->is_affine() ? find_barycentrics_by<true>(f, same) : find_barycentrics_by<false>(f, same);
   }
   find_barycentrics_by<false>(f, [&](size_t at) SOFT9_LAMBDA {
-    return PlaneBlocks{blocks_at(f, at, [](const Interpolants& p) { return &p.second; }), blocks_at(f, at, [](const Interpolants& p) { return &p.third; }),
+    return PlaneBlocks{blocks_at(f, at, [](const Interpolants& p) { return &p.second; }),
+                       blocks_at(f, at, [](const Interpolants& p) { return &p.third; }),
                        blocks_at(f, at, [](const Interpolants& p) { return &p.sum; })};
   });
 }
@@ -80,18 +84,26 @@ void interpolate(const Instruction& instruction, Machine& machine) {
   if (const Interpolants* const only = only_primitive(f)) {
     for (size_t c = 0; c < 4; ++c) {
       if (!out[c]) continue;
-      const F32 base = all(only->corners[0][first + c]), to_second = all(only->corners[1][first + c]) - base, to_third = all(only->corners[2][first + c]) - base;
-      for (size_t at = 0; at < lanes; at += kLanes32) put(between_corners(base, to_second, to_third, get(second.data(), at), get(third.data(), at)), out[c], at);
+      const F32 base = all(only->corners[0][first + c]), to_second = all(only->corners[1][first + c]) - base,
+                to_third = all(only->corners[2][first + c]) - base;
+      for (size_t at = 0; at < lanes; at += kLanes32)
+        put(between_corners(base, to_second, to_third, get(second.data(), at), get(third.data(), at)), out[c],
+            at);
     }
     return;
   }
   for (size_t at = 0; at < lanes; at += kLanes32) {
-    const auto corner = [&](size_t which) SOFT9_LAMBDA { return blocks_at(f, at, [&](const Interpolants& p) { return p.corners[which] + first; }); };
+    const auto corner = [&](size_t which) SOFT9_LAMBDA {
+      return blocks_at(f, at, [&](const Interpolants& p) { return p.corners[which] + first; });
+    };
     const F32 base = corner(0), to_second = corner(1) - base, to_third = corner(2) - base;
     const Two<F32> shares{get(second.data(), at), get(third.data(), at)};
     unrolled<4>([&](auto c) SOFT9_LAMBDA {
       constexpr int kLane = decltype(c)::value;
-      if (out[c]) put(between_corners(hn::Broadcast<kLane>(base), hn::Broadcast<kLane>(to_second), hn::Broadcast<kLane>(to_third), shares.first, shares.second), out[c], at);
+      if (out[c])
+        put(between_corners(hn::Broadcast<kLane>(base), hn::Broadcast<kLane>(to_second),
+                            hn::Broadcast<kLane>(to_third), shares.first, shares.second),
+            out[c], at);
     });
   }
 }
@@ -110,9 +122,11 @@ void read_builtin(const Instruction& instruction, Machine& machine) {
       case shader::Builtin::Face: return hn::Broadcast<3>(plane(&Interpolants::depth));
       case shader::Builtin::Depth: break;
     }
-    return plane_at(plane(&Interpolants::depth), x - hn::Broadcast<3>(plane(&Interpolants::second)), y - hn::Broadcast<3>(plane(&Interpolants::third)));
+    return plane_at(plane(&Interpolants::depth), x - hn::Broadcast<3>(plane(&Interpolants::second)),
+                    y - hn::Broadcast<3>(plane(&Interpolants::third)));
   };
-  for (size_t at = 0; at < machine.lanes; at += kLanes32) put(value(at), machine.slot(instruction.out[0]), at);
+  for (size_t at = 0; at < machine.lanes; at += kLanes32)
+    put(value(at), machine.slot(instruction.out[0]), at);
 }
 
 }  // namespace soft9::SOFT9_ISA

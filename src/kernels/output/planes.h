@@ -12,9 +12,13 @@ struct PlaneBlocks {
   F32 second, third, sum;
 };
 
-HWY_INLINE F32 repeated_block(const void* block) { return as_floats(hn::LoadDup128(du8, static_cast<const uint8_t*>(block))); }
+HWY_INLINE F32 repeated_block(const void* block) {
+  return as_floats(hn::LoadDup128(du8, static_cast<const uint8_t*>(block)));
+}
 
-HWY_INLINE PlaneBlocks planes_of(const Interpolants& p) { return {repeated_block(&p.second), repeated_block(&p.third), repeated_block(&p.sum)}; }
+HWY_INLINE PlaneBlocks planes_of(const Interpolants& p) {
+  return {repeated_block(&p.second), repeated_block(&p.third), repeated_block(&p.sum)};
+}
 
 // x and y are from the origin.
 HWY_INLINE F32 plane_at(F32 plane, F32 x, F32 y) {
@@ -30,9 +34,11 @@ template <bool kAffine = false>
 HWY_INLINE Barycentrics barycentrics_at(const PlaneBlocks& planes, F32 x, F32 y) {
   x = x - hn::Broadcast<3>(planes.second);
   y = y - hn::Broadcast<3>(planes.third);
-  if constexpr (kAffine) return {plane_at(planes.second, x, y), plane_at(planes.third, x, y), hn::Broadcast<3>(planes.sum)};
+  if constexpr (kAffine)
+    return {plane_at(planes.second, x, y), plane_at(planes.third, x, y), hn::Broadcast<3>(planes.sum)};
   const F32 inverse = all(1) / plane_at(planes.sum, x, y);
-  return {plane_at(planes.second, x, y) * inverse, plane_at(planes.third, x, y) * inverse, inverse * hn::Broadcast<3>(planes.sum)};
+  return {plane_at(planes.second, x, y) * inverse, plane_at(planes.third, x, y) * inverse,
+          inverse * hn::Broadcast<3>(planes.sum)};
 }
 
 HWY_INLINE F32 between_corners(F32 first, F32 to_second, F32 to_third, F32 second_share, F32 third_share) {

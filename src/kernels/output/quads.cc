@@ -10,14 +10,16 @@ namespace {
 
 constexpr uint32_t kEverySample = 0x11111111;
 
-// A sample that is blended twice must be stored before it is read again. Gives how many quads have none in common.
+// A sample that is blended twice must be stored before it is read again. Gives how many quads have none in
+// common.
 size_t quads_apart(Fragments& f, std::span<const Quad> quads) {
   if (quads.front().primitive == quads.back().primitive) return quads.size();
   const auto taken = [&](const Quad& quad) -> uint32_t& {
     return f.taken[(quad.y & (kTile.height - 1)) * (kTile.width / 4) + (quad.x & (kTile.width - 1)) / 2];
   };
   size_t count = 0;
-  for (; count < quads.size() && !(taken(quads[count]) & quads[count].mask); ++count) taken(quads[count]) |= quads[count].mask;
+  for (; count < quads.size() && !(taken(quads[count]) & quads[count].mask); ++count)
+    taken(quads[count]) |= quads[count].mask;
   for (const Quad& quad : quads.first(count)) taken(quad) = 0;
   return count;
 }
@@ -78,7 +80,9 @@ bool kill(const Instruction& instruction, Machine& machine) {
   uint32_t left = 0;
   for (size_t at = 0; at < machine.lanes; at += kLanes32) {
     const uint32_t killed = bits_of(as_ints(get(condition, at)) < ints(0));
-    unrolled<kBlocks>([&](auto q) SOFT9_LAMBDA { left |= quads[at / 4 + q].mask &= ~((killed >> 4 * q & 15) * kEverySample); });
+    unrolled<kBlocks>([&](auto q) SOFT9_LAMBDA {
+      left |= quads[at / 4 + q].mask &= ~((killed >> 4 * q & 15) * kEverySample);
+    });
   }
   return left != 0;
 }
@@ -110,16 +114,23 @@ bool test_depth_late(const Instruction& instruction, Machine& machine) {
     const Point block = block_of(f.quads[first]);
     const Interpolants& primitive = f.primitives[f.quads[first].primitive];
     alignas(kVector) float written[kLanes32] = {};
-    for (; end < count && block_of(f.quads[end]) == block && f.quads[end].primitive == f.quads[first].primitive; ++end)
+    for (;
+         end < count && block_of(f.quads[end]) == block && f.quads[end].primitive == f.quads[first].primitive;
+         ++end)
       if (shaded && f.quads[end].mask) std::copy_n(shaded + 4 * end, 4, written + lane_of(f.quads[end]));
 
     const std::span<Quad> quads(&f.quads[first], end - first);
-    const bool is_plain = state.test.writes_depth && DepthTester::is_plain(state.test, f.attachments.depth, Rect::of({1, 1}, block));
+    const bool is_plain = state.test.writes_depth &&
+                          DepthTester::is_plain(state.test, f.attachments.depth, Rect::of({1, 1}, block));
     for (int s = 0; s < state.samples; ++s) {
       uint32_t pixels = 0;
       for (const Quad& quad : quads) pixels |= (quad.mask >> 4 * s & 15) << lane_of(quad);
-      const F32 depths = shaded ? get(written, 0) : DepthPlane(primitive).at(block, primitive.by_sample ? sample_position(state.samples, s) : Point{});
-      pixels = is_plain ? tester.run_plain<true>(block, s, pixels, depths) : tester.run_any(block, s, pixels, depths, primitive.depth.extra < 0);
+      const F32 depths = shaded
+                             ? get(written, 0)
+                             : DepthPlane(primitive).at(
+                                   block, primitive.by_sample ? sample_position(state.samples, s) : Point{});
+      pixels = is_plain ? tester.run_plain<true>(block, s, pixels, depths)
+                        : tester.run_any(block, s, pixels, depths, primitive.depth.extra < 0);
       left |= pixels;
       for (Quad& quad : quads) quad.mask &= ~((~pixels >> lane_of(quad) & 15) << 4 * s);
     }

@@ -14,14 +14,20 @@ template <size_t kBytes>
 class QuadRows {
  public:
   HWY_INLINE QuadRows(const Fragments& f, const Image& image, int sample)
-      : quads_(f.quads), data_(image.data + sample * image.sample_stride), pitch_(image.pitch), last_row_(image.size.height - 1), in_blocks_(f.in_blocks && kBytes == 4) {}
+      : quads_(f.quads),
+        data_(image.data + sample * image.sample_stride),
+        pitch_(image.pitch),
+        last_row_(image.size.height - 1),
+        in_blocks_(f.in_blocks && kBytes == 4) {}
 
   [[nodiscard]] HWY_INLINE Words<kBytes> load(size_t at) const {
     const Quad* const quads = quads_ + at / 4;
     if constexpr (kBytes == 4) {
       if (in_blocks_) return {load_block(top(quads[0]), top(quads[0]) + pitch_)};
       const hn::Half<decltype(dblock)> half;
-      return {as_words(from_blocks([&](size_t q) SOFT9_LAMBDA { return hn::Combine(dblock, hn::LoadU(half, bottom(quads[q])), hn::LoadU(half, top(quads[q]))); }))};
+      return {as_words(from_blocks([&](size_t q) SOFT9_LAMBDA {
+        return hn::Combine(dblock, hn::LoadU(half, bottom(quads[q])), hn::LoadU(half, top(quads[q])));
+      }))};
     } else {
       uint8_t packed[kLanes32 * kBytes];
       for (size_t q = 0; q < kBlocks; ++q) {
@@ -51,15 +57,21 @@ class QuadRows {
       const uint32_t mask = quads[q].mask >> 4 * sample;
       uint8_t* const first = top(quads[q]);
       unrolled<4>([&](auto lane) SOFT9_LAMBDA {
-        std::memcpy(mask >> lane & 1 ? first + lane / 2 * pitch_ + lane % 2 * kBytes : discarded, packed + (4 * q + lane) * kBytes, kBytes);
+        std::memcpy(mask >> lane & 1 ? first + lane / 2 * pitch_ + lane % 2 * kBytes : discarded,
+                    packed + (4 * q + lane) * kBytes, kBytes);
       });
     }
   }
 
  private:
-  [[nodiscard]] HWY_INLINE uint8_t* top(const Quad& quad) const { return data_ + quad.y * pitch_ + quad.x * kBytes; }
-  // A quad may hang over the surface's last row. Over its last column it only reads the next row, or the slack.
-  [[nodiscard]] HWY_INLINE uint8_t* bottom(const Quad& quad) const { return data_ + std::min(quad.y + 1, last_row_) * pitch_ + quad.x * kBytes; }
+  [[nodiscard]] HWY_INLINE uint8_t* top(const Quad& quad) const {
+    return data_ + quad.y * pitch_ + quad.x * kBytes;
+  }
+  // A quad may hang over the surface's last row. Over its last column it only reads the next row, or the
+  // slack.
+  [[nodiscard]] HWY_INLINE uint8_t* bottom(const Quad& quad) const {
+    return data_ + std::min(quad.y + 1, last_row_) * pitch_ + quad.x * kBytes;
+  }
 
   const Quad* quads_;
   uint8_t* data_;
@@ -77,13 +89,17 @@ class ArgbCodec {
 
   template <size_t kChannel>
   [[nodiscard]] HWY_INLINE F32 channel(const Words<4>& pixels) const {
-    return to_float(hn::ShiftRight<kChannel == kAlpha ? 24 : 16 - 8 * kChannel>(pixels.word[0]) & words(255));
+    return to_float(hn::ShiftRight < kChannel == kAlpha ? 24
+                                                        : 16 - 8 * kChannel > (pixels.word[0]) & words(255));
   }
 
   template <class Value>
   [[nodiscard]] HWY_INLINE Words<4> pixels(const Value& value) const {
-    const auto code = [&](size_t c) SOFT9_LAMBDA { return as_words(truncate(clamp_to(value(c) + all(0.5F), all(255)))); };
-    return {code(kBlue) | hn::ShiftLeft<8>(code(kGreen)) | hn::ShiftLeft<16>(code(kRed)) | hn::ShiftLeft<24>(code(kAlpha)) | unused_};
+    const auto code = [&](size_t c) SOFT9_LAMBDA {
+      return as_words(truncate(clamp_to(value(c) + all(0.5F), all(255))));
+    };
+    return {code(kBlue) | hn::ShiftLeft<8>(code(kGreen)) | hn::ShiftLeft<16>(code(kRed)) |
+            hn::ShiftLeft<24>(code(kAlpha)) | unused_};
   }
 
  private:
@@ -96,10 +112,13 @@ HWY_INLINE void with_target_codec(const Format& format, const Body& body) {
   with_codec(format, format.bytes, body);
 }
 
-HWY_INLINE float full_scale(const Format& format, size_t c) { return format.is_float() ? 1 : static_cast<float>(format.channels[c].largest()); }
+HWY_INLINE float full_scale(const Format& format, size_t c) {
+  return format.is_float() ? 1 : static_cast<float>(format.channels[c].largest());
+}
 
 template <class Codec>
-HWY_NOINLINE void load_with(const Codec codec, const Instruction& instruction, Machine& machine, const Image& image) {
+HWY_NOINLINE void load_with(const Codec codec, const Instruction& instruction, Machine& machine,
+                            const Image& image) {
   const Fragments& f = *machine.fragments;
   const QuadRows<Codec::kBytes> rows(f, image, f.samples.begin);
   float* out[4];
@@ -117,7 +136,8 @@ HWY_NOINLINE void load_with(const Codec codec, const Instruction& instruction, M
 }
 
 template <class Codec>
-HWY_NOINLINE void store_with(const Codec codec, const Instruction& instruction, Machine& machine, const Image& image) {
+HWY_NOINLINE void store_with(const Codec codec, const Instruction& instruction, Machine& machine,
+                             const Image& image) {
   constexpr size_t kBytes = Codec::kBytes, kWords = (kBytes + 3) / 4;
   const Fragments& f = *machine.fragments;
   const Format& format = *image.format;
@@ -136,14 +156,17 @@ HWY_NOINLINE void store_with(const Codec codec, const Instruction& instruction, 
   // Pixels are made once, for all their samples.
   Words<kBytes> made[shader::kBatch / kLanes32];  // NOLINT(cppcoreguidelines-pro-type-member-init)
   const size_t lanes = machine.lanes;
-  for (size_t at = 0; at < lanes; at += kLanes32) made[at / kLanes32] = codec.pixels([&](size_t c) SOFT9_LAMBDA { return get(in[c], at) * all(scales[c]); });
+  for (size_t at = 0; at < lanes; at += kLanes32)
+    made[at / kLanes32] =
+        codec.pixels([&](size_t c) SOFT9_LAMBDA { return get(in[c], at) * all(scales[c]); });
   for (int sample = f.samples.begin; sample < f.samples.end; ++sample) {
     const QuadRows<kBytes> rows(f, image, sample);
     for (size_t at = 0; at < lanes; at += kLanes32) {
       Words<kBytes> pixels = made[at / kLanes32];
       if (HWY_UNLIKELY(any_kept)) {
         const Words<kBytes> old = rows.load(at);
-        for (size_t w = 0; w < kWords; ++w) pixels.word[w] = (old.word[w] & words(kept[w])) | (pixels.word[w] & words(~kept[w]));
+        for (size_t w = 0; w < kWords; ++w)
+          pixels.word[w] = (old.word[w] & words(kept[w])) | (pixels.word[w] & words(~kept[w]));
       }
       rows.store(pixels, at, sample);
     }
@@ -154,12 +177,14 @@ HWY_NOINLINE void store_with(const Codec codec, const Instruction& instruction, 
 
 void load_target(const Instruction& instruction, Machine& machine) {
   const Image& image = machine.fragments->attachments.targets[instruction.which];
-  with_target_codec(*image.format, [&](const auto& codec) SOFT9_LAMBDA { load_with(codec, instruction, machine, image); });
+  with_target_codec(*image.format,
+                    [&](const auto& codec) SOFT9_LAMBDA { load_with(codec, instruction, machine, image); });
 }
 
 void store_target(const Instruction& instruction, Machine& machine) {
   const Image& image = machine.fragments->attachments.targets[instruction.which];
-  with_target_codec(*image.format, [&](const auto& codec) SOFT9_LAMBDA { store_with(codec, instruction, machine, image); });
+  with_target_codec(*image.format,
+                    [&](const auto& codec) SOFT9_LAMBDA { store_with(codec, instruction, machine, image); });
 }
 
 }  // namespace soft9::SOFT9_ISA

@@ -14,13 +14,19 @@ constexpr size_t kBlocksAtOnce = shader::kBatch / kLanes32;
 class Interpolator {
  public:
   HWY_INLINE Interpolator(const Interpolants& p, uint32_t varying, float scale)
-      : Interpolator(value(p, 0, varying) * scale, value(p, 1, varying) * scale, value(p, 2, varying) * scale) {}
+      : Interpolator(value(p, 0, varying) * scale, value(p, 1, varying) * scale,
+                     value(p, 2, varying) * scale) {}
 
-  [[nodiscard]] HWY_INLINE F32 at(const Two<F32>& shares) const { return between_corners(first_, to_second_, to_third_, shares.first, shares.second); }
+  [[nodiscard]] HWY_INLINE F32 at(const Two<F32>& shares) const {
+    return between_corners(first_, to_second_, to_third_, shares.first, shares.second);
+  }
 
  private:
-  HWY_INLINE Interpolator(float first, float second, float third) : first_(all(first)), to_second_(all(second - first)), to_third_(all(third - first)) {}
-  static HWY_INLINE float value(const Interpolants& p, size_t corner, uint32_t varying) { return varying == shader::kNoOperand ? 1 : p.corners[corner][varying]; }
+  HWY_INLINE Interpolator(float first, float second, float third)
+      : first_(all(first)), to_second_(all(second - first)), to_third_(all(third - first)) {}
+  static HWY_INLINE float value(const Interpolants& p, size_t corner, uint32_t varying) {
+    return varying == shader::kNoOperand ? 1 : p.corners[corner][varying];
+  }
 
   F32 first_, to_second_, to_third_;
 };
@@ -30,9 +36,11 @@ HWY_NOINLINE void arrange_as_argb(const Format& format, SampleScratch& scratch, 
   for (size_t at = 0; at < lanes; at += kLanes32) {
     const auto channel = [&](size_t c) SOFT9_LAMBDA {
       const Channel stored = format.channels[c];
-      return hn::ShiftRightSame(get(scratch.channels[stored.shift / 8 % 2].data(), at), stored.shift & 16) & words(stored.present() ? 0xFFFF : 0);
+      return hn::ShiftRightSame(get(scratch.channels[stored.shift / 8 % 2].data(), at), stored.shift & 16) &
+             words(stored.present() ? 0xFFFF : 0);
     };
-    const U32 even = channel(kBlue) | hn::ShiftLeft<16>(channel(kRed)), odd = channel(kGreen) | hn::ShiftLeft<16>(channel(kAlpha));
+    const U32 even = channel(kBlue) | hn::ShiftLeft<16>(channel(kRed)),
+              odd = channel(kGreen) | hn::ShiftLeft<16>(channel(kAlpha));
     put(even, scratch.channels[0].data(), at);
     put(odd, scratch.channels[1].data(), at);
   }
@@ -42,7 +50,12 @@ HWY_NOINLINE void arrange_as_argb(const Format& format, SampleScratch& scratch, 
 class TintedBlocks {
  public:
   HWY_INLINE TintedBlocks(const TintedDraw& draw, Fragments& f, std::span<const CoveredBlock> blocks)
-      : draw_(draw), primitive_(f.interpolants()), blocks_(blocks), lanes_(blocks.size() * kLanes32), f_(f), scratch_(f.machine.sampling) {}
+      : draw_(draw),
+        primitive_(f.interpolants()),
+        blocks_(blocks),
+        lanes_(blocks.size() * kLanes32),
+        f_(f),
+        scratch_(f.machine.sampling) {}
 
   HWY_INLINE void draw() const {
     const bool is_shaded = draw_.is_shaded();
@@ -56,9 +69,12 @@ class TintedBlocks {
   }
 
  private:
-  [[nodiscard]] HWY_INLINE Two<F32> shares_at(size_t at) const { return {get(f_.shares[0][0].data(), at), get(f_.shares[0][1].data(), at)}; }
+  [[nodiscard]] HWY_INLINE Two<F32> shares_at(size_t at) const {
+    return {get(f_.shares[0][0].data(), at), get(f_.shares[0][1].data(), at)};
+  }
   [[nodiscard]] HWY_INLINE Channels16 colour_at(size_t at) const {
-    return {hn::BitCast(di16, get(scratch_.channels[0].data(), at)), hn::BitCast(di16, get(scratch_.channels[1].data(), at))};
+    return {hn::BitCast(di16, get(scratch_.channels[0].data(), at)),
+            hn::BitCast(di16, get(scratch_.channels[1].data(), at))};
   }
   HWY_INLINE void put_colour(const Channels16& colour, size_t at) const {
     put(as_words(colour.first), scratch_.channels[0].data(), at);
@@ -70,7 +86,8 @@ class TintedBlocks {
     with_constant<0, 1>(primitive_.is_affine(), [&](auto is_affine) SOFT9_LAMBDA {
       size_t at = 0;
       for (const CoveredBlock block : blocks_) {
-        const Barycentrics b = barycentrics_at<is_affine != 0>(planes, to_float(block_columns() + ints(block.x)), to_float(quad_row() + ints(block.y)));
+        const Barycentrics b = barycentrics_at<is_affine != 0>(
+            planes, to_float(block_columns() + ints(block.x)), to_float(quad_row() + ints(block.y)));
         put(b.second, f_.shares[0][0].data(), at);
         put(b.third, f_.shares[0][1].data(), at);
         at += kLanes32;
@@ -96,7 +113,11 @@ class TintedBlocks {
     const Channels16 untextured = split(words(draw_.untextured));
     for (size_t at = 0; at < lanes_; at += kLanes32) {
       const Channels16 texels = colour_at(at);
-      put_colour(kTextured ? tinted({hn::Max(texels.first, untextured.first), hn::Max(texels.second, untextured.second)}, tint(at)) : tint(at), at);
+      put_colour(kTextured ? tinted({hn::Max(texels.first, untextured.first),
+                                     hn::Max(texels.second, untextured.second)},
+                                    tint(at))
+                           : tint(at),
+                 at);
     }
   }
 
@@ -109,10 +130,13 @@ class TintedBlocks {
   template <bool kTextured>
   HWY_INLINE void shade() const {
     constexpr float kFull = kTextured ? 32767 : kFullChannel;
-    const auto shading = [&](size_t c) SOFT9_LAMBDA { return Interpolator(primitive_, draw_.shaded[c], draw_.tint[c] * kFull); };
+    const auto shading = [&](size_t c) SOFT9_LAMBDA {
+      return Interpolator(primitive_, draw_.shaded[c], draw_.tint[c] * kFull);
+    };
     const Interpolator channels[] = {shading(kBlue), shading(kGreen), shading(kRed), shading(kAlpha)};
     colour<kTextured>([&](size_t at) SOFT9_LAMBDA {
-      const auto channel = [&](size_t i) SOFT9_LAMBDA { return clamp_to(channels[i].at(shares_at(at)), all(kFull)); };
+      const auto channel = [&](size_t i)
+                               SOFT9_LAMBDA { return clamp_to(channels[i].at(shares_at(at)), all(kFull)); };
       return tint_of(channel(0), channel(1), channel(2), channel(3));
     });
   }
@@ -130,19 +154,22 @@ class TintedBlocks {
         return hn::IfThenElse(hn::RebindMask(du32, mask_of(block.pixels)), pixels, below);
       };
       if (const BlockAt place(target, {block.x, block.y}, 0, 4); place.is_whole)
-        store_block(over(load_block(place.top, place.top + target.pitch)), place.top, place.top + target.pitch);
+        store_block(over(load_block(place.top, place.top + target.pitch)), place.top,
+                    place.top + target.pitch);
       at += kLanes32;
     }
     // Apart, since a call in that loop would put its vectors in memory.
     if (HWY_LIKELY(target.size.width % kBlockWidth == 0 && target.size.height % 2 == 0)) return;
     for (size_t i = 0; i < blocks_.size(); ++i)
-      if (const BlockAt place(target, {blocks_[i].x, blocks_[i].y}, 0, 4); !place.is_whole) write_at_edge(place, i, unused);
+      if (const BlockAt place(target, {blocks_[i].x, blocks_[i].y}, 0, 4); !place.is_whole)
+        write_at_edge(place, i, unused);
   }
 
   HWY_NOINLINE void write_at_edge(BlockAt place, size_t i, U32 unused) const {
     const Image& target = f_.attachments.targets[0];
     const Channels16 own = colour_at(i * kLanes32);
-    const U32 pixels = joined(draw_.blends() ? Blender(draw_).blended(own, load_any_block(target, place, blocks_[i].pixels)) : own);
+    const U32 pixels = joined(
+        draw_.blends() ? Blender(draw_).blended(own, load_any_block(target, place, blocks_[i].pixels)) : own);
     store_any_block(pixels | unused, target, place, blocks_[i].pixels);
   }
 

@@ -26,16 +26,21 @@ struct SideTable {
     const I32 size = ints(sampler.size[axis]);
     for (int at = 0; at < pixels.size(); at += kLanes32) {
       const F32 along = to_float(hn::Min(hn::Iota(di32, pixels.begin + at), ints(pixels.end - 1)));
-      const Barycentrics b = axis ? barycentrics_at(planes, other, along) : barycentrics_at(planes, along, other);
-      const F32 u = between_corners(base, all(p.corners[1][varying]) - base, all(p.corners[2][varying]) - base, b.second, b.third);
+      const Barycentrics b =
+          axis ? barycentrics_at(planes, other, along) : barycentrics_at(planes, along, other);
+      const F32 u = between_corners(base, all(p.corners[1][varying]) - base,
+                                    all(p.corners[2][varying]) - base, b.second, b.third);
       const Taps taps = address(sampler.addressing[axis], u, size, ints(-draw.linear));
       const Mask32 blends = taps.fraction > ints(0);
       put(taps.first, first, at);
       put(hn::IfThenElse(blends, taps.second, taps.first), second, at);
-      put(hn::IfThenZeroElse(taps.second == taps.first, taps.fraction), fraction, at);  // its neighbour may be read in its place
+      put(hn::IfThenZeroElse(taps.second == taps.first, taps.fraction), fraction,
+          at);  // its neighbour may be read in its place
       filters |= !hn::AllFalse(di32, blends);
       if (sampler.addressing[axis] == Addressing::Border)
-        shows_border |= !hn::AllFalse(di32, hn::Or(is_outside(taps.unbounded, size), hn::And(blends, is_outside(taps.unbounded + ints(1), size))));
+        shows_border |=
+            !hn::AllFalse(di32, hn::Or(is_outside(taps.unbounded, size),
+                                       hn::And(blends, is_outside(taps.unbounded + ints(1), size))));
     }
   }
 };
@@ -46,11 +51,15 @@ using RowTable = SideTable<kTile.height>;
 class ColumnReader {
  public:
   HWY_INLINE ColumnReader(const Sampler& sampler, const ColumnTable& table, size_t at)
-      : format_(*sampler.format), texels_(sampler.texels), pitch_(sampler.row_pitches[0]), is_argb_(format_ == kA8R8G8B8 || format_ == kX8R8G8B8) {
+      : format_(*sampler.format),
+        texels_(sampler.texels),
+        pitch_(sampler.row_pitches[0]),
+        is_argb_(format_ == kA8R8G8B8 || format_ == kX8R8G8B8) {
     const I32 first = get(table.first, at), second = get(table.second, at);
     const int32_t start = std::min(table.first[at], table.first[at + kLanes32 - 1]);
     const I32 index = first - ints(start);
-    const Mask32 is_near = hn::And(hn::Not(is_outside(index, ints(kLanes32))), hn::Or(second == first, second == first + ints(1)));
+    const Mask32 is_near = hn::And(hn::Not(is_outside(index, ints(kLanes32))),
+                                   hn::Or(second == first, second == first + ints(1)));
     in_window_ = hn::AllTrue(di32, is_near) && format_.bytes != 3;
     index_ = in_window_ ? index : ints(0);
     if (in_window_) {
@@ -73,7 +82,9 @@ class ColumnReader {
   HWY_NOINLINE U32 read_any(const uint8_t* start, size_t which) const {
     U32 stored = words(0);
     if (in_window_) {
-      with_constant<1, 2, 4>(format_.bytes, [&](auto bytes) SOFT9_LAMBDA { stored = load_words<bytes>(start + bytes * which).word[0]; });
+      with_constant<1, 2, 4>(format_.bytes, [&](auto bytes) SOFT9_LAMBDA {
+        stored = load_words<bytes>(start + bytes * which).word[0];
+      });
       stored = hn::TableLookupLanes(stored, hn::IndicesFromVec(du32, index_));
     } else {
       stored = load_twos(start, offsets_[which]).first;
@@ -86,7 +97,7 @@ class ColumnReader {
       const Channel channel = format_.channels[c];
       const I16 moved = hn::BitCast(di16, Shift32(10 - channel.bits).left(Field(channel).from(stored)));
       const U32 code = as_words(hn::MulFixedPoint15(moved, halves(kToBytes[channel.bits], 0)));
-      argb = argb | hn::ShiftLeft<c == kAlpha ? 24 : 16 - 8 * c>(code);
+      argb = argb | hn::ShiftLeft < c == kAlpha ? 24 : 16 - 8 * c > (code);
     });
     return argb;
   }
@@ -103,7 +114,11 @@ class ColumnReader {
 class FilteredColumn {
  public:
   HWY_INLINE FilteredColumn(const ColumnReader& reader, const ColumnTable& columns, size_t at, U32 untextured)
-      : weight_(weight_of(get(columns.fraction, at))), untextured_(untextured), upper_{weight_, weight_}, lower_(upper_), reader_(reader) {}
+      : weight_(weight_of(get(columns.fraction, at))),
+        untextured_(untextured),
+        upper_{weight_, weight_},
+        lower_(upper_),
+        reader_(reader) {}
 
   HWY_INLINE Channels16 at(const RowTable& rows, int y) {
     const int32_t first = rows.first[y], second = rows.second[y];
@@ -119,12 +134,15 @@ class FilteredColumn {
   }
 
  private:
-  static HWY_INLINE I16 weight_of(I32 fraction) { return hn::BitCast(di16, hn::ShiftLeft<7>(fraction) | hn::ShiftLeft<23>(fraction)); }
+  static HWY_INLINE I16 weight_of(I32 fraction) {
+    return hn::BitCast(di16, hn::ShiftLeft<7>(fraction) | hn::ShiftLeft<23>(fraction));
+  }
 
   [[nodiscard]] HWY_INLINE Channels16 held_or_read(int32_t row) const {
     if (row == lower_row_) return lower_;
     if (row == upper_row_) return upper_;
-    const Channels16 left = split(reader_.read(row, 0) | untextured_), right = split(reader_.read(row, 1) | untextured_);
+    const Channels16 left = split(reader_.read(row, 0) | untextured_),
+                     right = split(reader_.read(row, 1) | untextured_);
     return lerp(left, right, weight_);
   }
 
@@ -179,7 +197,8 @@ HWY_INLINE void write_area(const Rect& area, const Image& target, const Start& s
 }
 
 template <Work kWork>
-HWY_NOINLINE void draw_as(const TintedDraw& draw, const ColumnTable& columns, const RowTable& rows, const Rect& area, const Image& target) {
+HWY_NOINLINE void draw_as(const TintedDraw& draw, const ColumnTable& columns, const RowTable& rows,
+                          const Rect& area, const Image& target) {
   const Finisher finisher(draw);
   const U32 untextured = words(draw.untextured);
   if (!draw.sampler) {
@@ -191,7 +210,8 @@ HWY_NOINLINE void draw_as(const TintedDraw& draw, const ColumnTable& columns, co
     write_area(area, target, [&](size_t at, const auto& walk) SOFT9_LAMBDA {
       const ColumnReader reader(*draw.sampler, columns, at);
       FilteredColumn column(reader, columns, at, untextured);
-      walk([&](int y, const uint8_t* below) SOFT9_LAMBDA { return finisher.pixels<kWork>(column.at(rows, y), below); });
+      walk([&](int y, const uint8_t* below)
+               SOFT9_LAMBDA { return finisher.pixels<kWork>(column.at(rows, y), below); });
     });
   } else {
     write_area(area, target, [&](size_t at, const auto& walk) SOFT9_LAMBDA {
@@ -206,14 +226,16 @@ HWY_NOINLINE void draw_as(const TintedDraw& draw, const ColumnTable& columns, co
 
 }  // namespace
 
-bool draw_upright(const TintedDraw& draw, const Interpolants& interpolants, const Rect& area, const Image& target) {
+bool draw_upright(const TintedDraw& draw, const Interpolants& interpolants, const Rect& area,
+                  const Image& target) {
   const ColumnTable columns(draw, interpolants, area, 0);
   const RowTable rows(draw, interpolants, area, 1);
   if (columns.shows_border || rows.shows_border) return false;
   if (draw.blends()) {
     draw_as<Work::Blend>(draw, columns, rows, area, target);
   } else {
-    (draw.tint == Colour{1, 1, 1, 1} ? draw_as<Work::Copy> : draw_as<Work::Tint>)(draw, columns, rows, area, target);
+    (draw.tint == Colour{1, 1, 1, 1} ? draw_as<Work::Copy> : draw_as<Work::Tint>)(draw, columns, rows, area,
+                                                                                  target);
   }
   return true;
 }

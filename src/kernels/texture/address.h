@@ -20,21 +20,25 @@ HWY_INLINE Taps address(Addressing mode, F32 u, I32 size, I32 linear) {
   // Positions are moved by two texels, so that they are positive when they are truncated.
   const F32 span = to_float(hn::ShiftLeft<8>(size));
   const auto taps_from = [&](F32 moved) SOFT9_LAMBDA -> Taps {
-    const I32 position = truncate(moved) - (ints(512) + (linear & ints(128))), first = hn::ShiftRight<8>(position);
+    const I32 position = truncate(moved) - (ints(512) + (linear & ints(128))),
+              first = hn::ShiftRight<8>(position);
     return {first, first + ints(1), position & linear & ints(255), first};
   };
   const I32 last = size - ints(1);
   if (mode == Addressing::Wrap) {
     const Taps t = taps_from(greater(u - hn::Floor(u), hn::Zero(df32)) * span + all(512.5F));  // never NaN
-    return {hn::IfThenElse(t.first < ints(0), last, hn::IfThenZeroElse(t.first > last, t.first)), hn::IfThenZeroElse(t.second > last, t.second), t.fraction, t.first};
+    return {hn::IfThenElse(t.first < ints(0), last, hn::IfThenZeroElse(t.first > last, t.first)),
+            hn::IfThenZeroElse(t.second > last, t.second), t.fraction, t.first};
   }
-  if (HWY_UNLIKELY(mode == Addressing::Mirror)) u = hn::Abs(u - all(2) * hn::Floor(u * all(0.5F) + all(0.5F)));
+  if (HWY_UNLIKELY(mode == Addressing::Mirror))
+    u = hn::Abs(u - all(2) * hn::Floor(u * all(0.5F) + all(0.5F)));
   if (HWY_UNLIKELY(mode == Addressing::MirrorOnce)) u = hn::Abs(u);
   const Taps t = taps_from(clamp_to(u * span + all(512.5F), span + all(1024)));
-  return {hn::Min(hn::Max(t.first, ints(0)), last), hn::Min(hn::Max(t.second, ints(0)), last), t.fraction, t.first};
+  return {hn::Min(hn::Max(t.first, ints(0)), last), hn::Min(hn::Max(t.second, ints(0)), last), t.fraction,
+          t.first};
 }
 
-HWY_INLINE Mask32 is_outside(I32 texel, I32 size) { return hn::Or(texel < ints(0), texel > size - ints(1)); }
+HWY_INLINE Mask32 is_outside(I32 texel, I32 size) { return hn::Or(texel<ints(0), texel> size - ints(1)); }
 
 // Whether each second texel is either next to its first, or of no account.
 HWY_INLINE bool are_neighbours(const Taps& taps) {
@@ -49,12 +53,14 @@ HWY_INLINE I32 by_level(const std::array<uint32_t, kMostLevels>& table, I32 leve
 #endif
 }
 
-// The texels at a left tap's offsets, and with `both` at its right one's. One load mostly brings the two. Where the
-// right one has no weight it may be anything: but not a NaN.
-HWY_INLINE Two<U32> load_neighbours(const uint8_t* texels, size_t bytes, const SampleScratch& scratch, size_t left, size_t at, bool both) {
+// The texels at a left tap's offsets, and with `both` at its right one's. One load mostly brings the two.
+// Where the right one has no weight it may be anything: but not a NaN.
+HWY_INLINE Two<U32> load_neighbours(const uint8_t* texels, size_t bytes, const SampleScratch& scratch,
+                                    size_t left, size_t at, bool both) {
   Two<U32> pair = load_twos(texels, &scratch.offsets[left][at]);
   if (bytes < 4) pair.second = hn::ShiftRightSame(pair.first, static_cast<int>(8 * bytes));
-  if (both && HWY_UNLIKELY(!scratch.neighbours[at / kLanes32] || bytes == 3)) pair.second = load_twos(texels, &scratch.offsets[left + 1][at]).first;
+  if (both && HWY_UNLIKELY(!scratch.neighbours[at / kLanes32] || bytes == 3))
+    pair.second = load_twos(texels, &scratch.offsets[left + 1][at]).first;
   return pair;
 }
 
@@ -66,7 +72,8 @@ struct ByteProbe {
   bool is_second_level = false;  // to be blended with the first
 };
 void sample_bytes(const Sampler& sampler, SampleScratch& scratch, const ByteProbe& probe);
-void bytes_to_floats(const Sampler& sampler, const SampleScratch& scratch, const std::array<float*, 4>& out, size_t lanes);
+void bytes_to_floats(const Sampler& sampler, const SampleScratch& scratch, const std::array<float*, 4>& out,
+                     size_t lanes);
 
 // Fills SampleScratch::words with the texels at its offsets.
 void fetch_texels(const Sampler& sampler, SampleScratch& scratch, size_t taps, size_t lanes);

@@ -10,7 +10,8 @@ template <size_t kCount>
 HWY_INLINE I32 from_table(const std::array<std::array<int16_t, 2>, kCount>& table, U32 index) {
   const auto* const bytes = reinterpret_cast<const uint8_t*>(table.data());
   if constexpr (kVector >= 4 * kCount) {
-    const auto whole = from_blocks([&](size_t block) SOFT9_LAMBDA { return hn::LoadU(dblock, bytes + block * 16 % (4 * kCount)); });
+    const auto whole = from_blocks(
+        [&](size_t block) SOFT9_LAMBDA { return hn::LoadU(dblock, bytes + block * 16 % (4 * kCount)); });
     return hn::TableLookupLanes(as_ints(whole), hn::IndicesFromVec(di32, as_ints(index)));
   } else {
     return hn::GatherIndex(di32, reinterpret_cast<const int32_t*>(bytes), as_ints(index));
@@ -19,12 +20,14 @@ HWY_INLINE I32 from_table(const std::array<std::array<int16_t, 2>, kCount>& tabl
 
 HWY_INLINE U32 both_halves(uint32_t value) { return words(value * 0x10001); }
 
-// Each palette entry is a sum of the two ends, in 32768ths: with four colours, and then with three. Rounded, these
-// give exactly the documented quotients.
+// Each palette entry is a sum of the two ends, in 32768ths: with four colours, and then with three. Rounded,
+// these give exactly the documented quotients.
 alignas(32) constexpr std::array<std::array<int16_t, 2>, 8> kColourWeights{
     {{32767, 0}, {0, 32767}, {21845, 10923}, {10923, 21845}, {32767, 0}, {0, 32767}, {16383, 16383}, {0, 0}}};
 
-HWY_INLINE U32 weighted(U32 ends, I32 weights) { return as_words(hn::ShiftRight<15>(multiply_halves(as_ints(ends), weights) + ints(16384))); }
+HWY_INLINE U32 weighted(U32 ends, I32 weights) {
+  return as_words(hn::ShiftRight<15>(multiply_halves(as_ints(ends), weights) + ints(16384)));
+}
 
 template <bool kDxt1>
 HWY_INLINE U32 block_colour(const Two<U32>& block, U32 place) {
@@ -41,7 +44,8 @@ HWY_INLINE U32 block_colour(const Two<U32>& block, U32 place) {
     const I16 factor = hn::Set(di16, static_cast<int16_t>(((255 << (bits + 7)) / ((1 << bits) - 1) + 1) / 2));
     return weighted(as_words(hn::MulFixedPoint15(hn::BitCast(di16, nine_bits), factor)), weights);
   };
-  const U32 colour = channel(hn::ShiftLeft<4>(ends), 5) | hn::ShiftLeft<8>(channel(hn::ShiftRight<2>(ends), 6)) |
+  const U32 colour = channel(hn::ShiftLeft<4>(ends), 5) |
+                     hn::ShiftLeft<8>(channel(hn::ShiftRight<2>(ends), 6)) |
                      hn::ShiftLeft<16>(channel(hn::ShiftRight<7>(ends), 5));
   return kDxt1 ? colour | hn::IfThenZeroElse(entry == words(7), words(0xFF000000)) : colour;
 }
@@ -54,8 +58,14 @@ HWY_INLINE U32 explicit_alpha(const Two<U32>& block, U32 place) {
 
 // A 3-bit index picks an end, a step between them, or 0 or 255.
 HWY_INLINE U32 ramp_value(const Two<U32>& block, U32 place) {
-  alignas(32) static constexpr std::array<std::array<int16_t, 2>, 8> kSevenths{
-      {{32767, 0}, {0, 32767}, {28087, 4681}, {23406, 9362}, {18725, 14043}, {14043, 18725}, {9362, 23406}, {4681, 28087}}};
+  alignas(32) static constexpr std::array<std::array<int16_t, 2>, 8> kSevenths{{{32767, 0},
+                                                                                {0, 32767},
+                                                                                {28087, 4681},
+                                                                                {23406, 9362},
+                                                                                {18725, 14043},
+                                                                                {14043, 18725},
+                                                                                {9362, 23406},
+                                                                                {4681, 28087}}};
   alignas(32) static constexpr std::array<std::array<int16_t, 2>, 8> kFifths{
       {{32767, 0}, {0, 32767}, {26214, 6554}, {19661, 13107}, {13107, 19661}, {6554, 26214}, {0, 0}, {0, 0}}};
   const U32 eight = hn::IfThenElse(hn::TestBit(place, words(8)), hn::ShiftRight<8>(block.second),
@@ -63,7 +73,9 @@ HWY_INLINE U32 ramp_value(const Two<U32>& block, U32 place) {
   const U32 within = place & words(7), index = (eight >> (within + within + within)) & words(7);
   const U32 first = block.first & words(255), last = hn::ShiftRight<8>(block.first) & words(255);
   const auto has_eight = as_ints(first) > as_ints(last);
-  const U32 value = weighted(first | hn::ShiftLeft<16>(last), hn::IfThenElse(has_eight, from_table(kSevenths, index), from_table(kFifths, index)));
+  const U32 value =
+      weighted(first | hn::ShiftLeft<16>(last),
+               hn::IfThenElse(has_eight, from_table(kSevenths, index), from_table(kFifths, index)));
   return hn::IfThenElse(hn::AndNot(hn::RebindMask(du32, has_eight), index == words(7)), words(255), value);
 }
 
@@ -72,20 +84,24 @@ template <class Texel>
 HWY_INLINE void for_each_texel(SampleScratch& scratch, size_t taps, size_t lanes, const Texel& texel) {
   for (size_t tap = 0; tap < taps; ++tap)
     for (size_t at = 0; at < lanes; at += kLanes32)
-      put(texel(&scratch.offsets[tap][at], get(scratch.places[tap].data(), at)), scratch.words[0][tap].data(), at);
+      put(texel(&scratch.offsets[tap][at], get(scratch.places[tap].data(), at)), scratch.words[0][tap].data(),
+          at);
 }
 
-void fetch_compressed(Compression compression, const uint8_t* texels, SampleScratch& scratch, size_t taps, size_t lanes) {
+void fetch_compressed(Compression compression, const uint8_t* texels, SampleScratch& scratch, size_t taps,
+                      size_t lanes) {
   if (compression == Compression::Dxt1)
     return for_each_texel(scratch, taps, lanes, [&](const uint32_t* offsets, U32 place) SOFT9_LAMBDA {
       return block_colour<true>(load_twos(texels, offsets), place);
     });
   for_each_texel(scratch, taps, lanes, [&](const uint32_t* offsets, U32 place) SOFT9_LAMBDA {
     const Two<U32> first = load_twos(texels, offsets);
-    const U32 value = compression == Compression::Dxt3 ? explicit_alpha(first, place) : ramp_value(first, place);
+    const U32 value =
+        compression == Compression::Dxt3 ? explicit_alpha(first, place) : ramp_value(first, place);
     if (compression == Compression::Ati1) return hn::ShiftLeft<16>(value) | words(0xFF000000);
     const Two<U32> second = load_twos(texels + 8, offsets);
-    if (compression == Compression::Ati2) return hn::ShiftLeft<16>(ramp_value(second, place)) | hn::ShiftLeft<8>(value) | words(0xFF0000FF);
+    if (compression == Compression::Ati2)
+      return hn::ShiftLeft<16>(ramp_value(second, place)) | hn::ShiftLeft<8>(value) | words(0xFF0000FF);
     return hn::ShiftLeft<24>(value) | block_colour<false>(second, place);
   });
 }
@@ -107,7 +123,8 @@ void fetch_shared_red_blue(const Sampler& sampler, SampleScratch& scratch, size_
   for_each_texel(scratch, taps, lanes, [&](const uint32_t* offsets, U32 place) SOFT9_LAMBDA {
     const U32 pair = load_twos(sampler.texels, offsets).first;
     const U32 own = hn::IfThenElse(hn::TestBit(place, words(1)), hn::ShiftRight<16>(pair), pair);
-    return words(0xFF000000) | hn::ShiftLeft<16>(red.from(pair)) | hn::ShiftLeft<8>(green.from(own)) | blue.from(pair);
+    return words(0xFF000000) | hn::ShiftLeft<16>(red.from(pair)) | hn::ShiftLeft<8>(green.from(own)) |
+           blue.from(pair);
   });
 }
 
@@ -137,7 +154,8 @@ void fetch_words(const uint8_t* texels, size_t bytes, SampleScratch& scratch, si
 
 void fetch_texels(const Sampler& sampler, SampleScratch& scratch, size_t taps, size_t lanes) {
   const Format& format = *sampler.format;
-  if (format.is_compressed()) return fetch_compressed(format.compression, sampler.texels, scratch, taps, lanes);
+  if (format.is_compressed())
+    return fetch_compressed(format.compression, sampler.texels, scratch, taps, lanes);
   if (format.is_palette()) return fetch_through_palette(sampler, scratch, taps, lanes);
   if (format.family == Family::SharedRedBlue) return fetch_shared_red_blue(sampler, scratch, taps, lanes);
   if (taps == 4 && format.bytes <= 4 && !format.is_float() && format.family != Family::FloatDepth)

@@ -14,7 +14,8 @@ constexpr const Format& kFiveBitBumps = *find_format("L6V5U5");
 HWY_INLINE F32 srgb_to_linear(F32 v) {
   // The power 2.4 is a square, times a root to the power 0.8; that is fitted to within 0.0001.
   const F32 t = v * all(1 / 1.055F) + all(0.055F / 1.055F);
-  const F32 curve = t * t * polynomial(hn::Sqrt(t), 0.04395973F, 1.2610678F, -0.53912457F, 0.32058781F, -0.0864908F);
+  const F32 curve =
+      t * t * polynomial(hn::Sqrt(t), 0.04395973F, 1.2610678F, -0.53912457F, 0.32058781F, -0.0864908F);
   return hn::IfThenElse(v <= all(0.04045F), v * all(1 / 12.92F), hn::Min(curve, all(1)));
 }
 
@@ -32,7 +33,8 @@ class AnyChannel {
 
   HWY_NOINLINE F32 operator()(U32 word) const {
     if (format_.family == Family::Float || format_.family == Family::FloatDepth) return as_floats(word);
-    if (format_.family == Family::Half) return channel_.shift % 32 ? halves_to_floats(word).second : halves_to_floats(word).first;
+    if (format_.family == Family::Half)
+      return channel_.shift % 32 ? halves_to_floats(word).second : halves_to_floats(word).first;
     if (!channel_.is_signed) {
       const F32 value = to_float(code(word)) / all(static_cast<float>(channel_.largest()));
       return srgb_ ? srgb_to_linear(value) : value;
@@ -40,7 +42,8 @@ class AnyChannel {
     const U32 on_top = hn::ShiftLeftSame(word, 32 - channel_.bits - channel_.shift % 32);
     const F32 value = to_float(hn::ShiftRightSame(as_ints(on_top), 32 - channel_.bits));
     const auto largest = static_cast<float>(channel_.largest() >> 1);
-    const F32 divisor = hn::IfThenElse(value < hn::Zero(df32), all(format_ == kFiveBitBumps ? largest + 1 : largest), all(largest));
+    const F32 divisor = hn::IfThenElse(value < hn::Zero(df32),
+                                       all(format_ == kFiveBitBumps ? largest + 1 : largest), all(largest));
     return hn::Max(value / divisor, all(-1));
   }
 
@@ -63,9 +66,12 @@ class ChannelSum {
     const auto& weights = scratch_.weights;
     float* const out = out_;
     for (size_t at = 0; at < filtering.lanes; at += kLanes32) {
-      const auto part = [&](size_t tap) SOFT9_LAMBDA { return value(get(texels[tap].data(), at), at, get(weights[tap].data(), at)); };
+      const auto part = [&](size_t tap) SOFT9_LAMBDA {
+        return value(get(texels[tap].data(), at), at, get(weights[tap].data(), at));
+      };
       F32 sum = (filtering.taps == 4 ? (part(0) + part(1)) + (part(2) + part(3)) : part(0)) * all(scale);
-      if (HWY_UNLIKELY(filtering.has_border)) sum = sum + get(scratch_.border_weight.data(), at) * all(border_);
+      if (HWY_UNLIKELY(filtering.has_border))
+        sum = sum + get(scratch_.border_weight.data(), at) * all(border_);
       put(filtering.adds ? sum + get(out, at) : sum, out, at);
     }
   }
@@ -83,20 +89,25 @@ HWY_INLINE void sum_unsigned(const ChannelSum& sum, Channel channel) {
   const float scale = 1 / static_cast<float>(channel.largest());
   if (shift + channel.bits == 32) {
     const Shift32 down(shift);
-    return sum.run(channel.shift / 32, scale, [&](U32 word, size_t, F32 weight) SOFT9_LAMBDA { return to_float(down.right(word)) * weight; });
+    return sum.run(channel.shift / 32, scale, [&](U32 word, size_t, F32 weight) SOFT9_LAMBDA {
+      return to_float(down.right(word)) * weight;
+    });
   }
   const U32 mask = words(channel.largest() << shift);
-  sum.run(channel.shift / 32, scale / static_cast<float>(1U << shift), [&](U32 word, size_t, F32 weight) SOFT9_LAMBDA { return to_float(word & mask) * weight; });
+  sum.run(channel.shift / 32, scale / static_cast<float>(1U << shift),
+          [&](U32 word, size_t, F32 weight) SOFT9_LAMBDA { return to_float(word & mask) * weight; });
 }
 
 // What a channel that the format lacks reads as.
 std::optional<float> missing_value(const Format& format, int c) {
   if (format.use == Use::DepthAsRed) return c == kRed ? std::nullopt : std::optional(c == kAlpha ? 1.0F : 0);
-  if (format.is_depth() || format.channels[c].present() || (c == kBlue && format == kCompressedNormals)) return std::nullopt;
+  if (format.is_depth() || format.channels[c].present() || (c == kBlue && format == kCompressedNormals))
+    return std::nullopt;
   return format.missing_reads_one(c) ? 1.0F : 0;
 }
 
-HWY_NOINLINE void sum_other(const Sampler& sampler, const Format& format, const ChannelSum& sum, const Filtering& filtering, int c) {
+HWY_NOINLINE void sum_other(const Sampler& sampler, const Format& format, const ChannelSum& sum,
+                            const Filtering& filtering, int c) {
   if (const std::optional<float> value = missing_value(format, c))
     return sum.run(0, *value, [](U32, size_t, F32 weight) SOFT9_LAMBDA { return weight; });
 
@@ -105,19 +116,23 @@ HWY_NOINLINE void sum_other(const Sampler& sampler, const Format& format, const 
     const DepthScale scale = depth_scale(tested_depth_bits(format));
     const bool is_float = format.family == Family::FloatDepth;
     return sum.run(0, 1, [&](U32 word, size_t at, F32 weight) SOFT9_LAMBDA {
-      const auto is_beyond = depth_codes(scale, is_float, get(filtering.reference, at)) > as_ints(channel.code(word));
+      const auto is_beyond =
+          depth_codes(scale, is_float, get(filtering.reference, at)) > as_ints(channel.code(word));
       return hn::IfThenZeroElse(hn::RebindMask(df32, is_beyond), weight);
     });
   }
   const bool is_derived = c == kBlue && format == kCompressedNormals;
   sum.run(channel.word(), 1, [&](U32 word, size_t, F32 weight) SOFT9_LAMBDA {
-    const F32 value = is_derived ? hn::Sqrt(clamp_to(all(1) - u(word) * u(word) - v(word) * v(word), all(1))) : channel(word);
-    return hn::IfThenZeroElse(weight == hn::Zero(df32), value * weight);  // a texel of no account may be infinite
+    const F32 value = is_derived ? hn::Sqrt(clamp_to(all(1) - u(word) * u(word) - v(word) * v(word), all(1)))
+                                 : channel(word);
+    return hn::IfThenZeroElse(weight == hn::Zero(df32),
+                              value * weight);  // a texel of no account may be infinite
   });
 }
 
 // The one channel of four texels, unfiltered.
-void fetch_four(const Sampler& sampler, const Format& format, const SampleScratch& scratch, const Filtering& filtering) {
+void fetch_four(const Sampler& sampler, const Format& format, const SampleScratch& scratch,
+                const Filtering& filtering) {
   const AnyChannel channel(sampler, format, format.channels[kRed].present() ? kRed : kAlpha);
   for (size_t c = 0; c < 4; ++c)
     for (size_t at = 0; at < filtering.lanes && filtering.out[c] && !filtering.adds; at += kLanes32)

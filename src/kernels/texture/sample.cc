@@ -1,5 +1,5 @@
-// Sampling is a sum of probes, each of one or four texels of one slice of one level. Each step of a probe is a
-// short loop over the batch, whose turns the processor can overlap.
+// Sampling is a sum of probes, each of one or four texels of one slice of one level. Each step of a probe is
+// a short loop over the batch, whose turns the processor can overlap.
 #include "kernels/texture/address.h"
 #include "kernels/vm/operations.h"
 
@@ -37,15 +37,21 @@ class Sampling {
         v_(machine.slot(instruction.in[1])),
         w_(machine.slot(instruction.in[2])),
         level_(sampler_.fetch4 ? nullptr : machine.slot(instruction.in[3])),
-        filtering_{{machine.slot(instruction.out[0]), machine.slot(instruction.out[1]), machine.slot(instruction.out[2]), machine.slot(instruction.out[3])},
-                   w_, sampler_.magnifies_linearly || sampler_.fetch4 ? 4U : 1U, lanes_, false, false} {
+        filtering_{{machine.slot(instruction.out[0]), machine.slot(instruction.out[1]),
+                    machine.slot(instruction.out[2]), machine.slot(instruction.out[3])},
+                   w_,
+                   sampler_.magnifies_linearly || sampler_.fetch4 ? 4U : 1U,
+                   lanes_,
+                   false,
+                   false} {
     filtering_.has_border = !sampler_.is_of_bytes && sampler_.has_border();
   }
 
   void run() {
     if (sampler_.is_of_bytes && sampler_.anisotropy == 1) return run_on_bytes();
     if (!sampler_.needs_lod() && is(Sampler::Shape::Flat) && !filtering_.has_border && !sampler_.fetch4) {
-      with_constant<1, 4>(filtering_.taps, [&](auto taps) SOFT9_LAMBDA { locate<taps, Varies::Nothing>(u_, v_, 0); });
+      with_constant<1, 4>(filtering_.taps,
+                          [&](auto taps) SOFT9_LAMBDA { locate<taps, Varies::Nothing>(u_, v_, 0); });
       return finish_probe();
     }
     find_lods();
@@ -62,7 +68,9 @@ class Sampling {
   enum class Varies { Nothing, Level, Anything };
 
   [[nodiscard]] bool is(Sampler::Shape shape) const { return sampler_.shape == shape; }
-  [[nodiscard]] HWY_INLINE F32 side(size_t axis) const { return all(static_cast<float>(sampler_.size[axis])); }
+  [[nodiscard]] HWY_INLINE F32 side(size_t axis) const {
+    return all(static_cast<float>(sampler_.size[axis]));
+  }
 
   void run_on_bytes() {
     ByteProbe probe{.u = u_, .v = v_, .lanes = lanes_, .by_level = sampler_.needs_lod()};
@@ -83,20 +91,24 @@ class Sampling {
     if (is(Sampler::Shape::Cube)) here = onto_cube(here);
     const F32 depth = side(is(Sampler::Shape::Cube) ? 0 : 2);
     const auto step_to = [&](auto lane) SOFT9_LAMBDA -> Direction {
-      const auto step = [](F32 v) SOFT9_LAMBDA { return hn::Broadcast<decltype(lane)::value>(v) - hn::Broadcast<0>(v); };
+      const auto step = [](F32 v) SOFT9_LAMBDA {
+        return hn::Broadcast<decltype(lane)::value>(v) - hn::Broadcast<0>(v);
+      };
       return {step(here.x), step(here.y), step(here.z)};
     };
     const auto squared_texels = [&](const Direction& d) SOFT9_LAMBDA {
       const F32 x = d.x * side(0), y = d.y * side(1), z = d.z * depth;
       return clamp_to(x * x + y * y + z * z, all(1e30F));
     };
-    const Direction ddx = step_to(std::integral_constant<int, 1>()), ddy = step_to(std::integral_constant<int, 2>());
+    const Direction ddx = step_to(std::integral_constant<int, 1>()),
+                    ddy = step_to(std::integral_constant<int, 2>());
     const F32 across = squared_texels(ddx), down = squared_texels(ddy), longer = hn::Max(across, down);
     if (sampler_.anisotropy == 1) return rough_log2(longer) * all(0.5F);
 
     // Probes are no nearer each other than a texel, or than the footprint is wide.
     const F32 ratio = hn::Sqrt(longer / hn::Max(hn::Min(across, down), all(1)));
-    const F32 probes = hn::Min(hn::Max(hn::Ceil(ratio - all(0.05F)), all(1)), all(static_cast<float>(sampler_.anisotropy)));
+    const F32 probes =
+        hn::Min(hn::Max(hn::Ceil(ratio - all(0.05F)), all(1)), all(static_cast<float>(sampler_.anisotropy)));
     put(probes, scratch_.probes.data(), at);
     put(hn::IfThenElse(across > down, ddx.x, ddy.x) / probes, scratch_.probe_u.data(), at);
     put(hn::IfThenElse(across > down, ddx.y, ddy.y) / probes, scratch_.probe_v.data(), at);
@@ -119,7 +131,8 @@ class Sampling {
       const Direction raw{get(u_, at), get(v_, at), get(w_, at)}, d = onto_cube(raw);
       const auto on_x = hn::And(hn::Abs(raw.x) >= hn::Abs(raw.y), hn::Abs(raw.x) > hn::Abs(raw.z));
       const auto on_y = hn::AndNot(on_x, hn::Abs(raw.y) > hn::Abs(raw.z));
-      const auto pick = [&](F32 x, F32 y, F32 z) SOFT9_LAMBDA { return hn::IfThenElse(on_x, x, hn::IfThenElse(on_y, y, z)); };
+      const auto pick = [&](F32 x, F32 y, F32 z)
+                            SOFT9_LAMBDA { return hn::IfThenElse(on_x, x, hn::IfThenElse(on_y, y, z)); };
       const auto negative = pick(raw.x, raw.y, raw.z) < hn::Zero(df32);
       const F32 sign = hn::IfThenElse(negative, all(-1), all(1));
       put(pick(hn::Neg(d.z * sign), d.x, d.x * sign) + all(0.5F), scratch_.u.data(), at);
@@ -140,8 +153,10 @@ class Sampling {
     for (size_t at = 0; at < lanes_; at += kLanes32) {
       const F32 lod = get(scratch_.lod.data(), at);
       const auto minifies = lod > all(kLodTolerance);
-      const I32 linear = hn::IfThenElse(hn::RebindMask(di32, minifies), ints(-sampler_.minifies_linearly), ints(-sampler_.magnifies_linearly));
-      const F32 level = clamp_to(hn::IfThenElseZero(minifies, blends ? lod : lod + all(0.5F)) - skipped, coarsest);
+      const I32 linear = hn::IfThenElse(hn::RebindMask(di32, minifies), ints(-sampler_.minifies_linearly),
+                                        ints(-sampler_.magnifies_linearly));
+      const F32 level =
+          clamp_to(hn::IfThenElseZero(minifies, blends ? lod : lod + all(0.5F)) - skipped, coarsest);
       const F32 rest = blends ? level - hn::Floor(level) : hn::Zero(df32);
       put(linear, scratch_.linear.data(), at);
       put(truncate(level) + ints(sampler_.levels.begin), scratch_.level.data(), at);
@@ -155,7 +170,8 @@ class Sampling {
 
   void move_to_next_level() {
     for (size_t at = 0; at < lanes_; at += kLanes32) {
-      put(hn::Min(get(scratch_.level.data(), at) + ints(1), ints(sampler_.levels.end - 1)), scratch_.level.data(), at);
+      put(hn::Min(get(scratch_.level.data(), at) + ints(1), ints(sampler_.levels.end - 1)),
+          scratch_.level.data(), at);
       put(all(1) - get(scratch_.level_share.data(), at), scratch_.level_share.data(), at);
     }
   }
@@ -168,14 +184,16 @@ class Sampling {
       const F32 along = number + all(0.5F) - probes * all(0.5F);
       put(get(u_, at) + along * get(scratch_.probe_u.data(), at), scratch_.moved_u.data(), at);
       put(get(v_, at) + along * get(scratch_.probe_v.data(), at), scratch_.moved_v.data(), at);
-      put(hn::IfThenElseZero(number < probes, get(scratch_.level_share.data(), at) / probes), scratch_.share.data(), at);
+      put(hn::IfThenElseZero(number < probes, get(scratch_.level_share.data(), at) / probes),
+          scratch_.share.data(), at);
     }
     const float* const u = moves ? scratch_.moved_u.data() : u_;
     const float* const v = moves ? scratch_.moved_v.data() : v_;
     const int slices = is(Sampler::Shape::Volume) && filtering_.taps == 4 ? 2 : 1;
     for (int slice = 0; slice < slices; ++slice) {
       with_constant<1, 4>(filtering_.taps, [&](auto taps) SOFT9_LAMBDA {
-        if (is(Sampler::Shape::Flat) && !filtering_.has_border && !sampler_.fetch4) return locate<taps, Varies::Level>(u, v, 0);
+        if (is(Sampler::Shape::Flat) && !filtering_.has_border && !sampler_.fetch4)
+          return locate<taps, Varies::Level>(u, v, 0);
         locate<taps, Varies::Anything>(u, v, slice);
       });
       finish_probe();
@@ -208,13 +226,16 @@ class Sampling {
     const Shift32 block_width(format.block.width / 2), block_height(format.block.height / 2);
     const U32 bytes = words(format.bytes);
     const int top = sampler.levels.begin;
-    const auto top_side = [&](size_t axis) SOFT9_LAMBDA { return ints(std::max(sampler.size[axis] >> top, 1)); };
+    const auto top_side = [&](size_t axis)
+                              SOFT9_LAMBDA { return ints(std::max(sampler.size[axis] >> top, 1)); };
     I32 width = top_side(0), height = top_side(1), linear = ints(kTaps == 4 ? -1 : 0), level = ints(top);
     U32 base = words(sampler.level_offsets[top]), pitch = words(sampler.row_pitches[top]);
 
     for (size_t at = 0, lanes = lanes_; at < lanes; at += kLanes32) {
       F32 share = all(1);
-      const auto side_of_level = [&](size_t axis) SOFT9_LAMBDA { return hn::Max(as_ints(words(sampler.size[axis]) >> as_words(level)), ints(1)); };
+      const auto side_of_level = [&](size_t axis) SOFT9_LAMBDA {
+        return hn::Max(as_ints(words(sampler.size[axis]) >> as_words(level)), ints(1));
+      };
       if constexpr (kVaries != Varies::Nothing) {
         level = get(out.level.data(), at);
         width = side_of_level(0);
@@ -229,26 +250,33 @@ class Sampling {
       F32 slice_share = whole_share;
       if (kAny && is(Sampler::Shape::Volume)) {
         const Taps z = address(modes[2], get(w_, at), side_of_level(2), linear);
-        const auto of_slice = [&](const Two<F32>& both) SOFT9_LAMBDA { return whole_share * (slice ? both.second : both.first); };
+        const auto of_slice = [&](const Two<F32>& both)
+                                  SOFT9_LAMBDA { return whole_share * (slice ? both.second : both.first); };
         base = base + as_words((slice ? z.second : z.first) * by_level(sampler.slice_pitches, level));
         slice_share = of_slice(weights_of(z, side_of_level(2), false));
         share = of_slice(weights_of(z, side_of_level(2), modes[2] == Addressing::Border));
       }
 
-      const Taps x = address(modes[0], get(u, at), width, linear), y = address(modes[1], get(v, at), height, linear);
+      const Taps x = address(modes[0], get(u, at), width, linear),
+                 y = address(modes[1], get(v, at), height, linear);
       const Two<F32> across = weights_of(x, width, kAny && modes[0] == Addressing::Border);
       const Two<F32> down = weights_of(y, height, kAny && modes[1] == Addressing::Border);
       F32 total = hn::Zero(df32);
       unrolled<kTaps>([&](auto tap) SOFT9_LAMBDA {
-        const U32 column = as_words(tap % 2 ? x.second : x.first), row = as_words(tap / 2 ? y.second : y.first);
+        const U32 column = as_words(tap % 2 ? x.second : x.first),
+                  row = as_words(tap / 2 ? y.second : y.first);
         if (has_blocks) {
-          put(base + block_height.right(row) * pitch + block_width.right(column) * bytes, out.offsets[tap].data(), at);
+          put(base + block_height.right(row) * pitch + block_width.right(column) * bytes,
+              out.offsets[tap].data(), at);
           put(hn::ShiftLeft<2>(row & words(3)) | (column & words(3)), out.places[tap].data(), at);
         } else {
           put(base + row * pitch + column * bytes, out.offsets[tap].data(), at);
         }
         const F32 row_weight = tap / 2 ? down.second : down.first;
-        const F32 weight = kTaps == 1 && !kAny ? share : (tap % 2 ? across.second : across.first) * (kVaries == Varies::Nothing ? row_weight : row_weight * share);
+        const F32 weight = kTaps == 1 && !kAny
+                               ? share
+                               : (tap % 2 ? across.second : across.first) *
+                                     (kVaries == Varies::Nothing ? row_weight : row_weight * share);
         put(weight, out.weights[tap].data(), at);
         total = total + weight;
       });
@@ -269,7 +297,9 @@ class Sampling {
 
 }  // namespace
 
-void sample_texture(const Instruction& instruction, Machine& machine) { Sampling(instruction, machine).run(); }
+void sample_texture(const Instruction& instruction, Machine& machine) {
+  Sampling(instruction, machine).run();
+}
 
 }  // namespace soft9::SOFT9_ISA
 HWY_AFTER_NAMESPACE();

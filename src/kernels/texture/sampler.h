@@ -42,7 +42,10 @@ struct Sampler {
   bool is_of_bytes = false;  // it can be filtered in 16 bits
 
   [[nodiscard]] bool compares() const { return format->is_depth() && !format->is_raw_depth(); }
-  [[nodiscard]] bool has_border() const { return std::count(addressing.begin(), addressing.end() - (shape != Shape::Volume), Addressing::Border) > 0; }
+  [[nodiscard]] bool has_border() const {
+    return std::count(addressing.begin(), addressing.end() - (shape != Shape::Volume), Addressing::Border) >
+           0;
+  }
 
   // Compressed, palette and shared formats are decoded as they are fetched.
   [[nodiscard]] bool is_decoded() const { return format->block.width > 1 || format->is_palette(); }
@@ -52,11 +55,13 @@ struct Sampler {
   void choose_filtering() {
     const Format& fetched = fetched_format();
     const auto is_a_byte = [](Channel c) { return c.bits % 8 == 0 && c.shift % 8 == 0; };
-    is_of_bytes = shape == Shape::Flat && fetched.fits_bytes() && fetched.bytes != 3 && std::ranges::all_of(fetched.channels, is_a_byte) &&
-                  !has_border() && !srgb && !fetch4;
+    is_of_bytes = shape == Shape::Flat && fetched.fits_bytes() && fetched.bytes != 3 &&
+                  std::ranges::all_of(fetched.channels, is_a_byte) && !has_border() && !srgb && !fetch4;
   }
 
-  [[nodiscard]] bool needs_lod() const { return levels.size() > 1 || magnifies_linearly != minifies_linearly || anisotropy > 1; }
+  [[nodiscard]] bool needs_lod() const {
+    return levels.size() > 1 || magnifies_linearly != minifies_linearly || anisotropy > 1;
+  }
 };
 
 template <class T>
@@ -68,8 +73,8 @@ struct SampleScratch {
 
   Lanes<float> u, v, lod;
   Lanes<uint32_t> face_offset;
-  Lanes<int32_t> linear;                    // all ones where it is filtered
-  Lanes<float> probes, probe_u, probe_v;    // along the longer side of an anisotropic footprint
+  Lanes<int32_t> linear;                  // all ones where it is filtered
+  Lanes<float> probes, probe_u, probe_v;  // along the longer side of an anisotropic footprint
   Lanes<int32_t> level;
   Lanes<float> level_share, share, moved_u, moved_v;
   std::array<Lanes<uint32_t>, kTaps> offsets, places;  // of a texel or its block, and of the texel in that
@@ -77,7 +82,8 @@ struct SampleScratch {
   Lanes<float> border_weight;
   Lanes<int32_t> fractions;
   std::array<Lanes<uint32_t>, 2> channels;  // as Channels16
-  std::array<bool, shader::kBatch> neighbours;  // for each vector, whether each right tap follows its left one
+  std::array<bool, shader::kBatch>
+      neighbours;  // for each vector, whether each right tap follows its left one
   std::array<std::array<Lanes<uint32_t>, kTaps>, 4> words;
 };
 

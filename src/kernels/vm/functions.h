@@ -29,7 +29,8 @@ HWY_INLINE F32 finite_exp2(F32 x) {
   const F32 whole = hn::Floor(limited);
   // Taylor's series about 1/2, where it is most exact; whole powers are exact by themselves.
   const F32 part = limited - whole;
-  const F32 series = polynomial(part - all(0.5F), 1.41421356F, 0.980258143F, 0.339731584F, 0.0784946632F, 0.0136020886F, 0.00188564988F, 0.000217838816F, 2.15706230e-5F);
+  const F32 series = polynomial(part - all(0.5F), 1.41421356F, 0.980258143F, 0.339731584F, 0.0784946632F,
+                                0.0136020886F, 0.00188564988F, 0.000217838816F, 2.15706230e-5F);
   const F32 scale = as_floats(hn::ShiftLeft<23>(hn::Min(truncate(whole), ints(128)) + ints(127)));
   return lesser(all(FLT_MAX), hn::IfThenElse(part == hn::Zero(df32), all(1), series) * scale);
 }
@@ -41,7 +42,8 @@ HWY_INLINE F32 finite_log2(F32 x) {
   const F32 mantissa = as_floats((from_root & ints(0x7FFFFF)) + ints(kRootOfHalf));
   const F32 s = (mantissa - all(1)) / (mantissa + all(1));
   constexpr float kTwice = 2 * std::numbers::log2e_v<float>;
-  const F32 result = to_float(hn::ShiftRight<23>(from_root)) + s * polynomial(s * s, kTwice, kTwice / 3, kTwice / 5, kTwice / 7, kTwice / 9);
+  const F32 result = to_float(hn::ShiftRight<23>(from_root)) +
+                     s * polynomial(s * s, kTwice, kTwice / 3, kTwice / 5, kTwice / 7, kTwice / 9);
   return hn::IfThenElse(hn::Abs(x) < all(FLT_MIN), all(-FLT_MAX), result);
 }
 
@@ -51,7 +53,8 @@ HWY_INLINE F32 sine(F32 x, float turns_ahead) {
   const F32 centred = turns - hn::Floor(turns + all(0.5F));
   const F32 folded = hn::CopySign(lesser(hn::Abs(centred), all(0.5F) - hn::Abs(centred)), centred);
   const F32 angle = folded * all(2 * std::numbers::pi_v<float>);
-  return angle * polynomial(angle * angle, 1.0F, -1.0F / 6, 1.0F / 120, -1.0F / 5040, 1.0F / 362880, -1.0F / 39916800);
+  return angle * polynomial(angle * angle, 1.0F, -1.0F / 6, 1.0F / 120, -1.0F / 5040, 1.0F / 362880,
+                            -1.0F / 39916800);
 }
 
 }  // namespace soft9::SOFT9_ISA

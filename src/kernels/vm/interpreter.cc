@@ -14,7 +14,8 @@ template <bool kUniform>
 class Operand {
  public:
   HWY_INLINE Operand(const float* slots, const float* uniforms, uint32_t place)
-      : value_(kUniform ? all(uniforms[place]) : hn::Zero(df32)), lanes_(kUniform ? nullptr : slots + place) {}
+      : value_(kUniform ? all(uniforms[place]) : hn::Zero(df32)),
+        lanes_(kUniform ? nullptr : slots + place) {}
   HWY_INLINE F32 operator[](size_t at) const { return kUniform ? value_ : get(lanes_, at); }
 
  private:
@@ -38,7 +39,9 @@ class Step {
         if constexpr (kOperands == 2) {
           fill([&](size_t i) SOFT9_LAMBDA { return f(a[i], b[i]); });
         } else {
-          with_operand(2, [&](const auto c) SOFT9_LAMBDA { fill([&](size_t i) SOFT9_LAMBDA { return f(a[i], b[i], c[i]); }); });
+          with_operand(2, [&](const auto c) SOFT9_LAMBDA {
+            fill([&](size_t i) SOFT9_LAMBDA { return f(a[i], b[i], c[i]); });
+          });
         }
       });
     }
@@ -63,7 +66,9 @@ class Step {
 
  private:
   template <bool kUniform>
-  [[nodiscard]] HWY_INLINE Operand<kUniform> operand(size_t which) const { return {slots_, uniforms_, instruction_.in[which]}; }
+  [[nodiscard]] HWY_INLINE Operand<kUniform> operand(size_t which) const {
+    return {slots_, uniforms_, instruction_.in[which]};
+  }
 
   template <class Body>
   HWY_INLINE void with_operand(size_t which, const Body& body) const {

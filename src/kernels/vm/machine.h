@@ -11,8 +11,23 @@ using Float4 = std::array<float, 4>;
 
 // Has Direct3D's values.
 enum class ElementType : uint8_t {
-  OneFloat, TwoFloats, ThreeFloats, FourFloats, PackedColour, UByte4, Short2, Short4, UByte4N, Short2N, Short4N, UShort2N, UShort4N,
-  UDec3, Dec3N, Half2, Half4,
+  OneFloat,
+  TwoFloats,
+  ThreeFloats,
+  FourFloats,
+  PackedColour,
+  UByte4,
+  Short2,
+  Short4,
+  UByte4N,
+  Short2N,
+  Short4N,
+  UShort2N,
+  UShort4N,
+  UDec3,
+  Dec3N,
+  Half2,
+  Half4,
 };
 
 struct VertexElement {

@@ -43,6 +43,7 @@ void store_target(const Instruction& instruction, Machine& machine);
 void draw_tinted(const TintedDraw& draw, const Coverage& coverage, Fragments& fragments);
 
 // output/upright.cc
-bool draw_upright(const TintedDraw& draw, const Interpolants& interpolants, const Rect& area, const Image& target);
+bool draw_upright(const TintedDraw& draw, const Interpolants& interpolants, const Rect& area,
+                  const Image& target);
 
 }  // namespace soft9::SOFT9_ISA

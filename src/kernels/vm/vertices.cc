@@ -6,7 +6,8 @@ HWY_BEFORE_NAMESPACE();
 namespace soft9::SOFT9_ISA {
 namespace {
 
-HWY_INLINE void put_results(const Four& results, const Instruction& instruction, Machine& machine, size_t at) {
+HWY_INLINE void put_results(const Four& results, const Instruction& instruction, Machine& machine,
+                            size_t at) {
   unrolled<4>([&](auto c) SOFT9_LAMBDA {
     if (float* const out = machine.slot(instruction.out[c])) put(results.at[c], out, at);
   });
@@ -31,9 +32,12 @@ constexpr IntegerFields fields_of(ElementType type) {
   using enum ElementType;
   switch (type) {
     case UByte4: return {8, false, 1};
-    case Short2: case Short4: return {16, true, 1};
-    case Short2N: case Short4N: return {16, true, 32767};
-    case UShort2N: case UShort4N: return {16, false, 65535};
+    case Short2:
+    case Short4: return {16, true, 1};
+    case Short2N:
+    case Short4N: return {16, true, 32767};
+    case UShort2N:
+    case UShort4N: return {16, false, 65535};
     case UDec3: return {10, false, 1};
     case Dec3N: return {10, true, 511};
     default: return {8, false, 255};
@@ -50,7 +54,8 @@ HWY_NOINLINE Four decoded(ElementType type, const Four& raw) {
   for (int c = 0; c < (bits == 10 ? 3 : 4); ++c) {
     const int shift = (type == ElementType::PackedColour && c < 3 ? 2 - c : c) * bits;
     const U32 on_top = hn::ShiftLeftSame(as_words(raw.at[shift / 32]), 32 - bits - shift % 32);
-    const I32 field = is_signed ? hn::ShiftRightSame(as_ints(on_top), 32 - bits) : as_ints(hn::ShiftRightSame(on_top, 32 - bits));
+    const I32 field = is_signed ? hn::ShiftRightSame(as_ints(on_top), 32 - bits)
+                                : as_ints(hn::ShiftRightSame(on_top, 32 - bits));
     result.at[c] = full_scale == 1 ? to_float(field) : greater(to_float(field) / all(full_scale), all(-1));
   }
   return result;
@@ -76,7 +81,8 @@ void read_element(const Instruction& instruction, Machine& machine) {
     const Four raw = load_fours([&](size_t lane) SOFT9_LAMBDA {
       return batch.records + std::min(at + lane, batch.count - 1) * batch.record_bytes + element.offset;
     });
-    put_results(element.type <= ElementType::FourFloats ? raw : decoded(element.type, raw), instruction, machine, at);
+    put_results(element.type <= ElementType::FourFloats ? raw : decoded(element.type, raw), instruction,
+                machine, at);
   }
 }
 
@@ -86,7 +92,8 @@ void look_up(const Instruction& instruction, Machine& machine) {
   const std::span<const Float4> table = machine.table;
   for (size_t at = 0; at < machine.lanes; at += kLanes32) {
     alignas(kVector) int32_t indices[kLanes32];
-    put(truncate(clamp_to(get(machine.slot(instruction.in[0]), at) + all(1), all(1e6F))) - ints(1), indices, 0);
+    put(truncate(clamp_to(get(machine.slot(instruction.in[0]), at) + all(1), all(1e6F))) - ints(1), indices,
+        0);
     const auto entry = [&](size_t lane) SOFT9_LAMBDA {
       const auto index = static_cast<uint32_t>(indices[lane]);
       return index < table.size() ? &table[index] : &kZeros;
@@ -108,14 +115,17 @@ void write_position(const Instruction& instruction, Machine& machine) {
       projected.at[3] = hn::IfThenElse(is_normal, w, all(1));  // 2D programs often leave it at 0
     } else {
       projected.at[3] = all(1) / w;
-      for (size_t c = 0; c < 3; ++c) projected.at[c] = position.at[c] / w * all(projection.scale[c]) + all(projection.offset[c]);
+      for (size_t c = 0; c < 3; ++c)
+        projected.at[c] = position.at[c] / w * all(projection.scale[c]) + all(projection.offset[c]);
       inside = hn::And(inside, is_normal);
     }
-    if (projection.clips_depth) inside = hn::And(inside, hn::And(z >= hn::Zero(df32), z <= (projection.pretransformed ? all(1) : w)));
+    if (projection.clips_depth)
+      inside = hn::And(inside, hn::And(z >= hn::Zero(df32), z <= (projection.pretransformed ? all(1) : w)));
     for (size_t c = 0; c < 2; ++c) {
       const auto within = hn::Abs(projected.at[c]) < all(kGuardBand);
       inside = hn::And(inside, within);
-      projected.at[c] = as_floats(truncate(hn::Floor(hn::IfThenElseZero(within, projected.at[c]) * all(kSubpixels) + all(0.5F))));
+      projected.at[c] = as_floats(
+          truncate(hn::Floor(hn::IfThenElseZero(within, projected.at[c]) * all(kSubpixels) + all(0.5F))));
     }
     projected.at[0] = hn::IfThenElse(inside, projected.at[0], as_floats(ints(VertexHead::kNeedsClipping)));
     store_fours(position, batch, at, 0);
@@ -126,7 +136,8 @@ void write_position(const Instruction& instruction, Machine& machine) {
 void write_output(const Instruction& instruction, Machine& machine) {
   const VertexBatch batch = *machine.vertices;
   for (size_t at = 0; at < machine.lanes; at += kLanes32)
-    store_fours(get_operands(instruction, machine, at), batch, at, sizeof(VertexHead) + instruction.which * sizeof(Float4));
+    store_fours(get_operands(instruction, machine, at), batch, at,
+                sizeof(VertexHead) + instruction.which * sizeof(Float4));
 }
 
 }  // namespace soft9::SOFT9_ISA

@@ -15,7 +15,8 @@ Vec4 matrix_product(const Statement& s, const Registers& registers, const Vec4& 
   const bool of_four = s.opcode == Opcode::M4x4 || s.opcode == Opcode::M4x3;
   Vec4 result{};
   for (int row = 0; row < matrix_rows(s.opcode); ++row)
-    result[row] = of_four ? dot<4>(v, registers.read(s.from[1], row)) : dot<3>(v, registers.read(s.from[1], row));
+    result[row] =
+        of_four ? dot<4>(v, registers.read(s.from[1], row)) : dot<3>(v, registers.read(s.from[1], row));
   return result;
 }
 
@@ -46,7 +47,9 @@ Value evaluate_component(const Shader& shader, const Statement& s, Value x, Valu
     case Dsx: return apply(Op::Ddx, Operand(x));
     case Dsy: return apply(Op::Ddy, Operand(x));
     case MovA: return floor(x + 0.5F);
-    case SetP: case IfC: case BreakC: return compare(comparison_of(s), x, y);
+    case SetP:
+    case IfC:
+    case BreakC: return compare(comparison_of(s), x, y);
     case Cnd: {
       // Before ps_1_4, drivers skip the comparison of a co-issued one that writes colour.
       const bool skips = s.co_issued && shader.version < Version::V1_4 && s.to.mask != 8;
@@ -66,7 +69,8 @@ Vec4 evaluate(Builder& b, const Shader& shader, const Statement& s, const Regist
     // A scalar source is its last component, which is the one that a swizzle of one letter names too.
     case Rcp: return splat(rcp(x[3]));
     case Rsq: return splat(rsq(x[3]));
-    case Log: case LogP: return splat(log2(x[3]));
+    case Log:
+    case LogP: return splat(log2(x[3]));
     case Pow: return splat(pow(x[3], y[3]));
     case ExpP:
       if (shader.version < Version::V2_0) return {exp2(floor(x[3])), x[3] - floor(x[3]), exp2(x[3]), one};
@@ -80,7 +84,11 @@ Vec4 evaluate(Builder& b, const Shader& shader, const Statement& s, const Regist
     case Lit: return lit(b, x);
     case Crs: return {x[1] * y[2] - x[2] * y[1], x[2] * y[0] - x[0] * y[2], x[0] * y[1] - x[1] * y[0]};
     case Nrm: return components<4>([&](size_t c) { return x[c] * rsq(dot<3>(x, x)); });
-    case M4x4: case M4x3: case M3x4: case M3x3: case M3x2: return matrix_product(s, registers, x);
+    case M4x4:
+    case M4x3:
+    case M3x4:
+    case M3x3:
+    case M3x2: return matrix_product(s, registers, x);
     case Bem: {
       const Vec3 moved = bumped(b, s.to.index, xyz(x), y);
       return {moved[0], moved[1]};

@@ -18,7 +18,8 @@ void match_blocks(Shader& shader) {
       open.back()->end = at;
       open.pop_back();
     };
-    expect(returned == (s.opcode == Opcode::Label), s.token, "a label must come just after each ret but the last");
+    expect(returned == (s.opcode == Opcode::Label), s.token,
+           "a label must come just after each ret but the last");
     returned = s.opcode == Opcode::Ret;
     switch (s.opcode) {
       case Opcode::Else: close(opens_if(innermost)); break;
@@ -26,8 +27,13 @@ void match_blocks(Shader& shader) {
       case Opcode::EndLoop: close(innermost == Opcode::Loop); break;
       case Opcode::EndRep: close(innermost == Opcode::Rep); break;
       case Opcode::Ret: expect(open.empty(), s.token, "ret inside a block"); break;
-      case Opcode::Label: expect(shader.labels.try_emplace(s.from[0].index, at + 1).second, s.token, "a second label of this number"); break;
-      case Opcode::Break: case Opcode::BreakC: case Opcode::BreakP:
+      case Opcode::Label:
+        expect(shader.labels.try_emplace(s.from[0].index, at + 1).second, s.token,
+               "a second label of this number");
+        break;
+      case Opcode::Break:
+      case Opcode::BreakC:
+      case Opcode::BreakP:
         expect(std::ranges::any_of(open, opens_loop, &Statement::opcode), s.token, "a break outside a loop");
         break;
       default: break;
@@ -45,9 +51,11 @@ class Walker {
   explicit Walker(const Shader& shader) : shader_(shader) {}
 
   void walk(size_t first, int calls) {
-    for (size_t at = first; at < shader_.statements.size() && shader_.statements[at].opcode != Opcode::Ret; ++at) {
+    for (size_t at = first; at < shader_.statements.size() && shader_.statements[at].opcode != Opcode::Ret;
+         ++at) {
       const Statement& s = shader_.statements[at];
-      expect(++expanded_ <= kMostExpandedInstructions, s.token, "with calls expanded, more than ", kMostExpandedInstructions, " instructions");
+      expect(++expanded_ <= kMostExpandedInstructions, s.token, "with calls expanded, more than ",
+             kMostExpandedInstructions, " instructions");
       ifs_ += opens_if(s.opcode) - (s.opcode == Opcode::EndIf);
       loops_ += opens_loop(s.opcode) - (s.opcode == Opcode::EndLoop || s.opcode == Opcode::EndRep);
       expect(ifs_ <= kDeepestIf, s.token, "more than ", kDeepestIf, " nested ifs");

@@ -6,11 +6,15 @@
 namespace soft9::shader {
 namespace {
 
-constexpr uint32_t bits_of(uint32_t token, int first, int count) { return token >> first & ((1U << count) - 1); }
+constexpr uint32_t bits_of(uint32_t token, int first, int count) {
+  return token >> first & ((1U << count) - 1);
+}
 
 class Decoder {
  public:
-  Decoder(const uint32_t* tokens, Kind kind, bool software) : tokens_(tokens), software_(software) { shader_.kind = kind; }
+  Decoder(const uint32_t* tokens, Kind kind, bool software) : tokens_(tokens), software_(software) {
+    shader_.kind = kind;
+  }
 
   Shader run() {
     read_version();
@@ -55,7 +59,8 @@ class Decoder {
 
   void read_version() {
     const uint32_t token = take();
-    check(token >> 16 == (is_vertex() ? 0xFFFEU : 0xFFFFU), is_vertex() ? "not a vertex shader" : "not a pixel shader");
+    check(token >> 16 == (is_vertex() ? 0xFFFEU : 0xFFFFU),
+          is_vertex() ? "not a vertex shader" : "not a pixel shader");
     const uint32_t major = bits_of(token, 8, 8);
     uint32_t minor = bits_of(token, 0, 8);
     if (major == 1 && minor == 0) minor = 1;
@@ -69,11 +74,14 @@ class Decoder {
     const bool three = from(Version::V3_0), two = from(Version::V2_0), extended = from(Version::V2_x);
     const int flow = software_ && is_vertex() ? kSoftwareFlowConstants : kFlowConstants;
     switch (file) {
-      case File::ConstInt: case File::ConstBool: return two ? flow : 0;
+      case File::ConstInt:
+      case File::ConstBool: return two ? flow : 0;
       case File::Label: return two ? 2048 : 0;
       case File::Loop: return two;
       case File::Predicate: return extended;
-      default: return is_vertex() ? vertex_registers_in(file, three, extended) : pixel_registers_in(file, three, two);
+      default:
+        return is_vertex() ? vertex_registers_in(file, three, extended)
+                           : pixel_registers_in(file, three, two);
     }
   }
 
@@ -112,7 +120,8 @@ class Decoder {
     Register r{static_cast<File>(type), static_cast<uint16_t>(bits_of(token, 0, 11))};
     if (r.file == File::Address && !is_vertex()) r.file = File::Texture;
     if (r.file >= File::Const2 && r.file <= File::Const4)
-      r = {File::Const, static_cast<uint16_t>(r.index + 2048 * (type - static_cast<uint32_t>(File::Const2) + 1))};
+      r = {File::Const,
+           static_cast<uint16_t>(r.index + 2048 * (type - static_cast<uint32_t>(File::Const2) + 1))};
     const int end = r.index + count;
     check(end <= registers_in(r.file), "this version has no register ", end - 1, " of type ", type);
     if (r.file == File::Const) shader_.needs_software |= end > kHardwareVertexConstants;
@@ -124,13 +133,15 @@ class Decoder {
     static_cast<Register&>(place) = register_of(token, count);
     if (!bits_of(token, 13, 1)) return;
     const bool by_loop = from(Version::V3_0) && (place.file == File::Input || place.file == File::Output);
-    check((place.file == File::Const && (is_vertex() || from(Version::V3_0))) || by_loop, "this register cannot be indexed");
+    check((place.file == File::Const && (is_vertex() || from(Version::V3_0))) || by_loop,
+          "this register cannot be indexed");
     place.relative = {File::Address};
     if (!from(Version::V2_0)) return;
     const uint32_t index = take_parameter();
     place.relative = register_of(index);
     place.relative_component = static_cast<uint8_t>(bits_of(index, 16, 2));
-    check(place.relative->file == File::Loop || place.relative->file == File::Address, "only a0 and aL can index");
+    check(place.relative->file == File::Loop || place.relative->file == File::Address,
+          "only a0 and aL can index");
   }
 
   Destination read_destination() {
@@ -140,15 +151,22 @@ class Decoder {
     to.saturates = bits_of(token, 20, 1);
     to.centroid = bits_of(token, 22, 1);
     to.shift = static_cast<int8_t>(static_cast<int>(bits_of(token, 24, 4) ^ 8) - 8);
-    check(to.shift == 0 || (!is_vertex() && !from(Version::V2_0) && std::abs(to.shift) <= 3), "this result cannot be scaled");
+    check(to.shift == 0 || (!is_vertex() && !from(Version::V2_0) && std::abs(to.shift) <= 3),
+          "this result cannot be scaled");
     read_place(token, to);
     return to;
   }
 
   [[nodiscard]] bool is_writable(File file, Opcode opcode) const {
     switch (file) {
-      case File::Temp: case File::RastOut: case File::AttrOut: case File::Output: case File::ColourOut: case File::DepthOut:
-        return opcode != Opcode::SetP && opcode != Opcode::MovA && (opcode != Opcode::TexKill || file == File::Temp);
+      case File::Temp:
+      case File::RastOut:
+      case File::AttrOut:
+      case File::Output:
+      case File::ColourOut:
+      case File::DepthOut:
+        return opcode != Opcode::SetP && opcode != Opcode::MovA &&
+               (opcode != Opcode::TexKill || file == File::Temp);
       case File::Address: return opcode == Opcode::MovA || opcode == Opcode::Mov;
       case File::Predicate: return opcode == Opcode::SetP;
       case File::Texture: return !from(Version::V1_4) || opcode == Opcode::TexKill;
@@ -165,7 +183,9 @@ class Decoder {
       case 'p': return file == File::Predicate;
       case 'l': return file == File::Label;
       case 'a': return file == File::Loop;
-      default: return file == File::Temp || file == File::Input || file == File::Const || file == File::Texture || file == File::Misc || file == File::Loop;
+      default:
+        return file == File::Temp || file == File::Input || file == File::Const || file == File::Texture ||
+               file == File::Misc || file == File::Loop;
     }
   }
 
@@ -194,11 +214,14 @@ class Decoder {
     const Destination to = read_destination();
     if (to.file == File::Sampler || to.file == File::Misc) return;  // a texture is sampled as what it is
     Semantic semantic(static_cast<Usage>(bits_of(token, 0, 5)), static_cast<int>(bits_of(token, 16, 4)));
-    if (!is_vertex() && !from(Version::V3_0)) semantic = {to.file == File::Texture ? Usage::TexCoord : Usage::Colour, to.index};
-    const bool declarable = to.file == File::Input || to.file == File::Texture || (to.file == File::Output && from(Version::V3_0));
+    if (!is_vertex() && !from(Version::V3_0))
+      semantic = {to.file == File::Texture ? Usage::TexCoord : Usage::Colour, to.index};
+    const bool declarable = to.file == File::Input || to.file == File::Texture ||
+                            (to.file == File::Output && from(Version::V3_0));
     check(declarable && !to.relative, "this register cannot be declared");
     expect(semantic.usage <= Usage::Sample, start_ + 1, "there is no usage ", bits_of(token, 0, 5));
-    expect(is_vertex() || semantic != Semantic(Usage::Position), start_ + 1, "a pixel shader cannot read the position");
+    expect(is_vertex() || semantic != Semantic(Usage::Position), start_ + 1,
+           "a pixel shader cannot read the position");
     shader_.declarations.push_back({to, semantic, to.mask, to.centroid});
   }
 
@@ -214,7 +237,9 @@ class Decoder {
   }
 
   void read_statement(uint32_t token, const OpcodeInfo& info) {
-    Statement s{.opcode = info.opcode, .control = static_cast<uint8_t>(bits_of(token, 16, 8)), .token = static_cast<uint32_t>(start_)};
+    Statement s{.opcode = info.opcode,
+                .control = static_cast<uint8_t>(bits_of(token, 16, 8)),
+                .token = static_cast<uint32_t>(start_)};
     s.co_issued = bits_of(token, 30, 1);
     check(!s.co_issued || (!is_vertex() && !from(Version::V2_0)), info.name, " cannot be co-issued");
     const bool compares = s.opcode == Opcode::IfC || s.opcode == Opcode::BreakC || s.opcode == Opcode::SetP;
@@ -222,18 +247,21 @@ class Decoder {
 
     std::string_view operands = info.operands;
     const bool predicated = bits_of(token, 28, 1);
-    check(!predicated || (from(Version::V2_x) && operands.starts_with('d')), info.name, " cannot be predicated");
+    check(!predicated || (from(Version::V2_x) && operands.starts_with('d')), info.name,
+          " cannot be predicated");
     if (operands.starts_with('d')) {
       s.to = read_destination();
       check(s.to.mask != 0 && is_writable(s.to.file, s.opcode), info.name, " cannot write this register");
       operands.remove_prefix(1);
     }
     if (addresses_stage(s.opcode, shader_.version)) {
-      check(s.to.file == (from(Version::V1_4) ? File::Temp : File::Texture), info.name, " cannot write this register");
+      check(s.to.file == (from(Version::V1_4) ? File::Temp : File::Texture), info.name,
+            " cannot write this register");
       shader_.samplers |= 1 << s.to.index;
     }
     if (predicated) s.predicate = read_source('p');
-    for (size_t i = 0; i < operands.size(); ++i) s.from[i] = read_source(operands[i], i == 1 ? std::max(matrix_rows(s.opcode), 1) : 1);
+    for (size_t i = 0; i < operands.size(); ++i)
+      s.from[i] = read_source(operands[i], i == 1 ? std::max(matrix_rows(s.opcode), 1) : 1);
     shader_.statements.push_back(s);
   }
 
@@ -247,7 +275,8 @@ class Decoder {
       case Opcode::DefB: read_definition(File::ConstBool, shader_.bools); break;
       default: read_statement(token, *info);
     }
-    expect(!from(Version::V2_0) || bits_of(token, 24, 4) == next_ - start_ - 1, start_, info->name, " has the wrong length");
+    expect(!from(Version::V2_0) || bits_of(token, 24, 4) == next_ - start_ - 1, start_, info->name,
+           " has the wrong length");
   }
 
   void list_device_constants() {
@@ -256,8 +285,10 @@ class Decoder {
     };
     for (const Statement& statement : shader_.statements) {
       for (const Source& source : statement.from) {
-        if (source.file == File::ConstInt && !shader_.ints.contains(source.index)) add(shader_.device_ints, source.index);
-        if (source.file == File::ConstBool && !shader_.bools.contains(source.index)) add(shader_.device_bools, source.index);
+        if (source.file == File::ConstInt && !shader_.ints.contains(source.index))
+          add(shader_.device_ints, source.index);
+        if (source.file == File::ConstBool && !shader_.bools.contains(source.index))
+          add(shader_.device_bools, source.index);
       }
     }
   }
@@ -271,6 +302,8 @@ class Decoder {
 
 }  // namespace
 
-Shader decode(const uint32_t* tokens, Kind kind, bool software) { return Decoder(tokens, kind, software).run(); }
+Shader decode(const uint32_t* tokens, Kind kind, bool software) {
+  return Decoder(tokens, kind, software).run();
+}
 
 }  // namespace soft9::shader

@@ -93,8 +93,10 @@ constexpr const OpcodeInfo* find_opcode(Opcode opcode, Kind kind, Version versio
 // How many registers, from its second source on, a matrix instruction reads; 0 for any other.
 constexpr int matrix_rows(Opcode opcode) {
   switch (opcode) {
-    case Opcode::M4x4: case Opcode::M3x4: return 4;
-    case Opcode::M4x3: case Opcode::M3x3: return 3;
+    case Opcode::M4x4:
+    case Opcode::M3x4: return 4;
+    case Opcode::M4x3:
+    case Opcode::M3x3: return 3;
     case Opcode::M3x2: return 2;
     default: return 0;
   }
@@ -102,7 +104,8 @@ constexpr int matrix_rows(Opcode opcode) {
 
 // The texture instructions of ps_1_1 to ps_1_4, whose destination names their stage.
 constexpr bool addresses_stage(Opcode opcode, Version version) {
-  const bool old = (opcode >= Opcode::TexCoord && opcode <= Opcode::TexM3x3VSpec) || (opcode >= Opcode::TexReg2Rgb && opcode <= Opcode::TexDepth);
+  const bool old = (opcode >= Opcode::TexCoord && opcode <= Opcode::TexM3x3VSpec) ||
+                   (opcode >= Opcode::TexReg2Rgb && opcode <= Opcode::TexDepth);
   return old && opcode != Opcode::TexKill && version < Version::V2_0;
 }
 

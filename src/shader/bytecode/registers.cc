@@ -51,8 +51,11 @@ Vec4 Registers::at(Register name) const {
   }
   const auto defined = shader_.floats.find(name.index);
   return components<4>([&](size_t c) {
-    const Value value = defined == shader_.floats.end() ? b_.uniform(Bank::Constants, size_t{4} * name.index + c) : b_.constant(defined->second[c]);
-    return shader_.kind == Kind::Pixel && shader_.version < Version::V2_0 ? min(max(value, -1.0F), 1.0F) : value;
+    const Value value = defined == shader_.floats.end()
+                            ? b_.uniform(Bank::Constants, size_t{4} * name.index + c)
+                            : b_.constant(defined->second[c]);
+    return shader_.kind == Kind::Pixel && shader_.version < Version::V2_0 ? min(max(value, -1.0F), 1.0F)
+                                                                          : value;
   });
 }
 
@@ -61,7 +64,8 @@ Vec4 Registers::unmodified(const Place& place) const {
   if (place.file == File::Const) {
     const Value index = offset_of(place) + static_cast<float>(place.index);
     const float known = b_.known(index).value_or(-1);
-    if (known >= 0 && known < kPixelConstants) return at({File::Const, static_cast<uint16_t>(known)});  // all devices have it
+    if (known >= 0 && known < kPixelConstants)
+      return at({File::Const, static_cast<uint16_t>(known)});  // all devices have it
     return b_.read(Op::Lookup, 0, {index});
   }
   Vec4 result = b_.constants(0, 0, 0, 0);

@@ -20,7 +20,9 @@ class Registers {
   RegisterValues values;
 
  private:
-  [[nodiscard]] Value offset_of(const Place& place) const { return at(*place.relative)[place.relative_component]; }
+  [[nodiscard]] Value offset_of(const Place& place) const {
+    return at(*place.relative)[place.relative_component];
+  }
   [[nodiscard]] Vec4 unmodified(const Place& place) const;
 
   Builder& b_;
@@ -33,7 +35,8 @@ Vec4 evaluate(Builder& b, const Shader& shader, const Statement& statement, cons
 // The results of instructions that read textures or their coordinates.
 class TextureUnit {
  public:
-  TextureUnit(Builder& b, const Binding& binding, Registers& registers) : b_(b), binding_(binding), registers_(registers) {}
+  TextureUnit(Builder& b, const Binding& binding, Registers& registers)
+      : b_(b), binding_(binding), registers_(registers) {}
 
   // Nothing for one that only gathers a row of a matrix, or writes the depth.
   std::optional<Vec4> evaluate_for_stage(const Statement& s);

@@ -3,9 +3,13 @@
 
 namespace soft9::shader {
 
-Vec4 TextureUnit::sample_stage(int stage, const Vec3& at) const { return sample(b_, stage, binding_.samplers[stage], at); }
+Vec4 TextureUnit::sample_stage(int stage, const Vec3& at) const {
+  return sample(b_, stage, binding_.samplers[stage], at);
+}
 
-void TextureUnit::write_depth(Value z, Value w) { registers_.values[{File::DepthOut}] = splat(select(equal(w, 0.0F), 1.0F, z / w)); }
+void TextureUnit::write_depth(Value z, Value w) {
+  registers_.values[{File::DepthOut}] = splat(select(equal(w, 0.0F), 1.0F, z / w));
+}
 
 std::optional<Vec4> TextureUnit::evaluate_matrix_row(const Statement& s, const Vec4& source) {
   const int stage = s.to.index;
@@ -25,7 +29,8 @@ std::optional<Vec4> TextureUnit::evaluate_matrix_row(const Statement& s, const V
     case Opcode::TexM3x3Tex: return sample_stage(stage, v);
     case Opcode::TexM3x3Spec: return reflected(xyz(registers_.read(s.from[1])));
     case Opcode::TexM3x3VSpec:
-      return reflected(components<3>([&](size_t c) { return coordinates(std::max(stage - 2 + static_cast<int>(c), 0))[3]; }));
+      return reflected(components<3>(
+          [&](size_t c) { return coordinates(std::max(stage - 2 + static_cast<int>(c), 0))[3]; }));
     default: return std::nullopt;
   }
 }
@@ -43,7 +48,8 @@ std::optional<Vec4> TextureUnit::evaluate_for_stage(const Statement& s) {
       return has_source ? source : Vec4{clamped[0], clamped[1], clamped[2], b_.constant(1)};
     }
     case Opcode::TexBem: return sample_stage(stage, bumped(b_, stage, own, source));
-    case Opcode::TexBemL: return with_luminance(b_, stage, sample_stage(stage, bumped(b_, stage, own, source)), source);
+    case Opcode::TexBemL:
+      return with_luminance(b_, stage, sample_stage(stage, bumped(b_, stage, own, source)), source);
     case Opcode::TexReg2Ar: return sample_stage(stage, {source[3], source[0], zero});
     case Opcode::TexReg2Gb: return sample_stage(stage, {source[1], source[2], zero});
     case Opcode::TexReg2Rgb: return sample_stage(stage, xyz(source));
@@ -57,7 +63,8 @@ Value TextureUnit::level_from_gradients(const Statement& s, const Vec4& at) cons
   const bool is_cube = binding_.samplers[index].shape == SamplerKey::Shape::Cube;
   const Vec4 size = uniform(b_, kFixed.texture_sizes[index]);
   const auto along_major_axis = [&](const Vec4& v) {
-    return select(abs(at[2]) >= max(abs(at[0]), abs(at[1])), v[2], select(abs(at[0]) >= abs(at[1]), v[0], v[1]));
+    return select(abs(at[2]) >= max(abs(at[0]), abs(at[1])), v[2],
+                  select(abs(at[0]) >= abs(at[1]), v[0], v[1]));
   };
   const auto squared_length = [&](const Source& source) {
     const Vec4 gradient = registers_.read(source);

@@ -12,11 +12,16 @@ namespace {
 class Translator {
  public:
   Translator(Builder& b, const Binding& binding)
-      : registers(b, binding.shader), b_(b), binding_(binding), shader_(binding.shader), textures_(b, binding, registers) {}
+      : registers(b, binding.shader),
+        b_(b),
+        binding_(binding),
+        shader_(binding.shader),
+        textures_(b, binding, registers) {}
 
   void run_routine(size_t first) {
-    const auto end = std::find_if(shader_.statements.begin() + static_cast<ptrdiff_t>(first), shader_.statements.end(),
-                                  [](const Statement& s) { return s.opcode == Opcode::Ret; });
+    const auto end =
+        std::find_if(shader_.statements.begin() + static_cast<ptrdiff_t>(first), shader_.statements.end(),
+                     [](const Statement& s) { return s.opcode == Opcode::Ret; });
     run(first, end - shader_.statements.begin());
   }
 
@@ -45,15 +50,20 @@ class Translator {
     const Statement& s = shader_.statements[at];
     ++translated_;
     switch (s.opcode) {
-      case Opcode::Nop: case Opcode::Phase: break;
+      case Opcode::Nop:
+      case Opcode::Phase: break;
       case Opcode::If: return run_if(at, condition(s.from[0]));
       case Opcode::IfC: return run_if(at, evaluate(b_, shader_, s, registers)[0]);
-      case Opcode::Loop: case Opcode::Rep: run_loop(at); return s.end + 1;
+      case Opcode::Loop:
+      case Opcode::Rep: run_loop(at); return s.end + 1;
       case Opcode::Break: break_out(b_.condition(true)); break;
       case Opcode::BreakC: break_out(evaluate(b_, shader_, s, registers)[0]); break;
       case Opcode::BreakP: break_out(condition(s.from[0])); break;
       case Opcode::Call: run_routine(shader_.labels.at(s.from[0].index)); break;
-      case Opcode::CallNz: branch(condition(s.from[1]), [&] { run_routine(shader_.labels.at(s.from[0].index)); }, [] {}); break;
+      case Opcode::CallNz:
+        branch(
+            condition(s.from[1]), [&] { run_routine(shader_.labels.at(s.from[0].index)); }, [] {});
+        break;
       case Opcode::TexKill: kill(s); break;
       default: return run_computation(at, end);
     }
@@ -62,7 +72,8 @@ class Translator {
 
   std::optional<Vec4> result_of(const Statement& s) {
     if (addresses_stage(s.opcode, shader_.version)) return textures_.evaluate_for_stage(s);
-    if (s.opcode == Opcode::Tex || s.opcode == Opcode::TexLdl || s.opcode == Opcode::TexLdd) return textures_.evaluate_texld(s);
+    if (s.opcode == Opcode::Tex || s.opcode == Opcode::TexLdl || s.opcode == Opcode::TexLdd)
+      return textures_.evaluate_texld(s);
     return evaluate(b_, shader_, s, registers);
   }
 
@@ -78,7 +89,8 @@ class Translator {
 
   void kill(const Statement& s) {
     const bool is_old = shader_.version < Version::V2_0;
-    const Vec4 v = is_old && s.to.file == File::Texture ? textures_.coordinates(s.to.index) : registers.at(s.to);
+    const Vec4 v =
+        is_old && s.to.file == File::Texture ? textures_.coordinates(s.to.index) : registers.at(s.to);
     const Vec4 allowed = s.predicate ? registers.read(*s.predicate) : splat(b_.condition(true));
     Value negative = b_.condition(false);
     for (size_t c = 0; c < 4; ++c)
@@ -129,8 +141,10 @@ class Translator {
 
   size_t run_if(size_t at, Value condition) {
     const size_t middle = shader_.statements[at].end;
-    const size_t end = shader_.statements[middle].opcode == Opcode::Else ? shader_.statements[middle].end : middle;
-    branch(condition, [&] { run(at + 1, middle); }, [&] { run(middle + 1, end); });
+    const size_t end =
+        shader_.statements[middle].opcode == Opcode::Else ? shader_.statements[middle].end : middle;
+    branch(
+        condition, [&] { run(at + 1, middle); }, [&] { run(middle + 1, end); });
     return end + 1;
   }
 
@@ -148,7 +162,8 @@ class Translator {
       ++found.statements;
       if (s.opcode == Opcode::Loop || s.opcode == Opcode::Rep) inner_end = std::max<size_t>(inner_end, s.end);
       found.has_loop |= inner_end > 0;
-      found.breaks |= at > inner_end && (s.opcode == Opcode::Break || s.opcode == Opcode::BreakC || s.opcode == Opcode::BreakP);
+      found.breaks |= at > inner_end &&
+                      (s.opcode == Opcode::Break || s.opcode == Opcode::BreakC || s.opcode == Opcode::BreakP);
       if (s.to.mask && s.opcode != Opcode::TexKill) found.written.insert(s.to);
       for (const Declaration& declaration : shader_.declarations)
         if (s.to.relative && declaration.name.file == s.to.file) found.written.insert(declaration.name);
@@ -174,12 +189,14 @@ class Translator {
     if (counts) registers.values[counter] = splat(b_.constant(static_cast<float>(control[1])));
     const auto turn = [&] {
       run(at + 1, s.end);
-      if (counts) registers.values[counter] = splat(registers.at(counter)[0] + static_cast<float>(control[2]));
+      if (counts)
+        registers.values[counter] = splat(registers.at(counter)[0] + static_cast<float>(control[2]));
     };
 
     // Unrolled, a short loop's indexed constants are plain uniforms.
     constexpr uint32_t kLongestUnrolled = 256;
-    if (!body.breaks && !body.has_loop && turns * body.statements <= std::min(kLongestUnrolled, unrolling_left_)) {
+    if (!body.breaks && !body.has_loop &&
+        turns * body.statements <= std::min(kLongestUnrolled, unrolling_left_)) {
       unrolling_left_ -= turns * body.statements;
       for (uint32_t i = 0; i < turns; ++i) turn();
     } else {
@@ -191,7 +208,9 @@ class Translator {
 
   template <class Turn>
   void run_with_variables(uint32_t turns, const Survey& body, const Turn& turn) {
-    const auto variables = [&](Register name) { return components<4>([&](size_t c) { return b_.variable(registers.at(name)[c]); }); };
+    const auto variables = [&](Register name) {
+      return components<4>([&](size_t c) { return b_.variable(registers.at(name)[c]); });
+    };
     const Value entering = executing();
     Exits start{.running = body.breaks ? b_.variable(entering) : entering};
     RegisterValues carried;
@@ -218,7 +237,8 @@ class Translator {
     }
     b_.end_loop(assignments, body.breaks ? start.running : Value{}, cost);
     for (const Register name : body.written)
-      registers.values[name] = body.breaks ? selected(start.running, carried[name], start.kept[name]) : carried[name];
+      registers.values[name] =
+          body.breaks ? selected(start.running, carried[name], start.kept[name]) : carried[name];
   }
 
   Builder& b_;
@@ -239,7 +259,8 @@ Vec4 output_default(Builder& b, Semantic semantic) {
 std::vector<Declaration> outputs_of(const Shader& shader) {
   std::vector<Declaration> outputs;
   if (shader.version >= Version::V3_0) {
-    std::ranges::copy_if(shader.declarations, std::back_inserter(outputs), [](const Declaration& d) { return d.name.file == File::Output; });
+    std::ranges::copy_if(shader.declarations, std::back_inserter(outputs),
+                         [](const Declaration& d) { return d.name.file == File::Output; });
     return outputs;
   }
   for (const Statement& s : shader.statements) {
@@ -264,10 +285,12 @@ VertexResult translate_vertex_shader(Builder& b, const Binding& binding, const E
   Translator translator(b, binding);
   RegisterValues& values = translator.registers.values;
   for (const Declaration& d : shader.declarations)
-    if (d.name.file == File::Input) values[d.name] = read_element(b, elements, d.semantic, b.constants(0, 0, 0, 0));
+    if (d.name.file == File::Input)
+      values[d.name] = read_element(b, elements, d.semantic, b.constants(0, 0, 0, 0));
   const std::vector<Declaration> outputs = outputs_of(shader);
   for (const Declaration& d : outputs)
-    merge(values.try_emplace(d.name, b.constants(0, 0, 0, 0)).first->second, d.mask, output_default(b, d.semantic));
+    merge(values.try_emplace(d.name, b.constants(0, 0, 0, 0)).first->second, d.mask,
+          output_default(b, d.semantic));
   translator.run_routine(0);
 
   VertexResult result;
@@ -288,8 +311,10 @@ PixelResult translate_pixel_shader(Builder& b, const Binding& binding, bool mult
   Translator translator(b, binding);
   RegisterValues& values = translator.registers.values;
   if (shader.version < Version::V3_0) {
-    for (uint16_t i = 0; i < 2; ++i) values[{File::Input, i}] = saturate(b.input({Usage::Colour, i}, multisampled));
-    for (uint16_t i = 0; i < kStages && shader.version >= Version::V1_4; ++i) values[{File::Texture, i}] = b.input({Usage::TexCoord, i});
+    for (uint16_t i = 0; i < 2; ++i)
+      values[{File::Input, i}] = saturate(b.input({Usage::Colour, i}, multisampled));
+    for (uint16_t i = 0; i < kStages && shader.version >= Version::V1_4; ++i)
+      values[{File::Texture, i}] = b.input({Usage::TexCoord, i});
   }
   for (const Declaration& d : shader.declarations) {
     if (d.name.file == File::Input && shader.version < Version::V3_0) continue;

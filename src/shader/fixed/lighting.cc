@@ -35,8 +35,10 @@ void add_light(Vec3& sum, Value amount, const Vec4& colour) {
 
 }  // namespace
 
-VertexColours light_vertex(Builder& b, const LightingKey& key, const EyeSpace& eye, const VertexColours& own) {
-  Vec3 ambient = xyz(uniform(b, kFixed.ambient_light)), diffuse = xyz(b.constants(0, 0, 0, 0)), specular = diffuse;
+VertexColours light_vertex(Builder& b, const LightingKey& key, const EyeSpace& eye,
+                           const VertexColours& own) {
+  Vec3 ambient = xyz(uniform(b, kFixed.ambient_light)), diffuse = xyz(b.constants(0, 0, 0, 0)),
+       specular = diffuse;
   const Vec3 from_viewer = key.local_viewer ? normalize(eye.position) : xyz(b.constants(0, 0, 1, 0));
   for (size_t i = 0; i < kLights && key.lights[i] != LightType::Off; ++i) {
     const FixedValues::Light& light = kFixed.lights[i];
@@ -45,9 +47,11 @@ VertexColours light_vertex(Builder& b, const LightingKey& key, const EyeSpace& e
     add_light(ambient, in.strength, uniform(b, light.ambient));
     add_light(diffuse, max(facing, 0.0F) * in.strength, uniform(b, light.diffuse));
 
-    const Value highlight = dot<3>(eye.normal, normalize(components<3>([&](size_t c) { return in.towards[c] - from_viewer[c]; })));
+    const Value highlight = dot<3>(
+        eye.normal, normalize(components<3>([&](size_t c) { return in.towards[c] - from_viewer[c]; })));
     const Value shine = pow(highlight, uniform(b, kFixed.power)) * in.strength;
-    add_light(specular, select(both(facing > 0.0F, highlight > 0.0F), shine, 0.0F), uniform(b, light.specular));
+    add_light(specular, select(both(facing > 0.0F, highlight > 0.0F), shine, 0.0F),
+              uniform(b, light.specular));
   }
 
   const auto material = [&](MaterialSource source, const Float4& member) {
@@ -57,7 +61,8 @@ VertexColours light_vertex(Builder& b, const LightingKey& key, const EyeSpace& e
   // Sums may be infinite, and must still vanish under a black material.
   const auto finite = [](Value light) { return min(light, 1e30F); };
   VertexColours lit{material(key.diffuse_source, kFixed.diffuse), own.specular};
-  const Vec4 emissive = material(key.emissive_source, kFixed.emissive), shade = material(key.ambient_source, kFixed.ambient);
+  const Vec4 emissive = material(key.emissive_source, kFixed.emissive),
+             shade = material(key.ambient_source, kFixed.ambient);
   const Vec4 gloss = material(key.specular_source, kFixed.specular);
   for (size_t c = 0; c < 3; ++c) {
     lit.diffuse[c] = mad(finite(diffuse[c]), lit.diffuse[c], mad(finite(ambient[c]), shade[c], emissive[c]));

@@ -16,10 +16,14 @@ void add_fog(Builder& b, const OutputKey& key, Vec4& colour) {
   }
   // In this order, NaN becomes 1.
   const Value share = max(min(factor, 1.0F), 0.0F);
-  for (size_t c = 0; c < 3; ++c) colour[c] = lerp(share, uniform(b, kFixed.fog_colour[c]), key.targets[0].is_float ? colour[c] : saturate(colour[c]));
+  for (size_t c = 0; c < 3; ++c)
+    colour[c] = lerp(share, uniform(b, kFixed.fog_colour[c]),
+                     key.targets[0].is_float ? colour[c] : saturate(colour[c]));
 }
 
-Value to_linear(Value v) { return select(v <= 0.04045F, v * (1 / 12.92F), pow(mad(v, 1 / 1.055F, 0.055F / 1.055F), 2.4F)); }
+Value to_linear(Value v) {
+  return select(v <= 0.04045F, v * (1 / 12.92F), pow(mad(v, 1 / 1.055F, 0.055F / 1.055F), 2.4F));
+}
 Value to_srgb(Value v) { return select(v <= 0.0031308F, v * 12.92F, mad(pow(v, 1 / 2.4F), 1.055F, -0.055F)); }
 
 struct Blender {
@@ -45,7 +49,8 @@ struct Blender {
   [[nodiscard]] Value blended(const Blend& blend, size_t c) const {
     if (blend.op == BlendOp::Min) return min(source[c], dest[c]);
     if (blend.op == BlendOp::Max) return max(source[c], dest[c]);
-    if (blend == Blend{BlendFactor::SrcAlpha, BlendFactor::InvSrcAlpha} && !target.is_float) return lerp(source[3], dest[c], source[c]);
+    if (blend == Blend{BlendFactor::SrcAlpha, BlendFactor::InvSrcAlpha} && !target.is_float)
+      return lerp(source[3], dest[c], source[c]);
     const Value added = source[c] * factor(blend.source, c), kept = dest[c] * factor(blend.dest, c);
     if (blend.op == BlendOp::Add) return added + kept;
     return blend.op == BlendOp::Subtract ? added - kept : kept - added;
@@ -62,7 +67,8 @@ void write_target(Builder& b, const OutputKey& key, uint32_t index, Vec4 colour)
     if (!target.has_alpha) dest[3] = b.constant(1);
     for (size_t c = 0; c < 3 && target.srgb; ++c) dest[c] = to_linear(dest[c]);
     const Blender blender{b, target, colour, dest};
-    colour = components<4>([&](size_t c) { return blender.blended(c == 3 ? key.alpha_blend : key.colour_blend, c); });
+    colour = components<4>(
+        [&](size_t c) { return blender.blended(c == 3 ? key.alpha_blend : key.colour_blend, c); });
   }
   for (size_t c = 0; c < 4; ++c) {
     if (c < 3 && target.srgb) colour[c] = to_srgb(colour[c]);
@@ -81,15 +87,18 @@ void build_output(Builder& b, const OutputKey& key, PixelResult& result) {
       b.effect(Op::Cover, 0, {saturate(colour[3])});
     } else if (key.alpha_test != Comparison::Always) {
       const Value reference = uniform(b, kFixed.alpha_reference);
-      const Value passes = key.targets[0].is_float ? compare(key.alpha_test, colour[3], reference / 255.0F)
-                                                   : compare(key.alpha_test, floor(mad(saturate(colour[3]), 255.0F, 0.5F)), reference);
+      const Value passes =
+          key.targets[0].is_float
+              ? compare(key.alpha_test, colour[3], reference / 255.0F)
+              : compare(key.alpha_test, floor(mad(saturate(colour[3]), 255.0F, 0.5F)), reference);
       b.effect(Op::Kill, 0, {negation(passes)});
     }
   }
   const auto drops = [](const Node& node) { return node.op == Op::Kill || node.op == Op::Cover; };
   if (result.depth || std::ranges::any_of(b.nodes(), drops)) b.effect(Op::TestDepth, 0, {result.depth});
   for (uint32_t index = 0; index < kTargets; ++index)
-    if (key.targets[index].channels && result.colours[index][0]) write_target(b, key, index, result.colours[index]);
+    if (key.targets[index].channels && result.colours[index][0])
+      write_target(b, key, index, result.colours[index]);
 }
 
 }  // namespace soft9::shader

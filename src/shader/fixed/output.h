@@ -6,8 +6,19 @@
 namespace soft9::shader {
 
 enum class BlendFactor : uint8_t {
-  Zero = 1, One, SrcColour, InvSrcColour, SrcAlpha, InvSrcAlpha, DestAlpha, InvDestAlpha, DestColour, InvDestColour,
-  SrcAlphaSat, Constant = 14, InvConstant,
+  Zero = 1,
+  One,
+  SrcColour,
+  InvSrcColour,
+  SrcAlpha,
+  InvSrcAlpha,
+  DestAlpha,
+  InvDestAlpha,
+  DestColour,
+  InvDestColour,
+  SrcAlphaSat,
+  Constant = 14,
+  InvConstant,
 };
 enum class BlendOp : uint8_t { Add = 1, Subtract, RevSubtract, Min, Max };
 

@@ -9,7 +9,8 @@ bool is_bump(StageOp op) { return op == StageOp::BumpEnvMap || op == StageOp::Bu
 
 class Cascade {
  public:
-  Cascade(Builder& b, const StagesKey& key, std::span<const SamplerKey> samplers) : b_(b), key_(key), samplers_(samplers) {}
+  Cascade(Builder& b, const StagesKey& key, std::span<const SamplerKey> samplers)
+      : b_(b), key_(key), samplers_(samplers) {}
 
   Vec4 run() {
     for (stage_ = 0; is_active(stage_); ++stage_) run_stage();
@@ -18,7 +19,9 @@ class Cascade {
   }
 
  private:
-  [[nodiscard]] bool is_active(size_t stage) const { return stage < kStages && key_.stages[stage].colour.op != StageOp::Disable; }
+  [[nodiscard]] bool is_active(size_t stage) const {
+    return stage < kStages && key_.stages[stage].colour.op != StageOp::Disable;
+  }
   [[nodiscard]] bool has_texture() const { return samplers_[stage_].shape != SamplerKey::Shape::Unbound; }
 
   Vec4 read_texture() {
@@ -38,7 +41,8 @@ class Cascade {
 
     Vec4 result = components<4>([&](size_t c) { return evaluate(stage.colour, c); });
     if (stage.colour.op != StageOp::DotProduct3) {
-      const bool lacks_texture = !has_texture() && (stage.alpha.reads_texture_argument() || stage.alpha.op == StageOp::BlendTextureAlpha ||
+      const bool lacks_texture = !has_texture() && (stage.alpha.reads_texture_argument() ||
+                                                    stage.alpha.op == StageOp::BlendTextureAlpha ||
                                                     stage.alpha.op == StageOp::BlendTextureAlphaPm);
       const bool passes_on = stage.alpha.op == StageOp::Disable || is_bump(stage.alpha.op) || lacks_texture;
       result[3] = passes_on ? current_[3] : evaluate(stage.alpha, 3);
@@ -49,7 +53,8 @@ class Cascade {
   Value current(size_t c) {
     if (stage_ == 0 || !has_texture()) return current_[c];
     const StagesKey::Stage& before = key_.stages[stage_ - 1];
-    return (c == 3 ? before.alpha : before.colour).op == StageOp::Premodulate ? current_[c] * texture_[c] : current_[c];
+    return (c == 3 ? before.alpha : before.colour).op == StageOp::Premodulate ? current_[c] * texture_[c]
+                                                                              : current_[c];
   }
 
   Value source(StageArgument::Source from, size_t c) {
@@ -96,7 +101,9 @@ class Cascade {
       case MultiplyAdd: return mad(x, y, argument(0, c));
       case Lerp: return lerp(argument(0, c), y, x);
       case DotProduct3: {
-        const auto biased = [&](size_t which) { return components<3>([&](size_t i) { return argument(which, i) - 0.5F; }); };
+        const auto biased = [&](size_t which) {
+          return components<3>([&](size_t i) { return argument(which, i) - 0.5F; });
+        };
         return dot<3>(biased(1), biased(2)) * 4.0F;
       }
       default: return x;
@@ -128,7 +135,8 @@ bool StageFunction::reads_texture_argument() const {
 
 Vec3 bumped(Builder& b, size_t stage, const Vec3& at, const Vec4& bump) {
   const Vec4 m = uniform(b, kFixed.stages[stage].bump_matrix);
-  return {mad(bump[1], m[2], mad(bump[0], m[0], at[0])), mad(bump[1], m[3], mad(bump[0], m[1], at[1])), at[2]};
+  return {mad(bump[1], m[2], mad(bump[0], m[0], at[0])), mad(bump[1], m[3], mad(bump[0], m[1], at[1])),
+          at[2]};
 }
 
 Vec4 with_luminance(Builder& b, size_t stage, const Vec4& texel, const Vec4& bump) {

@@ -6,10 +6,32 @@
 namespace soft9::shader {
 
 enum class StageOp : uint8_t {
-  Disable = 1, SelectArg1, SelectArg2, Modulate, Modulate2x, Modulate4x, Add, AddSigned, AddSigned2x, Subtract,
-  AddSmooth, BlendDiffuseAlpha, BlendTextureAlpha, BlendFactorAlpha, BlendTextureAlphaPm, BlendCurrentAlpha,
-  Premodulate, ModulateAlphaAddColour, ModulateColourAddAlpha, ModulateInvAlphaAddColour,
-  ModulateInvColourAddAlpha, BumpEnvMap, BumpEnvMapLuminance, DotProduct3, MultiplyAdd, Lerp,
+  Disable = 1,
+  SelectArg1,
+  SelectArg2,
+  Modulate,
+  Modulate2x,
+  Modulate4x,
+  Add,
+  AddSigned,
+  AddSigned2x,
+  Subtract,
+  AddSmooth,
+  BlendDiffuseAlpha,
+  BlendTextureAlpha,
+  BlendFactorAlpha,
+  BlendTextureAlphaPm,
+  BlendCurrentAlpha,
+  Premodulate,
+  ModulateAlphaAddColour,
+  ModulateColourAddAlpha,
+  ModulateInvAlphaAddColour,
+  ModulateInvColourAddAlpha,
+  BumpEnvMap,
+  BumpEnvMapLuminance,
+  DotProduct3,
+  MultiplyAdd,
+  Lerp,
 };
 
 struct StageArgument {

@@ -1,4 +1,5 @@
-// The numbers that fixed function works with. Programs read them as uniforms, so changing one compiles nothing.
+// The numbers that fixed function works with. Programs read them as uniforms, so changing one compiles
+// nothing.
 #pragma once
 
 #include "shader/math.h"
@@ -34,7 +35,7 @@ struct FixedValues {
   std::array<Light, kLights> lights;
   Float4 diffuse, ambient, specular, emissive, ambient_light;
   Float4 last_matrix;  // that the table for indexed blending has, which stands for all beyond it
-  Float4 point;  // the size, and the three scales
+  Float4 point;        // the size, and the three scales
   float power, tween, viewport_height, alpha_reference;
 
   std::array<Stage, kStages> stages;

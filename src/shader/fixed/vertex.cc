@@ -7,7 +7,8 @@ namespace {
 
 class FixedVertex {
  public:
-  FixedVertex(Builder& b, const FixedVertexKey& key, const ElementsKey& elements) : b_(b), key_(key), elements_(elements) {}
+  FixedVertex(Builder& b, const FixedVertexKey& key, const ElementsKey& elements)
+      : b_(b), key_(key), elements_(elements) {}
 
   VertexResult untransformed() {
     transform();
@@ -25,13 +26,15 @@ class FixedVertex {
     if (key_.by_semantic) {
       for (size_t usage = 0; usage < elements_.components.size(); ++usage)
         for (int index = 0; index < 16; ++index)
-          if (const Semantic s(static_cast<Usage>(usage), index); elements_.of(s)) out_.outputs[s] = element(s);
+          if (const Semantic s(static_cast<Usage>(usage), index); elements_.of(s))
+            out_.outputs[s] = element(s);
       out_.outputs.try_emplace(kDiffuse, zero_);
     } else {
       out_.outputs[kDiffuse] = saturate(colours().diffuse);
       out_.outputs[kSpecular] = saturate(colours().specular);
       out_.outputs[Usage::Fog] = splat(colours().specular[3]);
-      for (int stage = 0; stage < kStages; ++stage) out_.outputs[{Usage::TexCoord, stage}] = plain_coordinates(stage);
+      for (int stage = 0; stage < kStages; ++stage)
+        out_.outputs[{Usage::TexCoord, stage}] = plain_coordinates(stage);
     }
     out_.outputs[Usage::Position] = element(Usage::PositionT);
     out_.outputs[Usage::PointSize] = splat(point_size());
@@ -56,7 +59,9 @@ class FixedVertex {
   Vec4 to_eye(size_t nth, size_t row) {
     constexpr float kRows = sizeof(FixedValues::ToEye) / sizeof(Float4);
     if (key_.indexed)
-      return b_.read(Op::Lookup, 0, {mad(min(element(Usage::BlendIndices)[nth], uniform(b_, kFixed.last_matrix[0])), kRows, static_cast<float>(row))});
+      return b_.read(Op::Lookup, 0,
+                     {mad(min(element(Usage::BlendIndices)[nth], uniform(b_, kFixed.last_matrix[0])), kRows,
+                          static_cast<float>(row))});
     return uniform(b_, row < 4 ? kFixed.to_eye[nth].position[row] : kFixed.to_eye[nth].normal[row - 4]);
   }
 
@@ -73,15 +78,18 @@ class FixedVertex {
       const Value weight = nth + 1 == count ? rest : element(Usage::BlendWeight)[nth];
       rest = rest - weight;
       for (size_t c = 0; c < 4; ++c) in_eye[c] = mad(dot<4>(position, to_eye(nth, c)), weight, in_eye[c]);
-      for (size_t c = 0; c < 3; ++c) eye_.normal[c] = mad(dot<3>(normal, to_eye(nth, 4 + c)), weight, eye_.normal[c]);
+      for (size_t c = 0; c < 3; ++c)
+        eye_.normal[c] = mad(dot<3>(normal, to_eye(nth, 4 + c)), weight, eye_.normal[c]);
     }
     eye_.position = xyz(in_eye);
     if (key_.normalizes) eye_.normal = normalize(eye_.normal);
 
     // One matrix, as a vertex shader would have: programs mix the two, and need equal depths.
     const bool blends = key_.matrices > 0;
-    out_.outputs[Usage::Position] = blends ? transformed(b_, in_eye, kFixed.projection) : transformed(b_, position, kFixed.to_clip);
-    out_.clipped_position = blends ? transformed(b_, in_eye, kFixed.from_eye) : transformed(b_, position, kFixed.world);
+    out_.outputs[Usage::Position] =
+        blends ? transformed(b_, in_eye, kFixed.projection) : transformed(b_, position, kFixed.to_clip);
+    out_.clipped_position =
+        blends ? transformed(b_, in_eye, kFixed.from_eye) : transformed(b_, position, kFixed.world);
   }
 
   Value distance() { return sqrt(dot<3>(eye_.position, eye_.position)); }
@@ -102,7 +110,8 @@ class FixedVertex {
   }
 
   Vec3 reflection() {
-    const Vec3 incoming = key_.lighting.local_viewer ? normalize(eye_.position) : xyz(b_.constants(0, 0, 1, 0));
+    const Vec3 incoming =
+        key_.lighting.local_viewer ? normalize(eye_.position) : xyz(b_.constants(0, 0, 1, 0));
     const Value along = dot<3>(incoming, eye_.normal) * -2.0F;
     return components<3>([&](size_t c) { return mad(eye_.normal[c], along, incoming[c]); });
   }
