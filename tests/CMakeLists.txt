@@ -87,7 +87,7 @@ set_target_properties(unit_tests PROPERTIES UNITY_BUILD ON)
 target_compile_options(unit_tests PRIVATE -O1)
 
 if(CMAKE_CXX_FLAGS MATCHES "sanitize=thread")
-  soft9_add_test(queue_tests api/queue_test.cc unit/work_queue_test.cc)
+  soft9_add_test(queue_tests api/queue_test.cc draw/geometry_test.cc draw/query_test.cc draw/threads_test.cc unit/work_queue_test.cc)
   target_link_libraries(queue_tests PRIVATE api_support soft9_static)
   target_include_directories(queue_tests PRIVATE ../src)
 elseif(NOT CMAKE_CROSSCOMPILING)

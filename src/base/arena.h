@@ -16,6 +16,7 @@ class Arena {
   template <class T>
   std::span<T> take(size_t count) {
     static_assert(std::is_trivially_destructible_v<T> && alignof(T) <= kAlignment);
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): T may be a pointer
     return {reinterpret_cast<T*>(take_bytes(round_up(count * sizeof(T), kAlignment))), count};
   }
 

@@ -165,7 +165,7 @@ template <Samples kSamples, YuvOutput kOutput>
 YuvKernel by_reach([[maybe_unused]] const YuvFilters& filters) {
   constexpr bool kCommon =
       kOutput == YuvOutput::Bytes || (kOutput == YuvOutput::TenBits && kSamples == Samples::Words);
-  if constexpr (kCommon && HWY_TARGET != HWY_EMU128) {
+  if constexpr (kCommon && !kPortable) {
     const std::pair reaches(reach_of(filters.luma.taps), reach_of(filters.chroma.taps));
     if (reaches == std::pair(Reach::Single, Reach::Single)) return scale_as<kSamples, kOutput, Reach::Single>;
     if (reaches == std::pair(Reach::Double, Reach::Double)) return scale_as<kSamples, kOutput, Reach::Double>;

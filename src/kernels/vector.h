@@ -50,6 +50,12 @@ namespace soft9::SOFT9_ISA {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
+#ifdef HWY_COMPILE_ONLY_EMU128
+inline constexpr bool kPortable = true;
+#else
+inline constexpr bool kPortable = false;
+#endif
+
 inline constexpr size_t kVector = SOFT9_VECTOR_BYTES;
 inline constexpr size_t kBlocks = kVector / 16;  // most byte shuffles stay within one
 inline constexpr size_t kLanes16 = kVector / 2;

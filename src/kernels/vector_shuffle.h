@@ -9,7 +9,7 @@ namespace soft9::SOFT9_ISA {
 enum class Reach { Single, Double, Any };
 
 inline Reach reach_of(const Shuffle& table) {
-  if (HWY_TARGET == HWY_EMU128) return Reach::Any;  // the portable kernels are built for size
+  if (kPortable) return Reach::Any;  // the portable kernels are built for size
   if (table.passes == 1) return table.double_window ? Reach::Double : Reach::Single;
   return table.passes == 2 && kVector < 64 ? Reach::Double : Reach::Any;
 }
@@ -113,7 +113,7 @@ class Picker {
 // Calls body with the table's reach as a constant.
 template <class Body>
 HWY_INLINE void with_reach(Reach reach, const Body& body) {
-  if constexpr (HWY_TARGET != HWY_EMU128) {
+  if constexpr (!kPortable) {
     if (reach == Reach::Single) return body(std::integral_constant<Reach, Reach::Single>());
     if (reach == Reach::Double) return body(std::integral_constant<Reach, Reach::Double>());
   }

@@ -78,7 +78,8 @@ std::optional<TintedTexture> as_tinted_texture(const shader::Builder& b, const s
     return std::nullopt;
   const bool needs_alpha = target.has_alpha || out.source[0].by_alpha || out.dest[0].by_alpha;
   ProductMatcher matcher(b, lowered, out);
-  for (uint8_t c = 0; c < (needs_alpha ? 4 : 3); ++c)
+  const uint8_t channels = needs_alpha ? 4 : 3;
+  for (uint8_t c = 0; c < channels; ++c)
     if (!matcher.matches(result.colours[0][c].id, c)) return std::nullopt;
   if (lowered.program.samplers.size() != (out.coordinates ? 1 : 0)) return std::nullopt;
   return out;

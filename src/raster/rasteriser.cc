@@ -19,7 +19,7 @@ void start_from_farthest(Corners& corners) {
   constexpr float kHarmlessRatio = 16;
   if (corners[0].inverse_w > kHarmlessRatio * std::min(corners[1].inverse_w, corners[2].inverse_w))
       [[unlikely]]
-    std::ranges::rotate(corners, std::ranges::min_element(corners, {}, &Corner::inverse_w));
+    std::rotate(corners.begin(), std::ranges::min_element(corners, {}, &Corner::inverse_w), corners.end());
 }
 
 }  // namespace
@@ -168,7 +168,7 @@ void Rasteriser::clipped_triangle(const Heads& heads) {
   const Corners original = corners_of(heads);
   const Rect whole = area_;
   for (size_t last = 2; last < polygon.count; ++last) {
-    const std::array parts{&polygon.vertices[0], &polygon.vertices[last - 1], &polygon.vertices[last]};
+    const std::array parts{&polygon.vertices.front(), &polygon.vertices[last - 1], &polygon.vertices[last]};
     const Point a = parts[0]->corner.at, b = parts[1]->corner.at, c = parts[2]->corner.at;
     area_ = intersection(whole, pixels_in(extent_of(a, b, c), sample_reach(pipeline_->raster)));
     if (area_.empty() || (winding(a, b, c) < 0) != is_back_) continue;  // snapping can turn a sliver over

@@ -37,7 +37,7 @@ struct Semantic {
 
   constexpr Semantic() = default;
   constexpr Semantic(Usage kind, int number = 0) : usage(kind), index(static_cast<uint8_t>(number)) {}
-  friend constexpr auto operator<=>(Semantic, Semantic) = default;
+  friend constexpr auto operator<=>(Semantic, Semantic) = default;  // NOLINT(modernize-use-nullptr)
 };
 inline constexpr Semantic kDiffuse{Usage::Colour, 0}, kSpecular{Usage::Colour, 1};
 

@@ -104,7 +104,8 @@ HWY_INLINE Quad* queue_samples(const Coverage& coverage, std::span<const Covered
   const std::array<Edge, 3> edges = coverage.edges;
   const I32 in_block[3] = {edge_in_block(edges[0]), edge_in_block(edges[1]), edge_in_block(edges[2])};
   const uint32_t primitive = f.next_primitive, sample_mask = state.sample_mask;
-  for (const auto [x, y, pixels] : blocks) {
+  for (const CoveredBlock block : blocks) {
+    const int x = block.x, y = block.y;
     I32 moved[3] = {};
     unrolled<3>([&](auto i) SOFT9_LAMBDA {
       moved[i] = in_block[i] + ints(edges[i].a * (x - first.x) + edges[i].b * (y - first.y));
@@ -113,7 +114,7 @@ HWY_INLINE Quad* queue_samples(const Coverage& coverage, std::span<const Covered
     for (int s = samples; s-- > 0;) {
       const auto value = [&](size_t i) SOFT9_LAMBDA { return moved[i] + ints(at_first[s][i]); };
       const uint32_t inside =
-          sample_mask >> s & 1 ? pixels & ~bits_of((value(0) | value(1) | value(2)) < ints(0)) : 0;
+          sample_mask >> s & 1 ? block.pixels & ~bits_of((value(0) | value(1) | value(2)) < ints(0)) : 0;
       masks = hn::ShiftLeft<4>(masks) | by_quad(test(Point{x, y}, s, inside, positions[s]));
     }
     out = queue_quads({x, y}, masks, primitive, out);

@@ -125,24 +125,24 @@ struct Fragments {
   const Attachments& attachments;
   const PixelState* state = nullptr;
   uint64_t visible = 0;  // samples that have passed every test
-  bool counts = false;
-
-  alignas(kCacheLine) std::array<Quad, kEnoughQuads + kTile.area() / 4 + 4> queue;
   size_t queued = 0;
   uint32_t next_primitive = 0;
+  bool counts = false;
+
+  // While the program runs.
+  bool in_blocks = false;  // each vector's quads lie side by side, wholly covered
+  Quad* quads = nullptr;
+  Range samples;  // that LoadTarget and StoreTarget are for
+  // Of the second and the third corner: at centres, and at centroids.
+  std::array<std::array<Lanes<float>, 2>, 2> shares;
+  Lanes<float> w;
+  std::array<Quad, kQuads> short_batch;
+
+  std::array<Quad, kEnoughQuads + kTile.area() / 4 + 4> queue;
   std::array<Interpolants, kPrimitives> primitives;
   std::array<std::array<std::array<float, kMostVaryings>, 3>, kPrimitives> varyings;
   std::array<CoveredBlock, kTile.area() / 4 + 1> blocks;
   std::array<uint32_t, kTile.area() / 4> taken{};  // for each quad of the tile, some samples; 0 between uses
-
-  // While the program runs.
-  Quad* quads = nullptr;
-  bool in_blocks = false;  // each vector's quads lie side by side, wholly covered
-  alignas(kCacheLine) std::array<Quad, kQuads> short_batch;
-  Range samples;  // that LoadTarget and StoreTarget are for
-  std::array<std::array<Lanes<float>, 2>, 2>
-      shares;  // of the second and third corner: at centres, at centroids
-  Lanes<float> w;
 };
 
 // For the 2D routes: a primitive whose colour is its texture's, if it has one, times a tint.

@@ -129,7 +129,7 @@ enum class File : uint8_t {
 struct Register {
   File file{};
   uint16_t index = 0;
-  friend constexpr auto operator<=>(Register, Register) = default;
+  friend constexpr auto operator<=>(Register, Register) = default;  // NOLINT(modernize-use-nullptr)
 };
 
 enum class Modifier : uint8_t {

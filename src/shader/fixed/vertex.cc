@@ -57,7 +57,7 @@ class FixedVertex {
 
   // Row `row` of the FixedValues::ToEye that has the nth weight.
   Vec4 to_eye(size_t nth, size_t row) {
-    constexpr float kRows = sizeof(FixedValues::ToEye) / sizeof(Float4);
+    constexpr float kRows = sizeof(FixedValues::ToEye) / float{sizeof(Float4)};
     if (key_.indexed)
       return b_.read(Op::Lookup, 0,
                      {mad(min(element(Usage::BlendIndices)[nth], uniform(b_, kFixed.last_matrix[0])), kRows,
@@ -92,7 +92,7 @@ class FixedVertex {
         blends ? transformed(b_, in_eye, kFixed.from_eye) : transformed(b_, position, kFixed.world);
   }
 
-  Value distance() { return sqrt(dot<3>(eye_.position, eye_.position)); }
+  [[nodiscard]] Value distance() const { return sqrt(dot<3>(eye_.position, eye_.position)); }
 
   Value fog() {
     if (key_.fog == FogMode::None) return colours().specular[3];
