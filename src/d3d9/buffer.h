@@ -1,4 +1,5 @@
-// Vertex and index buffers. A draw copies what it needs of them before it returns, so no lock ever has to wait.
+// Vertex and index buffers. A draw copies what it needs of them before it returns, so no lock ever has to
+// wait.
 #pragma once
 
 #include <span>

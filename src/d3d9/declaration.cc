@@ -8,7 +8,8 @@ constexpr D3DVERTEXELEMENT9 kEnd = D3DDECL_END();
 // By D3DDECLTYPE.
 constexpr uint8_t kTypeBytes[] = {4, 8, 12, 16, 4, 4, 4, 8, 4, 4, 8, 4, 8, 4, 4, 4, 8};
 constexpr uint8_t kTypeComponents[] = {1, 2, 3, 4, 4, 4, 2, 4, 4, 2, 4, 2, 4, 3, 3, 2, 4};
-static_assert(std::size(kTypeBytes) == D3DDECLTYPE_UNUSED && std::size(kTypeComponents) == D3DDECLTYPE_UNUSED);
+static_assert(std::size(kTypeBytes) == D3DDECLTYPE_UNUSED &&
+              std::size(kTypeComponents) == D3DDECLTYPE_UNUSED);
 
 }  // namespace
 
@@ -31,7 +32,8 @@ VertexDeclaration::VertexDeclaration(Parent& parent, const D3DVERTEXELEMENT9* el
     require(e->Stream < kStreams, rule::kBadDeclaration, "element ", e - elements);
     append(*e);
   }
-  if (elements_.size() != 1 || elements->Stream != 0 || elements->Offset != 0 || elements->UsageIndex != 0) return;
+  if (elements_.size() != 1 || elements->Stream != 0 || elements->Offset != 0 || elements->UsageIndex != 0)
+    return;
   if (elements->Usage == D3DDECLUSAGE_POSITION && elements->Type == D3DDECLTYPE_FLOAT3) fvf_ = D3DFVF_XYZ;
   if (elements->Usage == D3DDECLUSAGE_POSITIONT && elements->Type == D3DDECLTYPE_FLOAT4) fvf_ = D3DFVF_XYZRHW;
 }
@@ -40,7 +42,7 @@ VertexDeclaration::VertexDeclaration(Parent& parent, DWORD fvf) : ChildShell(par
   WORD offset = 0;
   const auto add = [&](DWORD type, D3DDECLUSAGE usage, DWORD index = 0) {
     append({0, offset, static_cast<BYTE>(type), D3DDECLMETHOD_DEFAULT, static_cast<BYTE>(usage),
-                         static_cast<BYTE>(index)});
+            static_cast<BYTE>(index)});
     offset += kTypeBytes[type];
   };
 
@@ -72,7 +74,8 @@ VertexDeclaration::VertexDeclaration(Parent& parent, DWORD fvf) : ChildShell(par
 
 const D3DVERTEXELEMENT9* VertexDeclaration::find(shader::Semantic semantic) const {
   for (const D3DVERTEXELEMENT9& element : elements_)
-    if (element.Usage == static_cast<BYTE>(semantic.usage) && element.UsageIndex == semantic.index) return &element;
+    if (element.Usage == static_cast<BYTE>(semantic.usage) && element.UsageIndex == semantic.index)
+      return &element;
   return nullptr;
 }
 

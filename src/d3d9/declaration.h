@@ -24,7 +24,9 @@ class VertexDeclaration final : public ChildShell<IDirect3DVertexDeclaration9> {
   [[nodiscard]] const shader::ElementsKey& key() const { return key_; }
   [[nodiscard]] const D3DVERTEXELEMENT9* find(shader::Semantic semantic) const;
   [[nodiscard]] bool is_pretransformed() const { return key_.of(shader::Usage::PositionT) > 0; }
-  [[nodiscard]] const D3DVERTEXELEMENT9* position() const { return find(is_pretransformed() ? shader::Usage::PositionT : shader::Usage::Position); }
+  [[nodiscard]] const D3DVERTEXELEMENT9* position() const {
+    return find(is_pretransformed() ? shader::Usage::PositionT : shader::Usage::Position);
+  }
 
   HRESULT WINAPI GetDeclaration(D3DVERTEXELEMENT9* out, UINT* count) noexcept override;
 

@@ -180,7 +180,8 @@ HRESULT Device::GetCreationParameters(D3DDEVICE_CREATION_PARAMETERS* out) noexce
 
 HRESULT Device::CreateQuery(D3DQUERYTYPE type, IDirect3DQuery9** out) noexcept {
   return call([&] {
-    // Without an output, the program only asks whether the type is offered. A failure leaves the output alone.
+    // Without an output, the program only asks whether the type is offered. A failure leaves the output
+    // alone.
     Answer offered;
     if (!offers_query(type)) offered = no(rule::kUnsupported, "query type ", static_cast<DWORD>(type));
     if (!out) return offered;

@@ -57,8 +57,9 @@ class Device final : public Shell<IDirect3DDevice9Ex, Root> {
                                D3DPOOL pool, IDirect3DTexture9** out, HANDLE* shared) noexcept override;
   HRESULT WINAPI CreateCubeTexture(UINT edge, UINT levels, DWORD usage, D3DFORMAT format, D3DPOOL pool,
                                    IDirect3DCubeTexture9** out, HANDLE* shared) noexcept override;
-  HRESULT WINAPI CreateVolumeTexture(UINT width, UINT height, UINT depth, UINT levels, DWORD usage, D3DFORMAT format, D3DPOOL pool,
-                                     IDirect3DVolumeTexture9** out, HANDLE* shared) noexcept override;
+  HRESULT WINAPI CreateVolumeTexture(UINT width, UINT height, UINT depth, UINT levels, DWORD usage,
+                                     D3DFORMAT format, D3DPOOL pool, IDirect3DVolumeTexture9** out,
+                                     HANDLE* shared) noexcept override;
   HRESULT WINAPI CreateVertexBuffer(UINT length, DWORD usage, DWORD fvf, D3DPOOL pool,
                                     IDirect3DVertexBuffer9** out, HANDLE* shared) noexcept override;
   HRESULT WINAPI CreateIndexBuffer(UINT length, DWORD usage, D3DFORMAT format, D3DPOOL pool,
@@ -224,7 +225,8 @@ class Device final : public Shell<IDirect3DDevice9Ex, Root> {
   void end(std::unique_ptr<FullScreen> full_screen);
   void cover_render_target();  // with the viewport and the scissor rectangle
 
-  // Says whether the call may go on. A mistake that Windows lets pass is refused only by the stricter profiles.
+  // Says whether the call may go on. A mistake that Windows lets pass is refused only by the stricter
+  // profiles.
   template <class... Values>
   bool tolerate(bool condition, const Rule& rule, const Values&... values) const {
     require(condition || engine_.driver().profile.forgives_mistakes, rule, values...);
@@ -238,14 +240,18 @@ class Device final : public Shell<IDirect3DDevice9Ex, Root> {
 
   [[nodiscard]] bool may_process_in_software() const;
   [[nodiscard]] int shader_model(shader::Kind kind) const;
-  void check_constants(shader::Kind kind, ConstantType type, UINT first, UINT count, const void* values) const;
+  void check_constants(shader::Kind kind, ConstantType type, UINT first, UINT count,
+                       const void* values) const;
   template <ConstantType kType>
-  HRESULT set_constants(shader::Kind kind, UINT first, const void* values, UINT count, const char* method = __builtin_FUNCTION()) noexcept;
+  HRESULT set_constants(shader::Kind kind, UINT first, const void* values, UINT count,
+                        const char* method = __builtin_FUNCTION()) noexcept;
   template <ConstantType kType>
-  HRESULT get_constants(shader::Kind kind, UINT first, void* values, UINT count, const char* method = __builtin_FUNCTION()) noexcept;
+  HRESULT get_constants(shader::Kind kind, UINT first, void* values, UINT count,
+                        const char* method = __builtin_FUNCTION()) noexcept;
 
   [[nodiscard]] bool lacks_software_for_shader(const VertexDeclaration& layout) const;
-  void translate(const VertexDeclaration& layout, Topology topology, std::span<const shader::Semantic> processed = {});
+  void translate(const VertexDeclaration& layout, Topology topology,
+                 std::span<const shader::Semantic> processed = {});
   [[nodiscard]] StreamSource bound_stream(size_t index) const;
   // With `own`, that is stream 0 and there are no others.
   void draw(VertexOrder order, const std::optional<StreamSource>& own, const char* method);

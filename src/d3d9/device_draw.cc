@@ -45,13 +45,14 @@ std::pair<int64_t, int64_t> vertex_range(const VertexOrder& order) {
   return {order.first + lowest, order.first + highest};
 }
 
-void require_inside_streams(const VertexOrder& order, std::span<const DrawTranslator::StreamUse> uses, std::span<const StreamSource> sources) {
+void require_inside_streams(const VertexOrder& order, std::span<const DrawTranslator::StreamUse> uses,
+                            std::span<const StreamSource> sources) {
   const auto [lowest, highest] = vertex_range(order);
   for (size_t i = 0; i < uses.size(); ++i) {
     const auto& [data, stride, frequency] = sources[i];
     if (data.empty() || frequency & D3DSTREAMSOURCE_INSTANCEDATA) continue;
-    require(lowest >= 0 && std::min<int64_t>(highest, INT32_MAX) * stride + uses[i].end <= std::ssize(data), rule::kPastBuffer, "vertices ", lowest, " to ", highest,
-            " of stream ", uses[i].stream);
+    require(lowest >= 0 && std::min<int64_t>(highest, INT32_MAX) * stride + uses[i].end <= std::ssize(data),
+            rule::kPastBuffer, "vertices ", lowest, " to ", highest, " of stream ", uses[i].stream);
   }
 }
 
@@ -64,11 +65,14 @@ bool Device::lacks_software_for_shader(const VertexDeclaration& layout) const {
   return code.needs_software || static_cast<int>(code.version) >> 4 > shader_model_;
 }
 
-void Device::translate(const VertexDeclaration& layout, Topology topology, std::span<const shader::Semantic> processed) {
-  if (const uint32_t changes = parent_.lod_changes; std::exchange(lod_changes_seen_, changes) != changes) state_.touch(Changes::kPipeline);
+void Device::translate(const VertexDeclaration& layout, Topology topology,
+                       std::span<const shader::Semantic> processed) {
+  if (const uint32_t changes = parent_.lod_changes; std::exchange(lod_changes_seen_, changes) != changes)
+    state_.touch(Changes::kPipeline);
   const auto palette = palettes_.find(current_palette_);
   translator_.update(state_.current(), state_.take_changes(), scene_,
-                     {.declaration = &layout, .is_points = topology == Topology::Points,
+                     {.declaration = &layout,
+                      .is_points = topology == Topology::Points,
                       .skips_vertex_shader = processed.empty() && lacks_software_for_shader(layout),
                       .processed = processed,
                       .palette = palette == palettes_.end() ? nullptr : &palette->second,
@@ -78,18 +82,21 @@ void Device::translate(const VertexDeclaration& layout, Topology topology, std::
 StreamSource Device::bound_stream(size_t index) const {
   const auto& [bound, offset, stride] = state_.current().streams[index];
   const Pin<VertexBuffer>& buffer = bound ? bound : drawn_from_[index];
-  return {buffer ? after(buffer->bytes(), offset) : std::span<const uint8_t>(), stride, state_.current().frequencies[index]};
+  return {buffer ? after(buffer->bytes(), offset) : std::span<const uint8_t>(), stride,
+          state_.current().frequencies[index]};
 }
 
 void Device::draw(VertexOrder order, const std::optional<StreamSource>& own, const char* method) {
   if (!scene_.targets[0] || order.primitives == 0) return;  // a failed Reset leaves no target
   const State& state = state_.current();
   require(static_cast<bool>(state.declaration), rule::kNoVertices, "no FVF or declaration is set");
-  require(!lacks_software_for_shader(*state.declaration.get()) || std::exchange(has_refused_shader_, true), rule::kNeedsSoftware);
+  require(!lacks_software_for_shader(*state.declaration.get()) || std::exchange(has_refused_shader_, true),
+          rule::kNeedsSoftware);
   if (creation_.DeviceType == D3DDEVTYPE_NULLREF) return;
   if (order.index_bytes) {
     const uint64_t indexed = primitives_in(order.topology, order.indices.size() / order.index_bytes);
-    if (!tolerate(order.primitives <= indexed, rule::kPastBuffer, "indices for ", indexed, " primitives")) order.primitives = static_cast<uint32_t>(indexed);
+    if (!tolerate(order.primitives <= indexed, rule::kPastBuffer, "indices for ", indexed, " primitives"))
+      order.primitives = static_cast<uint32_t>(indexed);
   }
 
   const auto source_of = [&](size_t stream) {
@@ -97,7 +104,8 @@ void Device::draw(VertexOrder order, const std::optional<StreamSource>& own, con
     return stream == 0 ? *own : StreamSource{};
   };
   const D3DVERTEXELEMENT9* const position = state.declaration->position();
-  const bool is_placed = position ? !source_of(position->Stream).data.empty() : static_cast<bool>(state.vertex.object);
+  const bool is_placed =
+      position ? !source_of(position->Stream).data.empty() : static_cast<bool>(state.vertex.object);
   if (!tolerate(is_placed, rule::kNoVertices, "no position") || order.primitives == 0) return;
   if (position && !own && scene_.open && engine_.driver().profile.forgives_mistakes) {
     const Pin<VertexBuffer>& buffer = state.streams[position->Stream].buffer;
@@ -106,10 +114,13 @@ void Device::draw(VertexOrder order, const std::optional<StreamSource>& own, con
 
   translate(*state.declaration.get(), order.topology);
   std::array<StreamSource, kStreams> sources;
-  std::ranges::transform(translator_.streams(), sources.begin(), source_of, &DrawTranslator::StreamUse::stream);
-  if (!engine_.driver().profile.forgives_mistakes) require_inside_streams(order, translator_.streams(), sources);
+  std::ranges::transform(translator_.streams(), sources.begin(), source_of,
+                         &DrawTranslator::StreamUse::stream);
+  if (!engine_.driver().profile.forgives_mistakes)
+    require_inside_streams(order, translator_.streams(), sources);
   const DrawCall call = translator_.call(state, order, sources, software_vertices_);
-  require(uint64_t{order.primitives} * call.order.instances <= kMostInstancedPrimitives, rule::kBadArgument, call.order.instances, " instances");
+  require(uint64_t{order.primitives} * call.order.instances <= kMostInstancedPrimitives, rule::kBadArgument,
+          call.order.instances, " instances");
   soft9::draw(engine_, translator_.draw_setup(), call);
   if (!translator_.ignored().empty()) record_refusal(method, rule::kDrawIgnores, translator_.ignored());
 }
@@ -143,7 +154,9 @@ HRESULT Device::DrawPrimitiveUP(D3DPRIMITIVETYPE type, UINT count, const void* v
   return call([&] {
     unbind_for_own_vertices(false);
     const VertexOrder order = order_of(type, count);
-    if (count > 0) draw(order, StreamSource{callers_memory(vertices, vertices_for(order.topology, count), stride), stride}, "DrawPrimitiveUP");
+    if (count > 0)
+      draw(order, StreamSource{callers_memory(vertices, vertices_for(order.topology, count), stride), stride},
+           "DrawPrimitiveUP");
   });
 }
 
@@ -156,7 +169,8 @@ HRESULT Device::DrawIndexedPrimitiveUP(D3DPRIMITIVETYPE type, UINT lowest_index,
     if (order.primitives == 0) return;
     order.index_bytes = index_bytes(index_format);
     order.indices = callers_memory(indices, vertices_for(order.topology, count), order.index_bytes);
-    draw(order, StreamSource{callers_memory(vertices, uint64_t{lowest_index} + vertex_count, stride), stride}, "DrawIndexedPrimitiveUP");
+    draw(order, StreamSource{callers_memory(vertices, uint64_t{lowest_index} + vertex_count, stride), stride},
+         "DrawIndexedPrimitiveUP");
   });
 }
 
@@ -166,20 +180,27 @@ HRESULT Device::ProcessVertices(UINT first, UINT first_written, UINT count, IDir
     const State& state = state_.current();
     const VertexBuffer& dst = required(own<VertexBuffer>(parent_, buffer));
     require(state.declaration && scene_.targets[0], rule::kNoVertices, "no FVF or declaration is set");
-    const Pin<VertexDeclaration> layout = declaration ? Pin(own<VertexDeclaration>(parent_, declaration)) : make_child<VertexDeclaration>(parent_, dst.desc().FVF);
-    const VertexWriter writer(*layout.get(), state.vertex.object || !(flags & D3DPV_DONOTCOPYDATA), state.render[D3DRS_FOGENABLE] != FALSE);
-    require((uint64_t{first_written} + count) * writer.stride() <= dst.bytes().size(), rule::kPastBuffer, count, " vertices from ", first_written);
+    const Pin<VertexDeclaration> layout = declaration
+                                              ? Pin(own<VertexDeclaration>(parent_, declaration))
+                                              : make_child<VertexDeclaration>(parent_, dst.desc().FVF);
+    const VertexWriter writer(*layout.get(), state.vertex.object || !(flags & D3DPV_DONOTCOPYDATA),
+                              state.render[D3DRS_FOGENABLE] != FALSE);
+    require((uint64_t{first_written} + count) * writer.stride() <= dst.bytes().size(), rule::kPastBuffer,
+            count, " vertices from ", first_written);
     if (count == 0) return;
 
     translate(*state.declaration.get(), Topology::Points, writer.semantics());
     std::array<StreamSource, kStreams> sources;
-    std::ranges::transform(translator_.streams(), sources.begin(), [&](const auto& use) { return bound_stream(use.stream); });
+    std::ranges::transform(translator_.streams(), sources.begin(),
+                           [&](const auto& use) { return bound_stream(use.stream); });
     const DrawSetup& processing = translator_.draw_setup();
     uint8_t* to = &dst.bytes()[first_written * writer.stride()];
-    process_vertices(engine_, processing, translator_.call(state, {Topology::Points, count, first}, sources, true), [&](const VertexHead& vertex) {
-      writer.write(vertex, processing.pipeline.projection, to);
-      to += writer.stride();
-    });
+    process_vertices(engine_, processing,
+                     translator_.call(state, {Topology::Points, count, first}, sources, true),
+                     [&](const VertexHead& vertex) {
+                       writer.write(vertex, processing.pipeline.projection, to);
+                       to += writer.stride();
+                     });
   });
 }
 

@@ -132,11 +132,13 @@ HRESULT Device::CreateCubeTexture(UINT edge, UINT levels, DWORD usage, D3DFORMAT
   });
 }
 
-HRESULT Device::CreateVolumeTexture(UINT width, UINT height, UINT depth, UINT levels, DWORD usage, D3DFORMAT format, D3DPOOL pool,
-                                    IDirect3DVolumeTexture9** out, HANDLE* shared) noexcept {
+HRESULT Device::CreateVolumeTexture(UINT width, UINT height, UINT depth, UINT levels, DWORD usage,
+                                    D3DFORMAT format, D3DPOOL pool, IDirect3DVolumeTexture9** out,
+                                    HANDLE* shared) noexcept {
   return call([&] {
     cleared(out);
-    Description description = describe_texture(Shape::Volume, to_size(width, height), levels, usage, format, pool);
+    Description description =
+        describe_texture(Shape::Volume, to_size(width, height), levels, usage, format, pool);
     description.slices = to_size(depth, 1).width;
     *out = make_volume_texture(parent_, make_resource(engine_, description, shared), usage);
   });

@@ -20,20 +20,25 @@ bool Device::may_process_in_software() const {
   return creation_.BehaviorFlags & (D3DCREATE_SOFTWARE_VERTEXPROCESSING | D3DCREATE_MIXED_VERTEXPROCESSING);
 }
 
-int Device::shader_model(Kind kind) const { return kind == Kind::Vertex && may_process_in_software() ? 3 : shader_model_; }
+int Device::shader_model(Kind kind) const {
+  return kind == Kind::Vertex && may_process_in_software() ? 3 : shader_model_;
+}
 
 void Device::check_constants(Kind kind, ConstantType type, UINT first, UINT count, const void* values) const {
   require(shader_model(kind) > 0, rule::kNoShaders);
   const bool software = kind == Kind::Vertex && may_process_in_software();
   uint64_t limit = software ? shader::kSoftwareFlowConstants : shader::kFlowConstants;
   if (type == ConstantType::Float && kind == Kind::Pixel) limit = shader::kPixelConstants;
-  if (type == ConstantType::Float && kind == Kind::Vertex) limit = software ? shader::kSoftwareVertexConstants : shader::kHardwareVertexConstants;
-  require(uint64_t{first} + count <= limit, rule::kBadArgument, count, " constants from ", first, ", of ", limit);
+  if (type == ConstantType::Float && kind == Kind::Vertex)
+    limit = software ? shader::kSoftwareVertexConstants : shader::kHardwareVertexConstants;
+  require(uint64_t{first} + count <= limit, rule::kBadArgument, count, " constants from ", first, ", of ",
+          limit);
   require(values || count == 0, rule::kNullArgument);
 }
 
 template <ConstantType kType>
-HRESULT Device::set_constants(Kind kind, UINT first, const void* values, UINT count, const char* method) noexcept {
+HRESULT Device::set_constants(Kind kind, UINT first, const void* values, UINT count,
+                              const char* method) noexcept {
   return call(
       [&] {
         check_constants(kind, kType, first, count, values);
@@ -58,7 +63,8 @@ HRESULT Device::get_constants(Kind kind, UINT first, void* values, UINT count, c
 HRESULT Device::CreateVertexShader(const DWORD* tokens, IDirect3DVertexShader9** out) noexcept {
   return call([&] {
     cleared(out);
-    *out = referenced(new VertexShader(parent_, tokens, Kind::Vertex, shader_model(Kind::Vertex), may_process_in_software()));
+    *out = referenced(new VertexShader(parent_, tokens, Kind::Vertex, shader_model(Kind::Vertex),
+                                       may_process_in_software()));
   });
 }
 
@@ -71,14 +77,18 @@ HRESULT Device::CreatePixelShader(const DWORD* tokens, IDirect3DPixelShader9** o
 
 HRESULT Device::SetVertexShader(IDirect3DVertexShader9* object) noexcept {
   return call([&] {
-    state_.set(Part::VertexShader, 0, Pin<ShaderObject>(own<VertexShader>(parent_, object)), [](State& s) -> auto& { return s.vertex.object; });
+    state_.set(
+        Part::VertexShader, 0, Pin<ShaderObject>(own<VertexShader>(parent_, object)),
+        [](State & s) -> auto& { return s.vertex.object; });
     has_refused_shader_ = false;
   });
 }
 
 HRESULT Device::SetPixelShader(IDirect3DPixelShader9* object) noexcept {
   return call([&] {
-    state_.set(Part::PixelShader, 0, Pin<ShaderObject>(own<PixelShader>(parent_, object)), [](State& s) -> auto& { return s.pixel.object; });
+    state_.set(
+        Part::PixelShader, 0, Pin<ShaderObject>(own<PixelShader>(parent_, object)),
+        [](State & s) -> auto& { return s.pixel.object; });
   });
 }
 

@@ -35,7 +35,8 @@ std::optional<size_t> Device::stage_state_slot(DWORD stage, DWORD type) const {
 
 std::optional<size_t> Device::sampler_state_slot(DWORD sampler, DWORD type) const {
   const std::optional<size_t> slot = sampler_slot(sampler);
-  if (!tolerate(slot.has_value(), rule::kBadArgument, "sampler ", sampler) || !tolerate(type < kFetch4, rule::kBadArgument, "sampler state ", type))
+  if (!tolerate(slot.has_value(), rule::kBadArgument, "sampler ", sampler) ||
+      !tolerate(type < kFetch4, rule::kBadArgument, "sampler state ", type))
     return std::nullopt;
   return slot.value_or(0) * kSamplerStates + type;
 }
@@ -45,7 +46,8 @@ size_t Device::clip_plane_slot(DWORD index) const {
 }
 
 void Device::set_render_state(size_t slot, DWORD value) {
-  state_.set(Part::Render, slot, value, [&](State& s) -> auto& { return s.render[slot]; });
+  state_.set(
+      Part::Render, slot, value, [&](State & s) -> auto& { return s.render[slot]; });
 }
 
 // Some values are AMD's commands, and no size.
@@ -54,7 +56,9 @@ void Device::obey_point_size(DWORD value) {
     set_render_state(kAmdAlphaToCoverage, value == vendors_switch("A2M1"));
   } else if (value == kResolveDepth) {
     const Pin<TextureObject>& texture = state_.current().textures[0];
-    if (state_.is_recording() || !scene_.depth_stencil || !texture || !texture->resource().description().format->is_depth()) return;
+    if (state_.is_recording() || !scene_.depth_stencil || !texture ||
+        !texture->resource().description().format->is_depth())
+      return;
     resolve_depth(engine_, scene_.depth_stencil->surface(), texture->resource().surface());
   } else if (value != vendors_switch("INST")) {
     set_render_state(kTruePointSize, value);
@@ -71,12 +75,15 @@ HRESULT Device::SetRenderState(D3DRENDERSTATETYPE type, DWORD value) noexcept {
 }
 
 HRESULT Device::GetRenderState(D3DRENDERSTATETYPE type, DWORD* out) noexcept {
-  return call([&] { required(out) = state_.current().render[checked(type, kTruePointSize, "render state")]; });
+  return call(
+      [&] { required(out) = state_.current().render[checked(type, kTruePointSize, "render state")]; });
 }
 
 HRESULT Device::SetTextureStageState(DWORD stage, D3DTEXTURESTAGESTATETYPE type, DWORD value) noexcept {
   return call([&] {
-    if (const auto slot = stage_state_slot(stage, type)) state_.set(Part::Stage, *slot, value, [&](State& s) -> auto& { return s.stages[*slot]; });
+    if (const auto slot = stage_state_slot(stage, type))
+      state_.set(
+          Part::Stage, *slot, value, [&](State & s) -> auto& { return s.stages[*slot]; });
   });
 }
 
@@ -91,7 +98,10 @@ HRESULT Device::SetSamplerState(DWORD sampler, D3DSAMPLERSTATETYPE type, DWORD v
   return call([&] {
     const std::optional<size_t> slot = sampler_state_slot(sampler, type);
     if (!slot) return;
-    const auto set = [&](size_t at, DWORD to) { state_.set(Part::Sampler, at, to, [&](State& s) -> auto& { return s.samplers[at]; }); };
+    const auto set = [&](size_t at, DWORD to) {
+      state_.set(
+          Part::Sampler, at, to, [&](State & s) -> auto& { return s.samplers[at]; });
+    };
     set(*slot, value);
     if (type == D3DSAMP_MIPMAPLODBIAS && (value == vendors_switch("GET4") || value == vendors_switch("GET1")))
       set(*slot - type + kFetch4, value == vendors_switch("GET4"));
@@ -111,7 +121,9 @@ HRESULT Device::SetTexture(DWORD sampler, IDirect3DBaseTexture9* texture) noexce
     tolerate(slot.has_value(), rule::kBadArgument, "sampler ", sampler);
     TextureObject* const object = TextureObject::from(parent_, texture);
     require(!object || object->resource().description().pool != Pool::Scratch, rule::kBadPool, "SCRATCH");
-    if (slot) state_.set(Part::Texture, *slot, Pin(object), [&](State& s) -> auto& { return s.textures[*slot]; });
+    if (slot)
+      state_.set(
+          Part::Texture, *slot, Pin(object), [&](State & s) -> auto& { return s.textures[*slot]; });
   });
 }
 
@@ -120,7 +132,8 @@ HRESULT Device::GetTexture(DWORD sampler, IDirect3DBaseTexture9** out) noexcept 
     cleared(out);
     const std::optional<size_t> slot = sampler_slot(sampler);
     tolerate(slot.has_value(), rule::kBadArgument, "sampler ", sampler);
-    if (slot && state_.current().textures[*slot]) *out = referenced(state_.current().textures[*slot].get())->as<IDirect3DBaseTexture9>();
+    if (slot && state_.current().textures[*slot])
+      *out = referenced(state_.current().textures[*slot].get())->as<IDirect3DBaseTexture9>();
   });
 }
 
@@ -209,17 +222,16 @@ HRESULT Device::SetClipPlane(DWORD index, const float* plane) noexcept {
 }
 
 HRESULT Device::GetClipPlane(DWORD index, float* out) noexcept {
-  return call([&] {
-    std::ranges::copy(state_.current().clip_planes[clip_plane_slot(index)],
-                      &required(out));
-  });
+  return call(
+      [&] { std::ranges::copy(state_.current().clip_planes[clip_plane_slot(index)], &required(out)); });
 }
 
 HRESULT Device::SetStreamSource(UINT stream, IDirect3DVertexBuffer9* buffer, UINT offset,
                                 UINT stride) noexcept {
   return call([&] {
     State::Stream source{Pin(own<VertexBuffer>(parent_, buffer)), offset, stride};
-    State::Stream& bound = state_.target_for(Part::Stream, checked(stream, kStreams, "stream")).streams[stream];
+    State::Stream& bound =
+        state_.target_for(Part::Stream, checked(stream, kStreams, "stream")).streams[stream];
     if (!buffer) source = {{}, bound.offset, bound.stride};
     bound = source;
   });
@@ -238,7 +250,8 @@ HRESULT Device::GetStreamSource(UINT stream, IDirect3DVertexBuffer9** out, UINT*
 HRESULT Device::SetStreamSourceFreq(UINT stream, UINT frequency) noexcept {
   return call([&] {
     const bool per_instance = frequency & D3DSTREAMSOURCE_INSTANCEDATA;
-    require(frequency != 0 && !(per_instance && (stream == 0 || frequency & D3DSTREAMSOURCE_INDEXEDDATA)), rule::kBadArgument, "frequency ", frequency);
+    require(frequency != 0 && !(per_instance && (stream == 0 || frequency & D3DSTREAMSOURCE_INDEXEDDATA)),
+            rule::kBadArgument, "frequency ", frequency);
     state_.target_for(Part::Frequency, checked(stream, kStreams, "stream")).frequencies[stream] = frequency;
   });
 }
@@ -257,7 +270,9 @@ HRESULT Device::GetIndices(IDirect3DIndexBuffer9** out) noexcept {
 
 HRESULT Device::SetVertexDeclaration(IDirect3DVertexDeclaration9* declaration) noexcept {
   return call([&] {
-    state_.set(Part::Declaration, 0, Pin(own<VertexDeclaration>(parent_, declaration)), [](State& s) -> auto& { return s.declaration; });
+    state_.set(
+        Part::Declaration, 0, Pin(own<VertexDeclaration>(parent_, declaration)),
+        [](State & s) -> auto& { return s.declaration; });
   });
 }
 
@@ -270,7 +285,8 @@ HRESULT Device::SetFVF(DWORD fvf) noexcept {
     if (fvf == 0) return;  // Windows keeps the declaration
     Pin<VertexDeclaration>& cached = fvf_declarations_[fvf % fvf_declarations_.size()];
     if (!cached || cached->fvf() != fvf) cached = make_child<VertexDeclaration>(parent_, fvf);
-    state_.set(Part::Declaration, 0, cached, [](State& s) -> auto& { return s.declaration; });
+    state_.set(
+        Part::Declaration, 0, cached, [](State & s) -> auto& { return s.declaration; });
   });
 }
 
@@ -300,8 +316,9 @@ HRESULT Device::EndStateBlock(IDirect3DStateBlock9** out) noexcept {
 HRESULT Device::SetPaletteEntries(UINT index, const PALETTEENTRY* entries) noexcept {
   return call([&] {
     const PALETTEENTRY* const from = &required(entries);
-    std::transform(from, from + 256, palettes_[checked(index, 0x10000, "palette")].begin(),
-                   [](const PALETTEENTRY& e) { return D3DCOLOR_ARGB(DWORD{e.peFlags}, e.peRed, e.peGreen, e.peBlue); });
+    std::transform(
+        from, from + 256, palettes_[checked(index, 0x10000, "palette")].begin(),
+        [](const PALETTEENTRY& e) { return D3DCOLOR_ARGB(DWORD{e.peFlags}, e.peRed, e.peGreen, e.peBlue); });
     state_.touch(Changes::kPipeline);
   });
 }
@@ -309,10 +326,11 @@ HRESULT Device::SetPaletteEntries(UINT index, const PALETTEENTRY* entries) noexc
 HRESULT Device::GetPaletteEntries(UINT index, PALETTEENTRY* out) noexcept {
   return call([&]() -> Answer {
     if (!palettes_.contains(index)) return no(rule::kBadArgument, "palette ", index);
-    std::transform(palettes_[index].begin(), palettes_[index].begin() + 256, &required(out), [](uint32_t argb) {
-      const auto [blue, green, red, alpha] = std::bit_cast<std::array<BYTE, 4>>(argb);
-      return PALETTEENTRY{red, green, blue, alpha};
-    });
+    std::transform(palettes_[index].begin(), palettes_[index].begin() + 256, &required(out),
+                   [](uint32_t argb) {
+                     const auto [blue, green, red, alpha] = std::bit_cast<std::array<BYTE, 4>>(argb);
+                     return PALETTEENTRY{red, green, blue, alpha};
+                   });
     return D3D_OK;
   });
 }

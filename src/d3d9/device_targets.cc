@@ -82,7 +82,9 @@ HRESULT Device::Clear(DWORD count, const D3DRECT* rects, DWORD flags, D3DCOLOR c
     if (flags & D3DCLEAR_ZBUFFER) values.depth = depth;
     if (flags & D3DCLEAR_STENCIL) values.stencil = stencil;
     const Surface* const depth_stencil = surface_or_null(scene_.depth_stencil);
-    if (depth_stencil && !tolerate(!values.stencil || depth_stencil->format().has_stencil(), rule::kNoDepthBuffer, "stencil")) values.stencil.reset();
+    if (depth_stencil &&
+        !tolerate(!values.stencil || depth_stencil->format().has_stencil(), rule::kNoDepthBuffer, "stencil"))
+      values.stencil.reset();
     check_clear(depth_stencil, values);
 
     std::array<const Surface*, 4> targets{};

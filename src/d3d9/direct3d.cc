@@ -37,17 +37,22 @@ bool passes_queries(const Format& format, D3DRESOURCETYPE type, DWORD usage) {
   const auto unless_asked = [&](DWORD query, bool supported) { return supported || !(usage & query); };
   const bool samples = !format.is_yuv() && format.use != Use::NullTarget;
   const bool drawn_to = format.renderable() && (type != D3DRTYPE_SURFACE || (usage & D3DUSAGE_RENDERTARGET));
-  return unless_asked(D3DUSAGE_DMAP, false) && unless_asked(D3DUSAGE_QUERY_LEGACYBUMPMAP, format.family == Family::Signed) &&
-         unless_asked(D3DUSAGE_QUERY_FILTER | D3DUSAGE_QUERY_WRAPANDMIP | D3DUSAGE_QUERY_VERTEXTEXTURE, samples) &&
+  return unless_asked(D3DUSAGE_DMAP, false) &&
+         unless_asked(D3DUSAGE_QUERY_LEGACYBUMPMAP, format.family == Family::Signed) &&
+         unless_asked(D3DUSAGE_QUERY_FILTER | D3DUSAGE_QUERY_WRAPANDMIP | D3DUSAGE_QUERY_VERTEXTEXTURE,
+                      samples) &&
          unless_asked(D3DUSAGE_QUERY_SRGBREAD, has_srgb(format)) &&
          unless_asked(D3DUSAGE_QUERY_SRGBWRITE, has_srgb(format) && drawn_to) &&
-         unless_asked(D3DUSAGE_QUERY_POSTPIXELSHADER_BLENDING, format.renderable() || format.use == Use::NullTarget) &&
+         unless_asked(D3DUSAGE_QUERY_POSTPIXELSHADER_BLENDING,
+                      format.renderable() || format.use == Use::NullTarget) &&
          unless_asked(D3DUSAGE_DYNAMIC, !(usage & (D3DUSAGE_RENDERTARGET | D3DUSAGE_DEPTHSTENCIL)));
 }
 
 // Programs find these features by asking for a format of that name, which no resource can have.
 bool is_vendors_feature(D3DFORMAT id) {
-  return std::ranges::any_of(std::array{"RESZ", "ATOC", "NVDB", "INST"}, [&](const char* name) { return vendors_switch(name) == static_cast<DWORD>(id); });
+  return std::ranges::any_of(std::array{"RESZ", "ATOC", "NVDB", "INST"}, [&](const char* name) {
+    return vendors_switch(name) == static_cast<DWORD>(id);
+  });
 }
 
 Shape shape_of(D3DRESOURCETYPE type) {
@@ -162,7 +167,8 @@ class Direct3D final : public Shell<IDirect3D9Ex, Root> {
       if (resource < D3DRTYPE_SURFACE || resource > D3DRTYPE_CUBETEXTURE)
         return no(rule::kBadArgument, "resource type ", static_cast<DWORD>(resource));
       const Format* const format = find_format(id);
-      if (!displays(display) || (usage & D3DUSAGE_QUERY_VERTEXTEXTURE && settings_.shader_model < 3)) return answer(false);
+      if (!displays(display) || (usage & D3DUSAGE_QUERY_VERTEXTEXTURE && settings_.shader_model < 3))
+        return answer(false);
       if (!format) return answer(resource == D3DRTYPE_SURFACE && is_vendors_feature(id));
 
       const Shape shape = shape_of(resource);
@@ -195,8 +201,9 @@ class Direct3D final : public Shell<IDirect3D9Ex, Root> {
     return ask(adapter, type, [&]() -> Answer {
       const Format* const target = find_format(target_id);
       const Format* const depth = find_format(depth_id);
-      return answer(displays(display) && target && driver_.offers(*target, Shape::Surface, {.render_target = true}) && depth && depth_id != D3DFMT_D32 &&
-                    driver_.offers(*depth, Shape::Surface, {.depth_stencil = true}));
+      return answer(
+          displays(display) && target && driver_.offers(*target, Shape::Surface, {.render_target = true}) &&
+          depth && depth_id != D3DFMT_D32 && driver_.offers(*depth, Shape::Surface, {.depth_stencil = true}));
     });
   }
 
@@ -222,13 +229,14 @@ class Direct3D final : public Shell<IDirect3D9Ex, Root> {
 
  private:
   [[nodiscard]] std::vector<DisplayMode> modes_for(const D3DDISPLAYMODEFILTER& filter) const {
-    if (filter.Format == D3DFMT_X1R5G5B5 && !driver_.profile.forgives_mistakes) return {};  // Windows lists none
+    if (filter.Format == D3DFMT_X1R5G5B5 && !driver_.profile.forgives_mistakes)
+      return {};  // Windows lists none
     if (!displays(filter.Format) || filter.ScanLineOrdering == D3DSCANLINEORDERING_INTERLACED) return {};
     return display_modes();
   }
 
   UINT count_modes(UINT adapter, const D3DDISPLAYMODEFILTER& filter,
-                          const char* method = __builtin_FUNCTION()) const {
+                   const char* method = __builtin_FUNCTION()) const {
     UINT count = 0;
     if (adapter == D3DADAPTER_DEFAULT)
       guarded([&] { count = static_cast<UINT>(modes_for(filter).size()); }, method);
@@ -251,8 +259,8 @@ class Direct3D final : public Shell<IDirect3D9Ex, Root> {
       if (mode) check_mode_ex(required(parameters), mode);
       D3DPRESENT_PARAMETERS& wanted = required(parameters);
       insist(offers(creation.AdapterOrdinal, creation.DeviceType));
-      *out = new Device(*this, settings_, driver_.extended, creation,
-                        Presentation(wanted, creation, driver_));
+      *out =
+          new Device(*this, settings_, driver_.extended, creation, Presentation(wanted, creation, driver_));
     };
     const HRESULT result = guarded(create, method);
     if (SUCCEEDED(result)) set_programs_float_precision(creation.BehaviorFlags);

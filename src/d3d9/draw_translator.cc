@@ -8,8 +8,10 @@
 namespace soft9::d3d9 {
 namespace {
 
-static_assert(static_cast<DWORD>(StencilOp::Decr) == D3DSTENCILOP_DECR && static_cast<DWORD>(Topology::TriangleFan) == D3DPT_TRIANGLEFAN);
-static_assert(static_cast<DWORD>(CullMode::CounterClockwise) == D3DCULL_CCW && static_cast<DWORD>(FillMode::Solid) == D3DFILL_SOLID);
+static_assert(static_cast<DWORD>(StencilOp::Decr) == D3DSTENCILOP_DECR &&
+              static_cast<DWORD>(Topology::TriangleFan) == D3DPT_TRIANGLEFAN);
+static_assert(static_cast<DWORD>(CullMode::CounterClockwise) == D3DCULL_CCW &&
+              static_cast<DWORD>(FillMode::Solid) == D3DFILL_SOLID);
 
 BoundShader bound_shader(const ShaderState& stage, bool runs) {
   if (!runs || !stage.object) return {};
@@ -23,9 +25,14 @@ StencilTest to_stencil_test(const State& state) {
     const auto op = [&](size_t i) { return up_to(StencilOp::Decr, r[first + i], StencilOp::Keep); };
     return StencilTest::Face{to_comparison(r[first + 3]), op(0), op(1), op(2)};
   };
-  StencilTest test{{face(D3DRS_STENCILFAIL), face(r[D3DRS_TWOSIDEDSTENCILMODE] ? D3DRS_CCW_STENCILFAIL : D3DRS_STENCILFAIL)},
-                   r[D3DRS_STENCILREF], r[D3DRS_STENCILMASK], r[D3DRS_STENCILWRITEMASK]};
-  const auto keeps = [](const StencilTest::Face& f) { return std::max({f.fail, f.depth_fail, f.pass}) == StencilOp::Keep; };
+  StencilTest test{{face(D3DRS_STENCILFAIL),
+                    face(r[D3DRS_TWOSIDEDSTENCILMODE] ? D3DRS_CCW_STENCILFAIL : D3DRS_STENCILFAIL)},
+                   r[D3DRS_STENCILREF],
+                   r[D3DRS_STENCILMASK],
+                   r[D3DRS_STENCILWRITEMASK]};
+  const auto keeps = [](const StencilTest::Face& f) {
+    return std::max({f.fail, f.depth_fail, f.pass}) == StencilOp::Keep;
+  };
   if (std::ranges::all_of(test.faces, keeps)) test.write_mask = 0;
   return test;
 }
@@ -37,7 +44,8 @@ DepthTiming timing_of(const DepthStencilTest& test, const LinkedProgram& program
 }
 
 // The device's constants, under those that the shader defines itself.
-std::span<const Float4> table_of(const shader::Shader& code, std::span<const Float4> constants, std::vector<Float4>& table) {
+std::span<const Float4> table_of(const shader::Shader& code, std::span<const Float4> constants,
+                                 std::vector<Float4>& table) {
   if (code.floats.empty()) return constants;
   table.assign(constants.begin(), constants.end());
   table.resize(std::max<size_t>(table.size(), code.floats.rbegin()->first + 1));
@@ -49,7 +57,8 @@ std::span<const Float4> table_of(const shader::Shader& code, std::span<const Flo
 
 void DrawTranslator::update(const State& state, uint8_t changes, const Scene& scene, const Request& request) {
   stale_ |= changes;
-  if (request.is_points != last_.is_points || request.skips_vertex_shader != last_.skips_vertex_shader || !request.processed.empty() || !last_.processed.empty())
+  if (request.is_points != last_.is_points || request.skips_vertex_shader != last_.skips_vertex_shader ||
+      !request.processed.empty() || !last_.processed.empty())
     stale_ |= Changes::kPipeline;
   last_ = request;
   if (stale_ & Changes::kPipeline) translate(state, scene, request);
@@ -63,11 +72,12 @@ void DrawTranslator::translate(const State& state, const Scene& scene, const Req
   note_ignored(ignored_, r[D3DRS_ZENABLE] == D3DZB_USEW, "the w-buffer");
   const int samples = attach(scene);
 
-  key_.vertex = bound_shader(state.vertex, !request.skips_vertex_shader && !request.declaration->is_pretransformed());
+  key_.vertex =
+      bound_shader(state.vertex, !request.skips_vertex_shader && !request.declaration->is_pretransformed());
   key_.pixel = bound_shader(state.pixel, request.processed.empty());
   key_.processed = request.processed;
   KeyInputs inputs{.declaration = *request.declaration,
-.vertex_shader = key_.vertex.code,
+                   .vertex_shader = key_.vertex.code,
                    .pixel_shader = key_.pixel.code,
                    .multisampled = samples > 1,
                    .draws_points = request.is_points || r[D3DRS_FILLMODE] == D3DFILL_POINT,
@@ -79,19 +89,22 @@ void DrawTranslator::translate(const State& state, const Scene& scene, const Req
   draw_.program = cache_.find(key_);
   const LinkedProgram& program = *draw_.program;
   if (&program != earlier) stale_ |= Changes::kTransforms;  // only those that a program reads are kept
-  require(program.fits_machine(), rule::kUnsupported, "a shader that needs more than ", shader::kMostSlots, " values at once");
+  require(program.fits_machine(), rule::kUnsupported, "a shader that needs more than ", shader::kMostSlots,
+          " values at once");
 
   draw_.counts.assign(request.counts.begin(), request.counts.end());
   counts_.clear();
   for (const auto& count : request.counts) counts_.push_back(count.get());
-  draw_.pipeline = {.program = &program,
-                    .pixel = {.code = program.pixel.code,
-                              .needs = program.needs,
-                              .samples = samples,
-                              .sample_mask = static_cast<uint8_t>(samples > 1 ? r[D3DRS_MULTISAMPLEMASK] : 0xFF)},
-                    .counts = counts_};
+  draw_.pipeline = {
+      .program = &program,
+      .pixel = {.code = program.pixel.code,
+                .needs = program.needs,
+                .samples = samples,
+                .sample_mask = static_cast<uint8_t>(samples > 1 ? r[D3DRS_MULTISAMPLEMASK] : 0xFF)},
+      .counts = counts_};
   if (request.processed.empty()) {
-    for (size_t i = 0; i < shader::kTargets; ++i) draw_.attachments[i].is_written = key_.state.output.targets[i].channels != 0;
+    for (size_t i = 0; i < shader::kTargets; ++i)
+      draw_.attachments[i].is_written = key_.state.output.targets[i].channels != 0;
     add_depth_test(state, samples);
     add_raster_state(state, samples);
   }
@@ -105,16 +118,19 @@ void DrawTranslator::translate(const State& state, const Scene& scene, const Req
 // Gives the number of samples. A NULL target is as good as none.
 int DrawTranslator::attach(const Scene& scene) {
   draw_.attachments = {};
-  if (scene.depth_stencil) draw_.attachments[DrawSetup::kDepthStencil].surface = &scene.depth_stencil->surface();
+  if (scene.depth_stencil)
+    draw_.attachments[DrawSetup::kDepthStencil].surface = &scene.depth_stencil->surface();
   std::optional<int> samples;
   for (size_t i = 0; i < shader::kTargets; ++i) {
     if (!scene.targets[i] || scene.targets[i]->surface().format().use == Use::NullTarget) continue;
     const Surface& target = scene.targets[i]->surface();
     if (!samples) samples = target.description().samples;
-    note_ignored(ignored_, target.description().samples != samples, "a render target with another sample count than the first");
+    note_ignored(ignored_, target.description().samples != samples,
+                 "a render target with another sample count than the first");
     if (target.description().samples == samples) draw_.attachments[i].surface = &target;
   }
-  return samples.value_or((scene.depth_stencil ? scene.depth_stencil : scene.targets[0])->surface().description().samples);
+  return samples.value_or(
+      (scene.depth_stencil ? scene.depth_stencil : scene.targets[0])->surface().description().samples);
 }
 
 void DrawTranslator::add_depth_test(const State& state, int samples) {
@@ -129,8 +145,10 @@ void DrawTranslator::add_depth_test(const State& state, int samples) {
     test.writes_depth = r[D3DRS_ZWRITEENABLE] != FALSE;
   }
   const float nearest = as_float(r[D3DRS_ADAPTIVETESS_Z]), farthest = as_float(r[D3DRS_ADAPTIVETESS_W]);
-  if (r[D3DRS_ADAPTIVETESS_X] == vendors_switch("NVDB") && nearest <= farthest) test.bounds = {depth_code(format, nearest), depth_code(format, farthest)};
-  if (test.comparison == shader::Comparison::Always && !test.writes_depth && !test.stencil && !test.bounds) return;
+  if (r[D3DRS_ADAPTIVETESS_X] == vendors_switch("NVDB") && nearest <= farthest)
+    test.bounds = {depth_code(format, nearest), depth_code(format, farthest)};
+  if (test.comparison == shader::Comparison::Always && !test.writes_depth && !test.stencil && !test.bounds)
+    return;
 
   const bool fits = attached.surface->description().samples == samples;
   note_ignored(ignored_, !fits, "a depth buffer with another sample count than the target's");
@@ -146,24 +164,27 @@ void DrawTranslator::add_raster_state(const State& state, int samples) {
   Rect area = state.writable_area();
   for (const auto& [surface, is_read, is_written] : draw_.attachments) {
     // Programs bind a target of one pixel where they want none.
-    const bool crops = is_read || is_written || (surface && !surface->format().is_depth() && surface->size != Size{1, 1});
+    const bool crops =
+        is_read || is_written || (surface && !surface->format().is_depth() && surface->size != Size{1, 1});
     if (crops) area = intersection(area, surface->bounds());
   }
 
-  const auto point_limit = [&](size_t slot) { return as_float(r[slot]) > 0 ? std::min(as_float(r[slot]), kLargestPoint) : 0; };
+  const auto point_limit = [&](size_t slot) {
+    return as_float(r[slot]) > 0 ? std::min(as_float(r[slot]), kLargestPoint) : 0;
+  };
   const Surface* const target = draw_.attachments[0].surface;
   const bool is_argb = target && (target->format() == kA8R8G8B8 || target->format() == kX8R8G8B8);
-  RasterState& raster = draw_.pipeline.raster = {
-      .area = area,
-      .cull = up_to(CullMode::CounterClockwise, r[D3DRS_CULLMODE], CullMode::None),
-      .fill = up_to(FillMode::Solid, r[D3DRS_FILLMODE], FillMode::Solid),
-      .last_pixel = r[D3DRS_LASTPIXEL] != FALSE,
-      .antialiased = samples > 1 && r[D3DRS_MULTISAMPLEANTIALIAS],
-      .takes_2d_routes = routes_ == DrawRoutes::All && is_argb && counts_.empty(),
-      .depth_bias = as_float(r[D3DRS_DEPTHBIAS]),
-      .slope_bias = as_float(r[D3DRS_SLOPESCALEDEPTHBIAS]),
-      .smallest_point = point_limit(D3DRS_POINTSIZE_MIN),
-      .largest_point = point_limit(D3DRS_POINTSIZE_MAX)};
+  RasterState& raster =
+      draw_.pipeline.raster = {.area = area,
+                               .cull = up_to(CullMode::CounterClockwise, r[D3DRS_CULLMODE], CullMode::None),
+                               .fill = up_to(FillMode::Solid, r[D3DRS_FILLMODE], FillMode::Solid),
+                               .last_pixel = r[D3DRS_LASTPIXEL] != FALSE,
+                               .antialiased = samples > 1 && r[D3DRS_MULTISAMPLEANTIALIAS],
+                               .takes_2d_routes = routes_ == DrawRoutes::All && is_argb && counts_.empty(),
+                               .depth_bias = as_float(r[D3DRS_DEPTHBIAS]),
+                               .slope_bias = as_float(r[D3DRS_SLOPESCALEDEPTHBIAS]),
+                               .smallest_point = point_limit(D3DRS_POINTSIZE_MIN),
+                               .largest_point = point_limit(D3DRS_POINTSIZE_MAX)};
 
   const std::vector<shader::Varying>& varyings = draw_.program->pixel.varyings;
   for (size_t i = 0; i < varyings.size(); ++i) {
@@ -172,8 +193,10 @@ void DrawTranslator::add_raster_state(const State& state, int samples) {
     if (usage == shader::Usage::Colour && r[D3DRS_SHADEMODE] == D3DSHADE_FLAT) raster.flat |= bit;
     if (usage != shader::Usage::TexCoord) continue;
     if (r[D3DRS_POINTSPRITEENABLE]) raster.sprite |= bit;
-    const size_t set = key_.vertex.code || index >= kStages ? index : key_.state.vertex.coordinates[index].set;
-    if (r[set < 8 ? D3DRS_WRAP0 + set : D3DRS_WRAP8 + set - 8] >> varyings[i].component & 1) raster.wrapped |= bit;
+    const size_t set =
+        key_.vertex.code || index >= kStages ? index : key_.state.vertex.coordinates[index].set;
+    if (r[set < 8 ? D3DRS_WRAP0 + set : D3DRS_WRAP8 + set - 8] >> varyings[i].component & 1)
+      raster.wrapped |= bit;
   }
 }
 
@@ -181,14 +204,18 @@ void DrawTranslator::add_raster_state(const State& state, int samples) {
 void DrawTranslator::add_projection(const State& state) {
   Projection& projection = draw_.pipeline.projection;
   if (key_.state.pretransformed) {
-    projection = {.pretransformed = true, .clips_depth = draw_.attachments[DrawSetup::kDepthStencil].surface && state.render[D3DRS_ZENABLE]};
+    projection = {
+        .pretransformed = true,
+        .clips_depth = draw_.attachments[DrawSetup::kDepthStencil].surface && state.render[D3DRS_ZENABLE]};
     return;
   }
   const D3DVIEWPORT9& viewport = state.viewport;
   const float across = static_cast<float>(viewport.Width) / 2, down = static_cast<float>(viewport.Height) / 2;
   constexpr float kThinnestRange = 0.001F;  // as on Windows
-  projection = {.scale = {across, -down, viewport.MaxZ > viewport.MinZ ? viewport.MaxZ - viewport.MinZ : kThinnestRange},
-                .offset = {static_cast<float>(viewport.X) + across, static_cast<float>(viewport.Y) + down, viewport.MinZ}};
+  projection = {.scale = {across, -down,
+                          viewport.MaxZ > viewport.MinZ ? viewport.MaxZ - viewport.MinZ : kThinnestRange},
+                .offset = {static_cast<float>(viewport.X) + across, static_cast<float>(viewport.Y) + down,
+                           viewport.MinZ}};
 }
 
 void DrawTranslator::add_elements(const VertexDeclaration& declaration) {
@@ -206,8 +233,11 @@ void DrawTranslator::add_elements(const VertexDeclaration& declaration) {
   for (const StreamUse& use : streams_) {
     for (size_t i = 0; i < read.size(); ++i) {
       const D3DVERTEXELEMENT9& e = *declaration.find(read[i]);
-      const bool is_raw = !key_.vertex.code && !key_.state.pretransformed && e.Usage == D3DDECLUSAGE_BLENDINDICES && e.Type == D3DDECLTYPE_D3DCOLOR;
-      if (e.Stream == use.stream) elements_[i] = {start + e.Offset - use.begin, is_raw ? ElementType::UByte4 : static_cast<ElementType>(e.Type)};
+      const bool is_raw = !key_.vertex.code && !key_.state.pretransformed &&
+                          e.Usage == D3DDECLUSAGE_BLENDINDICES && e.Type == D3DDECLTYPE_D3DCOLOR;
+      if (e.Stream == use.stream)
+        elements_[i] = {start + e.Offset - use.begin,
+                        is_raw ? ElementType::UByte4 : static_cast<ElementType>(e.Type)};
     }
     start += round_up(use.end - use.begin, 16);
   }
@@ -227,7 +257,8 @@ void DrawTranslator::add_samplers(const State& state, const Palette* palette) {
   for (const uint32_t index : program.pixel.samplers) {
     const Sampler& sampler = add(index, false);
     for (size_t axis = 0; axis < 3; ++axis)
-      fixed_.texture_sizes[index][axis] = axis < 2 || sampler.shape == Sampler::Shape::Volume ? static_cast<float>(sampler.size[axis]) : 0;
+      fixed_.texture_sizes[index][axis] =
+          axis < 2 || sampler.shape == Sampler::Shape::Volume ? static_cast<float>(sampler.size[axis]) : 0;
   }
   for (const uint32_t index : program.vertex.samplers) add(kFirstVertexSampler + index, true);
   draw_.pipeline.pixel_samplers = std::span(samplers_).first(program.pixel.samplers.size());
@@ -242,17 +273,21 @@ void DrawTranslator::update_fixed_values(const State& state) {
   };
   const StateKey& key = key_.state;
   refresh(Changes::kValues, true, [&] { update_values(state, fixed_); });
-  refresh(Changes::kTransforms, !key_.vertex.code || key.output.fog == shader::OutputKey::Fog::Table, [&] { update_transforms(state, key, fixed_); });
+  refresh(Changes::kTransforms, !key_.vertex.code || key.output.fog == shader::OutputKey::Fog::Table,
+          [&] { update_transforms(state, key, fixed_); });
   refresh(Changes::kLights, key.vertex.lighting.enabled, [&] { update_lights(state, fixed_); });
-  refresh(Changes::kMatrixTable, key.vertex.indexed, [&] { update_matrix_table(state, matrix_table_, fixed_); });
+  refresh(Changes::kMatrixTable, key.vertex.indexed,
+          [&] { update_matrix_table(state, matrix_table_, fixed_); });
 }
 
-DrawCall DrawTranslator::call(const State& state, VertexOrder order, std::span<const StreamSource> sources, bool software) {
+DrawCall DrawTranslator::call(const State& state, VertexOrder order, std::span<const StreamSource> sources,
+                              bool software) {
   constexpr UINT kCount = D3DSTREAMSOURCE_INDEXEDDATA - 1;
   parts_.clear();
   for (size_t i = 0; i < streams_.size(); ++i) {
     const auto& [data, stride, frequency] = sources[i];
-    StreamPart& part = parts_.emplace_back(StreamPart{data, stride, streams_[i].begin, round_up(streams_[i].end - streams_[i].begin, 16)});
+    StreamPart& part = parts_.emplace_back(
+        StreamPart{data, stride, streams_[i].begin, round_up(streams_[i].end - streams_[i].begin, 16)});
     if (!(frequency & D3DSTREAMSOURCE_INSTANCEDATA)) continue;
     part.instances = frequency & kCount ? frequency & kCount : kCount;
     if (order.index_bytes) order.instances = std::max(state.frequencies[0] & kCount, 1U);
@@ -260,9 +295,13 @@ DrawCall DrawTranslator::call(const State& state, VertexOrder order, std::span<c
 
   const LinkedProgram& program = *draw_.program;
   std::span<const Float4> vertex_constants = state.vertex.floats;
-  if (!software) vertex_constants = vertex_constants.first(std::min<size_t>(vertex_constants.size(), shader::kHardwareVertexConstants));
+  if (!software)
+    vertex_constants =
+        vertex_constants.first(std::min<size_t>(vertex_constants.size(), shader::kHardwareVertexConstants));
   StageConstants vertex{vertex_constants}, pixel{state.pixel.floats};
-  if (program.vertex_looks_up) vertex.table = key_.vertex.code ? table_of(*key_.vertex.code, vertex.constants, vertex_table_) : matrix_table_;
+  if (program.vertex_looks_up)
+    vertex.table =
+        key_.vertex.code ? table_of(*key_.vertex.code, vertex.constants, vertex_table_) : matrix_table_;
   if (program.pixel_looks_up) pixel.table = table_of(*key_.pixel.code, pixel.constants, pixel_table_);
   return {draw_.pipeline, draw_.version, order, parts_, fixed_, vertex, pixel};
 }

@@ -16,7 +16,8 @@ struct StreamSource {
 
 class DrawTranslator {
  public:
-  // What matters besides the state and the scene. A change of what it points to must be given as one of state.
+  // What matters besides the state and the scene. A change of what it points to must be given as one of
+  // state.
   struct Request {
     const VertexDeclaration* declaration = nullptr;
     bool is_points = false;

@@ -10,7 +10,9 @@ template <class Visit>
 size_t for_each_light(const State& state, const Visit& visit) {
   size_t count = 0;
   for (const auto& [index, light] : state.lights) {
-    if (!light.enabled || light.parameters.Type < D3DLIGHT_POINT || light.parameters.Type > D3DLIGHT_DIRECTIONAL) continue;
+    if (!light.enabled || light.parameters.Type < D3DLIGHT_POINT ||
+        light.parameters.Type > D3DLIGHT_DIRECTIONAL)
+      continue;
     if (count < shader::kLights) visit(count, light.parameters);
     ++count;
   }

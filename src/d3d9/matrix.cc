@@ -19,7 +19,8 @@ std::optional<D3DMATRIX> inverse(const D3DMATRIX& matrix) {
   for (int row = 0; row < 4; ++row) {
     for (int column = 0; column < 4; ++column) {
       const auto at = [&](int r, int c) -> double { return matrix.m[(row + r) % 4][(column + c) % 4]; };
-      const double minor = at(1, 1) * (at(2, 2) * at(3, 3) - at(2, 3) * at(3, 2)) - at(1, 2) * (at(2, 1) * at(3, 3) - at(2, 3) * at(3, 1)) +
+      const double minor = at(1, 1) * (at(2, 2) * at(3, 3) - at(2, 3) * at(3, 2)) -
+                           at(1, 2) * (at(2, 1) * at(3, 3) - at(2, 3) * at(3, 1)) +
                            at(1, 3) * (at(2, 1) * at(3, 2) - at(2, 2) * at(3, 1));
       cofactors[row][column] = (row + column) % 2 ? -minor : minor;
     }
@@ -30,7 +31,8 @@ std::optional<D3DMATRIX> inverse(const D3DMATRIX& matrix) {
 
   D3DMATRIX result{};
   for (int row = 0; row < 4; ++row)
-    for (int column = 0; column < 4; ++column) result.m[row][column] = static_cast<float>(cofactors[column][row] / determinant);
+    for (int column = 0; column < 4; ++column)
+      result.m[row][column] = static_cast<float>(cofactors[column][row] / determinant);
   return result;
 }
 

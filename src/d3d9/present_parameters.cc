@@ -67,11 +67,17 @@ D3DFORMAT without_alpha(D3DFORMAT format) {
   return format == D3DFMT_A1R5G5B5 ? D3DFMT_X1R5G5B5 : format;
 }
 
-Presentation::Presentation(D3DPRESENT_PARAMETERS& wanted, const D3DDEVICE_CREATION_PARAMETERS& creation, const Driver& driver)
+Presentation::Presentation(D3DPRESENT_PARAMETERS& wanted, const D3DDEVICE_CREATION_PARAMETERS& creation,
+                           const Driver& driver)
     : parameters(wanted) {
   if (creation.DeviceType == D3DDEVTYPE_NULLREF) {
-    parameters = {.BackBufferWidth = 1, .BackBufferHeight = 1, .BackBufferFormat = D3DFMT_X8R8G8B8, .BackBufferCount = 1,
-                  .SwapEffect = D3DSWAPEFFECT_COPY, .Windowed = TRUE, .EnableAutoDepthStencil = wanted.EnableAutoDepthStencil,
+    parameters = {.BackBufferWidth = 1,
+                  .BackBufferHeight = 1,
+                  .BackBufferFormat = D3DFMT_X8R8G8B8,
+                  .BackBufferCount = 1,
+                  .SwapEffect = D3DSWAPEFFECT_COPY,
+                  .Windowed = TRUE,
+                  .EnableAutoDepthStencil = wanted.EnableAutoDepthStencil,
                   .AutoDepthStencilFormat = D3DFMT_D24S8};
     return;
   }

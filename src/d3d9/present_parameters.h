@@ -8,9 +8,10 @@ namespace soft9::d3d9 {
 
 // A program's presentation parameters, checked and with nothing left to default.
 struct Presentation {
-  // Writes the size, format and count that it settles on back to `wanted`. A NULLREF device takes any parameters, and has
-  // one pixel and no window.
-  Presentation(D3DPRESENT_PARAMETERS& wanted, const D3DDEVICE_CREATION_PARAMETERS& creation, const Driver& driver);
+  // Writes the size, format and count that it settles on back to `wanted`. A NULLREF device takes any
+  // parameters, and has one pixel and no window.
+  Presentation(D3DPRESENT_PARAMETERS& wanted, const D3DDEVICE_CREATION_PARAMETERS& creation,
+               const Driver& driver);
 
   [[nodiscard]] Multisampling multisampling() const {
     return {parameters.MultiSampleType, parameters.MultiSampleQuality};

@@ -12,13 +12,16 @@ using Ticks = std::chrono::nanoseconds;
 
 class Timestamp final : public Task {
  public:
-  void run(Range /*parts*/, Scratch /*scratch*/) override { ticks = std::chrono::duration_cast<Ticks>(Clock::now().time_since_epoch()).count(); }
+  void run(Range /*parts*/, Scratch /*scratch*/) override {
+    ticks = std::chrono::duration_cast<Ticks>(Clock::now().time_since_epoch()).count();
+  }
   std::atomic<uint64_t> ticks = 0;
 };
 
 class Query final : public ChildShell<IDirect3DQuery9> {
  public:
-  Query(Parent& parent, D3DQUERYTYPE type, SampleCounts& counts) : ChildShell(parent, false), type_(type), counts_(counts) {}
+  Query(Parent& parent, D3DQUERYTYPE type, SampleCounts& counts)
+      : ChildShell(parent, false), type_(type), counts_(counts) {}
   ~Query() override { counts_.end(samples_); }
 
   D3DQUERYTYPE WINAPI GetType() noexcept override { return type_; }
@@ -27,7 +30,8 @@ class Query final : public ChildShell<IDirect3DQuery9> {
   HRESULT WINAPI Issue(DWORD flags) noexcept override {
     return call([&] {
       const bool has_beginning = type_ == D3DQUERYTYPE_OCCLUSION || type_ == D3DQUERYTYPE_TIMESTAMPDISJOINT;
-      require(flags == D3DISSUE_END || has_beginning || parent().engine.driver().profile.forgives_mistakes, rule::kBadArgument, "the query has only an end");
+      require(flags == D3DISSUE_END || has_beginning || parent().engine.driver().profile.forgives_mistakes,
+              rule::kBadArgument, "the query has only an end");
       if (flags & D3DISSUE_BEGIN && has_beginning) begin();
       if (flags & D3DISSUE_END) end();
     });
@@ -45,13 +49,16 @@ class Query final : public ChildShell<IDirect3DQuery9> {
       }
       const bool done = queue().reached(fence());
       const uint64_t value = done ? result() : 0;
-      if (data && (done || type_ == D3DQUERYTYPE_EVENT)) std::memcpy(data, &value, std::min(size, data_size()));
+      if (data && (done || type_ == D3DQUERYTYPE_EVENT))
+        std::memcpy(data, &value, std::min(size, data_size()));
       return done ? S_OK : S_FALSE;
     });
   }
 
  private:
-  [[nodiscard]] DWORD data_size() const { return type_ == D3DQUERYTYPE_TIMESTAMP || type_ == D3DQUERYTYPE_TIMESTAMPFREQ ? 8 : 4; }
+  [[nodiscard]] DWORD data_size() const {
+    return type_ == D3DQUERYTYPE_TIMESTAMP || type_ == D3DQUERYTYPE_TIMESTAMPFREQ ? 8 : 4;
+  }
   [[nodiscard]] WorkQueue& queue() const { return parent().engine.queue(); }
 
   // Programs end hundreds of occlusion queries in one pass, which need not end it before one is read.
@@ -100,8 +107,12 @@ class Query final : public ChildShell<IDirect3DQuery9> {
 
 }  // namespace
 
-bool offers_query(D3DQUERYTYPE type) { return type >= D3DQUERYTYPE_EVENT && type <= D3DQUERYTYPE_TIMESTAMPFREQ; }
+bool offers_query(D3DQUERYTYPE type) {
+  return type >= D3DQUERYTYPE_EVENT && type <= D3DQUERYTYPE_TIMESTAMPFREQ;
+}
 
-IDirect3DQuery9* make_query(Parent& parent, D3DQUERYTYPE type, SampleCounts& counts) { return referenced(new Query(parent, type, counts)); }
+IDirect3DQuery9* make_query(Parent& parent, D3DQUERYTYPE type, SampleCounts& counts) {
+  return referenced(new Query(parent, type, counts));
+}
 
 }  // namespace soft9::d3d9

@@ -18,7 +18,10 @@ shader::Shader decoded(const DWORD* tokens, shader::Kind kind, int model, bool s
 }  // namespace
 
 ShaderObject::ShaderObject(Parent& parent, const DWORD* tokens, shader::Kind kind, int model, bool software)
-    : Child(parent, false), code_(decoded(tokens, kind, model, software)), tokens_(tokens, tokens + code_.tokens), id_(ShaderId{++g_shaders_made}) {}
+    : Child(parent, false),
+      code_(decoded(tokens, kind, model, software)),
+      tokens_(tokens, tokens + code_.tokens),
+      id_(ShaderId{++g_shaders_made}) {}
 
 void ShaderObject::give_function(void* data, UINT* size) const {
   const auto bytes = static_cast<UINT>(tokens_.size() * sizeof(DWORD));

@@ -62,49 +62,50 @@ constexpr std::pair<size_t, DWORD> kRenderDefaults[] = {
 
 // Render states that a VERTEXSTATE block has and a PIXELSTATE block lacks, and those that both have.
 // The rest are pixel state.
-constexpr size_t kVertexOnly[] = {kTruePointSize, kAmdAlphaToCoverage,D3DRS_CULLMODE,
-                                              D3DRS_FOGENABLE,
-                                              D3DRS_FOGCOLOR,
-                                              D3DRS_FOGTABLEMODE,
-                                              D3DRS_RANGEFOGENABLE,
-                                              D3DRS_SPECULARENABLE,
-                                              D3DRS_CLIPPING,
-                                              D3DRS_LIGHTING,
-                                              D3DRS_AMBIENT,
-                                              D3DRS_FOGVERTEXMODE,
-                                              D3DRS_COLORVERTEX,
-                                              D3DRS_LOCALVIEWER,
-                                              D3DRS_NORMALIZENORMALS,
-                                              D3DRS_DIFFUSEMATERIALSOURCE,
-                                              D3DRS_SPECULARMATERIALSOURCE,
-                                              D3DRS_AMBIENTMATERIALSOURCE,
-                                              D3DRS_EMISSIVEMATERIALSOURCE,
-                                              D3DRS_VERTEXBLEND,
-                                              D3DRS_CLIPPLANEENABLE,
-                                              D3DRS_POINTSIZE,
-                                              D3DRS_POINTSIZE_MIN,
-                                              D3DRS_POINTSPRITEENABLE,
-                                              D3DRS_POINTSCALEENABLE,
-                                              D3DRS_POINTSCALE_A,
-                                              D3DRS_POINTSCALE_B,
-                                              D3DRS_POINTSCALE_C,
-                                              D3DRS_MULTISAMPLEANTIALIAS,
-                                              D3DRS_MULTISAMPLEMASK,
-                                              D3DRS_PATCHEDGESTYLE,
-                                              D3DRS_POINTSIZE_MAX,
-                                              D3DRS_INDEXEDVERTEXBLENDENABLE,
-                                              D3DRS_TWEENFACTOR,
-                                              D3DRS_POSITIONDEGREE,
-                                              D3DRS_NORMALDEGREE,
-                                              D3DRS_MINTESSELLATIONLEVEL,
-                                              D3DRS_MAXTESSELLATIONLEVEL,
-                                              D3DRS_ADAPTIVETESS_X,
-                                              D3DRS_ADAPTIVETESS_Y,
-                                              D3DRS_ADAPTIVETESS_Z,
-                                              D3DRS_ADAPTIVETESS_W,
-                                              D3DRS_ENABLEADAPTIVETESSELLATION};
-constexpr size_t kVertexAndPixel[] = {D3DRS_SHADEMODE, D3DRS_FOGSTART, D3DRS_FOGEND,
-                                                  D3DRS_FOGDENSITY};
+constexpr size_t kVertexOnly[] = {kTruePointSize,
+                                  kAmdAlphaToCoverage,
+                                  D3DRS_CULLMODE,
+                                  D3DRS_FOGENABLE,
+                                  D3DRS_FOGCOLOR,
+                                  D3DRS_FOGTABLEMODE,
+                                  D3DRS_RANGEFOGENABLE,
+                                  D3DRS_SPECULARENABLE,
+                                  D3DRS_CLIPPING,
+                                  D3DRS_LIGHTING,
+                                  D3DRS_AMBIENT,
+                                  D3DRS_FOGVERTEXMODE,
+                                  D3DRS_COLORVERTEX,
+                                  D3DRS_LOCALVIEWER,
+                                  D3DRS_NORMALIZENORMALS,
+                                  D3DRS_DIFFUSEMATERIALSOURCE,
+                                  D3DRS_SPECULARMATERIALSOURCE,
+                                  D3DRS_AMBIENTMATERIALSOURCE,
+                                  D3DRS_EMISSIVEMATERIALSOURCE,
+                                  D3DRS_VERTEXBLEND,
+                                  D3DRS_CLIPPLANEENABLE,
+                                  D3DRS_POINTSIZE,
+                                  D3DRS_POINTSIZE_MIN,
+                                  D3DRS_POINTSPRITEENABLE,
+                                  D3DRS_POINTSCALEENABLE,
+                                  D3DRS_POINTSCALE_A,
+                                  D3DRS_POINTSCALE_B,
+                                  D3DRS_POINTSCALE_C,
+                                  D3DRS_MULTISAMPLEANTIALIAS,
+                                  D3DRS_MULTISAMPLEMASK,
+                                  D3DRS_PATCHEDGESTYLE,
+                                  D3DRS_POINTSIZE_MAX,
+                                  D3DRS_INDEXEDVERTEXBLENDENABLE,
+                                  D3DRS_TWEENFACTOR,
+                                  D3DRS_POSITIONDEGREE,
+                                  D3DRS_NORMALDEGREE,
+                                  D3DRS_MINTESSELLATIONLEVEL,
+                                  D3DRS_MAXTESSELLATIONLEVEL,
+                                  D3DRS_ADAPTIVETESS_X,
+                                  D3DRS_ADAPTIVETESS_Y,
+                                  D3DRS_ADAPTIVETESS_Z,
+                                  D3DRS_ADAPTIVETESS_W,
+                                  D3DRS_ENABLEADAPTIVETESSELLATION};
+constexpr size_t kVertexAndPixel[] = {D3DRS_SHADEMODE, D3DRS_FOGSTART, D3DRS_FOGEND, D3DRS_FOGDENSITY};
 
 template <class Array>
 bool is_in(const Array& states, size_t state) {
@@ -121,14 +122,16 @@ void copy_selected(const std::vector<bool>& selected, const Constants<Value>& fr
 }  // namespace
 
 std::optional<size_t> sampler_slot(DWORD sampler) {
-  if (sampler >= D3DDMAPSAMPLER && sampler <= D3DVERTEXTEXTURESAMPLER3) return shader::kPixelSamplers + sampler - D3DDMAPSAMPLER;
+  if (sampler >= D3DDMAPSAMPLER && sampler <= D3DVERTEXTEXTURESAMPLER3)
+    return shader::kPixelSamplers + sampler - D3DDMAPSAMPLER;
   if (sampler < shader::kPixelSamplers) return sampler;
   return std::nullopt;
 }
 
 std::optional<size_t> transform_slot(DWORD transform) {
   if (transform == D3DTS_VIEW || transform == D3DTS_PROJECTION) return kView + transform - D3DTS_VIEW;
-  if (transform >= D3DTS_TEXTURE0 && transform <= D3DTS_TEXTURE7) return kFirstTextureTransform + transform - D3DTS_TEXTURE0;
+  if (transform >= D3DTS_TEXTURE0 && transform <= D3DTS_TEXTURE7)
+    return kFirstTextureTransform + transform - D3DTS_TEXTURE0;
   if (transform - D3DTS_WORLD < kWorldMatrices) return kFirstWorld + transform - D3DTS_WORLD;
   return std::nullopt;
 }

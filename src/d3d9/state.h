@@ -25,7 +25,8 @@ inline constexpr size_t kFetch4 = D3DSAMP_DMAPOFFSET + 1, kSamplerStates = kFetc
 constexpr DWORD vendors_switch(std::string_view letters) { return static_cast<DWORD>(four_cc(letters)); }
 inline constexpr DWORD kResolveDepth = 0x7FA05000;
 
-inline constexpr size_t kFirstVertexSampler = 17, kSamplers = 21;  // after 16 for pixels and one for displacement
+inline constexpr size_t kFirstVertexSampler = 17,
+                        kSamplers = 21;  // after 16 for pixels and one for displacement
 inline constexpr size_t kView = 0, kProjection = 1, kFirstTextureTransform = 2, kFirstWorld = 10;
 inline constexpr size_t kWorldMatrices = 256, kTransforms = kFirstWorld + kWorldMatrices;
 
@@ -55,8 +56,12 @@ struct State {
     return samplers[index * kSamplerStates + type];
   }
 
-  [[nodiscard]] ShaderState& stage_of(shader::Kind kind) { return kind == shader::Kind::Vertex ? vertex : pixel; }
-  [[nodiscard]] const ShaderState& stage_of(shader::Kind kind) const { return kind == shader::Kind::Vertex ? vertex : pixel; }
+  [[nodiscard]] ShaderState& stage_of(shader::Kind kind) {
+    return kind == shader::Kind::Vertex ? vertex : pixel;
+  }
+  [[nodiscard]] const ShaderState& stage_of(shader::Kind kind) const {
+    return kind == shader::Kind::Vertex ? vertex : pixel;
+  }
 
   // The viewport, within the scissor rectangle if that test is on.
   [[nodiscard]] Rect writable_area() const;
@@ -107,15 +112,21 @@ auto& constants_of(Stage& stage) {
 
 // What must be worked out again before the next draw.
 struct Changes {
-  static constexpr uint8_t kPipeline = 1, kTransforms = 2, kLights = 4, kValues = 8, kMatrixTable = 16, kAll = 31;
+  static constexpr uint8_t kPipeline = 1, kTransforms = 2, kLights = 4, kValues = 8, kMatrixTable = 16,
+                           kAll = 31;
 
   static constexpr uint8_t of(Part part, size_t index = 0) {
     switch (part) {
-      case Part::Render: case Part::Stage: case Part::Viewport: return kPipeline | kValues;
+      case Part::Render:
+      case Part::Stage:
+      case Part::Viewport: return kPipeline | kValues;
       case Part::Transform: return kTransforms | kMatrixTable | (index == kView ? kLights : 0);
-      case Part::ClipPlane: case Part::Material: return kValues;
+      case Part::ClipPlane:
+      case Part::Material: return kValues;
       case Part::Lights: return kPipeline | kLights;
-      case Part::Stream: case Part::Frequency: case Part::Indices: return 0;
+      case Part::Stream:
+      case Part::Frequency:
+      case Part::Indices: return 0;
       default: return kPipeline;
     }
   }

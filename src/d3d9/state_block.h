@@ -23,7 +23,9 @@ class LiveState {
   void set_constants(shader::Kind kind, size_t first, size_t count, const void* values) {
     State& target = recording_ ? record_constants(kind, kType, first, count) : current_;
     // Code is specialised for integers and booleans.
-    if (constants_of<kType>(target.stage_of(kind)).write(first, count, values) && kType != ConstantType::Float) touch(Changes::kPipeline);
+    if (constants_of<kType>(target.stage_of(kind)).write(first, count, values) &&
+        kType != ConstantType::Float)
+      touch(Changes::kPipeline);
   }
 
   // The device's, even while recording.

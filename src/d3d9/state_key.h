@@ -1,5 +1,5 @@
-// From the device's state to the key of a draw's program. What the program cannot depend on stays at its default,
-// so that few keys differ.
+// From the device's state to the key of a draw's program. What the program cannot depend on stays at its
+// default, so that few keys differ.
 #pragma once
 
 #include "d3d9/state.h"
@@ -12,7 +12,9 @@ Enum up_to(Enum last, DWORD value, Enum otherwise) {
   return value >= 1 && value <= static_cast<DWORD>(last) ? static_cast<Enum>(value) : otherwise;
 }
 
-inline shader::Comparison to_comparison(DWORD value) { return up_to(shader::Comparison::Always, value, shader::Comparison::Always); }
+inline shader::Comparison to_comparison(DWORD value) {
+  return up_to(shader::Comparison::Always, value, shader::Comparison::Always);
+}
 
 // Lists what is asked for although the caps deny it.
 inline void note_ignored(Text& ignored, bool is_asked_for, std::string_view what) {

@@ -80,7 +80,8 @@ class TextureShell : public ResourceShell<Interface, kType, TextureObject> {
     return with_level(face, index, [&](Level& level) { return level.lock_area(out, area, flags); });
   }
   [[nodiscard]] Answer unlock_level(DWORD face, UINT index) const {
-    return with_level(face, index, [](const Level& level) { unlock(level.surface(), kType != D3DRTYPE_VOLUMETEXTURE); });
+    return with_level(face, index,
+                      [](const Level& level) { unlock(level.surface(), kType != D3DRTYPE_VOLUMETEXTURE); });
   }
 
  private:
@@ -94,7 +95,8 @@ class TextureShell : public ResourceShell<Interface, kType, TextureObject> {
   std::atomic<D3DTEXTUREFILTERTYPE> filter_ = D3DTEXF_LINEAR;
 };
 
-class FlatTexture final : public TextureShell<IDirect3DTexture9, D3DRTYPE_TEXTURE, SurfaceObject, D3DSURFACE_DESC> {
+class FlatTexture final
+    : public TextureShell<IDirect3DTexture9, D3DRTYPE_TEXTURE, SurfaceObject, D3DSURFACE_DESC> {
  public:
   using TextureShell::TextureShell;
 
@@ -112,7 +114,8 @@ class FlatTexture final : public TextureShell<IDirect3DTexture9, D3DRTYPE_TEXTUR
   }
 };
 
-class CubeTexture final : public TextureShell<IDirect3DCubeTexture9, D3DRTYPE_CUBETEXTURE, SurfaceObject, D3DSURFACE_DESC> {
+class CubeTexture final
+    : public TextureShell<IDirect3DCubeTexture9, D3DRTYPE_CUBETEXTURE, SurfaceObject, D3DSURFACE_DESC> {
  public:
   using TextureShell::TextureShell;
 
@@ -136,7 +139,8 @@ class CubeTexture final : public TextureShell<IDirect3DCubeTexture9, D3DRTYPE_CU
   }
 };
 
-class VolumeTexture final : public TextureShell<IDirect3DVolumeTexture9, D3DRTYPE_VOLUMETEXTURE, VolumeObject, D3DVOLUME_DESC> {
+class VolumeTexture final
+    : public TextureShell<IDirect3DVolumeTexture9, D3DRTYPE_VOLUMETEXTURE, VolumeObject, D3DVOLUME_DESC> {
  public:
   using TextureShell::TextureShell;
 
@@ -173,7 +177,8 @@ IDirect3DCubeTexture9* make_cube_texture(Parent& parent, std::unique_ptr<Resourc
   return referenced(new CubeTexture(parent, std::move(resource), usage));
 }
 
-IDirect3DVolumeTexture9* make_volume_texture(Parent& parent, std::unique_ptr<Resource> resource, DWORD usage) {
+IDirect3DVolumeTexture9* make_volume_texture(Parent& parent, std::unique_ptr<Resource> resource,
+                                             DWORD usage) {
   return referenced(new VolumeTexture(parent, std::move(resource), usage));
 }
 

@@ -79,8 +79,8 @@ struct Multisampling {
   }
 
   void check(const Profile& profile) const {
-    require(quality < qualities() || (type == D3DMULTISAMPLE_NONE && profile.forgives_mistakes), rule::kBadMultisample, "type ",
-            static_cast<DWORD>(type), ", quality ", quality);
+    require(quality < qualities() || (type == D3DMULTISAMPLE_NONE && profile.forgives_mistakes),
+            rule::kBadMultisample, "type ", static_cast<DWORD>(type), ", quality ", quality);
   }
 
   [[nodiscard]] int samples() const {

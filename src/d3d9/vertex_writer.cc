@@ -8,7 +8,8 @@ namespace {
 Float4 on_target(const Float4& position, const Projection& projection) {
   if (projection.pretransformed) return position;
   Float4 result{0, 0, 0, 1 / position[3]};
-  for (size_t c = 0; c < 3; ++c) result[c] = position[c] / position[3] * projection.scale[c] + projection.offset[c];
+  for (size_t c = 0; c < 3; ++c)
+    result[c] = position[c] / position[3] * projection.scale[c] + projection.offset[c];
   return result;
 }
 
@@ -19,16 +20,20 @@ void store_element(const D3DVERTEXELEMENT9& element, const Float4& value, uint8_
   }
   for (size_t c = 0; c < 4; ++c) {
     const float scaled = element.Type == D3DDECLTYPE_UBYTE4 ? value[c] : value[c] * 255;
-    to[element.Type == D3DDECLTYPE_D3DCOLOR && c < 3 ? 2 - c : c] = scaled > 0 ? static_cast<uint8_t>((std::min(scaled, 255.0F) * 2 + 1) / 2) : 0;
+    to[element.Type == D3DDECLTYPE_D3DCOLOR && c < 3 ? 2 - c : c] =
+        scaled > 0 ? static_cast<uint8_t>((std::min(scaled, 255.0F) * 2 + 1) / 2) : 0;
   }
 }
 
 }  // namespace
 
-VertexWriter::VertexWriter(const VertexDeclaration& layout, bool copies, bool with_fog) : with_fog_(with_fog) {
+VertexWriter::VertexWriter(const VertexDeclaration& layout, bool copies, bool with_fog)
+    : with_fog_(with_fog) {
   for (const D3DVERTEXELEMENT9& e : layout.elements()) {
-    require(e.Stream == 0 && e.Usage <= D3DDECLUSAGE_SAMPLE && e.UsageIndex < 16, rule::kBadDeclaration, "an output's stream or usage");
-    require(e.Type <= D3DDECLTYPE_UBYTE4 || e.Type == D3DDECLTYPE_UBYTE4N, rule::kUnsupported, "an output of type ", e.Type);
+    require(e.Stream == 0 && e.Usage <= D3DDECLUSAGE_SAMPLE && e.UsageIndex < 16, rule::kBadDeclaration,
+            "an output's stream or usage");
+    require(e.Type <= D3DDECLTYPE_UBYTE4 || e.Type == D3DDECLTYPE_UBYTE4N, rule::kUnsupported,
+            "an output of type ", e.Type);
     stride_ = std::max<size_t>(stride_, e.Offset + bytes_of(e));
     if (!copies && e.Usage == D3DDECLUSAGE_TEXCOORD) continue;
     elements_.push_back(e);
@@ -42,7 +47,8 @@ void VertexWriter::write(const VertexHead& vertex, const Projection& projection,
   for (size_t i = 0; i < elements_.size(); ++i) {
     Float4 value{};
     std::copy_n(vertex.varyings() + 4 * i, 4, value.begin());
-    if (semantics_[i] == shader::Usage::Position || semantics_[i] == shader::Usage::PositionT) value = on_target(vertex.position, projection);
+    if (semantics_[i] == shader::Usage::Position || semantics_[i] == shader::Usage::PositionT)
+      value = on_target(vertex.position, projection);
     if (semantics_[i] == shader::kSpecular && with_fog_) value[3] = vertex.varyings()[4 * elements_.size()];
     store_element(elements_[i], value, to + elements_[i].Offset);
   }

@@ -8,7 +8,8 @@ namespace soft9::d3d9 {
 // A level of a volume texture.
 class VolumeObject final : public PrivateDataShell<IDirect3DVolume9> {
  public:
-  VolumeObject(Child& texture, Surface& level, DWORD usage) : PrivateDataShell(&texture), texture_(texture), level_(level), usage_(usage) {}
+  VolumeObject(Child& texture, Surface& level, DWORD usage)
+      : PrivateDataShell(&texture), texture_(texture), level_(level), usage_(usage) {}
 
   [[nodiscard]] Surface& surface() const { return level_; }
 
@@ -32,7 +33,9 @@ class VolumeObject final : public PrivateDataShell<IDirect3DVolume9> {
   }
 
   HRESULT WINAPI GetContainer(REFIID iid, void** out) noexcept override {
-    return call([&] { return SUCCEEDED(texture_.query(iid, &cleared(out))) ? Answer() : no(rule::kContainerLacksInterface); });
+    return call([&] {
+      return SUCCEEDED(texture_.query(iid, &cleared(out))) ? Answer() : no(rule::kContainerLacksInterface);
+    });
   }
   HRESULT WINAPI GetDesc(D3DVOLUME_DESC* out) noexcept override {
     return call([&] { describe(out); });

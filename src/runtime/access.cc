@@ -8,7 +8,8 @@ void require_inside(const Box& box, const Surface& surface) {
   require_inside(box.rect, surface.size);
   const auto [front, back] = box.slices;
   require(front < back, rule::kRectEmpty, "slices ", front, " to ", back);
-  require(front >= 0 && back <= surface.slices, rule::kRectOutside, "slices ", front, " to ", back, " of ", surface.slices);
+  require(front >= 0 && back <= surface.slices, rule::kRectOutside, "slices ", front, " to ", back, " of ",
+          surface.slices);
 }
 
 }  // namespace
@@ -17,7 +18,8 @@ std::optional<Locked> lock(Engine& engine, Surface& surface, const std::optional
   Resource& resource = *surface.resource;
   const Description& description = surface.description();
   const Format& format = surface.format();
-  const bool hides_depth = format.is_depth() && format.use != Use::LockableDepth && !engine.driver().profile.forgives_mistakes;
+  const bool hides_depth =
+      format.is_depth() && format.use != Use::LockableDepth && !engine.driver().profile.forgives_mistakes;
   require(description.lockable() && !hides_depth, rule::kNotLockable);
   require_unlocked(surface, "");
   const Box part = box.value_or(Box::of(surface));
@@ -34,11 +36,14 @@ std::optional<Locked> lock(Engine& engine, Surface& surface, const std::optional
   surface.locked = true;
   ++resource.locks;
   resource.snapshot_stale = true;  // programs write under READONLY too
-  if (!flags.read_only && (!flags.no_dirty_update || description.usage.dynamic)) note_written(surface, area, part.slices);
+  if (!flags.read_only && (!flags.no_dirty_update || description.usage.dynamic))
+    note_written(surface, area, part.slices);
   if (format.family != Family::Ati)
-    return Locked{surface.image(part.slices.begin).at(area.origin()), surface.pitch, static_cast<size_t>(surface.slice_pitch)};
+    return Locked{surface.image(part.slices.begin).at(area.origin()), surface.pitch,
+                  static_cast<size_t>(surface.slice_pitch)};
   const size_t pitch = claimed_pitch(surface.size), slice_pitch = pitch * surface.size.height;
-  return Locked{surface.image().data + part.slices.begin * slice_pitch + area.top * pitch + area.left, pitch, slice_pitch};
+  return Locked{surface.image().data + part.slices.begin * slice_pitch + area.top * pitch + area.left, pitch,
+                slice_pitch};
 }
 
 void unlock(Surface& surface, bool through_texture) {

@@ -9,7 +9,8 @@ namespace {
 bool is_attached(const Resource& texture, Range levels, const DrawSetup& state) {
   return std::ranges::any_of(state.attachments, [&](const Attachment& attached) {
     const Surface* const surface = attached.surface;
-    return surface && surface->resource->storage == texture.storage && surface->level >= levels.begin && surface->level < levels.end;
+    return surface && surface->resource->storage == texture.storage && surface->level >= levels.begin &&
+           surface->level < levels.end;
   });
 }
 
@@ -32,7 +33,8 @@ void bring_up_to_date(Engine& engine, const SampledTexture& sampled) {
   for (int face = 0; face < texture.description().faces(); ++face) {
     for (int level = 0; level < texture.stored_levels(); ++level) {
       const Surface& from = texture.surface(face, level);
-      engine.blit({from, from.bounds()}, {sampled.texels->surface(face, level), from.bounds()}, Filter::Point);
+      engine.blit({from, from.bounds()}, {sampled.texels->surface(face, level), from.bounds()},
+                  Filter::Point);
     }
   }
   texture.snapshot_stale = texture.exposed();
@@ -43,13 +45,15 @@ void log_draw(const DrawCall& call, uint32_t routes, Clock::duration time) {
   line << "draw of " << uint64_t{call.order.primitives} * call.order.instances << " primitives: ";
   for (size_t route = 0; route < kDrawRouteNames.size(); ++route)
     if (routes >> route & 1) line << "route " << kDrawRouteNames[route] << ", ";
-  log_line(line << (routes ? "" : "none to be seen, ") << std::chrono::duration_cast<std::chrono::microseconds>(time).count() << " us");
+  log_line(line << (routes ? "" : "none to be seen, ")
+                << std::chrono::duration_cast<std::chrono::microseconds>(time).count() << " us");
 }
 
 }  // namespace
 
 SampledTexture bind_texture(Resource& texture, const DrawSetup& state, Sampler& sampler, bool by_vertices) {
-  require(texture.bytes() < UINT32_MAX - PixelMemory::kSlack, rule::kUnsupported, "sampling a texture of ", texture.bytes(), " bytes");
+  require(texture.bytes() < UINT32_MAX - PixelMemory::kSlack, rule::kUnsupported, "sampling a texture of ",
+          texture.bytes(), " bytes");
   const bool is_readable = texture.storage->has_slack() && !is_attached(texture, sampler.levels, state);
   Resource& texels = is_readable ? texture : snapshot_of(texture);
   const Description& description = texels.description();
@@ -94,7 +98,8 @@ void draw(Engine& engine, const DrawSetup& state, const DrawCall& call) {
   if (timed) log_draw(call, routes, Clock::now() - start);
 }
 
-void process_vertices(Engine& engine, const DrawSetup& state, const DrawCall& call, const std::function<void(const VertexHead&)>& take) {
+void process_vertices(Engine& engine, const DrawSetup& state, const DrawCall& call,
+                      const std::function<void(const VertexHead&)>& take) {
   for (const SampledTexture& sampled : state.textures) {
     bring_up_to_date(engine, sampled);
     engine.finish(*sampled.texels->storage);

@@ -25,8 +25,10 @@ bool Driver::offers(const Format& format, Shape shape, Usage usage) const {
   if (format.use == Use::LockableDepth && format.name != "D16_LOCKABLE") {
     if (!profile.more_lockable_depth || (format.name != "D32F_LOCKABLE" && !extended)) return false;
   }
-  if (shape == Shape::Volume && (usage.render_target || usage.depth_stencil || format.is_depth())) return false;
-  if (usage.render_target) return (format.renderable() || format.use == Use::NullTarget) && !usage.depth_stencil;
+  if (shape == Shape::Volume && (usage.render_target || usage.depth_stencil || format.is_depth()))
+    return false;
+  if (usage.render_target)
+    return (format.renderable() || format.use == Use::NullTarget) && !usage.depth_stencil;
   if (format.use == Use::NullTarget) return false;
   if (usage.depth_stencil) return format.is_depth();
   if (shape == Shape::Surface) return !format.is_depth() || format.use == Use::LockableDepth;
@@ -55,9 +57,11 @@ void Driver::check(const Description& resource) const {
       resource;
   require(size.width >= 1 && size.height >= 1 && size.width <= kMaxSide && size.height <= kMaxSide,
           rule::kBadSize, size);
-  require(slices >= 1 && std::max({size.width, size.height, slices}) <= (shape == Shape::Volume ? kMaxVolumeSide : kMaxSide),
+  require(slices >= 1 && std::max({size.width, size.height, slices}) <=
+                             (shape == Shape::Volume ? kMaxVolumeSide : kMaxSide),
           rule::kBadSize, size, "x", slices, ": a volume's sides end at ", kMaxVolumeSide);
-  const bool scratch_takes_it = pool == Pool::Scratch && !format->is_depth() && (profile.forgives_mistakes || (format->is_yuv() && format->planes() == 1));
+  const bool scratch_takes_it = pool == Pool::Scratch && !format->is_depth() &&
+                                (profile.forgives_mistakes || (format->is_yuv() && format->planes() == 1));
   require(offers(*format, shape, usage) || scratch_takes_it, rule::kBadFormat, format->name);
   require(!format->is_dxt() || (size.width % 4 == 0 && size.height % 4 == 0), rule::kSizeOffGrid, size);
 

@@ -14,7 +14,9 @@ constexpr int64_t kFewPixels = 16384;
 constexpr int kTilesAtOnce = 15;
 
 Attachments attachments_of(const DrawSetup& state) {
-  const auto image = [&](size_t i) { return state.attachments[i].surface ? state.attachments[i].surface->image() : Image{}; };
+  const auto image = [&](size_t i) {
+    return state.attachments[i].surface ? state.attachments[i].surface->image() : Image{};
+  };
   return {{image(0), image(1), image(2), image(3)}, image(DrawSetup::kDepthStencil)};
 }
 
@@ -32,7 +34,8 @@ void add_access(std::vector<Access>& accesses, const SharedStorage& storage, boo
 void Recorder::record(const DrawSetup& state, const DrawCall& call) {
   if (!gatherer_) gatherer_ = std::make_unique<Gatherer>();
   const Attachments attachments = attachments_of(state);
-  if (!open_.empty() && (pass().attachments != attachments || pass_accesses_.size() >= kAccessesAPass)) submit_pass();
+  if (!open_.empty() && (pass().attachments != attachments || pass_accesses_.size() >= kAccessesAPass))
+    submit_pass();
 
   for (DrawProgress progress; !progress.ends(call.order);) {
     if (open_.empty()) open_pass(attachments);
@@ -53,7 +56,8 @@ void Recorder::record(const DrawSetup& state, const DrawCall& call) {
 }
 
 bool Recorder::conflicts(const Storage& storage, bool writes) const {
-  return std::ranges::any_of(pass_accesses_, [&](const Access& a) { return a.storage.get() == &storage && (a.writes || writes); });
+  return std::ranges::any_of(
+      pass_accesses_, [&](const Access& a) { return a.storage.get() == &storage && (a.writes || writes); });
 }
 
 void Recorder::open_pass(const Attachments& attachments) {
@@ -77,7 +81,8 @@ void Recorder::note_accesses(const DrawSetup& state) {
 void Recorder::open_batch() {
   spare_.reserve(kMostBatches);
   pass().batches.reserve(kBatchesAPass);
-  while (!queued_.empty() && ((spare_.empty() && batches_ == kMostBatches) || queue_.reached(queued_.front().done))) {
+  while (!queued_.empty() &&
+         ((spare_.empty() && batches_ == kMostBatches) || queue_.reached(queued_.front().done))) {
     queue_.finish(queued_.front().done);
     std::ranges::move(queued_.front().pass.batches, std::back_inserter(spare_));
     queued_.pop_front();
@@ -95,7 +100,8 @@ void Recorder::open_batch() {
 bool Recorder::submit_batch() {
   batch_->close();
   pass().tiles = bounding_box(pass().tiles, batch_->tiles());
-  const bool has_run = queue_.submit({.work = batch_, .rows = {0, 1}}, batch_accesses_, batch_->vertices() <= kFewVertices);
+  const bool has_run =
+      queue_.submit({.work = batch_, .rows = {0, 1}}, batch_accesses_, batch_->vertices() <= kFewVertices);
   batch_ = nullptr;
   return has_run;
 }

@@ -1,5 +1,5 @@
-// Gathers draws into batches and passes, and queues them. Their memory is bounded: past a limit, the caller works
-// on the oldest pass until its batches are free again.
+// Gathers draws into batches and passes, and queues them. Their memory is bounded: past a limit, the caller
+// works on the oldest pass until its batches are free again.
 #pragma once
 
 #include "raster/pass.h"
@@ -45,7 +45,7 @@ class Recorder {
   const DrawKernels& kernels_;
   std::unique_ptr<Gatherer> gatherer_;
 
-  std::list<Entry> open_;  // one at most
+  std::list<Entry> open_;   // one at most
   Batch* batch_ = nullptr;  // the last of its batches, until that is queued
   // Both start with a token, which batches read and their pass writes, so that it waits for them.
   std::vector<Access> pass_accesses_, batch_accesses_;

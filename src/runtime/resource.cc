@@ -7,8 +7,8 @@ namespace soft9 {
 Resource::Resource(const Description& description, bool padded_rows) : description_(description) {
   const Size size = description.size;
   const Format& format = *description.format;
-  const auto full_chain =
-      static_cast<int>(std::bit_width(static_cast<unsigned>(std::max({size.width, size.height, description.slices}))));
+  const auto full_chain = static_cast<int>(
+      std::bit_width(static_cast<unsigned>(std::max({size.width, size.height, description.slices}))));
   if (description.usage.automatic_mips) {
     description_.levels = 1;
     stored_levels_ = format.renderable() ? full_chain : 1;
@@ -30,7 +30,9 @@ Resource::Resource(const Description& description, bool padded_rows) : descripti
       const int slices = std::max(description.slices >> level, 1);
       const uint64_t slice_pitch = image_bytes(format, pitch, part.height);
       surfaces_.push_back({this, face, level, part, pitch, offset, slices, slice_pitch});
-      offset += std::max(slice_pitch, format.family == Family::Ati ? uint64_t{claimed_pitch(part)} * part.height : 0) * slices;
+      offset += std::max(slice_pitch,
+                         format.family == Family::Ati ? uint64_t{claimed_pitch(part)} * part.height : 0) *
+                slices;
     }
   }
   sample_stride_ = description.samples > 1 ? round_up(offset, kCacheLine) : offset;

@@ -52,7 +52,9 @@ class Resource {
 
   // Notes that part of a face's top level has new contents.
   void mark_changed(int face, const Rect& rect, Range slices = {0, 1}) {
-    dirty_slices = dirty[face].empty() ? slices : Range{std::min(dirty_slices.begin, slices.begin), std::max(dirty_slices.end, slices.end)};
+    dirty_slices = dirty[face].empty() ? slices
+                                       : Range{std::min(dirty_slices.begin, slices.begin),
+                                               std::max(dirty_slices.end, slices.end)};
     dirty[face] = bounding_box(dirty[face], rect);
     mips_stale = snapshot_stale = true;
   }

@@ -75,9 +75,11 @@ void update_texture(Engine& engine, Resource& src, Resource& dst) {
       const Surface& target = dst.surface(face, level);
       const Rect area = intersection(on_level(src.dirty[face], source), target.bounds());
       if (area.empty()) continue;
-      const Range slices{src.dirty_slices.begin >> source.level,
-                         std::min({divide_up(src.dirty_slices.end, 1 << source.level), source.slices, target.slices})};
-      for (int slice = slices.begin; slice < slices.end; ++slice) engine.blit({source, area, slice}, {target, area, slice}, Filter::Point);
+      const Range slices{
+          src.dirty_slices.begin >> source.level,
+          std::min({divide_up(src.dirty_slices.end, 1 << source.level), source.slices, target.slices})};
+      for (int slice = slices.begin; slice < slices.end; ++slice)
+        engine.blit({source, area, slice}, {target, area, slice}, Filter::Point);
       note_written(target, area, slices);
     }
     if (!engine.lost) src.dirty[face] = {};
@@ -117,8 +119,11 @@ void colour_fill(Engine& engine, const Surface& surface, const std::optional<Rec
 void resolve_depth(Engine& engine, const Surface& depth_stencil, const Surface& texture) {
   const Format& from = depth_stencil.format();
   const Format& to = texture.format();
-  const bool are_alike = from.family == to.family && from.bytes == to.bytes && from.channels[kDepth] == to.channels[kDepth];
-  if (!are_alike) record_refusal("SetRenderState", rule::kNoConversion, Text() << "RESZ from " << from.name << " to " << to.name);
+  const bool are_alike =
+      from.family == to.family && from.bytes == to.bytes && from.channels[kDepth] == to.channels[kDepth];
+  if (!are_alike)
+    record_refusal("SetRenderState", rule::kNoConversion,
+                   Text() << "RESZ from " << from.name << " to " << to.name);
   if (!are_alike || &depth_stencil == &texture) return;
   const Rect both = intersection(depth_stencil.bounds(), texture.bounds());
   Operand source(depth_stencil, both);
