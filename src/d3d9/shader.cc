@@ -6,8 +6,9 @@ namespace {
 std::atomic<uint64_t> g_shaders_made = 0;
 
 shader::Shader decoded(const DWORD* tokens, shader::Kind kind, int model, bool software) {
+  require(model > 0, rule::kNoShaders);
   const DWORD version = required(tokens), major = D3DSHADER_VERSION_MAJOR(version);
-  require(model > 0 && (major > 3 || static_cast<int>(major) <= model), rule::kNoShaders, "model ", major);
+  require(major > 3 || static_cast<int>(major) <= model, rule::kNoShaders, "model ", major);
   try {
     return shader::decode(reinterpret_cast<const uint32_t*>(tokens), kind, software);
   } catch (const shader::Malformed& malformed) {

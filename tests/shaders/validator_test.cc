@@ -207,11 +207,30 @@ TEST_F(Validator, RefusesWhatWasNotDeclared) {
   expect_refused({
       "vs_2_0 | >mov oPos, v0",
       "vs_3_0 | dcl_position o0 | mov o0, c0 | >mov o1, c0",
-      "ps_2_0 | >mov oC0, t0",
-      "ps_2_0 | dcl t0 | >texld r0, t0, s0 | mov oC0, r0",
       "ps_3_0 | >mov oC0, v0",
-      "ps_3_0 | >mov oC0, vPos.x",
   });
+}
+
+TEST_F(Validator, TakesUndeclaredRegistersWhoseNumberSaysWhatTheyAre) {
+  use("vs_1_1 | mov oPos, v0 | mad oT0, v5, v3, v8", "ps_2_0 | mov oC0, t0");
+  const Attribute normal{D3DDECLUSAGE_NORMAL, 0, splat(3)};
+  EXPECT_TRUE(
+      drawn({position(), normal, colour(0, splat(0.5)), texcoord(0, splat(100)), texcoord(1, splat(7))})
+          .is(splat(8.5)));
+
+  bind(0, solid(splat(0.25)));
+  use_pixel_shader("ps_2_0 | texld r0, t0, s0 | mov oC0, r0");
+  EXPECT_TRUE(drawn().is(splat(0.25)));
+  use_pixel_shader("ps_3_0 | mov oC0, vPos.x");
+  EXPECT_TRUE(drawn().is([](float x, float) { return splat(x); }));
+}
+
+TEST_F(Validator, LetsASubroutineUseItsCallersLoopCounter) {
+  const std::string subroutine = "| ret | label l0 | >mov oPos, c[aL] | ret";
+  std::string in_loop = "vs_2_0 | loop aL, i0 | call l0 | endloop" + subroutine;
+  std::ranges::replace(in_loop, '>', ' ');
+  EXPECT_EQ(create(in_loop), kAccepted);
+  expect_refused({"vs_2_0 | rep i0 | call l0 | endrep" + subroutine});
 }
 
 TEST_F(Validator, RefusesModifiersAndIndicesOfOtherVersions) {

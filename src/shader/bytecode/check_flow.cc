@@ -6,6 +6,11 @@ namespace {
 bool opens_loop(Opcode opcode) { return opcode == Opcode::Loop || opcode == Opcode::Rep; }
 bool opens_if(Opcode opcode) { return opcode == Opcode::If || opcode == Opcode::IfC; }
 
+bool is_indexed_by_loop(const Statement& s) {
+  const auto is_indexed = [](const Place& place) { return place.relative == Register{File::Loop}; };
+  return is_indexed(s.to) || std::ranges::any_of(s.from, is_indexed);
+}
+
 // Sets each block's end, and finds the subroutines.
 void match_blocks(Shader& shader) {
   std::vector<Statement*> open;
@@ -56,6 +61,8 @@ class Walker {
       const Statement& s = shader_.statements[at];
       expect(++expanded_ <= kMostExpandedInstructions, s.token, "with calls expanded, more than ",
              kMostExpandedInstructions, " instructions");
+      expect(counted_loops_ > 0 || !is_indexed_by_loop(s), s.token, "aL is used outside a loop");
+      counted_loops_ += (s.opcode == Opcode::Loop) - (s.opcode == Opcode::EndLoop);
       ifs_ += opens_if(s.opcode) - (s.opcode == Opcode::EndIf);
       loops_ += opens_loop(s.opcode) - (s.opcode == Opcode::EndLoop || s.opcode == Opcode::EndRep);
       expect(ifs_ <= kDeepestIf, s.token, "more than ", kDeepestIf, " nested ifs");
@@ -69,6 +76,7 @@ class Walker {
  private:
   const Shader& shader_;
   int expanded_ = 0, ifs_ = 0, loops_ = 0;
+  int counted_loops_ = 0;  // those that set aL
 };
 
 }  // namespace

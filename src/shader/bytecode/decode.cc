@@ -1,6 +1,7 @@
 // Reads tokens, and checks each instruction by itself.
 #include <bit>
 
+#include "shader/bytecode/check_whole.h"
 #include "shader/bytecode/opcodes.h"
 
 namespace soft9::shader {
@@ -32,6 +33,8 @@ class Decoder {
     }
     shader_.tokens = next_;
     check_flow(shader_);
+    check_sequences(shader_);
+    resolve_undeclared(shader_);
     list_device_constants();
     return std::move(shader_);
   }
@@ -64,7 +67,9 @@ class Decoder {
     const uint32_t major = bits_of(token, 8, 8);
     uint32_t minor = bits_of(token, 0, 8);
     if (major == 1 && minor == 0) minor = 1;
-    if (minor == 0xFF && is_vertex() && software_) minor = major == 2 ? 1 : 0;  // vs_2_sw and vs_3_sw
+    is_sw_version_ = minor == 0xFF && major >= 2 && is_vertex() && software_;
+    if (is_sw_version_) minor = major == 2 ? 1 : 0;
+    shader_.needs_software = is_sw_version_;
     const uint32_t highest = major == 1 && !is_vertex() ? 4 : major < 3;
     check(major >= 1 && major <= 3 && minor <= highest, "there is no version ", major, ".", minor);
     shader_.version = static_cast<Version>(major << 4 | minor);
@@ -93,7 +98,7 @@ class Decoder {
       case File::Address: return 1;
       case File::RastOut: return three ? 0 : 3;
       case File::AttrOut: return three ? 0 : 2;
-      case File::Output: return three ? 12 : kStages;
+      case File::Output: return !three ? kStages : is_sw_version_ ? 16 : 12;
       case File::Sampler: return three ? kVertexSamplers : 0;
       default: return 0;
     }
@@ -212,6 +217,9 @@ class Decoder {
   void read_declaration() {
     const uint32_t token = take_parameter();
     const Destination to = read_destination();
+    constexpr uint32_t kVolumeSampler = 4;
+    expect(to.file != File::Sampler || bits_of(token, 27, 4) <= kVolumeSampler, start_ + 1,
+           "there is no sampler type ", bits_of(token, 27, 4));
     if (to.file == File::Sampler || to.file == File::Misc) return;  // a texture is sampled as what it is
     Semantic semantic(static_cast<Usage>(bits_of(token, 0, 5)), static_cast<int>(bits_of(token, 16, 4)));
     if (!is_vertex() && !from(Version::V3_0))
@@ -295,7 +303,8 @@ class Decoder {
 
   const uint32_t* tokens_;
   bool software_;
-  size_t start_ = 0;  // of the instruction
+  bool is_sw_version_ = false;  // vs_2_sw or vs_3_sw
+  size_t start_ = 0;            // of the instruction
   size_t next_ = 0;
   Shader shader_;
 };
