@@ -225,16 +225,14 @@ class Device final : public Shell<IDirect3DDevice9Ex, Root> {
   void end(std::unique_ptr<FullScreen> full_screen);
   void cover_render_target();  // with the viewport and the scissor rectangle
 
-  // Says whether the call may go on. A mistake that Windows lets pass is refused only by the stricter
-  // profiles.
   template <class... Values>
   bool tolerate(bool condition, const Rule& rule, const Values&... values) const {
-    require(condition || engine_.driver().profile.forgives_mistakes, rule, values...);
-    return condition;
+    return engine_.driver().tolerate(condition, rule, values...);
   }
   [[nodiscard]] std::optional<size_t> stage_state_slot(DWORD stage, DWORD type) const;
   [[nodiscard]] std::optional<size_t> sampler_state_slot(DWORD sampler, DWORD type) const;
   [[nodiscard]] size_t clip_plane_slot(DWORD index) const;
+  [[nodiscard]] bool has_stream(UINT index) const;
   void set_render_state(size_t slot, DWORD value);
   void obey_point_size(DWORD value);
 

@@ -183,8 +183,7 @@ HRESULT Device::ProcessVertices(UINT first, UINT first_written, UINT count, IDir
     const Pin<VertexDeclaration> layout = declaration
                                               ? Pin(own<VertexDeclaration>(parent_, declaration))
                                               : make_child<VertexDeclaration>(parent_, dst.desc().FVF);
-    const VertexWriter writer(*layout.get(), state.vertex.object || !(flags & D3DPV_DONOTCOPYDATA),
-                              state.render[D3DRS_FOGENABLE] != FALSE);
+    const VertexWriter writer(*layout.get(), state, !(flags & D3DPV_DONOTCOPYDATA));
     require((uint64_t{first_written} + count) * writer.stride() <= dst.bytes().size(), rule::kPastBuffer,
             count, " vertices from ", first_written);
     if (count == 0) return;
@@ -193,10 +192,12 @@ HRESULT Device::ProcessVertices(UINT first, UINT first_written, UINT count, IDir
     std::array<StreamSource, kStreams> sources;
     std::ranges::transform(translator_.streams(), sources.begin(),
                            [&](const auto& use) { return bound_stream(use.stream); });
+    const VertexOrder order{Topology::Points, count, first};
+    if (!engine_.driver().profile.forgives_mistakes)
+      require_inside_streams(order, translator_.streams(), sources);
     const DrawSetup& processing = translator_.draw_setup();
     uint8_t* to = &dst.bytes()[first_written * writer.stride()];
-    process_vertices(engine_, processing,
-                     translator_.call(state, {Topology::Points, count, first}, sources, true),
+    process_vertices(engine_, processing, translator_.call(state, order, sources, true),
                      [&](const VertexHead& vertex) {
                        writer.write(vertex, processing.pipeline.projection, to);
                        to += writer.stride();
@@ -213,7 +214,8 @@ HRESULT Device::ValidateDevice(DWORD* passes) noexcept {
     require(!lacks_software_for_shader(*layout.get()), rule::kNeedsSoftware);
     state_.touch(Changes::kPipeline);
     translate(*layout.get(), Topology::Triangles);
-    require(translator_.ignored().empty(), rule::kDrawIgnores, translator_.ignored());
+    if (!tolerate(translator_.ignored().empty(), rule::kDrawIgnores, translator_.ignored()))
+      record_refusal("ValidateDevice", rule::kDrawIgnores, translator_.ignored());
     required(passes) = 1;
   });
 }

@@ -5,11 +5,6 @@
 namespace soft9::d3d9 {
 namespace {
 
-size_t checked(DWORD index, size_t count, std::string_view what) {
-  require(index < count, rule::kBadArgument, what, " ", index);
-  return index;
-}
-
 template <class Read>
 Answer read_light(const State& state, DWORD index, const Read& read) {
   const auto found = state.lights.find(index);
@@ -45,6 +40,10 @@ size_t Device::clip_plane_slot(DWORD index) const {
   return tolerate(index < kClipPlanes, rule::kBadArgument, "clip plane ", index) ? index : kClipPlanes - 1;
 }
 
+bool Device::has_stream(UINT index) const {
+  return tolerate(index < kStreams, rule::kBadArgument, "stream ", index);
+}
+
 void Device::set_render_state(size_t slot, DWORD value) {
   state_.set(
       Part::Render, slot, value, [&](State & s) -> auto& { return s.render[slot]; });
@@ -75,8 +74,11 @@ HRESULT Device::SetRenderState(D3DRENDERSTATETYPE type, DWORD value) noexcept {
 }
 
 HRESULT Device::GetRenderState(D3DRENDERSTATETYPE type, DWORD* out) noexcept {
-  return call(
-      [&] { required(out) = state_.current().render[checked(type, kTruePointSize, "render state")]; });
+  return call([&] {
+    const auto slot = static_cast<DWORD>(type);
+    const bool exists = tolerate(slot < kTruePointSize, rule::kBadArgument, "render state ", slot);
+    required(out) = exists ? state_.current().render[slot] : 0;
+  });
 }
 
 HRESULT Device::SetTextureStageState(DWORD stage, D3DTEXTURESTAGESTATETYPE type, DWORD value) noexcept {
@@ -190,7 +192,7 @@ HRESULT Device::GetMaterial(D3DMATERIAL9* out) noexcept {
 }
 
 HRESULT Device::SetLight(DWORD index, const D3DLIGHT9* light) noexcept {
-  return call([&] { state_.target_for(Part::Lights).lights[index].parameters = required(light); });
+  return call([&] { state_.target_light(index, LightPart::Parameters).parameters = required(light); });
 }
 
 HRESULT Device::GetLight(DWORD index, D3DLIGHT9* out) noexcept {
@@ -201,7 +203,7 @@ HRESULT Device::GetLight(DWORD index, D3DLIGHT9* out) noexcept {
 }
 
 HRESULT Device::LightEnable(DWORD index, BOOL enable) noexcept {
-  return call([&] { state_.target_for(Part::Lights).lights[index].enabled = enable != FALSE; });
+  return call([&] { state_.target_light(index, LightPart::Enabled).enabled = enable != FALSE; });
 }
 
 HRESULT Device::GetLightEnable(DWORD index, BOOL* out) noexcept {
@@ -230,8 +232,8 @@ HRESULT Device::SetStreamSource(UINT stream, IDirect3DVertexBuffer9* buffer, UIN
                                 UINT stride) noexcept {
   return call([&] {
     State::Stream source{Pin(own<VertexBuffer>(parent_, buffer)), offset, stride};
-    State::Stream& bound =
-        state_.target_for(Part::Stream, checked(stream, kStreams, "stream")).streams[stream];
+    if (!has_stream(stream)) return;
+    State::Stream& bound = state_.target_for(Part::Stream, stream).streams[stream];
     if (!buffer) source = {{}, bound.offset, bound.stride};
     bound = source;
   });
@@ -240,7 +242,7 @@ HRESULT Device::SetStreamSource(UINT stream, IDirect3DVertexBuffer9* buffer, UIN
 HRESULT Device::GetStreamSource(UINT stream, IDirect3DVertexBuffer9** out, UINT* offset,
                                 UINT* stride) noexcept {
   return call([&] {
-    const State::Stream& source = state_.current().streams[checked(stream, kStreams, "stream")];
+    const State::Stream source = has_stream(stream) ? state_.current().streams[stream] : State::Stream{};
     give(source.buffer, out);
     if (offset) *offset = source.offset;
     if (stride) *stride = source.stride;
@@ -252,12 +254,12 @@ HRESULT Device::SetStreamSourceFreq(UINT stream, UINT frequency) noexcept {
     const bool per_instance = frequency & D3DSTREAMSOURCE_INSTANCEDATA;
     require(frequency != 0 && !(per_instance && (stream == 0 || frequency & D3DSTREAMSOURCE_INDEXEDDATA)),
             rule::kBadArgument, "frequency ", frequency);
-    state_.target_for(Part::Frequency, checked(stream, kStreams, "stream")).frequencies[stream] = frequency;
+    if (has_stream(stream)) state_.target_for(Part::Frequency, stream).frequencies[stream] = frequency;
   });
 }
 
 HRESULT Device::GetStreamSourceFreq(UINT stream, UINT* out) noexcept {
-  return call([&] { required(out) = state_.current().frequencies[checked(stream, kStreams, "stream")]; });
+  return call([&] { required(out) = has_stream(stream) ? state_.current().frequencies[stream] : 1; });
 }
 
 HRESULT Device::SetIndices(IDirect3DIndexBuffer9* buffer) noexcept {
@@ -316,9 +318,10 @@ HRESULT Device::EndStateBlock(IDirect3DStateBlock9** out) noexcept {
 HRESULT Device::SetPaletteEntries(UINT index, const PALETTEENTRY* entries) noexcept {
   return call([&] {
     const PALETTEENTRY* const from = &required(entries);
-    std::transform(
-        from, from + 256, palettes_[checked(index, 0x10000, "palette")].begin(),
-        [](const PALETTEENTRY& e) { return D3DCOLOR_ARGB(DWORD{e.peFlags}, e.peRed, e.peGreen, e.peBlue); });
+    require(index <= UINT16_MAX, rule::kBadArgument, "palette ", index);
+    std::transform(from, from + 256, palettes_[index].begin(), [](const PALETTEENTRY& e) {
+      return D3DCOLOR_ARGB(DWORD{e.peFlags}, e.peRed, e.peGreen, e.peBlue);
+    });
     state_.touch(Changes::kPipeline);
   });
 }
@@ -337,7 +340,7 @@ HRESULT Device::GetPaletteEntries(UINT index, PALETTEENTRY* out) noexcept {
 
 HRESULT Device::SetCurrentTexturePalette(UINT index) noexcept {
   return call([&] {
-    require(palettes_.contains(index), rule::kBadArgument, "palette ", index);
+    tolerate(palettes_.contains(index), rule::kBadArgument, "palette ", index);
     current_palette_ = index;
     state_.touch(Changes::kPipeline);
   });

@@ -1,10 +1,10 @@
-// What soft9 lacks, as its caps say. Each call fails and logs why; turning such a feature off succeeds.
+// What soft9 lacks, as its caps say.
 #include "d3d9/device.h"
 
 namespace soft9::d3d9 {
 
 HRESULT Device::SetNPatchMode(float segments) noexcept {
-  return segments > 1 ? report(__func__, rule::kUnsupported) : D3D_OK;
+  return call([&] { tolerate(!(segments > 1), rule::kUnsupported); });
 }
 float Device::GetNPatchMode() noexcept { return 0; }
 

@@ -30,8 +30,8 @@ class Query final : public ChildShell<IDirect3DQuery9> {
   HRESULT WINAPI Issue(DWORD flags) noexcept override {
     return call([&] {
       const bool has_beginning = type_ == D3DQUERYTYPE_OCCLUSION || type_ == D3DQUERYTYPE_TIMESTAMPDISJOINT;
-      require(flags == D3DISSUE_END || has_beginning || parent().engine.driver().profile.forgives_mistakes,
-              rule::kBadArgument, "the query has only an end");
+      parent().engine.driver().tolerate(flags == D3DISSUE_END || has_beginning, rule::kBadArgument,
+                                        "the query has only an end");
       if (flags & D3DISSUE_BEGIN && has_beginning) begin();
       if (flags & D3DISSUE_END) end();
     });
@@ -39,8 +39,8 @@ class Query final : public ChildShell<IDirect3DQuery9> {
 
   HRESULT WINAPI GetData(void* data, DWORD size, DWORD flags) noexcept override {
     return call([&] {
-      require(data || size == 0, rule::kNullArgument);
       Engine& engine = parent().engine;
+      engine.driver().tolerate(data || size == 0, rule::kNullArgument);
       if (is_running_) return S_FALSE;
       if (flags & D3DGETDATA_FLUSH) {
         require(!engine.lost || engine.driver().extended, rule::kDeviceLost);

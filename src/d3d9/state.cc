@@ -204,6 +204,15 @@ void Selection::copy(const State& from, State& to, const State& block) const {
       if (const auto found = from.lights.find(index); found != from.lights.end())
         to.lights[index] = found->second;
   }
+  for (const auto& [index, part] : lights_) {
+    const auto found = from.lights.find(index);
+    if (found == from.lights.end()) continue;
+    if (part == LightPart::Parameters) {
+      to.lights[index].parameters = found->second.parameters;
+    } else {
+      to.lights[index].enabled = found->second.enabled;
+    }
+  }
   for (const shader::Kind kind : {shader::Kind::Vertex, shader::Kind::Pixel}) {
     const auto& [all, by_type] = constants_[static_cast<size_t>(kind)];
     const ShaderState& source = from.stage_of(kind);

@@ -4,6 +4,7 @@
 #include <array>
 #include <bitset>
 #include <map>
+#include <set>
 
 #include "d3d9/buffer.h"
 #include "d3d9/declaration.h"
@@ -132,6 +133,8 @@ struct Changes {
   }
 };
 
+enum class LightPart : uint8_t { Parameters, Enabled };
+
 // The state that a state block covers.
 class Selection {
  public:
@@ -145,7 +148,10 @@ class Selection {
 
   void add_constants(shader::Kind kind, ConstantType type, size_t first, size_t count);
 
-  // Of the lights, those that `block` has.
+  // A recorded block holds a light's parameters and its switch apart, where Part::Lights stands for both.
+  void add_light(DWORD index, LightPart part) { lights_.emplace(index, part); }
+
+  // With Part::Lights, the lights that `block` has.
   void copy(const State& from, State& to, const State& block) const;
 
  private:
@@ -154,6 +160,7 @@ class Selection {
     std::array<std::vector<bool>, 3> by_type;
   };
 
+  std::set<std::pair<DWORD, LightPart>> lights_;
   std::array<SelectedConstants, 2> constants_;  // by shader::Kind
   std::array<std::bitset<kSamplers * kSamplerStates>, static_cast<size_t>(Part::Material) + 1> selected_;
 };

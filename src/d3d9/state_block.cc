@@ -34,6 +34,12 @@ State& LiveState::target_for(Part part, size_t index) {
   return recording_->state;
 }
 
+State::Light& LiveState::target_light(DWORD index, LightPart part) {
+  if (!recording_) return edit(Changes::of(Part::Lights)).lights[index];
+  recording_->selection.add_light(index, part);
+  return recording_->state.lights[index];
+}
+
 State& LiveState::record_constants(shader::Kind kind, ConstantType type, size_t first, size_t count) {
   recording_->selection.add_constants(kind, type, first, count);
   return recording_->state;

@@ -14,6 +14,7 @@ class LiveState {
 
   // Where a Set call writes: the block being recorded, or else the device.
   State& target_for(Part part, size_t index = 0);
+  State::Light& target_light(DWORD index, LightPart part);
   // The same for member(state) = value, which costs nothing if it changes nothing.
   template <class Value, class Member>
   void set(Part part, size_t index, const Value& value, const Member& member) {

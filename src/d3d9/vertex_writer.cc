@@ -25,17 +25,38 @@ void store_element(const D3DVERTEXELEMENT9& element, const Float4& value, uint8_
   }
 }
 
+// Whether the output is worked out, and not just copied from the input.
+bool is_computed(const State& state, const D3DVERTEXELEMENT9& output) {
+  const auto& r = state.render;
+  if (state.vertex.object) return true;
+  switch (output.Usage) {
+    case D3DDECLUSAGE_POSITION:
+    case D3DDECLUSAGE_POSITIONT: return true;
+    case D3DDECLUSAGE_PSIZE: return r[D3DRS_POINTSCALEENABLE];
+    case D3DDECLUSAGE_FOG: return r[D3DRS_FOGENABLE];
+    case D3DDECLUSAGE_COLOR:
+      if (output.UsageIndex == 0) return r[D3DRS_LIGHTING];
+      return (r[D3DRS_LIGHTING] && r[D3DRS_SPECULARENABLE]) ||
+             (r[D3DRS_FOGENABLE] && r[D3DRS_FOGVERTEXMODE] != D3DFOG_NONE);
+    case D3DDECLUSAGE_TEXCOORD:
+      return output.UsageIndex < kStages &&
+             (state.stage(output.UsageIndex, D3DTSS_TEXTURETRANSFORMFLAGS) != D3DTTFF_DISABLE ||
+              state.stage(output.UsageIndex, D3DTSS_TEXCOORDINDEX) >= D3DTSS_TCI_CAMERASPACENORMAL);
+    default: return false;
+  }
+}
+
 }  // namespace
 
-VertexWriter::VertexWriter(const VertexDeclaration& layout, bool copies, bool with_fog)
-    : with_fog_(with_fog) {
+VertexWriter::VertexWriter(const VertexDeclaration& layout, const State& state, bool copies)
+    : with_fog_(state.render[D3DRS_FOGENABLE] != FALSE) {
   for (const D3DVERTEXELEMENT9& e : layout.elements()) {
     require(e.Stream == 0 && e.Usage <= D3DDECLUSAGE_SAMPLE && e.UsageIndex < 16, rule::kBadDeclaration,
             "an output's stream or usage");
     require(e.Type <= D3DDECLTYPE_UBYTE4 || e.Type == D3DDECLTYPE_UBYTE4N, rule::kUnsupported,
             "an output of type ", e.Type);
     stride_ = std::max<size_t>(stride_, e.Offset + bytes_of(e));
-    if (!copies && e.Usage == D3DDECLUSAGE_TEXCOORD) continue;
+    if (!copies && !is_computed(state, e)) continue;
     elements_.push_back(e);
     semantics_.emplace_back(static_cast<shader::Usage>(e.Usage), e.UsageIndex);
   }

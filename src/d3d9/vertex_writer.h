@@ -2,6 +2,7 @@
 #pragma once
 
 #include "d3d9/declaration.h"
+#include "d3d9/state.h"
 #include "kernels/vm/machine.h"
 
 namespace soft9::d3d9 {
@@ -9,7 +10,7 @@ namespace soft9::d3d9 {
 class VertexWriter {
  public:
   // Without `copies`, only what fixed function computes is written. Refuses a layout that it cannot write.
-  VertexWriter(const VertexDeclaration& layout, bool copies, bool with_fog);
+  VertexWriter(const VertexDeclaration& layout, const State& state, bool copies);
 
   [[nodiscard]] size_t stride() const { return stride_; }
   // The varyings that write() needs, four components of each.

@@ -25,7 +25,8 @@ std::optional<Locked> lock(Engine& engine, Surface& surface, const std::optional
   const Box part = box.value_or(Box::of(surface));
   const Rect& area = part.rect;
   require_inside(part, surface);
-  if (description.pool == Pool::Default) require(!flags.discard || !flags.read_only, rule::kLockFlags);
+  if (description.pool == Pool::Default)
+    engine.driver().tolerate(!flags.discard || !flags.read_only, rule::kLockFlags);
   if (description.pool == Pool::Default || description.shape == Shape::Volume) {
     require(!area.empty(), rule::kRectEmpty, area);
     require(format.family == Family::Ati || on_grid(format, area, surface.size), rule::kRectOffGrid, area);

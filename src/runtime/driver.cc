@@ -79,7 +79,7 @@ void Driver::check(const Description& resource) const {
   }
   require(samples == 1 || offers_multisampling(*format), rule::kBadMultisample, format->name);
   require(samples == 1 || !lockable, rule::kMultisampled, "lockable");
-  require(!discardable || format->use != Use::LockableDepth, rule::kBadFormat, "discardable ", format->name);
+  tolerate(!discardable || format->use != Use::LockableDepth, rule::kBadFormat, "discardable ", format->name);
 }
 
 }  // namespace soft9

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "runtime/description.h"
+#include "runtime/refusal.h"
 
 namespace soft9 {
 
@@ -18,6 +19,13 @@ struct Driver {
 
   // Refuses a resource that cannot exist.
   void check(const Description& resource) const;
+
+  // Gives the condition. A mistake that Windows lets pass is refused only by the stricter profiles.
+  template <class... Values>
+  bool tolerate(bool condition, const Rule& rule, const Values&... values) const {
+    require(condition || profile.forgives_mistakes, rule, values...);
+    return condition;
+  }
 };
 
 bool is_display_format(const Format& format);

@@ -106,8 +106,7 @@ inline constexpr Rule kOverBudget{"over-budget", "the video memory budget, SOFT9
 // Other copies and fills.
 inline constexpr Rule kNotFillable{"not-fillable",
                                    "only render targets and off-screen plain surfaces can be filled"};
-inline constexpr Rule kTexturesDiffer{"textures-differ",
-                                      "the textures differ in type, or only the source has automatic mips"};
+inline constexpr Rule kTexturesDiffer{"textures-differ", "the textures differ in type"};
 inline constexpr Rule kNoDepthBuffer{"no-depth-buffer", "no depth-stencil surface with those bits is bound"};
 
 // The device and its swap chains.
@@ -138,8 +137,8 @@ inline constexpr Rule kNeedsSoftware{"needs-software", "the vertex shader needs 
 inline constexpr Rule kNoVertices{"no-vertices",
                                   "the draw lacks a vertex layout, a position, a stream or indices"};
 inline constexpr Rule kPastBuffer{"past-buffer", "the range runs past the end of the buffer"};
-inline constexpr Rule kDrawIgnores{
-    "draw-ignores", "soft9 lacks a feature that is enabled, and draws without it", Status::NotAvailable};
+inline constexpr Rule kDrawIgnores{"draw-ignores", "soft9 lacks a feature that is enabled",
+                                   Status::NotAvailable};
 
 }  // namespace rule
 }  // namespace soft9

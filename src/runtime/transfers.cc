@@ -10,6 +10,12 @@ bool are_depth_twins(const Format& a, const Format& b) {
   return a.family == Family::Depth && b.family == Family::Depth && a.use != b.use && a.channels == b.channels;
 }
 
+// Work on a locked surface is done before the call returns, so only a device context stands in the way.
+void tolerate_lock(const Engine& engine, const Surface& surface, const char* role) {
+  require(!surface.resource->has_dc, rule::kDcOutstanding, role);
+  engine.driver().tolerate(!surface.locked, rule::kLocked, role);
+}
+
 // A top-level rectangle on a lower level, rounded outward to whole blocks.
 Rect on_level(const Rect& rect, const Surface& level) {
   const Size grid = level.format().grid();
@@ -37,7 +43,7 @@ void update_surface(Engine& engine, const Surface& src, const std::optional<Rect
 
   const Rect from = rect.value_or(src.bounds());
   require_inside(from, src.size);
-  require(!from.empty(), rule::kRectEmpty, from);
+  if (!engine.driver().tolerate(!from.empty(), rule::kRectEmpty, from)) return;
   require_inside({at.x, at.y, at.x, at.y}, dst.size);
   const Rect to = Rect::of(from.size(), at);
   require_inside(to, dst.size);
@@ -58,9 +64,13 @@ void update_texture(Engine& engine, Resource& src, Resource& dst) {
   require(from.shape == to.shape, rule::kTexturesDiffer);
   require(!src.has_dc && !dst.has_dc, rule::kDcOutstanding);
 
-  require(from.format == to.format ||
-              (from.format->is_colour() && to.format->is_rgb() && !to.format->is_luminance()),
-          rule::kNoConversion, from.format->name, " to ", to.format->name);
+  const bool converts = from.format == to.format ||
+                        (from.format->is_colour() && to.format->is_rgb() && !to.format->is_luminance());
+  if (!engine.driver().tolerate(converts, rule::kNoConversion, from.format->name, " to ", to.format->name)) {
+    record_refusal("UpdateTexture", rule::kNoConversion,
+                   Text() << from.format->name << " to " << to.format->name);
+    return;
+  }
 
   const auto too_large = [&](const Surface& level) {
     return level.size.width > to.size.width || level.size.height > to.size.height || level.slices > to.slices;
@@ -87,14 +97,16 @@ void update_texture(Engine& engine, Resource& src, Resource& dst) {
 }
 
 void read_render_target(Engine& engine, const Surface& target, const Surface& dst) {
-  require(target.description().usage.render_target, rule::kNotRenderTarget, "source");
+  require(target.description().pool == Pool::Default && !target.format().is_depth(), rule::kNotRenderTarget,
+          "source");
+  engine.driver().tolerate(target.description().usage.render_target, rule::kNotRenderTarget, "source");
   require(target.description().samples == 1, rule::kMultisampled, "source");
   require(dst.description().pool == Pool::SystemMemory, rule::kNotSystemPool, "destination");
   require(target.format() == dst.format(), rule::kFormatsDiffer, target.format().name, " to ",
           dst.format().name);
   require(target.size == dst.size, rule::kSizesDiffer, target.size, " to ", dst.size);
-  require_unlocked(target, "source");
-  require_unlocked(dst, "destination");
+  tolerate_lock(engine, target, "source");
+  tolerate_lock(engine, dst, "destination");
   require(!engine.lost, rule::kDeviceLost);
 
   engine.blit({target, target.bounds()}, {dst, dst.bounds()}, Filter::Point);
@@ -106,7 +118,7 @@ void colour_fill(Engine& engine, const Surface& surface, const std::optional<Rec
   require(surface.description().pool == Pool::Default, rule::kNotDefaultPool);
   require(surface.description().kind() != SurfaceKind::Texture && !surface.format().is_depth(),
           rule::kNotFillable);
-  require_unlocked(surface, "");
+  tolerate_lock(engine, surface, "");
   const Rect area = rect.value_or(surface.bounds());
   require_inside(area, surface.size);
   if (area.empty()) return;

@@ -29,7 +29,7 @@ TEST_F(Adapter, ThereIsOneWithModes) {
   ASSERT_OK(d3d->GetDeviceCaps(0, D3DDEVTYPE_REF, &caps));
   EXPECT_EQ(caps.TextureCaps & (D3DPTEXTURECAPS_POW2 | D3DPTEXTURECAPS_CUBEMAP_POW2 |
                                 D3DPTEXTURECAPS_VOLUMEMAP_POW2 | D3DPTEXTURECAPS_VOLUMEMAP),
-            0U);
+            DWORD{D3DPTEXTURECAPS_VOLUMEMAP});
 }
 
 TEST_F(Adapter, CheckDeviceFormat) {
@@ -40,7 +40,8 @@ TEST_F(Adapter, CheckDeviceFormat) {
   EXPECT_REFUSED(check(0, D3DRTYPE_VERTEXBUFFER, D3DFMT_VERTEXDATA), "bad-argument");
   EXPECT_REFUSED(check(0, D3DRTYPE_INDEXBUFFER, D3DFMT_INDEX16), "bad-argument");
   EXPECT_RESULT(check(0, D3DRTYPE_TEXTURE, kArgb, kArgb), kNo);
-  EXPECT_RESULT(check(0, D3DRTYPE_VOLUMETEXTURE, kArgb), kNo);
+  EXPECT_OK(check(0, D3DRTYPE_VOLUMETEXTURE, kArgb));
+  EXPECT_RESULT(check(D3DUSAGE_RENDERTARGET, D3DRTYPE_VOLUMETEXTURE, kArgb), kNo);
   EXPECT_OK(check(D3DUSAGE_AUTOGENMIPMAP, D3DRTYPE_CUBETEXTURE, kArgb));
   EXPECT_RESULT(check(D3DUSAGE_AUTOGENMIPMAP, D3DRTYPE_TEXTURE, D3DFMT_DXT1), D3DOK_NOAUTOGEN);
   EXPECT_RESULT(check(D3DUSAGE_AUTOGENMIPMAP | D3DUSAGE_RENDERTARGET, D3DRTYPE_TEXTURE, D3DFMT_DXT1), kNo);
@@ -125,18 +126,89 @@ TEST_F(Adapter, TheLogNamesMethodRuleAndValues) {
 }
 
 TEST_F(Adapter, WhatIsMissingFailsAndSaysSo) {
+  open_ex();
+  EXPECT_FAILS(d3d->RegisterSoftwareDevice(nullptr), kNo, "unsupported");
+  EXPECT_FAILS(device->CreateQuery(D3DQUERYTYPE_VCACHE, nullptr), kNo, "unsupported");
+  EXPECT_FAILS(device->DrawRectPatch(1, nullptr, nullptr), kNo, "unsupported");
+  EXPECT_FAILS(device->DrawTriPatch(1, nullptr, nullptr), kNo, "unsupported");
+  EXPECT_FAILS(device->DeletePatch(1), kNo, "unsupported");
+  EXPECT_FAILS(device_ex->SetConvolutionMonoKernel(1, 1, nullptr, nullptr), kNo, "unsupported");
+  EXPECT_FAILS(device_ex->ComposeRects(nullptr, nullptr, nullptr, 0, nullptr, D3DCOMPOSERECTS_COPY, 0, 0),
+               kNo, "unsupported");
+}
+
+TEST_F(Adapter, ShaderModel0HasNoShaders) {
+  soft9_set_setting("shader_model", "0");
+  open();
+  soft9_set_setting("shader_model", nullptr);
   Com<IDirect3DPixelShader9> pixel_shader;
   Com<IDirect3DVertexShader9> vertex_shader;
   const DWORD code[] = {0xFFFF0101, 0x0000FFFF};
+  const float constant[4] = {};
   EXPECT_REFUSED(device->CreatePixelShader(code, pixel_shader.out()), "no-shaders");
+  EXPECT_REFUSED(device->CreatePixelShader(nullptr, pixel_shader.out()), "no-shaders");
   EXPECT_REFUSED(device->CreateVertexShader(code, vertex_shader.out()), "no-shaders");
+  EXPECT_REFUSED(device->SetPixelShaderConstantF(0, constant, 1), "no-shaders");
   EXPECT_OK(device->SetPixelShader(nullptr));
   EXPECT_OK(device->SetVertexShader(nullptr));
   D3DCAPS9 caps{};
   device->GetDeviceCaps(&caps);
   EXPECT_EQ((caps.PixelShaderVersion | caps.VertexShaderVersion) & 0xFFFF, 0U);
-  EXPECT_FAILS(device->CreateQuery(D3DQUERYTYPE_OCCLUSION, nullptr), kNo, "unsupported");
-  EXPECT_FAILS(device->DeletePatch(1), kNo, "unsupported");
+}
+
+TEST_F(Adapter, TheExQuestionsAgreeWithThePlainOnes) {
+  open_ex();
+  Com<IDirect3D9Ex> ex;
+  ASSERT_OK(d3d->QueryInterface(__uuidof(IDirect3D9Ex), ex.out_void()));
+  D3DDISPLAYMODEFILTER filter{sizeof filter, kDisplay, D3DSCANLINEORDERING_PROGRESSIVE};
+  EXPECT_EQ(ex->GetAdapterModeCountEx(0, &filter), d3d->GetAdapterModeCount(0, kDisplay));
+
+  D3DDISPLAYMODE mode{};
+  D3DDISPLAYMODEEX mode_ex{sizeof mode_ex};
+  const auto summary = [](const auto& m) { return std::tuple(m.Width, m.Height, m.RefreshRate, m.Format); };
+  ASSERT_OK(d3d->EnumAdapterModes(0, kDisplay, 0, &mode));
+  ASSERT_OK(ex->EnumAdapterModesEx(0, &filter, 0, &mode_ex));
+  EXPECT_EQ(summary(mode_ex), summary(mode));
+  D3DDISPLAYROTATION rotation{};
+  ASSERT_OK(d3d->GetAdapterDisplayMode(0, &mode));
+  ASSERT_OK(ex->GetAdapterDisplayModeEx(0, &mode_ex, &rotation));
+  EXPECT_EQ(summary(mode_ex), summary(mode));
+  EXPECT_EQ(rotation, D3DDISPLAYROTATION_IDENTITY);
+
+  filter.ScanLineOrdering = D3DSCANLINEORDERING_INTERLACED;
+  EXPECT_EQ(ex->GetAdapterModeCountEx(0, &filter), 0U);
+  LUID luid{};
+  EXPECT_OK(ex->GetAdapterLUID(0, &luid));
+  EXPECT_NE(luid.LowPart, 0U);
+  EXPECT_REFUSED(ex->GetAdapterLUID(1, &luid), "bad-adapter");
+}
+
+TEST_F(Adapter, ItsDeviceKnowsItsMakerAndItsDisplay) {
+  Com<IDirect3D9> maker;
+  ASSERT_OK(device->GetDirect3D(maker.out()));
+  EXPECT_EQ(maker.get(), d3d.get());
+  EXPECT_EQ(device->GetNumberOfSwapChains(), 1U);
+  EXPECT_OK(device->SetDialogBoxMode(TRUE));
+
+  D3DDISPLAYMODE mode{};
+  D3DRASTER_STATUS raster{.ScanLine = UINT32_MAX};
+  ASSERT_OK(device->GetDisplayMode(0, &mode));
+  ASSERT_OK(device->GetRasterStatus(0, &raster));
+  EXPECT_LT(raster.ScanLine, mode.Height);
+  EXPECT_REFUSED(device->GetRasterStatus(1, &raster), "bad-argument");
+}
+
+TEST_F(Adapter, PrioritiesAreKeptAndEverythingIsResident) {
+  open_ex();
+  INT priority = 0;
+  EXPECT_OK(device_ex->SetGPUThreadPriority(-7));
+  EXPECT_REFUSED(device_ex->SetGPUThreadPriority(8), "bad-argument");
+  EXPECT_OK(device_ex->GetGPUThreadPriority(&priority));
+  EXPECT_EQ(priority, -7);
+  const Texture t = texture(4, 4);
+  IDirect3DResource9* resource = t;
+  resource->PreLoad();
+  EXPECT_OK(device_ex->CheckResourceResidency(&resource, 1));
 }
 
 }  // namespace

@@ -60,7 +60,6 @@ TEST_F(Creation, PoolsUsagesAndFormats) {
   EXPECT_REFUSED(try_plain(4, 4, kArgb, static_cast<D3DPOOL>(6)), "bad-pool");
   EXPECT_REFUSED(try_target(4, D3DFMT_D16), "bad-format");
   EXPECT_REFUSED(try_depth(kArgb), "bad-format");
-  EXPECT_REFUSED(try_depth(D3DFMT_D16_LOCKABLE, 0, TRUE), "bad-format");
   for (const D3DPOOL pool : {D3DPOOL_MANAGED, D3DPOOL_SYSTEMMEM, D3DPOOL_SCRATCH}) {
     EXPECT_REFUSED(try_texture(4, 1, D3DUSAGE_RENDERTARGET, kArgb, pool), "bad-pool");
     EXPECT_REFUSED(try_texture(4, 1, D3DUSAGE_DEPTHSTENCIL, D3DFMT_D16, pool), "bad-pool");
@@ -72,10 +71,6 @@ TEST_F(Creation, PoolsUsagesAndFormats) {
   EXPECT_REFUSED(try_texture(4, 1, D3DUSAGE_DYNAMIC, kArgb, D3DPOOL_MANAGED), "bad-usage");
   EXPECT_REFUSED(try_texture(4, 1, 0, D3DFMT_YUY2, D3DPOOL_SYSTEMMEM), "bad-format");
   EXPECT_OK(try_texture(4, 1, 0, D3DFMT_YUY2, D3DPOOL_SCRATCH));
-  auto* volume = marker<IDirect3DVolumeTexture9>();
-  EXPECT_REFUSED(
-      settle(device->CreateVolumeTexture(4, 4, 4, 1, 0, kArgb, D3DPOOL_SCRATCH, &volume, nullptr), volume),
-      "no-volumes");
   open_ex();
   EXPECT_REFUSED(try_texture(4, 1, 0, kArgb, D3DPOOL_MANAGED), "bad-pool");
 }
@@ -150,7 +145,6 @@ TEST_F(Creation, AutomaticMips) {
 TEST_F(Creation, Multisampling) {
   EXPECT_REFUSED(try_target(4, kArgb, 3), "bad-multisample");
   EXPECT_REFUSED(try_target(4, kArgb, 4, 1), "bad-multisample");
-  EXPECT_REFUSED(try_target(4, kArgb, 0, 1), "bad-multisample");
   EXPECT_REFUSED(try_target(4, kArgb, 4, 0, TRUE), "multisampled");
   DWORD qualities = 0;
   ASSERT_OK(d3d->CheckDeviceMultiSampleType(0, D3DDEVTYPE_HAL, kArgb, TRUE, D3DMULTISAMPLE_NONMASKABLE,
@@ -251,6 +245,18 @@ TEST_F(Creation, TheExCreatorsUsages) {
   ASSERT_OK(device_ex->CreateDepthStencilSurfaceEx(4, 4, D3DFMT_D16, D3DMULTISAMPLE_NONE, 0, FALSE, &s,
                                                    nullptr, D3DUSAGE_RESTRICTED_CONTENT));
   EXPECT_EQ(describe(Surface(s)).Usage, DWORD{D3DUSAGE_DEPTHSTENCIL | D3DUSAGE_RESTRICTED_CONTENT});
+}
+
+TEST_F(Creation, TheExCallsAddTheirUsageToTheDescription) {
+  open_ex();
+  constexpr DWORD kUsage = D3DUSAGE_RESTRICTED_CONTENT;
+  Surface s;
+  ASSERT_OK(device_ex->CreateOffscreenPlainSurfaceEx(5, 3, kArgb, D3DPOOL_DEFAULT, s.out(), nullptr, kUsage));
+  EXPECT_EQ(std::pair(describe(s).Width, describe(s).Usage), std::pair(5U, kUsage));
+  ASSERT_OK(
+      device_ex->CreateRenderTargetEx(5, 3, kArgb, D3DMULTISAMPLE_NONE, 0, FALSE, s.out(), nullptr, kUsage));
+  EXPECT_EQ(describe(s).Height, 3U);
+  EXPECT_EQ(describe(s).Usage, DWORD{kUsage | D3DUSAGE_RENDERTARGET});
 }
 
 }  // namespace

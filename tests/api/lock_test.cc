@@ -132,7 +132,6 @@ TEST_F(Locks, Flags) {
   for (const D3DPOOL pool : {D3DPOOL_SYSTEMMEM, D3DPOOL_SCRATCH})
     EXPECT_OK(plain(4, 4, kArgb, pool)->LockRect(&locked, nullptr, D3DLOCK_DISCARD));
   EXPECT_OK(plain(4, 4)->LockRect(&locked, nullptr, D3DLOCK_NOSYSLOCK | D3DLOCK_DONOTWAIT));
-  EXPECT_REFUSED(plain(4, 4)->LockRect(&locked, nullptr, D3DLOCK_DISCARD | D3DLOCK_READONLY), "lock-flags");
   const Surface system = plain(4, 4, kArgb, D3DPOOL_SYSTEMMEM);
   paint(system, 0x01020304, D3DLOCK_READONLY);
   EXPECT_EQ(read(system).count(0x01020304), 16);

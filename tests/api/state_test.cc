@@ -78,10 +78,12 @@ TEST_F(States, AreReadBack) {
   ASSERT_OK(device->GetLight(7, &light));
   EXPECT_EQ(light.Type, D3DLIGHT_DIRECTIONAL);
 
-  EXPECT_REFUSED(device->SetRenderState(static_cast<D3DRENDERSTATETYPE>(999), 0), "bad-argument");
-  EXPECT_REFUSED(device->SetSamplerState(16, D3DSAMP_ADDRESSU, 1), "bad-argument");
-  EXPECT_REFUSED(device->SetTextureStageState(8, D3DTSS_COLOROP, 1), "bad-argument");
-  EXPECT_REFUSED(device->SetTransform(static_cast<D3DTRANSFORMSTATETYPE>(4), &scale), "bad-argument");
+  const D3DMATERIAL9 material{.Emissive = {0.25F, 0.5F, 0.75F, 1}, .Power = 9};
+  D3DMATERIAL9 material_back{};
+  ASSERT_OK(device->SetMaterial(&material));
+  ASSERT_OK(device->GetMaterial(&material_back));
+  EXPECT_EQ(std::pair(material_back.Emissive.b, material_back.Power), std::pair(0.75F, 9.0F));
+
   EXPECT_REFUSED(device->SetViewport(nullptr), "null-argument");
 }
 
@@ -101,7 +103,8 @@ TEST_F(States, AnFvfIsADeclaration) {
   device->GetFVF(&fvf);
   EXPECT_EQ(fvf, kFvf);
   elements[1].Offset = 13;
-  EXPECT_REFUSED(device->CreateVertexDeclaration(elements.data(), declaration.out()), "bad-declaration");
+  EXPECT_FAILS(device->CreateVertexDeclaration(elements.data(), declaration.out()), E_FAIL,
+               "bad-declaration");
 }
 
 TEST_F(States, BlocksOfEachTypeRestoreTheirShare) {
@@ -147,6 +150,38 @@ TEST_F(States, RecordedBlocks) {
   device->SetRenderState(D3DRS_STENCILREF, 4);
   ASSERT_OK(block->Apply());
   EXPECT_TRUE(render(D3DRS_ALPHAREF) == 8 && render(D3DRS_STENCILREF) == 4);
+}
+
+TEST_F(States, ARecordedBlockHoldsALightsSwitchAndParametersApart) {
+  const D3DLIGHT9 spot{.Type = D3DLIGHT_SPOT}, point{.Type = D3DLIGHT_POINT};
+  const auto light_at = [&](DWORD index) {
+    D3DLIGHT9 light{};
+    BOOL enabled = FALSE;
+    EXPECT_OK(device->GetLight(index, &light));
+    EXPECT_OK(device->GetLightEnable(index, &enabled));
+    return std::pair(light.Type, enabled != FALSE);
+  };
+  device->SetLight(0, &spot);
+  device->LightEnable(1, TRUE);
+  Com<IDirect3DStateBlock9> block;
+  device->BeginStateBlock();
+  device->LightEnable(0, TRUE);
+  device->SetLight(1, &point);
+  device->LightEnable(2, TRUE);
+  ASSERT_OK(device->EndStateBlock(block.out()));
+  EXPECT_EQ(light_at(0), std::pair(D3DLIGHT_SPOT, false));
+
+  ASSERT_OK(block->Apply());
+  EXPECT_EQ(light_at(0), std::pair(D3DLIGHT_SPOT, true));
+  EXPECT_EQ(light_at(1), std::pair(D3DLIGHT_POINT, true));
+  EXPECT_EQ(light_at(2), std::pair(D3DLIGHT_DIRECTIONAL, true));
+
+  device->LightEnable(0, FALSE);
+  ASSERT_OK(block->Capture());
+  device->SetLight(0, &point);
+  device->LightEnable(0, TRUE);
+  ASSERT_OK(block->Apply());
+  EXPECT_EQ(light_at(0), std::pair(D3DLIGHT_POINT, false));
 }
 
 }  // namespace

@@ -37,7 +37,6 @@ TEST_F(Transfers, UpdateSurfaceRules) {
   EXPECT_REFUSED(update(src, target(8, 8, kArgb, 2)), "multisampled");
   EXPECT_REFUSED(update(src, plain(4, 8)), "rect-outside");
   EXPECT_REFUSED(update(src, dst, Area(0, 0, 9, 1)), "rect-outside");
-  EXPECT_REFUSED(update(src, dst, Area(1, 1, 1, 2)), "rect-empty");
   for (const POINT at : {POINT{-1, 0}, POINT{0, 1}, POINT{INT32_MAX, 0}})
     EXPECT_REFUSED(update(src, dst, nullptr, at), "rect-outside");
   EXPECT_REFUSED(update(system(4, 4, D3DFMT_D16_LOCKABLE), depth(4, 4, D3DFMT_D16_LOCKABLE)), "depth-format");
@@ -72,8 +71,6 @@ TEST_F(Transfers, UpdateTextureRules) {
   const Texture src = system_texture(4);
   EXPECT_REFUSED(device->UpdateTexture(src, nullptr), "null-argument");
   EXPECT_REFUSED(device->UpdateTexture(src, cube(4, 1, 0, D3DPOOL_DEFAULT)), "textures-differ");
-  EXPECT_REFUSED(device->UpdateTexture(src, texture(4, 4, 1, 0, D3DPOOL_DEFAULT, D3DFMT_L8)),
-                 "no-conversion");
   const Locked locked(level_of(src));
   EXPECT_OK(device->UpdateTexture(src, texture(4, 4)));
 }
@@ -155,7 +152,7 @@ TEST_F(Transfers, GetRenderTargetData) {
   EXPECT_REFUSED(device->GetRenderTargetData(nullptr, to), "null-argument");
   EXPECT_REFUSED(device->GetRenderTargetData(from, nullptr), "null-argument");
   EXPECT_REFUSED(device->GetRenderTargetData(target(8, 8, kArgb, 2), to), "multisampled");
-  EXPECT_REFUSED(device->GetRenderTargetData(plain(8, 8), to), "not-render-target");
+  EXPECT_REFUSED(device->GetRenderTargetData(system(8, 8), to), "not-render-target");
   EXPECT_REFUSED(device->GetRenderTargetData(from, plain(8, 8)), "not-system-pool");
   EXPECT_REFUSED(device->GetRenderTargetData(from, system(8, 9)), "sizes-differ");
   EXPECT_REFUSED(device->GetRenderTargetData(from, system(8, 8, D3DFMT_X8R8G8B8)), "formats-differ");

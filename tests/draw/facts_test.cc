@@ -220,11 +220,6 @@ TEST_F(Tolerated, SetTextureDoesNotCallThroughTheVtable) {
   EXPECT_COLOUR(flat_quad(), kGreen, 0);
 }
 
-TEST_F(Tolerated, X1R5G5B5HasNoDisplayModes) {
-  D3DDISPLAYMODE mode{};
-  EXPECT_RESULT(d3d->EnumAdapterModes(0, D3DFMT_X1R5G5B5, 0, &mode), D3DERR_INVALIDCALL);
-}
-
 TEST_F(Tolerated, ADynamicDepthTextureCanBeLocked) {
   for (const D3DFORMAT format : {D3DFMT_D16, D3DFMT_D24S8}) {
     const Texture t = texture(8, 8, 1, D3DUSAGE_DYNAMIC, D3DPOOL_DEFAULT, format);

@@ -185,9 +185,9 @@ TEST_F(Draw, TransformsViewportAndClipping) {
   const std::vector<Vertex> v{{-1, 1, -1}, {1, 1, -1}, {-1, -1, 3}, {1, -1, 3}};
   draw(D3DPT_TRIANGLESTRIP, v);
   expect_pixels([](int x, int y) { return x >= 24 && x < 40 && y >= 26 && y < 36 ? kWhite : 0; }, 0);
-  set({{D3DRS_CLIPPING, FALSE}});
+  set({{D3DRS_CLIPPING, FALSE}});  // which leaves depth clipped
   draw(D3DPT_TRIANGLESTRIP, v);
-  EXPECT_EQ(result().count(kWhite), 16 * 40);
+  EXPECT_EQ(result().count(kWhite), 16 * 10);
 }
 
 TEST_F(Draw, AFloorThatPassesBehindTheEye) {
@@ -273,7 +273,8 @@ TEST_F(Buffers, AllFourDrawCalls) {
   ASSERT_OK(device->DrawIndexedPrimitiveUP(D3DPT_POINTLIST, 5, 3, 2, indices, D3DFMT_INDEX16, points().data(),
                                            sizeof(Vertex)));
   EXPECT_EQ(first_row(), ".....#.#..");
-  EXPECT_REFUSED(device->DrawPrimitive(D3DPT_POINTLIST, 0, 1), "no-vertices");  // the UP calls unbind
+  EXPECT_OK(device->DrawPrimitive(D3DPT_POINTLIST, 0, 1));
+  EXPECT_EQ(first_row(), "..........");  // the UP calls unbind
   EXPECT_REFUSED(device->DrawIndexedPrimitive(D3DPT_POINTLIST, 0, 0, 1, 0, 1), "no-vertices");
 }
 
@@ -302,7 +303,24 @@ TEST_F(Buffers, LocksDoNotDisturbQueuedDraws) {
   EXPECT_EQ(std::tuple(result()(0, 0), result()(1, 0), result()(2, 0)), std::tuple(1U, 2U, 3U));
 }
 
-TEST_F(Buffers, RangesPastTheEndAreRefused) {
+TEST_F(Buffers, RangesPastTheEndDrawWhatThereIs) {
+  device->SetStreamSource(0, vertices(points()), 0, sizeof(Vertex));
+  set_indices<DWORD>({3, 10, 0xFFFFFFFF, 5});
+  // The missing vertices are zeros, which put a colour of 0 on the first pixel.
+  EXPECT_OK(device->DrawPrimitive(D3DPT_POINTLIST, 8, 5));
+  EXPECT_EQ(first_row(), "........##");
+  EXPECT_OK(device->DrawIndexedPrimitive(D3DPT_POINTLIST, 0, 0, 10, 0, 9));
+  EXPECT_EQ(first_row(), "...#.#....");
+  EXPECT_OK(device->DrawPrimitive(D3DPT_POINTLIST, 0xFFFFFFFF, 2));
+  EXPECT_OK(device->DrawIndexedPrimitive(D3DPT_POINTLIST, -4, 0, 10, 0, 1));
+  EXPECT_OK(device->DrawIndexedPrimitive(D3DPT_POINTLIST, 0, 0, 10, 0xFFFFFFFF, 1));
+  EXPECT_EQ(first_row(), "..........");
+}
+
+TEST_F(Buffers, RangesPastTheEndAreRefusedByStricterProfiles) {
+  open("documented");
+  prepare();
+  EXPECT_REFUSED(device->DrawPrimitive(D3DPT_POINTLIST, 0, 1), "no-vertices");
   device->SetStreamSource(0, vertices(points()), 0, sizeof(Vertex));
   set_indices<DWORD>({0, 10, 0xFFFFFFFF});
   EXPECT_REFUSED(device->DrawPrimitive(D3DPT_TRIANGLELIST, 8, 1), "past-buffer");
@@ -343,13 +361,15 @@ TEST_F(Draw, WildNumbersStayInsideTheViewport) {
 }
 
 TEST_F(Draw, MissingFeaturesAreNamed) {
+  open("documented");
+  prepare();
   DWORD passes = 0;
   EXPECT_OK(device->ValidateDevice(&passes));
-  set({{D3DRS_FOGENABLE, TRUE}});
-  set_stage(0, {{D3DTSS_COLOROP, D3DTOP_BUMPENVMAP}});
+  set({{D3DRS_ENABLEADAPTIVETESSELLATION, TRUE}, {D3DRS_ZENABLE, D3DZB_USEW}});
   fill();
+  EXPECT_NE(std::string(soft9_last_refusal_message()).find("(tessellation, the w-buffer)"),
+            std::string::npos);
   EXPECT_EQ(result().count(kWhite), 64 * 64);
-  EXPECT_NE(std::string(soft9_last_refusal_message()).find("(bump mapping, fog)"), std::string::npos);
   EXPECT_FAILS(device->ValidateDevice(&passes), D3DERR_NOTAVAILABLE, "draw-ignores");
 }
 

@@ -81,7 +81,8 @@ TEST_F(ProcessedVertices, AreLitAndHoldFogInSpecularAlpha) {
 TEST_F(ProcessedVertices, HaveTransformedCoordinates) {
   transform(D3DTS_TEXTURE0, scaling(2, 3, 1));
   set_stage(0, {{D3DTSS_TEXTURETRANSFORMFLAGS, D3DTTFF_COUNT2}});
-  EXPECT_EQ(processed({.coordinates = {0.25F, 7}}).coordinates, (std::array{0.5F, 21.0F}));
+  for (const DWORD flags : {0, D3DPV_DONOTCOPYDATA})
+    EXPECT_EQ(processed({.coordinates = {0.25F, 7}}, flags).coordinates, (std::array{0.5F, 21.0F}));
 }
 
 TEST_F(ProcessedVertices, FillOnlyTheirRange) {
@@ -115,7 +116,18 @@ TEST_F(ProcessedVertices, DrawAsTheOriginalsDo) {
   expect_pixels(direct, 1);
 }
 
+TEST_F(ProcessedVertices, PastTheirSourceAreMadeOfZeros) {
+  source(square());
+  const VertexBuffer out = destination(2);
+  ASSERT_OK(device->ProcessVertices(3, 0, 2, out, nullptr, 0));
+  EXPECT_EQ(item(out, 0).x, 64);
+  EXPECT_EQ(item(out, 1), (Output{32, 32, 0, 1, 0, 0, {0, 0}}));
+  EXPECT_REFUSED(device->ProcessVertices(0, 1, 2, out, nullptr, 0), "past-buffer");
+}
+
 TEST_F(ProcessedVertices, AreRefusedOutsideTheirBuffers) {
+  open("documented");
+  prepare();
   source(square());
   const VertexBuffer out = destination(8);
   EXPECT_RESULT(device->ProcessVertices(0, 0, 4, nullptr, nullptr, 0), D3DERR_INVALIDCALL);

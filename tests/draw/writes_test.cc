@@ -37,6 +37,8 @@ TEST_F(Writes, EveryRoutePicksTheSameTexels) {
 }
 
 TEST_F(Writes, ValidateDeviceAndDrawsAgreeAboutVertexState) {
+  open("documented");
+  prepare();
   const auto ignores_something = [&] {
     DWORD passes = 0;
     device->SetFVF(kModelFvf);
@@ -55,8 +57,8 @@ TEST_F(Writes, ValidateDeviceAndDrawsAgreeAboutVertexState) {
     set({state});
     EXPECT_FALSE(ignores_something()) << state.first;
   }
-  device->SetNPatchMode(4);  // which the caps do not claim
-  ignores_something();
+  for (DWORD light = 1; light <= caps().MaxActiveLights; ++light) device->LightEnable(light, TRUE);
+  EXPECT_TRUE(ignores_something());
 }
 
 TEST_F(Writes, AllOfAThirtyTwoBitDepthIsWritten) {

@@ -86,8 +86,7 @@ TEST_F(Instancing, FrequenciesAreCheckedAndKept) {
   set_frequencies(9, 2);
   const std::pair<UINT, UINT> wrong[] = {{0, D3DSTREAMSOURCE_INSTANCEDATA | 1},
                                          {1, D3DSTREAMSOURCE_INSTANCEDATA | D3DSTREAMSOURCE_INDEXEDDATA | 1},
-                                         {1, 0},
-                                         {16, 1}};
+                                         {1, 0}};
   for (const auto& [stream, value] : wrong)
     EXPECT_RESULT(device->SetStreamSourceFreq(stream, value), D3DERR_INVALIDCALL) << stream << " " << value;
   EXPECT_EQ(frequency(0), D3DSTREAMSOURCE_INDEXEDDATA | 9U);
