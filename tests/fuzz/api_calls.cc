@@ -78,7 +78,7 @@ void ApiCalls::create() {
   const DWORD usage = kUsages[byte() % 8];
   const BOOL option = byte() % 2;
   Com<IDirect3DSurface9>& slot = any(surfaces_);
-  switch (byte() % 9) {
+  switch (byte() % 11) {
     case 0:
       return replace(slot,
                      [&](auto out) { d.CreateOffscreenPlainSurface(width, height, f, pool, out, nullptr); });
@@ -112,6 +112,15 @@ void ApiCalls::create() {
       return replace(indices_, [&](auto out) {
         d.CreateIndexBuffer(width % 300, 0, option ? D3DFMT_INDEX16 : D3DFMT_INDEX32, pool, out, nullptr);
       });
+    case 8: {
+      Com<IDirect3DVolumeTexture9> t;
+      replace(t, [&](auto out) {
+        d.CreateVolumeTexture(width, height, side() % 9, levels, usage, f, pool, out, nullptr);
+      });
+      any(textures_) = std::move(t);
+      return;
+    }
+    case 9: return replace(any(queries_), [&](auto out) { d.CreateQuery(choice<D3DQUERYTYPE>(14), out); });
     default:
       return replace(block_, [&](auto out) {
         option ? d.CreateStateBlock(choice<D3DSTATEBLOCKTYPE>(4), out) : d.EndStateBlock(out);
@@ -173,7 +182,7 @@ void ApiCalls::set_state() {
     case 3: d.SetViewport(&viewport); return;
     case 4: d.SetScissorRect(rect()); return;
     case 5: d.SetFVF(value % 2 ? word() : (value & 6) | D3DFVF_DIFFUSE | D3DFVF_TEX1); return;
-    case 6: d.SetStreamSource(0, vertices_.get(), small(9), small(40)); return;
+    case 6: d.SetStreamSource(small(2), vertices_.get(), small(9), small(40)); return;
     case 7: d.SetIndices(indices_.get()); return;
     case 8:
       for (int i = 0; i < 16; ++i) matrix.m[i / 4][i % 4] = i % 5 == 0 || value % 2 ? number() : 0;
@@ -259,11 +268,155 @@ void ApiCalls::control_device() {
   }
 }
 
+void ApiCalls::touch_volume() {
+  IDirect3DBaseTexture9* const texture = any(textures_).get();
+  if (!texture || texture->GetType() != D3DRTYPE_VOLUMETEXTURE) return;
+  auto& t = *static_cast<IDirect3DVolumeTexture9*>(texture);
+  const D3DBOX part{small(9), small(9), small(40), small(40), small(3), small(9)};
+  const D3DBOX* const box = byte() < 128 ? nullptr : &part;
+  if (byte() < 64) t.AddDirtyBox(box);
+  Com<IDirect3DVolume9> level;
+  replace(level, [&](auto out) { t.GetVolumeLevel(small(3), out); });
+  D3DLOCKED_BOX locked{};
+  if (!level || FAILED(level->LockBox(&locked, box, small(256) << 8))) return;
+  std::memset(locked.pBits, byte(), box ? 1 : locked.SlicePitch);
+  if (byte() < 230) level->UnlockBox();
+}
+
+// Lights are kept for good, so their indices stay few.
+void ApiCalls::set_lighting() {
+  const auto colour = [&] { return D3DCOLORVALUE{number(), number(), number(), number()}; };
+  const auto vector = [&] { return D3DVECTOR{number(), number(), number()}; };
+  const DWORD index = byte() % 10 * 0x1C71C71CU;
+  switch (byte() % 5) {
+    case 0: {
+      const D3DLIGHT9 light{choice<D3DLIGHTTYPE>(5),
+                            colour(),
+                            colour(),
+                            colour(),
+                            vector(),
+                            vector(),
+                            number(),
+                            number(),
+                            number(),
+                            number(),
+                            number(),
+                            number(),
+                            number()};
+      device_->SetLight(index, &light);
+      return;
+    }
+    case 1: {
+      const D3DMATERIAL9 material{colour(), colour(), colour(), colour(), number()};
+      device_->SetMaterial(&material);
+      return;
+    }
+    case 2: {
+      const float plane[] = {number(), number(), number(), number()};
+      device_->SetClipPlane(small(7), plane);
+      return;
+    }
+    default: device_->LightEnable(index, byte() % 2);
+  }
+}
+
+// The shader fuzzer mutates bytecode. These two only read the constants, and a second stream for instancing.
+// clang-format off
+constexpr DWORD kVertexCode[] = {
+    D3DVS_VERSION(2, 0),
+    0x0200001F, 0x80000000, 0x900F0000,                          // dcl_position v0
+    0x0200001F, 0x80000005, 0x900F0001,                          // dcl_texcoord v1
+    0x0200002E, 0xB0010000, 0x90000001,                          // mova a0.x, v1.x
+    0x04000002, 0xC00F0000, 0x90E40000, 0xA0E42000, 0xB0000000,  // add oPos, v0, c[a0.x]
+    0x01000028, 0xE0E40800,                                      // if b0
+    0x01000026, 0xF0E40000,                                      // rep i0
+    0x02000001, 0xE00F0000, 0x90E40001,                          // mov oT0, v1
+    0x00000027, 0x0000002B, D3DVS_END()};                        // endrep, endif
+constexpr DWORD kPixelCode[] = {
+    D3DPS_VERSION(1, 1),
+    0x00000042, 0xB00F0000,                                      // tex t0
+    0x00000005, 0x800F0000, 0xB0E40000, 0xA0E40000,              // mul r0, t0, c0
+    D3DPS_END()};
+constexpr D3DVERTEXELEMENT9 kTwoStreams[] = {
+    {0, 0, D3DDECLTYPE_FLOAT3, 0, D3DDECLUSAGE_POSITION, 0},
+    {1, 4, D3DDECLTYPE_FLOAT2, 0, D3DDECLUSAGE_TEXCOORD, 0},
+    D3DDECL_END()};
+// clang-format on
+
+void ApiCalls::set_shader_state() {
+  IDirect3DDevice9& d = *device_;
+  const UINT first = byte() < 192 ? 0 : small(240), count = byte() % 3;
+  const bool wanted = byte() % 2;
+  std::array<float, 8> floats{};
+  std::array<int, 8> ints{};
+  for (float& f : floats) f = number();
+  for (int& i : ints) i = static_cast<int>(small(9));
+  Com<IDirect3DVertexShader9> vertex_shader;
+  Com<IDirect3DPixelShader9> pixel_shader;
+  Com<IDirect3DVertexDeclaration9> declaration;
+  switch (byte() % 12) {
+    case 0:
+      if (wanted) replace(vertex_shader, [&](auto out) { d.CreateVertexShader(kVertexCode, out); });
+      d.SetVertexShader(vertex_shader.get());
+      return;
+    case 1:
+      if (wanted) replace(pixel_shader, [&](auto out) { d.CreatePixelShader(kPixelCode, out); });
+      d.SetPixelShader(pixel_shader.get());
+      return;
+    case 2: d.SetVertexShaderConstantF(first, floats.data(), count); return;
+    case 3: d.SetVertexShaderConstantI(first, ints.data(), count); return;
+    case 4: d.SetVertexShaderConstantB(first, ints.data(), count); return;
+    case 5: d.SetPixelShaderConstantF(first, floats.data(), count); return;
+    case 6: d.SetPixelShaderConstantI(first, ints.data(), count); return;
+    case 7: d.GetVertexShaderConstantF(first, floats.data(), count); return;
+    case 8: d.SetSoftwareVertexProcessing(wanted); return;
+    case 9:
+      replace(declaration, [&](auto out) { d.CreateVertexDeclaration(kTwoStreams, out); });
+      d.SetVertexDeclaration(declaration.get());
+      return;
+    default:  // few instances, to be quick
+      d.SetStreamSourceFreq(0, wanted ? D3DSTREAMSOURCE_INDEXEDDATA | byte() % 5 : 1);
+      d.SetStreamSourceFreq(small(2) + 1, wanted ? D3DSTREAMSOURCE_INSTANCEDATA | small(3) : small(3));
+  }
+}
+
+void ApiCalls::use_query() {
+  IDirect3DQuery9* const query = any(queries_).get();
+  if (!query) return;
+  uint64_t data = 0;
+  if (byte() < 160) {
+    query->Issue(small(4));
+  } else {
+    query->GetData(&data, byte() % (sizeof data + 1), small(2));
+  }
+}
+
+void ApiCalls::process_vertices() {
+  const DWORD fvf = byte() < 64 ? word() : D3DFVF_XYZRHW | D3DFVF_DIFFUSE | D3DFVF_TEX1;
+  Com<IDirect3DVertexBuffer9> output;
+  replace(output,
+          [&](auto out) { device_->CreateVertexBuffer(256, 0, fvf, D3DPOOL_SYSTEMMEM, out, nullptr); });
+  const std::array numbers{small(4), small(4), small(9), small(2)};
+  device_->ProcessVertices(numbers[0], numbers[1], numbers[2], output.get(), nullptr, numbers[3]);
+}
+
 size_t ApiCalls::run(std::span<const uint8_t> bytes) {
-  constexpr void (ApiCalls::*kKinds[])() = {
-      &ApiCalls::create, &ApiCalls::create,        &ApiCalls::touch_surface, &ApiCalls::copy,
-      &ApiCalls::copy,   &ApiCalls::set_state,     &ApiCalls::set_state,     &ApiCalls::set_state,
-      &ApiCalls::draw,   &ApiCalls::control_device};
+  constexpr void (ApiCalls::*kKinds[])() = {&ApiCalls::create,
+                                            &ApiCalls::create,
+                                            &ApiCalls::touch_surface,
+                                            &ApiCalls::copy,
+                                            &ApiCalls::copy,
+                                            &ApiCalls::set_state,
+                                            &ApiCalls::set_state,
+                                            &ApiCalls::set_state,
+                                            &ApiCalls::draw,
+                                            &ApiCalls::control_device,
+                                            &ApiCalls::touch_volume,
+                                            &ApiCalls::set_lighting,
+                                            &ApiCalls::set_shader_state,
+                                            &ApiCalls::use_query,
+                                            &ApiCalls::process_vertices,
+                                            &ApiCalls::draw};
   size_t calls = 0;
   for (rest_ = bytes; !rest_.empty(); ++calls) (this->*kKinds[byte() % std::size(kKinds)])();
   return calls;

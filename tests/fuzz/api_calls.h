@@ -53,6 +53,11 @@ class ApiCalls {
   void set_state();
   void draw();
   void control_device();
+  void touch_volume();
+  void set_lighting();
+  void set_shader_state();
+  void use_query();
+  void process_vertices();
 
   std::span<const uint8_t> rest_;
   std::array<RECT, 4> rects_{};
@@ -62,6 +67,7 @@ class ApiCalls {
   std::array<Com<IDirect3DBaseTexture9>, 4> textures_;
   Com<IDirect3DVertexBuffer9> vertices_;
   Com<IDirect3DIndexBuffer9> indices_;
+  std::array<Com<IDirect3DQuery9>, 4> queries_;
   Com<IDirect3DStateBlock9> block_;
   Com<IDirect3DSwapChain9> chain_;
 };
