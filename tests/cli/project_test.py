@@ -53,11 +53,27 @@ class Docs(unittest.TestCase):
     def test_the_format_tables_are_what_the_library_answers(self):
         self.assertIn(output_of(SOFT9, "caps", "--profile", "windows").split("\n\n", 1)[1], self.supported)
 
-    def test_every_device_method_is_listed_on_the_right_side(self):
-        methods = set(re.findall(r"WINAPI\s+(\w+)\(", text_of("src/d3d9/device.h"))) - {"QueryInterface", "AddRef", "Release"}
-        lacking = set(re.findall(r"Device::(\w+)\(", text_of("src/d3d9/device_unsupported.cc")))
-        self.assertEqual(names_in(self.supported, "## Device methods that work"), methods - lacking)
-        self.assertEqual(names_in(self.supported, "## Device methods that are refused"), lacking)
+    @staticmethod
+    def methods_called(receiver, refused):
+        """By statements of the tests that expect "unsupported", or else by those that expect no failure."""
+        code = re.sub(r"//.*", "", text_of("tests/*/*_test.cc") + text_of("tests/support/*.cc") + text_of("tests/support/*.h"))
+        return {method for statement in code.split(";")
+                if ('"unsupported"' in statement if refused else not re.search(r"EXPECT_(REFUSED|FAILS)|D3DERR_", statement))
+                for method in re.findall(receiver + r"->([A-Z]\w+)\(", statement)}
+
+    def test_each_device_method_is_listed_as_tests_find_it(self):
+        methods = set(re.findall(r"WINAPI\s+(\w+)\(", text_of("src/d3d9/device.h")))
+        working = names_in(self.supported, "## Device methods that work")
+        refused = names_in(self.supported, "## Device methods that are refused")
+        self.assertEqual(working, methods - refused)
+        self.assertEqual(working - self.methods_called(r"device\w*", refused=False), set())
+        self.assertEqual(refused - self.methods_called(r"device\w*", refused=True), set())
+
+    def test_the_methods_of_other_interfaces_are_called(self):
+        shells = "".join(path.read_text() for path in ROOT.glob("src/d3d9/*") if not path.name.startswith("device"))
+        methods = set(re.findall(r"WINAPI\s+(\w+)\([^;{]*\boverride\b", shells))
+        self.assertGreater(len(methods), 50)
+        self.assertEqual(methods - self.methods_called("", refused=False), {"RegisterSoftwareDevice"})
 
     def test_every_reason_is_listed_and_tested(self):
         reasons = set(re.findall(r'Rule k\w+\{\s*"([a-z-]+)"', text_of("src/runtime/rules.h")))
