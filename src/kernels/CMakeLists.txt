@@ -18,6 +18,10 @@ function(soft9_compile_kernels name target)
   endif()
   # Unoptimised vector code is too slow to use and overflows small stacks, so Debug does not apply to it.
   target_compile_options(soft9_${name} PRIVATE $<$<CONFIG:Debug>:-O2> ${given_OPTIONS})
+  if(CMAKE_CXX_FLAGS MATCHES "sanitize=address")  # these would check each inlined temporary, for minutes a file
+    target_compile_options(soft9_${name} PRIVATE -fno-sanitize=null,alignment,pointer-overflow,object-size
+      -fno-sanitize-address-use-after-scope)
+  endif()
   set_target_properties(soft9_${name} PROPERTIES UNITY_BUILD ${SOFT9_UNITE_KERNELS} UNITY_BUILD_BATCH_SIZE 0)
   target_precompile_headers(soft9_${name} PRIVATE vector.h)
 endfunction()

@@ -1,5 +1,7 @@
 #include "raster/rasteriser.h"
 
+#include <bit>
+
 #include "geometry/clip.h"
 
 namespace soft9 {
@@ -13,13 +15,18 @@ void for_each_varying(Varyings varyings, const Visit& visit) {
   for (; varyings; varyings &= varyings - 1) visit(static_cast<size_t>(std::countr_zero(varyings)));
 }
 
-// Far from where planes start, a small 1 / w is the difference of large numbers. So they start at the
-// smallest.
-void start_from_farthest(Corners& corners) {
-  constexpr float kHarmlessRatio = 16;
-  if (corners[0].inverse_w > kHarmlessRatio * std::min(corners[1].inverse_w, corners[2].inverse_w))
-      [[unlikely]]
-    std::rotate(corners.begin(), std::ranges::min_element(corners, {}, &Corner::inverse_w), corners.end());
+// The planes start at the same corner however a triangle is listed, so that it has the same depths when it is
+// drawn again. That is the farthest, where a small 1 / w would otherwise be the difference of large numbers.
+Corners from_farthest(const Corners& corners) {
+  const auto rank = [&](size_t i) {
+    const Corner& c = corners[i];
+    return uint64_t{std::bit_cast<uint32_t>(c.inverse_w)} << 32 | static_cast<uint32_t>(c.at.y) << 16 |
+           static_cast<uint16_t>(c.at.x);
+  };
+  const uint64_t second = rank(1), third = rank(2);
+  const size_t first = (std::min(second, third) < rank(0)) * (1 + (third < second));
+  constexpr size_t kInTurn[] = {0, 1, 2, 0, 1};
+  return {corners[first], corners[kInTurn[first + 1]], corners[kInTurn[first + 2]]};
 }
 
 }  // namespace
@@ -143,13 +150,12 @@ inline void Rasteriser::cover(const Coverage& coverage) {
   }
 }
 
-void Rasteriser::triangle(Corners corners, Lifetime lifetime) {
+void Rasteriser::triangle(const Corners& corners, Lifetime lifetime) {
   const int64_t turn = winding(corners[0].at, corners[1].at, corners[2].at);
   if (turn == 0) return;
   Coverage coverage{area_, edges_of(corners, turn > 0)};
   if (area_.width() * area_.height() > kWorthTrimming && !trim_edges(coverage)) return;
-  start_from_farthest(corners);
-  set_up(corners, turn, lifetime);
+  set_up(from_farthest(corners), turn, lifetime);
   cover(coverage);
 }
 

@@ -30,7 +30,7 @@ class Rasteriser {
   Corner between(const Corners& original, const Corner& place, const std::array<float, 3>& shares,
                  VaryingValues& values) const;
 
-  void triangle(Corners corners, Lifetime lifetime);
+  void triangle(const Corners& corners, Lifetime lifetime);
   void rectangle(const Corners& corners, const Rect& area, Lifetime lifetime);
   void clipped_triangle(const Heads& heads);
   void outline(const Heads& heads);

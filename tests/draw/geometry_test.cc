@@ -150,6 +150,24 @@ TEST_F(Draw, ColoursDoNotOvershootBeyondAPrimitivesEdge) {
   EXPECT_EQ(std::ranges::min(result().values), 0xFF808080);
 }
 
+TEST_F(Draw, ATriangleHasTheSameDepthsHoweverItIsListed) {
+  const Surface buffer = depth(64, 64);
+  device->SetDepthStencilSurface(buffer);
+  for (int trial = 0; trial < 40; ++trial) {
+    std::array<Vertex, 3> v{};
+    for (Vertex& corner : v)
+      corner = {between(-9, 73), between(-9, 73), between(0.9F, 1), trial % 2 ? between(0.1F, 1) : 1};
+    for (std::array order{0, 1, 2}; std::next_permutation(order.begin(), order.end());) {
+      EXPECT_OK(device->Clear(0, nullptr, D3DCLEAR_TARGET | D3DCLEAR_ZBUFFER, 0, 1, 0));
+      set({{D3DRS_ZENABLE, TRUE}, {D3DRS_ZFUNC, D3DCMP_ALWAYS}, {D3DRS_COLORWRITEENABLE, 0}});
+      draw(D3DPT_TRIANGLELIST, {v[0], v[1], v[2]});
+      set({{D3DRS_ZFUNC, D3DCMP_NOTEQUAL}, {D3DRS_COLORWRITEENABLE, 15}});
+      draw(D3DPT_TRIANGLELIST, {v[order[0]], v[order[1]], v[order[2]]});
+      ASSERT_EQ(result().count(kWhite), 0) << trial;
+    }
+  }
+}
+
 TEST_F(Draw, PointsAndFillModes) {
   draw(D3DPT_POINTLIST, {{3, 4}, {9.4F, 9.6F}});
   EXPECT_TRUE(result().count(kWhite) == 2 && result()(3, 4) == kWhite && result()(9, 10) == kWhite);

@@ -126,19 +126,19 @@ TEST_F(Allocation, ASteadyStreamOfBlitsMakesNone) {
 
 // A sanitizer's own bookkeeping rules both of these out.
 #ifndef SOFT9_SANITIZED
-TEST_F(Allocation, AMillionMixedCallsLeaveMemoryFlat) {
+TEST_F(Allocation, MillionsOfMixedCallsLeaveMemoryFlat) {
   const auto in_use = [] { return static_cast<int64_t>(mallinfo2().uordblks + mallinfo2().hblkhd); };
   ApiCalls calls(true, "windows", "2");
   std::vector<uint8_t> bytes(100'000);
   std::vector<int64_t> levels;
-  for (size_t made = 0; made < 1'000'000; levels.push_back(in_use())) {
+  for (size_t made = 0; made < 2'500'000; levels.push_back(in_use())) {
     for (uint8_t& byte : bytes) byte = static_cast<uint8_t>(random());
     made += calls.run(bytes);
   }
-  // What is alive comes and goes, but a leak would raise the troughs.
+  // Once the caches are full, what is alive comes and goes, but a leak would raise the troughs.
   const auto fifth = std::ssize(levels) / 5;
   EXPECT_LT(*std::min_element(levels.end() - fifth, levels.end()),
-            *std::min_element(levels.begin() + fifth, levels.begin() + 2 * fifth) + (256 << 10));
+            *std::min_element(levels.begin() + 2 * fifth, levels.begin() + 3 * fifth) + (256 << 10));
 }
 
 TEST_F(Allocation, LimitsHoldInOneGibibyteOfAddressSpace) {

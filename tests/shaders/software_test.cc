@@ -37,10 +37,10 @@ TEST_F(SoftwareVertices, HaveMoreConstants) {
 
 TEST_F(SoftwareVertices, RunTheSoftwareVersions) {
   reopen(D3DCREATE_SOFTWARE_VERTEXPROCESSING);
-  use("vs_3_sw | def c8000, 0.5, 0, 0, 0 | defi i100, 200, 0, 0, 0 | dcl_position v0 | dcl_position o15 |"
+  use("vs_3_sw | def c8000, 0.5, 0, 0, 0 | defi i100, 1000, 0, 0, 0 | dcl_position v0 | dcl_position o15 |"
       "dcl_texcoord o14 | mov o15, v0 | mov r0, c0 | rep i100 | add r0, r0, c8000.x | endrep | mov o14, r0",
       kShowTexcoord3);
-  EXPECT_TRUE(drawn().is(splat(100)));
+  EXPECT_TRUE(drawn().is(splat(500)));
 }
 
 TEST_F(SoftwareVertices, AreNeededForTheSoftwareVersions) {

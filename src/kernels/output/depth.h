@@ -101,7 +101,7 @@ class DepthPlane {
     const auto moved = [](F32 from, int pixel, int sixteenths) SOFT9_LAMBDA {
       return from + to_float(ints(16 * pixel + sixteenths)) * all(1.0F / 16);
     };
-    return at_origin_ + moved(x_, block.x, sample.x) * ddx_ + moved(y_, block.y, sample.y) * ddy_;
+    return at_origin_ + (moved(x_, block.x, sample.x) * ddx_ + moved(y_, block.y, sample.y) * ddy_);
   }
 
  private:

@@ -62,11 +62,6 @@ class ByteSampling {
             as_words(by_level(sampler_.row_pitches, level))};
   }
 
-  [[nodiscard]] HWY_INLINE Two<Taps> taps_at(const Level& level, size_t at) const {
-    return {address(modes_[0], get(probe_.u, at), level.width, level.linear),
-            address(modes_[1], get(probe_.v, at), level.height, level.linear)};
-  }
-
   HWY_INLINE void put_filtered(const FourTexels& texels, size_t at) const {
     Channels16 c = split(texels[0]);
     if constexpr (kFiltered) {
@@ -131,12 +126,13 @@ class ByteSampling {
     I32 any_fraction = ints(0);
     for (size_t at = 0; at < probe_.lanes; at += kLanes32) {
       if constexpr (kByLevel) level = level_at(at);
-      const auto [x, y] = taps_at(level, at);
+      const Taps x = address(modes_[0], get(probe_.u, at), level.width, level.linear);
+      const Taps y = address(modes_[1], get(probe_.v, at), level.height, level.linear);
       const auto row_start = [&](I32 row) SOFT9_LAMBDA {
         return level.base + (kBytes ? as_words(row) : block_height.right(as_words(row))) * level.pitch;
       };
       const U32 rows[] = {row_start(y.first), row_start(y.second)};
-      const auto put_column = [&, y = y](size_t side, I32 column) SOFT9_LAMBDA {
+      const auto put_column = [&](size_t side, I32 column) SOFT9_LAMBDA {
         const U32 offset = kBytes ? hn::ShiftLeft<kBytes / 2>(as_words(column))
                                   : to_bytes.left(block_width.right(as_words(column)));
         unrolled<kFiltered ? 2 : 1>([&](auto below) SOFT9_LAMBDA {

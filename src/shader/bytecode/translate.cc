@@ -179,7 +179,8 @@ class Translator {
     const bool counts = s.opcode == Opcode::Loop;
     const uint16_t index = s.from[counts ? 1 : 0].index;
     const Int4 control = shader_.ints.contains(index) ? shader_.ints.at(index) : binding_.ints[index];
-    const auto turns = static_cast<uint32_t>(std::clamp(control[0], 0, 255));
+    const auto turns =
+        static_cast<uint32_t>(std::clamp<int>(control[0], 0, shader_.needs_software ? kMostExecuted : 255));
     if (turns == 0) return;
 
     Survey body;
@@ -196,7 +197,7 @@ class Translator {
     // Unrolled, a short loop's indexed constants are plain uniforms.
     constexpr uint32_t kLongestUnrolled = 256;
     if (!body.breaks && !body.has_loop &&
-        turns * body.statements <= std::min(kLongestUnrolled, unrolling_left_)) {
+        uint64_t{turns} * std::max(body.statements, 1U) <= std::min(kLongestUnrolled, unrolling_left_)) {
       unrolling_left_ -= turns * body.statements;
       for (uint32_t i = 0; i < turns; ++i) turn();
     } else {
