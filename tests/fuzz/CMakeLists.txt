@@ -9,7 +9,7 @@ foreach(format dds y4m)
 endforeach()
 
 # The kernels have few branches to discover, and are slow when traced.
-foreach(target soft9_objects soft9_readers api_fuzzer)
+foreach(target soft9_objects soft9_readers api_fuzzer shader_fuzzer)
   target_compile_options(${target} PRIVATE -fsanitize=fuzzer-no-link)
 endforeach()
 foreach(name api shader dds y4m)
