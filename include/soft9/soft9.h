@@ -38,6 +38,28 @@ HRESULT soft9_hold_queue(IDirect3DDevice9* device, BOOL hold);
 /* The instruction set that a device's kernels use: "scalar", "sse4", "avx2", "avx512" or "neon". */
 const char* soft9_instruction_set(IDirect3DDevice9* device);
 
+/* A presented frame: the whole back buffer, and what Present was told. All of it is good only until the
+ * callback returns. Later versions may add members at the end. */
+typedef struct soft9_frame {
+  const void* bits; /* top row first; each pixel is blue, green, red and a fourth byte */
+  int pitch;
+  int width;
+  int height;
+  D3DFORMAT format;        /* D3DFMT_X8R8G8B8 or D3DFMT_A8R8G8B8 */
+  const RECT* source_rect; /* these four are Present's arguments, and may be NULL */
+  const RECT* dest_rect;
+  HWND window_override;
+  const RGNDATA* dirty_region;
+} soft9_frame;
+typedef void (*soft9_present_callback)(const soft9_frame* frame, void* context);
+
+/* From now on, and across Reset, the swap chain's frames go to `callback` and not to a window or to
+ * GetFrontBufferData; NULL undoes that. It is called inside Present, once drawing has finished and
+ * before it waits for the interval. The pixels are the back buffer's own, unless they need converting,
+ * resolving or a gamma ramp. The callback must not release the device. */
+HRESULT soft9_set_present_callback(IDirect3DSwapChain9* swap_chain, soft9_present_callback callback,
+                                   void* context);
+
 #ifndef _WIN32
 /* For drawing libraries such as soft9-gdi: the pixels behind a device context from GetDC. */
 typedef struct soft9_dc_pixels {

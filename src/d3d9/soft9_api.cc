@@ -56,6 +56,12 @@ const char* soft9_instruction_set(IDirect3DDevice9* device) {
   return device ? device_of(device).kernels().name.data() : nullptr;
 }
 
+HRESULT soft9_set_present_callback(IDirect3DSwapChain9* swap_chain, soft9_present_callback callback,
+                                   void* context) {
+  return guarded(
+      [&] { return static_cast<SwapChain&>(required(swap_chain)).set_present_callback(callback, context); });
+}
+
 #ifndef _WIN32
 HRESULT soft9_get_dc_pixels(HDC dc, soft9_dc_pixels* pixels) {
   return guarded([&] {

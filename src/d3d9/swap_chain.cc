@@ -88,19 +88,25 @@ Answer SwapChain::present(const RECT* src_rect, const RECT* dst_rect, HWND windo
   const std::vector<Rect> dirty_rects = dirty ? rects_of(*dirty) : std::vector<Rect>();
   PresentRequest request{to_rect(src_rect), to_rect(dst_rect), dirty_rects};
   check_present(request);
-  const bool overridden = window_override && window_override != presentation_.parameters.hDeviceWindow;
+  const bool overridden =
+      !callback_ && window_override && window_override != presentation_.parameters.hDeviceWindow;
   const std::shared_ptr<Window> other = overridden ? open_known_window(window_override) : nullptr;
 
   const int interval = flags & kForceImmediate ? 0 : presentation_.interval();
   const bool early = interval > 0 && clock_.due(interval) > clock_.latest();
   if (early && (flags & D3DPRESENT_DONOTWAIT)) return no(rule::kStillDrawing);
 
+  if (!presentation_.parameters.Windowed && gamma != identity_ramp()) request.gamma = &gamma;
+
   // With DONOTFLIP the frame that is showing stays for another interval.
   std::shared_ptr<Frame> frame;
+  std::optional<Presenter::Pixels> for_callback;
   if (flags & kDoNotFlip) {
     engine.queue().finish_all();
+  } else if (callback_) {
+    for_callback = presenter_->finished_pixels(back_buffer(0).surface(), request.gamma);
+    rotate_buffers();
   } else {
-    if (!presentation_.parameters.Windowed && gamma != identity_ramp()) request.gamma = &gamma;
     request.outlives_back_buffer = early && parent().lock.enabled();
     // Programs that draw on the window with GDI too ask for these, and need the two in order.
     const D3DPRESENT_PARAMETERS& p = presentation_.parameters;
@@ -114,6 +120,21 @@ Answer SwapChain::present(const RECT* src_rect, const RECT* dst_rect, HWND windo
   const RefreshClock::Refresh due = clock_.due(interval);
   clock_.book(due);
   const Pin<SwapChain> alive(this);
+  // Before the sleep, during which other threads may draw on these pixels.
+  if (for_callback) {
+    const Image& image = for_callback->image;
+    const soft9_frame given{.bits = image.data,
+                            .pitch = static_cast<int>(image.pitch),
+                            .width = image.size.width,
+                            .height = image.size.height,
+                            .format = to_d3d(*image.format),
+                            .source_rect = src_rect,
+                            .dest_rect = dst_rect,
+                            .window_override = window_override,
+                            .dirty_region = dirty};
+    callback_(&given, callback_context_);
+    for_callback.reset();  // it counts against the video memory
+  }
   if (early) sleep_until_refresh(due);
   if (number < oldest_showable_) return D3D_OK;
   oldest_showable_ = number + 1;
@@ -121,6 +142,13 @@ Answer SwapChain::present(const RECT* src_rect, const RECT* dst_rect, HWND windo
   last_shown_ = number;
   last_shown_at_ = clock_.latest();
   return D3D_OK;
+}
+
+HRESULT SwapChain::set_present_callback(soft9_present_callback callback, void* context) noexcept {
+  return call([&] {
+    callback_ = callback;
+    callback_context_ = context;
+  });
 }
 
 void SwapChain::wait_for_refresh() { sleep_until_refresh(clock_.next()); }

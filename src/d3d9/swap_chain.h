@@ -1,5 +1,7 @@
 #pragma once
 
+#include <soft9/soft9.h>
+
 #include "d3d9/present_parameters.h"
 #include "d3d9/surface.h"
 #include "runtime/presenter.h"
@@ -39,6 +41,8 @@ class SwapChain final : public ChildShell<IDirect3DSwapChain9Ex> {
   void read_front_buffer(IDirect3DSurface9* dst);
   [[nodiscard]] D3DRASTER_STATUS raster_status() const;
 
+  HRESULT set_present_callback(soft9_present_callback callback, void* context) noexcept;
+
   GammaRamp gamma = identity_ramp();
 
   HRESULT WINAPI Present(const RECT* src_rect, const RECT* dst_rect, HWND window_override,
@@ -63,6 +67,8 @@ class SwapChain final : public ChildShell<IDirect3DSwapChain9Ex> {
   std::vector<Pin<SurfaceObject>> buffers_;
   SharedStorage flipped_front_;  // for the FLIP effects, the buffer that was shown last
   std::optional<Presenter> presenter_;
+  soft9_present_callback callback_ = nullptr;  // takes the frames in place of the presenter's window
+  void* callback_context_ = nullptr;
   RefreshClock clock_{60};
   UINT presents_ = 0;         // counted as they are accepted, which is before they are shown
   UINT oldest_showable_ = 1;  // while a Present sleeps, another thread may present or Reset

@@ -45,6 +45,18 @@ struct Mapping {
   }
 };
 
+bool has_window_format(const Image& image) {
+  return (*image.format == kX8R8G8B8 || *image.format == kA8R8G8B8) && image.samples == 1;
+}
+
+// Makes `room` larger if it must.
+Region region_in(SharedStorage& room, Size size) {
+  const size_t pitch = row_bytes(kX8R8G8B8, size.width);
+  const uint64_t bytes = image_bytes(kX8R8G8B8, pitch, size.height);
+  if (!room || room->bytes() < bytes) room = std::make_shared<Storage>(bytes);
+  return {{&kX8R8G8B8, size, room->data(), pitch}, Rect::of(size)};
+}
+
 void apply_gamma(const GammaRamp& ramp, const Region& pixels) {
   for (int y = 0; y < pixels.rect.height(); ++y) {
     uint8_t* pixel = pixels.pixels().row(y);
@@ -121,8 +133,8 @@ void Presenter::fill_frame(Frame& frame, const Operand& source, const PresentReq
   Rect changed;
   for (const Rect& area : frame.areas) changed = bounding_box(changed, area);
   const std::optional<Image> canvas = frame.window->canvas();
-  const bool fit_to_show = (*image.format == kX8R8G8B8 || *image.format == kA8R8G8B8) && image.samples == 1 &&
-                           mapping.from.size() == mapping.to.size() && !request.gamma;
+  const bool fit_to_show =
+      has_window_format(image) && mapping.from.size() == mapping.to.size() && !request.gamma;
   Region made;
   if (canvas) {
     for (const Rect& area : frame.areas) mapping.stretch(*engine_, source, area, {{*canvas, area}, canvas_});
@@ -134,10 +146,7 @@ void Presenter::fill_frame(Frame& frame, const Operand& source, const PresentReq
     frame.may_show_later &= !source.exposed;
     frame.at = mapping.to.origin();
   } else {
-    const size_t pitch = row_bytes(kX8R8G8B8, changed.width());
-    const uint64_t bytes = image_bytes(kX8R8G8B8, pitch, changed.height());
-    if (!frame.room || frame.room->bytes() < bytes) frame.room = std::make_shared<Storage>(bytes);
-    made = {{&kX8R8G8B8, changed.size(), frame.room->data(), pitch}, Rect::of(changed.size())};
+    made = region_in(frame.room, changed.size());
     mapping.stretch(*engine_, source, changed, {made, frame.room});
     frame.pixels = made;
     frame.storage = frame.room;
@@ -161,6 +170,19 @@ void Presenter::show(const std::shared_ptr<Frame>& frame) {
   finish_showing();
   if (frame->storage) queue.finish(*frame->storage);
   frame->run({}, queue.scratch());
+}
+
+Presenter::Pixels Presenter::finished_pixels(const Surface& back_buffer, const GammaRamp* gamma) {
+  const Operand source(back_buffer, back_buffer.bounds());
+  if (has_window_format(source.region.image) && !gamma) {
+    engine_->queue().finish_all();
+    return {source.region.image, source.storage};
+  }
+  const Region made = region_in(converted_, back_buffer.size);
+  engine_->blit(source, {made, converted_}, Filter::Point);
+  engine_->queue().finish_all();
+  if (gamma) apply_gamma(*gamma, made);
+  return {made.image, converted_};
 }
 
 void Presenter::read_front_buffer(const Surface& dst) {

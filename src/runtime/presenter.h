@@ -51,6 +51,14 @@ class Presenter {
   std::shared_ptr<Frame> prepare(const Surface& back_buffer, const std::shared_ptr<Window>& window_override,
                                  const PresentRequest& request);
   void show(const std::shared_ptr<Frame>& frame);
+
+  // In place of those two: the finished back buffer as 32-bit pixels, which are its own if they can be.
+  struct Pixels {
+    Image image;
+    SharedStorage storage;
+  };
+  Pixels finished_pixels(const Surface& back_buffer, const GammaRamp* gamma);
+
   void finish_showing() { engine_->finish(*canvas_); }
 
   // The desktop or the screen, from its corner, as far as it fits into an A8R8G8B8 surface.
@@ -62,6 +70,7 @@ class Presenter {
   Engine* engine_;
   std::shared_ptr<Window> window_;
   std::unique_ptr<Resource> screen_;
+  SharedStorage converted_;            // for finished_pixels
   SharedStorage canvas_;               // stands for the window's memory in the queue
   bool screen_is_window_ = false;      // the last frame went straight to a window that covers the desktop
   std::shared_ptr<Frame> last_frame_;  // for its allocations
