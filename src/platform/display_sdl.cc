@@ -9,31 +9,31 @@ namespace {
 constexpr DisplayMode kFixedDesktop{{1920, 1080}};
 
 const sdl::Library* started_video() {
-  const sdl::Library* const library = sdl::find_linked_library();
+  const sdl::Library* const library = sdl::find_library();
   return library && library->GetCurrentVideoDriver() ? library : nullptr;
 }
 
-DisplayMode to_mode(const sdl::DisplayMode& mode) {
-  return {{mode.w, mode.h}, mode.refresh_rate > 0 ? mode.refresh_rate : kFixedDesktop.hertz};
+DisplayMode with_rate(DisplayMode mode) {
+  if (mode.hertz <= 0) mode.hertz = kFixedDesktop.hertz;
+  return mode;
 }
 
 }  // namespace
 
 DisplayMode real_mode() {
   const sdl::Library* const video = started_video();
-  sdl::DisplayMode mode{};
-  return video && video->GetCurrentDisplayMode(0, &mode) == 0 ? to_mode(mode) : kFixedDesktop;
+  return video ? with_rate(video->current_mode().value_or(kFixedDesktop)) : kFixedDesktop;
 }
 
 std::vector<DisplayMode> real_modes() {
   const sdl::Library* const video = started_video();
-  std::vector<DisplayMode> modes;
-  sdl::DisplayMode mode{};
-  for (int index = 0; video && index < video->GetNumDisplayModes(0); ++index)
-    if (video->GetDisplayMode(0, index, &mode) == 0) modes.push_back(to_mode(mode));
+  if (!video) return {};
+  std::vector<DisplayMode> modes = video->modes();
+  std::ranges::transform(modes, modes.begin(), with_rate);
   return modes;
 }
 
+// Even on a smaller desktop, since programs count on what the fixed one offers.
 Size largest_scaled_size() { return kFixedDesktop.size; }
 
 MonitorHandle primary_monitor() { return MonitorHandle{1}; }

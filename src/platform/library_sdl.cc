@@ -1,44 +1,101 @@
+// Finds SDL in the process, and never loads it.
 #include "platform/library_sdl.h"
 
 #include <dlfcn.h>
+#include <link.h>
 
-#include <optional>
+#include <array>
+#include <atomic>
+#include <string_view>
 
 #include "base/process.h"
+
+#define SOFT9_ALL_SDL_FUNCTIONS(X) \
+  SOFT9_SDL_FUNCTIONS(X) SOFT9_SDL_OPTIONAL_FUNCTIONS(X) SOFT9_SDL2_FUNCTIONS(X) SOFT9_SDL3_FUNCTIONS(X)
+
+// dlsym cannot see an SDL that is linked statically. These weak references make the linker hand it over, and
+// are null without it.
+#define SOFT9_REFER(name, result, parameters) extern "C" [[gnu::weak]] void SDL_##name();
+SOFT9_ALL_SDL_FUNCTIONS(SOFT9_REFER)  // NOLINT(readability-redundant-declaration)
+#undef SOFT9_REFER
 
 namespace soft9::sdl {
 namespace {
 
-std::optional<Library> g_library;
+struct Linked {
+  const char* name;
+  void (*function)();
+};
+#define SOFT9_LIST(name, result, parameters) {"SDL_" #name, SDL_##name},
+const Linked kLinked[] = {SOFT9_ALL_SDL_FUNCTIONS(SOFT9_LIST)};
+#undef SOFT9_LIST
 
-// SDL3 lacks some of the functions, and so is not mistaken for SDL2.
-std::optional<Library> find_in(void* scope) {
-  Library library;
-#define SOFT9_FIND(name, result, parameters)                                           \
-  library.name = reinterpret_cast<decltype(library.name)>(dlsym(scope, "SDL_" #name)); \
-  if (!library.name) return std::nullopt;
-  SOFT9_SDL_FUNCTIONS(SOFT9_FIND)
-#undef SOFT9_FIND
-  return library;
+std::atomic<const Library*> g_library = nullptr;
+
+// SDL2 writes its version to the argument, which SDL3 does not have.
+bool is_sdl2(const Symbols& symbols) {
+  v2::Version version{};
+  if (const auto get = symbols.optional<void(v2::Version*)>("SDL_GetVersion")) get(&version);
+  return version.major == 2;
 }
 
-const Library* remembered(const std::optional<Library>& found = std::nullopt) {
-  const std::lock_guard lock(process_mutex(ProcessTable::Display));
-  if (!g_library) g_library = found;
-  return g_library ? &*g_library : nullptr;
+std::unique_ptr<Library> bind_if_started(Symbols symbols) {
+  const auto video_driver = symbols.optional<const char*()>("SDL_GetCurrentVideoDriver");
+  if (!video_driver || !video_driver()) return nullptr;
+  std::unique_ptr<Library> library = is_sdl2(symbols) ? bind_sdl2(symbols) : bind_sdl3(symbols);
+  return library->symbols.complete() ? std::move(library) : nullptr;
+}
+
+// In the order of loading, so that sdl2-compat comes before the SDL3 beneath it.
+struct LoadedFiles {
+  std::array<const char*, 8> paths{};
+  size_t count = 0;
+
+  LoadedFiles() {
+    const std::lock_guard lock(
+        process_mutex(ProcessTable::Display));  // or a fork could leave the list locked
+    dl_iterate_phdr(note, this);
+  }
+
+  static int note(dl_phdr_info* file, size_t /*size*/, void* context) {
+    auto& self = *static_cast<LoadedFiles*>(context);
+    const std::string_view path = file->dlpi_name;
+    const std::string_view name = path.substr(path.rfind('/') + 1);
+    if (name.starts_with("libSDL2-") || name.starts_with("libSDL3.") || name.starts_with("libSDL3-"))
+      self.paths[self.count++] = file->dlpi_name;
+    return self.count == self.paths.size();
+  }
+};
+
+// Plug-ins and scripting languages load SDL where the program's own look-ups do not reach.
+std::unique_ptr<Library> bind_private_copy() {
+  const LoadedFiles files;
+  for (size_t i = 0; i < files.count; ++i) {
+    void* const handle = dlopen(files.paths[i], RTLD_LAZY | RTLD_NOLOAD);
+    if (!handle) continue;
+    if (std::unique_ptr<Library> library = bind_if_started(Symbols(handle))) return library;
+    dlclose(handle);
+  }
+  return nullptr;
 }
 
 }  // namespace
 
-const Library* find_linked_library() {
-  const Library* const known = remembered();
-  return known ? known : remembered(find_in(RTLD_DEFAULT));
+void* Symbols::address_of(const char* name) const {
+  if (handle_) return dlsym(handle_, name);
+  for (const Linked& linked : kLinked)
+    if (linked.function && std::string_view(linked.name) == name)
+      return reinterpret_cast<void*>(linked.function);
+  return dlsym(RTLD_DEFAULT, name);
 }
 
 const Library* find_library() {
-  if (const Library* const linked = find_linked_library()) return linked;
-  void* const loaded_privately = dlopen("libSDL2-2.0.so.0", RTLD_NOW | RTLD_NOLOAD);
-  return loaded_privately ? remembered(find_in(loaded_privately)) : nullptr;
+  if (const Library* const known = g_library) return known;
+  std::unique_ptr<Library> found = bind_if_started(Symbols());
+  if (!found) found = bind_private_copy();
+  // It is never freed: a program may release its device while it exits.
+  const Library* earlier = nullptr;
+  return found && g_library.compare_exchange_strong(earlier, found.get()) ? found.release() : earlier;
 }
 
 }  // namespace soft9::sdl

@@ -1,4 +1,4 @@
-// Outside Windows a window is an SDL_Window, reached through the copy of SDL2 that the program loaded.
+// Outside Windows a window is an SDL_Window, reached through the copy of SDL that the program has.
 #include <string_view>
 #include <vector>
 
@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "platform/library_sdl.h"
 #include "platform/window.h"
+#include "platform/window_sdl.h"
 
 namespace soft9 {
 namespace {
@@ -20,28 +21,27 @@ class SdlWindow final : public Window {
   }
 
   ~SdlWindow() override {
-    if (cursor_ && window()) sdl_.FreeCursor(cursor_);  // SDL_Quit has freed it otherwise
+    if (cursor_ && window()) sdl_.free_cursor(cursor_);  // SDL_Quit has freed it otherwise
   }
 
   Size client_size() override {
-    if (!window() || (sdl_.GetWindowFlags(window()) & sdl::kMinimized)) return {};
+    if (!window() || sdl_.minimised(window())) return {};
     // In pixels, which on a dense display are more than SDL_GetWindowSize's points.
-    const sdl::Surface* const pixels = surface();
-    return pixels ? Size{pixels->w, pixels->h} : Size{};
+    const std::optional<sdl::Pixels> pixels = surface();
+    return pixels ? pixels->size : Size{};
   }
 
   std::optional<Image> canvas() override {
-    const sdl::Surface* const own = surface();
-    if (!own || own->format->format != sdl::kXrgb8888) return std::nullopt;
-    return Image{
-        &kX8R8G8B8, {own->w, own->h}, static_cast<uint8_t*>(own->pixels), static_cast<size_t>(own->pitch)};
+    const std::optional<sdl::Pixels> own = surface();
+    if (!own || own->format != sdl::PixelFormat::Xrgb8888) return std::nullopt;
+    return Image{&kX8R8G8B8, own->size, own->data, static_cast<size_t>(own->pitch)};
   }
 
   void show(const std::optional<Region>& pixels, Point at, std::span<const Rect> areas) override {
-    const sdl::Surface* const to = surface();
+    const std::optional<sdl::Pixels> to = surface();
     updated_.clear();
     for (const Rect& area : areas) {
-      if (!to || !area.inside({to->w, to->h})) return;  // another thread has resized it
+      if (!to || !area.inside(to->size)) return;  // another thread has resized it
       updated_.push_back({area.left, area.top, area.width(), area.height()});
       if (pixels)
         convert({pixels->image, area.moved(pixels->rect.left - at.x, pixels->rect.top - at.y)}, *to,
@@ -52,62 +52,56 @@ class SdlWindow final : public Window {
 
   // SDL cannot see other programs' windows.
   void capture_desktop(const Image& out) override {
-    const sdl::Surface* const from = surface();
+    const std::optional<sdl::Pixels> from = surface();
     if (!from) return;
-    const size_t pitch = row_bytes(kX8R8G8B8, from->w);
-    const PixelMemory memory(image_bytes(kX8R8G8B8, pitch, from->h));
-    const Image copy{&kX8R8G8B8, {from->w, from->h}, memory.data(), pitch};
-    sdl_.ConvertPixels(from->w, from->h, from->format->format, from->pixels, from->pitch, sdl::kXrgb8888,
-                       copy.data, static_cast<int>(pitch));
+    const size_t pitch = row_bytes(kX8R8G8B8, from->size.width);
+    const PixelMemory memory(image_bytes(kX8R8G8B8, pitch, from->size.height));
+    const Image copy{&kX8R8G8B8, from->size, memory.data(), pitch};
+    sdl_.ConvertPixels(from->size.width, from->size.height, from->format, from->data, from->pitch,
+                       sdl::PixelFormat::Xrgb8888, copy.data, static_cast<int>(pitch));
     Point position;
     sdl_.GetWindowPosition(window(), &position.x, &position.y);
     copy_clipped({copy, copy.bounds()}, out, position);
   }
 
   void set_cursor(const Image& image, Point hot_spot) override {
-    sdl::Surface* const picture = sdl_.CreateRGBSurfaceWithFormatFrom(
-        image.data, image.size.width, image.size.height, 32, static_cast<int>(image.pitch), sdl::kArgb8888);
-    sdl::Cursor* const next = sdl_.CreateColorCursor(picture, hot_spot.x, hot_spot.y);
-    sdl_.FreeSurface(picture);
+    sdl::Cursor* const next = sdl_.make_cursor(image, hot_spot);
     if (!next) return;
     sdl_.SetCursor(next);
-    if (cursor_) sdl_.FreeCursor(cursor_);
+    if (cursor_) sdl_.free_cursor(cursor_);
     cursor_ = next;
   }
 
-  void show_cursor(bool visible) override { sdl_.ShowCursor(visible ? 1 : 0); }
+  void show_cursor(bool visible) override { sdl_.show_cursor(visible); }
 
   void move_cursor(Point to, std::optional<Size> mode) override {
-    Point now;
-    sdl_.GetGlobalMouseState(&now.x, &now.y);
+    const Point now = sdl_.cursor_position();
     Point corner;
     Size client;
     if (mode && window()) {
       sdl_.GetWindowPosition(window(), &corner.x, &corner.y);
       sdl_.GetWindowSize(window(), &client.width, &client.height);
     }
-    if (const auto there = cursor_move(now, to, mode, Rect::of(client, corner)))
-      sdl_.WarpMouseGlobal(there->x, there->y);
+    if (const auto there = cursor_move(now, to, mode, Rect::of(client, corner))) sdl_.move_cursor(*there);
   }
 
  private:
-  void convert(const Region& pixels, const sdl::Surface& to, Point at) const {
-    const size_t bytes_per_pixel = to.format->format & 0xFF;
-    uint8_t* const corner =
-        static_cast<uint8_t*>(to.pixels) + static_cast<size_t>(at.y) * to.pitch + at.x * bytes_per_pixel;
-    sdl_.ConvertPixels(pixels.rect.width(), pixels.rect.height(), sdl::kXrgb8888, pixels.pixels().data,
-                       static_cast<int>(pixels.image.pitch), to.format->format, corner, to.pitch);
+  void convert(const Region& pixels, const sdl::Pixels& to, Point at) const {
+    const size_t bytes_per_pixel = static_cast<uint32_t>(to.format) & 0xFF;
+    uint8_t* const corner = to.data + static_cast<size_t>(at.y) * to.pitch + at.x * bytes_per_pixel;
+    sdl_.ConvertPixels(pixels.rect.width(), pixels.rect.height(), sdl::PixelFormat::Xrgb8888,
+                       pixels.pixels().data, static_cast<int>(pixels.image.pitch), to.format, corner,
+                       to.pitch);
   }
 
   // By its number, since the program may have destroyed it.
   [[nodiscard]] sdl::Window* window() const { return sdl_.GetWindowFromID(id_); }
 
-  [[nodiscard]] sdl::Surface* surface() const {
-    if (!window()) return nullptr;
-    sdl::Surface* const pixels = sdl_.GetWindowSurface(window());
-    if (!pixels && logs(LogLevel::Refusals))
-      log_cause(Text() << "SDL gives the window no surface: " << sdl_.GetError());
-    return pixels;
+  [[nodiscard]] std::optional<sdl::Pixels> surface() const {
+    if (!window()) return std::nullopt;
+    if (const sdl::Surface* const own = sdl_.GetWindowSurface(window())) return sdl_.pixels_of(own);
+    if (logs(LogLevel::Refusals)) log_cause(Text() << "SDL gives the window no surface: " << sdl_.GetError());
+    return std::nullopt;
   }
 
   const sdl::Library& sdl_;
@@ -122,6 +116,17 @@ std::unique_ptr<Window> open_window(WindowHandle handle) {
   const sdl::Library* const library = sdl::find_library();
   const uint32_t id = library ? library->GetWindowID(reinterpret_cast<sdl::Window*>(handle)) : 0;
   return library && id ? std::make_unique<SdlWindow>(*library, id) : nullptr;
+}
+
+std::optional<Size> measure_window(WindowHandle handle) {
+  const sdl::Library* const library = sdl::find_library();
+  auto* const window = reinterpret_cast<sdl::Window*>(handle);
+  if (!library || !library->GetWindowID(window)) return std::nullopt;
+  Size size;
+  const auto measure =
+      library->GetWindowSizeInPixels ? library->GetWindowSizeInPixels : library->GetWindowSize;
+  if (!library->minimised(window)) measure(window, &size.width, &size.height);
+  return size;
 }
 
 }  // namespace soft9

@@ -119,7 +119,7 @@ inline constexpr Rule kNotADisplayMode{"not-a-display-mode",
                                        "a full-screen size must be one of the adapter's modes"};
 inline constexpr Rule kFullScreenChain{"full-screen-chain",
                                        "an additional swap chain and its device must be windowed"};
-inline constexpr Rule kNoWindowSystem{"no-window-system", "the window is not an SDL2 window of this process",
+inline constexpr Rule kNoWindowSystem{"no-window-system", "the window is not an SDL window of this process",
                                       Status::NotAvailable};
 inline constexpr Rule kOutsideScene{"outside-scene", "there is no open scene"};
 inline constexpr Rule kResourcesHeld{

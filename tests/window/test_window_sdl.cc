@@ -1,34 +1,74 @@
 #include "window/test_window.h"
 
+#include "window/either_sdl.h"
+
 // After GoogleTest, whose names Xlib's macros would break.
-#include <SDL.h>
-#include <SDL_syswm.h>
 #include <X11/Xutil.h>
+#ifndef WITH_SDL3
+#include <SDL_syswm.h>
+#endif
 
 namespace {
 
+constexpr auto kStyle = SDL_WINDOW_BORDERLESS | SDL_WINDOW_RESIZABLE;
+
 bool g_set_aside = false;  // by the test
+
+struct XWindow {
+  Display* display;
+  Window window;
+};
 
 SDL_Window* sdl(HWND handle) { return static_cast<SDL_Window*>(handle); }
 
-SDL_SysWMinfo x11(HWND handle) {
+#ifdef WITH_SDL3
+constexpr auto kMotion = SDL_EVENT_MOUSE_MOTION;
+
+SDL_Window* create_window(int x, int y, int width, int height) {
+  SDL_Window* const window = SDL_CreateWindow("", width, height, kStyle | SDL_WINDOW_HIDDEN);
+  SDL_SetWindowPosition(window, x, y);
+  SDL_ShowWindow(window);
+  SDL_SyncWindow(window);
+  return window;
+}
+
+XWindow underlying(SDL_Window* window) {
+  const SDL_PropertiesID properties = SDL_GetWindowProperties(window);
+  return {
+      static_cast<Display*>(SDL_GetPointerProperty(properties, SDL_PROP_WINDOW_X11_DISPLAY_POINTER, nullptr)),
+      static_cast<Window>(SDL_GetNumberProperty(properties, SDL_PROP_WINDOW_X11_WINDOW_NUMBER, 0))};
+}
+#else
+constexpr auto kMotion = SDL_MOUSEMOTION;
+
+SDL_Window* create_window(int x, int y, int width, int height) {
+  return SDL_CreateWindow("", x, y, width, height, kStyle);
+}
+
+XWindow underlying(SDL_Window* window) {
   SDL_SysWMinfo info{};
   SDL_VERSION(&info.version)
-  SDL_GetWindowWMInfo(sdl(handle), &info);
-  XSync(info.info.x11.display, False);
+  SDL_GetWindowWMInfo(window, &info);
+  return {info.info.x11.display, info.info.x11.window};
+}
+#endif
+
+XWindow x11(HWND handle) {
+  const XWindow system = underlying(sdl(handle));
+  XSync(system.display, False);
   SDL_PumpEvents();
-  return info;
+  return system;
 }
 
 }  // namespace
 
 TestWindow::TestWindow(int x, int y, int width, int height) {
-  SDL_SetHint(SDL_HINT_VIDEODRIVER, "x11");
+  SDL_SetHint(SDL_MAJOR_VERSION == 2 ? "SDL_VIDEODRIVER" : "SDL_VIDEO_DRIVER", "x11");
   SDL_Init(SDL_INIT_VIDEO);
   g_set_aside = false;
-  handle_ = SDL_CreateWindow("", x, y, width, height, SDL_WINDOW_BORDERLESS | SDL_WINDOW_RESIZABLE);
+  handle_ = create_window(x, y, width, height);
   if (!handle_) throw std::runtime_error(SDL_GetError());
-  const auto system = x11(handle_).info.x11;
+  const XWindow system = x11(handle_);
   XSetWindowBackground(system.display, system.window, 0);
   XClearWindow(system.display, system.window);
   eventually([&] { return SDL_GetKeyboardFocus() == handle_; });
@@ -44,17 +84,16 @@ void TestWindow::handle_events() const {
 }
 
 SIZE TestWindow::size() const {
-  const SDL_SysWMinfo system = x11(handle_);
+  const XWindow system = x11(handle_);
   XWindowAttributes real{};
-  XGetWindowAttributes(system.info.x11.display, system.info.x11.window, &real);
+  XGetWindowAttributes(system.display, system.window, &real);
   return {real.width, real.height};
 }
 
 Pixels TestWindow::pixels() const {
-  const SDL_SysWMinfo system = x11(handle_);
+  const XWindow system = x11(handle_);
   const auto [width, height] = size();
-  XImage* const image =
-      XGetImage(system.info.x11.display, system.info.x11.window, 0, 0, width, height, AllPlanes, ZPixmap);
+  XImage* const image = XGetImage(system.display, system.window, 0, 0, width, height, AllPlanes, ZPixmap);
   Pixels result{width};
   for (int i = 0; i < width * height; ++i)
     result.values.push_back(0xFF000000 | XGetPixel(image, i % width, i / width));
@@ -64,7 +103,11 @@ Pixels TestWindow::pixels() const {
 
 void TestWindow::resize(int width, int height) {
   SDL_SetWindowSize(sdl(handle_), width, height);
-  eventually([&] { return size() == SIZE{width, height}; });
+  eventually([&] {
+    SIZE known{};  // SDL3 learns of it from an event
+    SDL_GetWindowSize(sdl(handle_), &known.cx, &known.cy);
+    return known == SIZE{width, height} && size() == known;
+  });
 }
 
 void TestWindow::minimise() {
@@ -77,14 +120,14 @@ void TestWindow::destroy() {
 }
 
 POINT TestWindow::point_at(int x, int y) const {
-  Display* const display = x11(handle_).info.x11.display;
+  Display* const display = x11(handle_).display;
   POINT told{-1, -1};
   for (const int off : {-9, 0}) {  // the first may only make it enter the window
-    SDL_FlushEvent(SDL_MOUSEMOTION);
+    SDL_FlushEvent(kMotion);
     XWarpPointer(display, 0, DefaultRootWindow(display), 0, 0, 0, 0, x + off, y);
-    eventually([] { return SDL_HasEvent(SDL_MOUSEMOTION); });
-    for (SDL_Event event; SDL_PeepEvents(&event, 1, SDL_GETEVENT, SDL_MOUSEMOTION, SDL_MOUSEMOTION) > 0;)
-      told = {event.motion.x, event.motion.y};
+    eventually([] { return SDL_HasEvent(kMotion); });
+    for (SDL_Event event; SDL_PeepEvents(&event, 1, SDL_GETEVENT, kMotion, kMotion) > 0;)
+      told = {static_cast<LONG>(event.motion.x), static_cast<LONG>(event.motion.y)};
   }
   return told;
 }
@@ -103,7 +146,7 @@ void TestWindow::while_in_background(const std::function<void()>& body) const {
 }
 
 SIZE TestWindow::screen_size() const {
-  Display* const display = x11(handle_).info.x11.display;
+  Display* const display = x11(handle_).display;
   XWindowAttributes root{};
   XGetWindowAttributes(display, DefaultRootWindow(display), &root);
   return {root.width, root.height};
