@@ -19,6 +19,19 @@ if(NOT WIN32)
   foreach(header d3d9.h d3d9types.h d3d9caps.h)
     configure_file(${SOFT9_D3D9_HEADERS}/${header} ${SOFT9_STAGE}/d3d9/${header} COPYONLY)
   endforeach()
+
+  # Written here, since a checkout on Windows cannot hold names that differ only in case.
+  function(soft9_alias_header header)
+    foreach(alias IN LISTS ARGN)
+      configure_file(${PROJECT_SOURCE_DIR}/cmake/alias.h.in ${SOFT9_STAGE}/d3d9/${alias} @ONLY)
+    endforeach()
+  endfunction()
+  soft9_alias_header(windows.h Windows.h windef.h winerror.h sal.h sdkddkver.h SDKDDKVer.h Objbase.h ObjBase.h Unknwn.h)
+  soft9_alias_header(d3d9.h D3D9.h D3d9.h D3D9Types.h D3D9Caps.h)
+  soft9_alias_header(mmsystem.h MMSystem.h Mmsystem.h timeapi.h)
+  soft9_alias_header(strsafe.h StrSafe.h Strsafe.h)
+  soft9_alias_header(wrl/client.h wrl.h)
+
   target_include_directories(soft9_headers SYSTEM INTERFACE
     $<BUILD_INTERFACE:${SOFT9_STAGE}/d3d9> $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include/soft9/win32>)
 endif()

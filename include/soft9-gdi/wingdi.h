@@ -6,15 +6,13 @@
 #ifndef SOFT9_WINGDI_H
 #define SOFT9_WINGDI_H
 
+#include <soft9/win32/api/literals.h>
+
 typedef void* HGDIOBJ;
 DECLARE_HANDLE(HPEN);
 DECLARE_HANDLE(HBRUSH);
 DECLARE_HANDLE(HFONT);
 
-#define RGB(r, g, b) ((COLORREF)((BYTE)(r) | (BYTE)(g) << 8 | (BYTE)(b) << 16))
-#define GetRValue(colour) LOBYTE(colour)
-#define GetGValue(colour) LOBYTE((colour) >> 8)
-#define GetBValue(colour) LOBYTE((colour) >> 16)
 #define CLR_INVALID 0xFFFFFFFF
 
 /* Every other ternary raster operation works too. */
@@ -197,14 +195,12 @@ BOOL GetTextExtentPoint32W(HDC dc, LPCWSTR text, int length, SIZE* size);
 #endif
 
 #ifdef UNICODE
-#define TEXT(text) L##text
 #define CreateFont CreateFontW
 #define TextOut TextOutW
 #define DrawText DrawTextW
 #define GetTextExtentPoint32 GetTextExtentPoint32W
 #else
 typedef LOGFONTA LOGFONT;
-#define TEXT(text) text
 #define CreateFont CreateFontA
 #define CreateFontIndirect CreateFontIndirectA
 #define TextOut TextOutA

@@ -27,7 +27,7 @@ def names_in(markdown, heading):
 
 class Library(unittest.TestCase):
     def test_exports_are_direct3d_and_the_public_header(self):
-        declared = set(re.findall(r"\b(soft9_\w+)\(", text_of("include/soft9/soft9.h")))
+        declared = set(re.findall(r"\b(soft9_\w+)\(", text_of("include/soft9/*.h")))
         declared |= set(re.findall(r"WINAPI (\w+)\(", (SOFT9.parents[1] / "staged/d3d9/d3d9.h").read_text()))
         self.assertEqual({line.split()[-1] for line in output_of("nm", "-D", "--defined-only", LIBRARY).splitlines()}, declared)
 

@@ -24,6 +24,15 @@ inline bool operator!=(REFGUID a, REFGUID b) { return !IsEqualGUID(a, b); }
 extern "C++" {
 template <class Interface>
 const GUID& soft9_uuid_of(const Interface*);
+template <class Interface>
+const GUID& soft9_uuid_of(Interface* const*) {
+  return soft9_uuid_of(static_cast<const Interface*>(0));
+}
+/* <wrl/client.h> has another, for the address of a ComPtr. */
+template <class Interface>
+void** soft9_untyped(Interface** out) {
+  return reinterpret_cast<void**>(out);
+}
 }
 #define __CRT_UUID_DECL(type, a, b, c, ...)             \
   extern "C++" {                                        \
@@ -34,7 +43,7 @@ const GUID& soft9_uuid_of(const Interface*);
   }                                                     \
   }
 #define __uuidof(type) soft9_uuid_of(static_cast<const __typeof__(type)*>(0))
-#define IID_PPV_ARGS(out) __uuidof(**(out)), reinterpret_cast<void**>(out)
+#define IID_PPV_ARGS(out) __uuidof(**(out)), soft9_untyped(out)
 #else
 #define REFGUID const GUID*
 #define IsEqualGUID(a, b) (!memcmp((a), (b), sizeof(GUID)))

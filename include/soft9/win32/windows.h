@@ -1,5 +1,7 @@
-/* The part of Win32 that <d3d9.h> and ordinary Direct3D 9 code need, with Windows' sizes: LONG, DWORD and
- * HRESULT have 32 bits. GDI's functions are in <wingdi.h>, which comes with the soft9-gdi library. */
+/* The part of Win32 that <d3d9.h> needs, with Windows' sizes: LONG, DWORD and HRESULT have 32 bits. GDI's
+ * functions are in <wingdi.h>, which comes with the soft9-gdi library.
+ *
+ * Add no name here: programs define for themselves what this file lacks. New ones go under api/. */
 #ifndef SOFT9_WINDOWS_H
 #define SOFT9_WINDOWS_H
 
@@ -42,7 +44,7 @@ typedef wchar_t WCHAR;
 typedef uint8_t BYTE, UCHAR, UINT8, BOOLEAN, *PBYTE, *LPBYTE;
 typedef int16_t SHORT, INT16;
 typedef uint16_t WORD, USHORT, UINT16, *LPWORD;
-typedef int32_t INT, INT32, LONG, BOOL, WINBOOL, HRESULT, *LPLONG;
+typedef int32_t INT, LONG, BOOL, WINBOOL, HRESULT, *LPLONG;
 typedef uint32_t UINT, UINT32, ULONG, DWORD, COLORREF, *PDWORD, *LPDWORD;
 typedef int64_t LONGLONG, INT64;
 typedef uint64_t ULONGLONG, UINT64, DWORD64;
@@ -56,6 +58,16 @@ typedef char* LPSTR;
 typedef const char* LPCSTR;
 typedef WCHAR* LPWSTR;
 typedef const WCHAR* LPCWSTR;
+
+/* <jpeglib.h> makes INT32 a long, unless it is told that Windows' header came first. */
+#ifdef JPEGLIB_H
+#define INT32 int32_t
+#else
+typedef int32_t INT32;
+#ifndef _BASETSD_H
+#define _BASETSD_H
+#endif
+#endif
 
 #define DECLARE_HANDLE(name) typedef struct name##__* name
 DECLARE_HANDLE(HDC);
@@ -158,6 +170,10 @@ static inline BOOL EqualRect(const RECT* a, const RECT* b) { return a && b && !m
 
 #if __has_include(<wingdi.h>) && !defined(NOGDI)
 #include <wingdi.h>
+#endif
+
+#ifdef SOFT9_WIN32_API
+#include "api/all.h"
 #endif
 
 #endif
