@@ -72,6 +72,11 @@ else()
   set_target_properties(soft9 PROPERTIES
     VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR} LINK_DEPENDS ${version_script})
   soft9_add_library(soft9_static STATIC)
+  # A project that has not enabled C++ does not know of its run-time libraries.
+  set(cxx_runtime ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
+  list(FILTER cxx_runtime INCLUDE REGEX "c\\+\\+|^m$")
+  list(TRANSFORM cxx_runtime REPLACE ".+" "$<$<NOT:$<LINK_LANGUAGE:CXX>>:\\0>")
+  target_link_libraries(soft9_static INTERFACE ${cxx_runtime})
 endif()
 
 if(SOFT9_BUILD_GDI)

@@ -4,7 +4,7 @@ set -euo pipefail
 checkout=$PWD
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-cp -r tests/package/consumer "$work"
+cp -r tests/package/{consumer,c_only,released} "$work"
 cd "$work"
 
 stretches() {
@@ -19,6 +19,12 @@ consume() {
   stretches "$1/static_app"
 }
 
+consume_from_c() {
+  cmake -S c_only -B "$1" -G Ninja "${@:2}" >/dev/null
+  cmake --build "$1" --target static_app >/dev/null
+  stretches "$1/static_app"
+}
+
 dpkg-deb --extract "$checkout"/dist/soft9_*.deb deb
 mkdir tarball
 tar -xf "$checkout"/dist/soft9-*.tar.gz -C tarball --strip-components 1
@@ -27,6 +33,7 @@ for prefix in "$work/deb/usr" "$work/tarball"; do
   [[ $(printf A | "$prefix/bin/soft9" stretch - - --in-format l8 --in-size 1x1 --size 2x1 --format r8g8b8) == AAAAAA ]]
   consume "$prefix-build" -DCMAKE_PREFIX_PATH="$prefix"
   "$prefix-build/text"
+  consume_from_c "$prefix-c-build" -DCMAKE_PREFIX_PATH="$prefix"
   export PKG_CONFIG_PATH=$prefix/lib/pkgconfig
   gcc -Wall -Werror consumer/app.c $(pkg-config --cflags --libs soft9) -o from_c
   stretches ./from_c
@@ -34,6 +41,7 @@ for prefix in "$work/deb/usr" "$work/tarball"; do
   stretches ./all_static
   g++ consumer/text.cc $(pkg-config --cflags --libs soft9-gdi) -o text
   ./text
+  released/run.sh "$prefix/lib" $(pkg-config --cflags soft9-gdi)
 done
 
 cmake -E tar xf "$checkout"/dist/soft9-*-windows.zip

@@ -2,15 +2,18 @@
 #include "window/test_window.h"
 
 #ifndef _WIN32
-#include <SDL.h>
+#include <Windows.h>
 #include <dlfcn.h>
+
+#include "window/either_sdl.h"
 
 namespace {
 int g_sdl_updates = 0;
 }
 
 // The library finds this before SDL's own.
-int SDL_UpdateWindowSurfaceRects(SDL_Window* window, const SDL_Rect* rects, int numrects) {
+auto SDL_UpdateWindowSurfaceRects(SDL_Window* window, const SDL_Rect* rects, int numrects)
+    -> decltype(SDL_UpdateWindowSurface(window)) {
   ++g_sdl_updates;
   return reinterpret_cast<decltype(&SDL_UpdateWindowSurfaceRects)>(dlsym(RTLD_NEXT, __func__))(window, rects,
                                                                                                numrects);
@@ -74,6 +77,13 @@ TEST_F(Windows, AResizedOneIsFilledByOurOwnBlitter) {
             "");
 }
 
+TEST_F(Windows, GetClientRectFollowsTheWindow) {
+  window.resize(150, 41);
+  RECT client{1, 1, 1, 1};
+  EXPECT_TRUE(window.eventually(
+      [&] { return GetClientRect(window.handle(), &client) && EqualRect(&client, Area(0, 0, 150, 41)); }));
+}
+
 TEST_F(Windows, PartialPresentsLeaveTheRestAlone) {
   ASSERT_OK(present(Area(10, 20, 30, 40), Area(-5, -8, 15, 12)));
   ASSERT_OK(present(Area(7, 9, 8, 10), Area(60, 50, 200, 53)));
@@ -124,7 +134,9 @@ TEST_F(Windows, TheFocusWindowStandsIn) {
 }
 
 TEST_F(Windows, MinimisedAndDestroyedOnesAreNoError) {
+  EXPECT_FALSE(IsIconic(window.handle()));
   window.minimise();
+  EXPECT_TRUE(window.eventually([&] { return IsIconic(window.handle()); }));
   EXPECT_OK(present());
   window.destroy();
   EXPECT_OK(present());
@@ -172,6 +184,8 @@ TEST_F(Windows, TheCursor) {
 TEST_F(Windows, AHandleThatIsNoSdlWindowIsRefused) {
   std::array<uint64_t, 64> not_a_window{};
   EXPECT_FAILS(present(nullptr, nullptr, not_a_window.data()), D3DERR_NOTAVAILABLE, "no-window-system");
+  RECT client;
+  EXPECT_FALSE(GetClientRect(not_a_window.data(), &client));
 }
 
 TEST_F(Windows, SdlDoesNotGoThroughOpenGl) {
