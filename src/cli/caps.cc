@@ -48,7 +48,7 @@ void print_formats(IDirect3D9& direct3d) {
     std::string exceptions;
     bool converts = false;
     for (const Format& to : kFormats) {
-      if (to == format || !offered(to, D3DUSAGE_RENDERTARGET, D3DRTYPE_SURFACE)) continue;
+      if (to == format || !to.renderable() || !offered(to, D3DUSAGE_RENDERTARGET, D3DRTYPE_SURFACE)) continue;
       if (SUCCEEDED(direct3d.CheckDeviceFormatConversion(0, D3DDEVTYPE_HAL, id_of(format), id_of(to)))) {
         converts = true;
       } else {
@@ -69,7 +69,7 @@ void print_formats(IDirect3D9& direct3d) {
 }  // namespace
 
 void print_caps(const std::string& profile) {
-  apply_setting("profile", profile);
+  apply_profile(profile);
   const Session session;
   D3DCAPS9 caps{};
   check(session.device->GetDeviceCaps(&caps));

@@ -2,18 +2,20 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 
 namespace soft9::cli {
 
 struct InputOptions {
-  std::string name, raw_format, raw_size, rect, filter, matrix, profile;
-  int64_t frames = INT64_MAX;
+  std::string name, raw_format, raw_size, rect, filter, matrix, profile, rate;
+  std::optional<int64_t> frames;
 };
 
 struct StretchOptions {
   std::string output, size, rect, format;
   bool letterbox = false;
+  bool y4m = false;
 };
 void stretch(const InputOptions& input, const StretchOptions& options);
 

@@ -139,7 +139,7 @@ std::string objection_to(const ExplainOptions& options) {
 
 void explain(const ExplainOptions& options) {
   for (const std::string profile : kProfileNames) {
-    apply_setting("profile", profile);
+    apply_profile(profile);
     const std::string objection = objection_to(options);
     std::cout << profile << std::string(12 - profile.size(), ' ')
               << (objection.empty() ? "accepted" : "refused by " + objection) << '\n';

@@ -1,12 +1,34 @@
 #include "cli/feed.h"
 
 #include <cmath>
-#include <cstring>
 #include <iostream>
 
+#include "cli/rgb_to_yuv.h"
 #include "cli/words.h"
 
 namespace soft9::cli {
+namespace {
+
+std::string filter_under_profile(const InputOptions& options) {
+  apply_profile(options.profile);
+  if (!options.filter.empty()) return options.filter;
+  return has_linear_filter() ? "linear" : "point";
+}
+
+// The option, else the file's tag, else the environment, else the size.
+std::string choose_matrix(const std::string& option, const FrameInfo& info, const std::string& name) {
+  std::string matrix = option;
+  if (matrix.empty() && info.format->is_yuv() && !info.matrix.empty()) {
+    if (!is_matrix(info.matrix))
+      fail(name, " has the matrix ", info.matrix, ", which StretchRect lacks; --yuv chooses another");
+    matrix = info.matrix;
+  }
+  if (matrix.empty() && std::getenv("SOFT9_YUV")) matrix = current_setting("yuv");
+  if (matrix.empty() || matrix == "auto") matrix = is_high_definition(info.size) ? "bt709" : "bt601";
+  return info.full_range && !matrix.ends_with("-full") ? matrix + "-full" : matrix;
+}
+
+}  // namespace
 
 void check_rect(const RECT& r, Size size, std::string_view option) {
   if (const Rect rect{r.left, r.top, r.right, r.bottom}; rect.empty() || !rect.inside(size))
@@ -15,37 +37,36 @@ void check_rect(const RECT& r, Size size, std::string_view option) {
 }
 
 Feed::Feed(const InputOptions& options)
-    : input_(options.name == "-" ? std::cin : file_, options.name == "-" ? "standard input" : options.name),
+    : scaler_(filter_under_profile(options)),
+      wanted_rect_(parse_rect(options.rect)),
+      input_(options.name),
       most_frames_(options.frames) {
-  apply_setting("profile", options.profile);
-  apply_setting("yuv", matrix_setting(options.matrix));
-  const char* const best_filter = current_setting("profile") == "dx8" ? "point" : "linear";
-  filter_ = parse_filter(options.filter.empty() ? best_filter : options.filter);
-  const std::optional<RECT> wanted = parse_rect(options.rect);
+  const std::string matrix = options.matrix.empty() ? "" : parse_matrix(options.matrix);
+  source_ = options.raw_format.empty() ? open_source(input_)
+                                       : open_raw(input_, options.raw_format, parse_size(options.raw_size));
+  if (!options.rate.empty()) source_->rate = parse_rate(options.rate);
+  if (!source_->advance()) fail(input_.name(), " has no frames");
+  check_rect(rect(), info().upright_size(), "--src-rect");
+  if (!source_->warning.empty()) std::cerr << "soft9: " << source_->warning << '\n';
 
-  if (options.name != "-") {
-    file_.open(options.name, std::ios::binary);
-    if (!file_) fail("cannot read ", options.name, ": ", std::strerror(errno));
-  }
-  source_ = options.raw_format.empty()
-                ? open_source(input_)
-                : open_raw(input_, parse_format(options.raw_format), parse_size(options.raw_size));
-  if (!info().format->is_colour()) fail(info().format->name, " is not a colour format");
-  if (const std::string matrix = current_setting("yuv"); info().full_range && !matrix.ends_with("-full"))
-    apply_setting("yuv", matrix + "-full");
+  check(soft9_set_setting("yuv", choose_matrix(matrix, info(), input_.name()).c_str()));
+  // The budget stands for a graphics card's memory, and large pictures with alpha need more.
+  if (!std::getenv("SOFT9_MEMORY_MB")) check(soft9_set_setting("memory_mb", "16384"));
+}
 
-  rect_ = wanted.value_or(RECT{0, 0, info().size.width, info().size.height});
-  check_rect(rect_, info().size, "--src-rect");
+double Feed::display_width() const {
+  const int width = size_of(rect()).width;
+  return info().orientation.transposed ? width / info().pixel_aspect : width * info().pixel_aspect;
 }
 
 Size Feed::display_size() const {
   const int64_t width = std::max(std::llround(std::min(display_width(), 1e15)), 1LL);
-  check_size(width, rect_.bottom - rect_.top, "the size for the input's aspect ratio");
-  return {static_cast<int>(width), rect_.bottom - rect_.top};
+  check_size(width, size_of(rect()).height, "the size for the input's aspect ratio");
+  return {static_cast<int>(width), size_of(rect()).height};
 }
 
 RECT Feed::letterboxed(const RECT& area) const {
-  const double aspect = display_width() / (rect_.bottom - rect_.top);
+  const double aspect = display_width() / size_of(rect()).height;
   const double room_across = area.right - area.left;
   const double room_down = area.bottom - area.top;
   const auto width = static_cast<LONG>(std::round(std::clamp(room_down * aspect, 1.0, room_across)));
@@ -55,22 +76,23 @@ RECT Feed::letterboxed(const RECT& area) const {
   return {left, top, left + width, top + height};
 }
 
-bool Feed::next(const Session& session) {
-  if (frames_ == most_frames_) return false;
-  if (!surface_) surface_ = session.plain(*info().format, info().surface_size());
-  const bool got = source_->read(LockedSurface(*surface_).image);
-  if (!got && frames_ == 0) fail(input_.name(), " has no frames");
-  frames_ += got;
-  return got;
+int64_t Feed::expected_frames() const {
+  const int64_t in_file = source_->expected_frames;
+  return in_file == 0 ? most_frames_.value_or(0) : std::min(in_file, most_frames_.value_or(in_file));
 }
 
-void Feed::draw(const Session& session, IDirect3DSurface9& target, const RECT& area) {
-  Surface decoded;
-  if (info().format->is_dxt()) {  // StretchRect decodes, or stretches, but not both
-    decoded = session.target(kA8R8G8B8, info().surface_size());
-    check(session.device->StretchRect(surface_.get(), nullptr, decoded.get(), nullptr, D3DTEXF_NONE));
-  }
-  check(session.device->StretchRect((decoded ? decoded : surface_).get(), &rect_, &target, &area, filter_));
+bool Feed::next(const Session& session) {
+  if (frames_ == most_frames_ || (frames_ > 0 && !source_->advance())) return false;
+  check_rect(rect(), info().upright_size(), "--src-rect");
+  frame_ = &unpacker_.load(session, *source_);
+  ++frames_;
+  return true;
+}
+
+void Feed::draw(const Session& session, Placed to, bool keeps_alpha) {
+  // Floats are data, or premultiplied by custom.
+  scaler_.stretch(session, {*frame_, rect()}, to,
+                  keeps_alpha && info().has_alpha() && !info().format->is_float());
 }
 
 }  // namespace soft9::cli

@@ -1,11 +1,10 @@
 // An input file's frames on a surface, for `stretch` and `play`.
 #pragma once
 
-#include <fstream>
-
 #include "cli/commands.h"
-#include "cli/session.h"
+#include "cli/scaler.h"
 #include "cli/source.h"
+#include "cli/unpacker.h"
 
 namespace soft9::cli {
 
@@ -16,31 +15,35 @@ class Feed {
   // Also settles the profile and the YUV matrix, so a session must be opened afterwards.
   explicit Feed(const InputOptions& options);
 
-  [[nodiscard]] const StreamInfo& info() const { return source_->info; }
-  [[nodiscard]] const RECT& rect() const { return rect_; }
-  [[nodiscard]] int64_t frames() const { return frames_; }
-
+  // Before the first next(), these describe the first frame.
+  [[nodiscard]] const FrameInfo& info() const { return source_->info; }
+  [[nodiscard]] RECT rect() const { return wanted_rect_.value_or(rect_of(info().upright_size())); }
   // The rectangle's size with square pixels: the height is kept.
   [[nodiscard]] Size display_size() const;
   // The largest rectangle of that shape, centred in `area`.
   [[nodiscard]] RECT letterboxed(const RECT& area) const;
 
-  // False at the end, which must not come before the first frame.
+  [[nodiscard]] Rate rate() const { return source_->rate; }
+  [[nodiscard]] int64_t frames() const { return frames_; }
+  // An estimate; 0 if there is none.
+  [[nodiscard]] int64_t expected_frames() const;
+
+  // False at the end.
   bool next(const Session& session);
-  void draw(const Session& session, IDirect3DSurface9& target, const RECT& area);
-  [[nodiscard]] IDirect3DSurface9& surface() const { return *surface_; }
+  void draw(const Session& session, Placed to, bool keeps_alpha);
+  [[nodiscard]] IDirect3DSurface9& stored() const { return unpacker_.stored(); }
 
  private:
-  [[nodiscard]] double display_width() const { return (rect_.right - rect_.left) * info().pixel_aspect; }
+  [[nodiscard]] double display_width() const;
 
-  std::ifstream file_;
+  Scaler scaler_;
+  std::optional<RECT> wanted_rect_;
   Input input_;
   std::unique_ptr<Source> source_;
-  RECT rect_{};
-  D3DTEXTUREFILTERTYPE filter_;
-  int64_t most_frames_;
+  Unpacker unpacker_;
+  IDirect3DSurface9* frame_ = nullptr;
+  std::optional<int64_t> most_frames_;
   int64_t frames_ = 0;
-  Surface surface_;
 };
 
 }  // namespace soft9::cli

@@ -2,9 +2,11 @@
 
 #include <CLI/CLI.hpp>
 #include <csignal>
+#include <cstring>
 #include <iostream>
 
 #include "cli/commands.h"
+#include "cli/error.h"
 #include "cli/output_file.h"
 
 namespace soft9::cli {
@@ -14,16 +16,18 @@ constexpr const char* kRectHelp = "LEFT,TOP,RIGHT,BOTTOM or WxH+X+Y";
 constexpr const char* kProfileHelp = "windows, wine, documented, dx9.0 or dx8";
 
 void add_input_options(CLI::App& command, InputOptions& options) {
-  command.add_option("IN", options.name, "PNG, JPEG, BMP, TGA, DDS, Y4M or raw frames; - is standard input")
-      ->required();
-  command.add_option("--filter", options.filter, "linear (the default), point or none");
+  command.add_option("IN", options.name, "A picture, a video or raw frames; - is standard input")->required();
+  command.add_option("--filter", options.filter,
+                     "linear (the default), smooth (for large shrinks), point or none");
   command.add_option("--src-rect", options.rect, kRectHelp);
-  auto* const format =
-      command.add_option("--in-format", options.raw_format, "The format of raw frames, such as NV12");
+  auto* const format = command.add_option("--in-format", options.raw_format,
+                                          "The format of raw frames, such as NV12 or rgb24");
   command.add_option("--in-size", options.raw_size, "The size of raw frames, WxH")->needs(format);
   format->needs("--in-size");
   command.add_option("--yuv,--matrix", options.matrix,
-                     "bt601 (the default), bt709 or bt2020; add -full for full range");
+                     "bt601, bt709 or bt2020; add -full for full range. By default the input's tags, or else "
+                     "its size, decide");
+  command.add_option("--rate", options.rate, "Frames a second; by default the input's, or 25");
   command.add_option("--profile", options.profile, kProfileHelp);
   command.add_option("--frames", options.frames, "Stop after this many")
       ->check(CLI::Range(int64_t{1}, INT64_MAX).description(""));
@@ -34,14 +38,15 @@ void add_stretch(CLI::App& app, InputOptions& input, StretchOptions& options) {
   add_input_options(command, input);
   command
       .add_option("OUT", options.output,
-                  ".png, .jpg, .bmp, .tga or .dds, numbered at a %03d; .raw or - for raw frames")
+                  ".png, .jpg, .bmp, .tga or .dds, numbered at a %03d; .y4m; .raw or - for raw frames")
       ->required();
   command.add_option("--size", options.size,
-                     "WxH; by default the input's, corrected to its display aspect ratio");
+                     "WxH, Wx, xH or N%; by default the input's, corrected to its display aspect ratio");
   command.add_option("--dst-rect", options.rect, kRectHelp);
   command.add_flag("--letterbox", options.letterbox, "Keep the aspect ratio, with black bars");
   command.add_option("--format,--out-format", options.format,
                      "The target's format; by default X8R8G8B8, or A8R8G8B8 with alpha");
+  command.add_flag("--y4m", options.y4m, "Write Y4M whatever OUT's name is, as for a pipe to FFmpeg");
   command.callback([&] { stretch(input, options); });
 }
 
@@ -107,7 +112,10 @@ int main(int argc, char** argv) {
   std::signal(SIGXFSZ, SIG_IGN);
   std::ios::sync_with_stdio(false);
   try {
-    return soft9::cli::run(argc, argv);
+    const int status = soft9::cli::run(argc, argv);
+    if (!std::cout.flush() && errno != EPIPE)
+      soft9::cli::fail("cannot write to standard output: ", std::strerror(errno));
+    return status;
   } catch (const soft9::cli::ClosedPipe&) {
     return 0;
   } catch (const std::bad_alloc&) {

@@ -8,6 +8,10 @@ namespace soft9::cli {
 // The reader of a pipe has gone, which ends the command quietly.
 struct ClosedPipe : std::exception {};
 
+// Has Ctrl-C and other requests to stop wait for a piece that is being written, and remove NAME.partial. Must
+// come before any thread starts. There may then be only one OutputFile at a time.
+void tidy_up_on_interrupt();
+
 // Written as NAME.partial until it is complete, so that a failure never damages a file that was there. "-",
 // pipes and devices are written directly.
 class OutputFile {
@@ -28,6 +32,7 @@ class OutputFile {
   std::filesystem::path name_;
   std::filesystem::path temporary_;
   int descriptor_ = -1;
+  bool is_regular_ = false;
   off_t written_ = 0;
 };
 

@@ -15,12 +15,22 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-SDL_Window* open_window(const std::string& title, Size size) {
+// Leaves room for the window's frame.
+Size fitted_to_screen(const Feed& feed) {
+  const Size size = feed.display_size();
+  SDL_Rect screen{};
+  if (SDL(GetDisplayUsableBounds)(0, &screen) != 0) return size;
+  const Size room{std::max(screen.w * 9 / 10, 1), std::max(screen.h * 9 / 10, 1)};
+  return Rect::of(size).inside(room) ? size : size_of(feed.letterboxed(rect_of(room)));
+}
+
+SDL_Window* open_window(const std::string& title, const Feed& feed) {
   if (!dlopen("libSDL2-2.0.so.0", RTLD_NOW | RTLD_GLOBAL)) fail("play needs SDL2: install libsdl2-2.0-0");
   if (SDL(Init)(SDL_INIT_VIDEO) != 0) fail("cannot open a window: ", SDL(GetError)());
   const std::string_view driver = SDL(GetCurrentVideoDriver)();
   if ((driver == "offscreen" || driver == "dummy") && !std::getenv("SDL_VIDEODRIVER"))
     fail("cannot open a window: there is no display");
+  const Size size = fitted_to_screen(feed);
   SDL_Window* const window = SDL(CreateWindow)(title.c_str(), SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED,
                                                size.width, size.height, SDL_WINDOW_RESIZABLE);
   if (!window) fail("cannot open a window: ", SDL(GetError)());
@@ -33,7 +43,7 @@ void show(Feed& feed, Session& session, SDL_Window* window) {
   session.resize_back_buffer(size);
   const Surface back_buffer = session.back_buffer();
   check(session.device->ColorFill(back_buffer.get(), nullptr, 0));
-  feed.draw(session, *back_buffer, feed.letterboxed({0, 0, size.width, size.height}));
+  feed.draw(session, {*back_buffer, feed.letterboxed(rect_of(size))}, false);
   check(session.device->Present(nullptr, nullptr, nullptr, nullptr));
 }
 
@@ -41,14 +51,13 @@ void show(Feed& feed, Session& session, SDL_Window* window) {
 
 void play(const InputOptions& input) {
   Feed feed(input);
-  const Size size = feed.display_size();
   const auto quit = [](SDL_Window*) { SDL(Quit)(); };
-  const std::unique_ptr<SDL_Window, decltype(quit)> owner(open_window(input.name + " - soft9", size));
+  const std::unique_ptr<SDL_Window, decltype(quit)> owner(open_window(input.name + " - soft9", feed));
   SDL_Window* const window = owner.get();
   // An Ex device keeps the video's surface across Reset.
   Session session({.hDeviceWindow = window, .PresentationInterval = D3DPRESENT_INTERVAL_IMMEDIATE}, true);
-  const auto period = std::chrono::duration_cast<Clock::duration>(
-      std::chrono::duration<double>(std::min(1 / feed.info().frames_a_second, 3600.0)));
+  const auto period = std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(
+      std::min(static_cast<double>(feed.rate().seconds) / feed.rate().frames, 3600.0)));
 
   bool paused = false;
   for (Clock::time_point due = Clock::now();;) {

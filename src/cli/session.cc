@@ -1,10 +1,22 @@
 #include "cli/session.h"
 
+#include "cli/words.h"
+
 namespace soft9::cli {
 
-void apply_setting(const char* name, const std::string& value) {
-  if (!value.empty() && FAILED(soft9_set_setting(name, value.c_str())))
-    fail("'", value, "' is not a value for --", name);
+const Format& format_of(IDirect3DSurface9& surface) {
+  D3DSURFACE_DESC desc{};
+  check(surface.GetDesc(&desc));
+  return *find_format(FormatId{desc.Format});
+}
+
+// The library would blame a bad name on the environment.
+void apply_profile(const std::string& name) {
+  if (name.empty()) return;
+  const std::string word = plain_word(name);
+  if (std::ranges::count(kProfileNames, word) == 0)
+    fail("'", name, "' is not a value for --profile: choose windows, wine, documented, dx9.0 or dx8");
+  check(soft9_set_setting("profile", word.c_str()));
 }
 
 std::string current_setting(const char* name) {
@@ -53,6 +65,15 @@ void Session::resize_back_buffer(Size size) {
   check(device->Reset(&parameters_));
 }
 
+IDirect3DSurface9& ScratchTarget::get(const Session& session, const Format& format, Size size) {
+  if (format_ != &format || size_ != size) {
+    surface_ = session.target(format, size);
+    format_ = &format;
+    size_ = size;
+  }
+  return *surface_;
+}
+
 LockedSurface::LockedSurface(IDirect3DSurface9& surface) : surface_(surface) {
   D3DSURFACE_DESC desc{};
   D3DLOCKED_RECT locked{};
@@ -62,6 +83,8 @@ LockedSurface::LockedSurface(IDirect3DSurface9& surface) : surface_(surface) {
            {static_cast<int>(desc.Width), static_cast<int>(desc.Height)},
            static_cast<uint8_t*>(locked.pBits),
            static_cast<size_t>(locked.Pitch)};
+  // Direct3D does not know that these are blocks, and gives a pitch for a byte a pixel.
+  if (image.format->family == Family::Ati) image.pitch = row_bytes(*image.format, image.size.width);
 }
 
 }  // namespace soft9::cli

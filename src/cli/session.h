@@ -24,9 +24,15 @@ inline void check(HRESULT result) {
 
 inline D3DFORMAT id_of(const Format& format) { return static_cast<D3DFORMAT>(format.id); }
 
-// An empty value leaves the environment's.
-void apply_setting(const char* name, const std::string& value);
+const Format& format_of(IDirect3DSurface9& surface);
+
+inline RECT rect_of(Size size) { return {0, 0, size.width, size.height}; }
+inline Size size_of(const RECT& rect) { return {rect.right - rect.left, rect.bottom - rect.top}; }
+
+// An empty name leaves the environment's.
+void apply_profile(const std::string& name);
 std::string current_setting(const char* name);
+inline bool has_linear_filter() { return current_setting("profile") != "dx8"; }
 
 inline constexpr const char* kProfileNames[] = {"windows", "wine", "documented", "dx9.0", "dx8"};
 
@@ -58,6 +64,28 @@ class LockedSurface {
  private:
   IDirect3DSurface9& surface_;
 };
+
+// A render target that is made anew only when another format or size is asked for.
+class ScratchTarget {
+ public:
+  IDirect3DSurface9& get(const Session& session, const Format& format, Size size);
+
+ private:
+  Surface surface_;
+  const Format* format_ = nullptr;
+  Size size_;
+};
+
+using FloatPixel = std::array<float, 4>;
+
+// The surface is A32B32G32R32F.
+template <class Change>
+void for_each_float_pixel(IDirect3DSurface9& surface, const Change& change) {
+  const LockedSurface locked(surface);
+  for (int y = 0; y < locked.image.size.height; ++y)
+    std::for_each_n(reinterpret_cast<FloatPixel*>(locked.image.plane(0).row(y)), locked.image.size.width,
+                    change);
+}
 
 // Gives a call its output pointer.
 template <class T, class Call>

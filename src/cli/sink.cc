@@ -3,63 +3,104 @@
 #include <unistd.h>
 
 #include <iostream>
-#include <set>
+#include <map>
 
-#include "cli/encode.h"
 #include "cli/error.h"
-#include "cli/words.h"
+#include "cli/rgb_to_yuv.h"
 
 namespace soft9::cli {
+namespace {
 
-Sink::Sink(const std::string& name)
-    : name_(name), extension_(lower_case(std::filesystem::path(name).extension().string())) {
-  const std::set<std::string> pictures{".png", ".jpg", ".bmp", ".tga", ".dds"};
-  if (name == "-" || extension_ == ".bin" || (extension_.empty() && std::filesystem::is_other(name)))
-    extension_ = ".raw";
-  if (extension_ == ".jpeg") extension_ = ".jpg";
-  if (!is_raw() && !pictures.contains(extension_))
-    fail("cannot tell what to write to ", name,
-         ": name it .png, .jpg, .bmp, .tga, .dds or .raw. For video, pipe raw frames to FFmpeg:\n",
-         "  soft9 stretch IN - --size WxH | ffmpeg -f rawvideo -pix_fmt bgr0 -s WxH -i - ",
-         shell_quoted(name));
-  if (name == "-" && isatty(STDOUT_FILENO)) fail("raw frames are not for a terminal: pipe or redirect them");
+Sink::Kind kind_by_name(const std::string& name) {
+  using enum Sink::Kind;
+  const std::map<std::string, Sink::Kind> kinds{{".raw", Raw},   {".bin", Raw}, {".y4m", Y4m},
+                                                {".dds", Dds},   {".png", Png}, {".jpg", Jpeg},
+                                                {".jpeg", Jpeg}, {".bmp", Bmp}, {".tga", Tga}};
+  const std::string extension = lower_case(std::filesystem::path(name).extension().string());
+  if (kinds.contains(extension)) return kinds.at(extension);
+  if (name == "-" || (extension.empty() && std::filesystem::is_other(name))) return Raw;
+  fail("cannot tell what to write to ", name,
+       ": name it .png, .jpg, .bmp, .tga, .dds, .y4m or .raw. For other video, pipe to FFmpeg:\n",
+       "  soft9 stretch IN - --y4m | ffmpeg -i - ", shell_quoted(name));
+}
 
-  if (const std::optional<NumberedName> numbered = as_numbered_name(name)) {
-    name_ = numbered->before;
-    after_number_ = numbered->after;
-    digits_ = numbered->digits;
-  }
+AVCodecID codec_for(Sink::Kind kind) {
+  using enum Sink::Kind;
+  return std::map<Sink::Kind, AVCodecID>{
+      {Png, AV_CODEC_ID_PNG}, {Jpeg, AV_CODEC_ID_MJPEG}, {Bmp, AV_CODEC_ID_BMP}, {Tga, AV_CODEC_ID_TARGA}}
+      .at(kind);
+}
+
+std::string encode_y4m(const Image& image, Rate rate, bool with_header) {
+  const auto [width, height] = image.size;
+  std::ostringstream text;
+  if (with_header)
+    text << "YUV4MPEG2 W" << width << " H" << height << " F" << rate.frames << ':' << rate.seconds
+         << " Ip A1:1 C420mpeg2 XCOLORRANGE=LIMITED\n";
+  std::string bytes = text.str() + "FRAME\n";
+  const size_t start = bytes.size();
+  const size_t chroma_width = divide_up(width, 2);
+  const size_t chroma_bytes = chroma_width * divide_up(height, 2);
+  bytes.resize(start + image.size.area() + 2 * chroma_bytes);
+  uint8_t* const luma = reinterpret_cast<uint8_t*>(bytes.data()) + start;
+  uint8_t* const chroma = luma + image.size.area();
+  // Y4M has no tag for the matrix.
+  rgb_to_yuv(
+      image, is_high_definition(image.size) ? YuvMatrix::Bt709 : YuvMatrix::Bt601, Chroma::Halved,
+      {{{luma, static_cast<size_t>(width)}, {chroma, chroma_width}, {chroma + chroma_bytes, chroma_width}}});
+  return bytes;
+}
+
+}  // namespace
+
+Sink::Sink(const std::string& name, bool y4m)
+    : name_(name), kind_(y4m ? Kind::Y4m : kind_by_name(name)), numbered_(as_numbered_name(name)) {
+  if (name == "-" && isatty(STDOUT_FILENO)) fail("frames are not for a terminal: pipe or redirect them");
 }
 
 const Format& Sink::format_for(const Format& made) const {
-  if (is_raw() || is_dds()) return made;
-  return *find_format(made.channels[kAlpha].present() && extension_ != ".jpg" ? "A8B8G8R8" : "X8B8G8R8");
+  if (holds_any_format()) return made;
+  const bool holds_alpha = kind_ != Kind::Jpeg && kind_ != Kind::Y4m;
+  return holds_alpha && made.channels[kAlpha].present() ? kA8R8G8B8 : kX8R8G8B8;
 }
 
-void Sink::write(const Image& frame) {
-  if (++frames_ == 2 && !digits_ && !is_raw())
+void Sink::write(const Image& frame, Rate rate) {
+  if (++frames_ == 2 && !numbered_ && !is_stream())
     fail(
         "the input has more than one frame: put %03d in the output's name to number them, or add --frames 1");
-  const std::string bytes = is_raw()   ? encode_raw(frame)
-                            : is_dds() ? encode_dds(frame)
-                                       : encode_picture(frame, extension_);
-  if (!digits_) {
-    (file_ ? *file_ : file_.emplace(name_, is_raw())).write(bytes);
-    return;
+  switch (kind_) {
+    case Kind::Raw: store(encode_raw(frame)); break;
+    case Kind::Y4m: store(encode_y4m(frame, rate, frames_ == 1 || numbered_)); break;
+    case Kind::Dds: store(encode_dds(frame)); break;
+    default:
+      if (!encoder_)
+        encoder_.emplace(codec_for(kind_), frame, numbered_.has_value(),
+                         [this](std::string_view file) { store(file); });
+      encoder_->encode(frame);
   }
-  const std::string number = std::to_string(frames_);
-  OutputFile file(name_ + std::string(*digits_ - std::min(*digits_, number.size()), '0') + number +
-                  after_number_);
-  file.write(bytes);
-  file.commit();
+}
+
+void Sink::store(std::string_view bytes) {
+  storing_ = true;
+  if (numbered_) {
+    OutputFile file(numbered_->with(++stored_));
+    file.write(bytes);
+    file.commit();
+  } else {
+    if (!file_) file_.emplace(name_, is_stream());
+    file_->write(bytes);
+  }
+  storing_ = false;
 }
 
 void Sink::finish() {
+  if (encoder_) encoder_->finish();
   if (file_) file_->commit();
 }
 
 void Sink::salvage() {
-  const std::filesystem::path kept = file_ && is_raw() ? file_->salvage() : "";
+  if (encoder_ && numbered_ && !storing_) encoder_->finish();
+  const std::filesystem::path kept = file_ && is_stream() ? file_->salvage() : "";
   if (!kept.empty()) std::cerr << "soft9: the whole frames so far are in " << kept.string() << '\n';
 }
 

@@ -9,18 +9,50 @@
 
 namespace soft9::cli {
 
-struct StreamInfo {
+// Frames a second.
+struct Rate {
+  int frames = 25;
+  int seconds = 1;
+};
+
+// What makes a stored picture upright: first the transposition, then the mirrors.
+struct Orientation {
+  bool transposed = false;
+  bool mirrored_across = false;
+  bool mirrored_down = false;
+  friend bool operator==(Orientation, Orientation) = default;
+};
+
+inline bool is_premultiplied(const Format& format) { return format.name == "DXT2" || format.name == "DXT4"; }
+
+struct FrameInfo {
   const Format* format = nullptr;
   Size size;
+  Size repeat{1, 1};  // surface pixels for each of the frame's
   double pixel_aspect = 1;
-  double frames_a_second = 25;
+  Orientation orientation;
+  std::string matrix;  // as the file names it, if it does: "bt709"
   bool full_range = false;
-  bool opaque = false;        // even if the format has alpha
+  bool opaque = false;  // even if the format has alpha
+  bool premultiplied = false;
+  // Set for a photograph, whose YUV is only a way to store RGB. It is AYUV, with each chroma sample repeated
+  // over the block of pixels at whose centre it lies.
+  std::optional<Size> chroma_block;
   bool keeps_format = false;  // a DDS file's format is also the default for a DDS result
 
+  [[nodiscard]] bool has_alpha() const {
+    return !opaque && (format->is_dxt() || format->channels[kAlpha].present());
+  }
+  [[nodiscard]] Size upright_size() const {
+    return orientation.transposed ? Size{size.height, size.width} : size;
+  }
+  [[nodiscard]] Size repeated_size() const {
+    return {size.width * repeat.width, size.height * repeat.height};
+  }
   // Whole chroma samples and blocks, so that none of the file's is lost.
   [[nodiscard]] Size surface_size() const {
-    return {round_up(size.width, format->grid().width), round_up(size.height, format->grid().height)};
+    return {round_up(repeated_size().width, format->grid().width),
+            round_up(repeated_size().height, format->grid().height)};
   }
 };
 
@@ -31,20 +63,23 @@ class Source {
   Source& operator=(const Source&) = delete;
   virtual ~Source() = default;
 
-  // Fills an image of info.surface_size(). False at the end; an error if the end is inside a frame.
-  virtual bool read(const Image& frame) = 0;
+  // Goes to the next frame, which `info` then describes. False at the end; an error if the file breaks off.
+  virtual bool advance() = 0;
+  // Fills an image of info.surface_size(), once after each advance().
+  virtual void copy_to(const Image& frame) = 0;
 
-  StreamInfo info;
+  FrameInfo info;
+  Rate rate;
+  int64_t expected_frames = 0;  // an estimate; 0 if there is none
+  std::string warning;          // of what the file has and the frames lack
 };
-
-// Each reads its header at once.
-std::unique_ptr<Source> open_y4m(Input& input);
-std::unique_ptr<Source> open_dds(Input& input);
-std::unique_ptr<Source> open_raw(Input& input, const Format& format, Size size);
-std::unique_ptr<Source> open_picture(Input& input);  // null if it is no PNG, JPEG, BMP or TGA
 
 // By its first bytes, whatever its name.
 std::unique_ptr<Source> open_source(Input& input);
+std::unique_ptr<Source> open_dds(Input& input);
+std::unique_ptr<Source> open_media(Input& input);  // whatever FFmpeg's libraries decode
+// The format has Direct3D's name or FFmpeg's.
+std::unique_ptr<Source> open_raw(Input& input, const std::string& format, Size size);
 
 // Files hold frames with nothing between their rows. Calls visit(row) for each, in the file's order.
 template <class Visit>
@@ -60,7 +95,7 @@ void for_each_stored_row(const Image& frame, Size size, const Visit& visit) {
                       static_cast<size_t>(divide_up(size.width, 2)) * format.channels[kChromaU].stride));
 }
 
-// Fills `row`, or reports frame `number` as cut short.
-void read_frame_part(Input& input, std::span<uint8_t> row, int64_t number);
+std::string encode_raw(const Image& image);
+std::string encode_dds(const Image& image);
 
 }  // namespace soft9::cli

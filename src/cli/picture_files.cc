@@ -1,0 +1,209 @@
+// Pictures that go to their decoders whole.
+#include <bit>
+#include <cstring>
+
+#include "cli/error.h"
+#include "cli/packets.h"
+
+namespace soft9::cli {
+namespace {
+
+constexpr size_t kLargestPicture = 1 << 30;
+
+// Little-endian; bytes past the end are zeros.
+uint32_t number_at(std::string_view bytes, size_t offset, size_t length) {
+  uint32_t value = 0;
+  if (offset < bytes.size()) bytes.copy(reinterpret_cast<char*>(&value), length, offset);
+  return value;
+}
+
+namespace tga {
+
+constexpr size_t kHeaderBytes = 18;
+enum Kind : uint32_t { kPalette = 1, kColour = 2, kGrey = 3, kRunLengthFlag = 8 };
+
+uint32_t kind(std::string_view header) { return number_at(header, 2, 1) & ~kRunLengthFlag; }
+uint32_t bits(std::string_view header) { return number_at(header, 16, 1); }
+
+// There is no signature.
+bool is_plausible(std::string_view header) {
+  const auto is_depth = [](uint32_t n) { return n == 8 || n == 15 || n == 16 || n == 24 || n == 32; };
+  const uint32_t palettes = number_at(header, 1, 1);
+  const bool fits_kind = kind(header) == kPalette
+                             ? palettes == 1 && is_depth(number_at(header, 7, 1))
+                             : palettes == 0 && (kind(header) == kColour || kind(header) == kGrey);
+  return fits_kind && is_depth(bits(header)) && number_at(header, 12, 2) && number_at(header, 14, 2);
+}
+
+// The decoder makes up the end of a last run that is cut short.
+bool is_whole(std::string_view file) {
+  if (!(number_at(file, 2, 1) & kRunLengthFlag)) return true;
+  const size_t palette_bytes = number_at(file, 5, 2) * divide_up(number_at(file, 7, 1), 8);
+  size_t at = kHeaderBytes + number_at(file, 0, 1) + palette_bytes;
+  for (int64_t left = int64_t{number_at(file, 12, 2)} * number_at(file, 14, 2);
+       left > 0 && at <= file.size();) {
+    const uint32_t run = number_at(file, at, 1);
+    const uint32_t pixels = (run & 127) + 1;
+    at += 1 + (run & 128 ? 1 : pixels) * divide_up(bits(file), 8);
+    left -= pixels;
+  }
+  return at <= file.size();
+}
+
+}  // namespace tga
+
+namespace bmp {
+
+enum Offset : size_t {
+  kFileSize = 2,
+  kPixels = 10,
+  kHeaderSize = 14,
+  kWidth = 18,
+  kHeight = 22,
+  kBits = 28,
+  kCompression = 30,
+  kMasks = 54
+};
+constexpr uint32_t kBitFields = 3;
+constexpr uint32_t kFirstHeaderWithAlpha = 56;
+
+// The decoder knows few sets of masks, and drops the alpha of some.
+std::optional<AVPixFmtDescriptor> layout_from_masks(std::string_view file) {
+  const uint32_t header = number_at(file, kHeaderSize, 4);
+  const int bits = static_cast<int>(number_at(file, kBits, 2));
+  if (header < 40 || number_at(file, kCompression, 4) != kBitFields || (bits != 16 && bits != 32))
+    return std::nullopt;
+  const bool has_alpha = header >= kFirstHeaderWithAlpha && number_at(file, kMasks + 12, 4) != 0;
+  AVPixFmtDescriptor layout{.name = "bit fields",
+                            .nb_components = static_cast<uint8_t>(has_alpha ? 4 : 3),
+                            .flags = AV_PIX_FMT_FLAG_RGB | (has_alpha ? AV_PIX_FMT_FLAG_ALPHA : 0U)};
+  for (int c = 0; c < layout.nb_components; ++c) {
+    const uint32_t mask = number_at(file, kMasks + 4 * c, 4);
+    const int shift = std::countr_zero(mask);
+    const int depth = std::popcount(mask);
+    if (depth < 1 || depth > 16 || std::countl_zero(mask) != 32 - shift - depth || shift + depth > bits)
+      return std::nullopt;
+    layout.comp[c] = {.step = bits / 8, .shift = shift, .depth = depth};
+  }
+  return layout;
+}
+
+// The decoder takes a file that is a little short for one without padding, and shears it.
+bool is_whole(std::string_view file) {
+  constexpr uint32_t kOs2Header = 12;  // of 16-bit fields
+  const bool is_os2 = number_at(file, kHeaderSize, 4) == kOs2Header;
+  const uint32_t compression = is_os2 ? 0 : number_at(file, kCompression, 4);
+  if (compression != 0 && compression != kBitFields) return file.size() >= number_at(file, kFileSize, 4);
+  const int64_t width = number_at(file, kWidth, is_os2 ? 2 : 4);
+  const int64_t height = std::abs(
+      int64_t{static_cast<int32_t>(is_os2 ? number_at(file, kWidth + 2, 2) : number_at(file, kHeight, 4))});
+  const int64_t bits = number_at(file, is_os2 ? kWidth + 6 : kBits, 2);
+  if (width > kMaxSide || height > kMaxSide) return true;  // refused later
+  const int64_t last_row = divide_up(width * bits, 8);
+  return std::ssize(file) >= number_at(file, kPixels, 4) + round_up(last_row, 4) * (height - 1) + last_row;
+}
+
+}  // namespace bmp
+
+namespace jpeg {
+
+constexpr size_t kFirstSegment = 2;
+
+// Markers FFE0 to FFEF.
+bool is_for_applications(std::string_view file, size_t at) {
+  return (number_at(file, at, 2) & 0xF0FF) == 0xE0FF;
+}
+
+size_t next_segment(std::string_view file, size_t at) {
+  return at + 2 + (number_at(file, at + 2, 1) << 8 | number_at(file, at + 3, 1));
+}
+
+// Cameras append previews, gain maps and clips, which are not further frames.
+bool is_photograph(Input& input) {
+  using namespace std::string_view_literals;
+  for (size_t at = kFirstSegment;;) {
+    const std::string_view start = input.peek(at + 9);
+    if (start.size() < at + 9 || !is_for_applications(start, at)) return false;
+    const std::string_view name = start.substr(at + 4);
+    // A pipe of photographs with only Exif is a time lapse.
+    if (name.starts_with("MPF\0"sv) || (name == "Exif\0"sv && input.size())) return true;
+    at = next_segment(start, at);
+  }
+}
+
+}  // namespace jpeg
+
+class PictureFile final : public Packets {
+ public:
+  PictureFile(Input& input, AVCodecID codec) : input_(input), codec_(codec) { pixel_aspect = {1, 1}; }
+
+  void describe(AVCodecContext& codec) const override { codec.codec_id = codec_; }
+
+  bool read(AVPacket& packet) override {
+    if (input_.at_end()) return false;
+    const std::string_view file = next_file();
+    if (file.size() >= kLargestPicture)
+      fail(input_.name(), " is over 1 GiB, which is too large for a picture");
+    if (!is_whole(file)) fail(input_.name(), " is truncated");
+    true_layout = layout_of(file);
+    const size_t padding = codec_ == AV_CODEC_ID_BMP ? 3 : 0;  // which the last row may lack
+    if (av_new_packet(&packet, static_cast<int>(file.size() + padding)) < 0) throw std::bad_alloc();
+    const std::span bytes(packet.data, packet.size);
+    std::ranges::fill(bytes.last(padding), 0);
+    input_.read(bytes.first(file.size()));
+    if (codec_ == AV_CODEC_ID_BMP) mend_bmp(bytes);
+    return true;
+  }
+
+ private:
+  // A BMP ends where it says only if another starts there, for writers get the size wrong.
+  std::string_view next_file() {
+    const size_t stated = number_at(input_.peek(bmp::kPixels), bmp::kFileSize, 4);
+    if (codec_ == AV_CODEC_ID_BMP && stated > bmp::kHeaderSize && stated < kLargestPicture) {
+      const std::string_view start = input_.peek(stated + 2);
+      if (start.size() == stated + 2 && start.ends_with("BM")) return start.substr(0, stated);
+    }
+    return input_.peek(kLargestPicture);
+  }
+
+  [[nodiscard]] bool is_whole(std::string_view file) const {
+    if (codec_ == AV_CODEC_ID_MJPEG) return is_whole_jpeg(file);
+    return codec_ == AV_CODEC_ID_BMP ? bmp::is_whole(file) : tga::is_whole(file);
+  }
+
+  [[nodiscard]] std::optional<AVPixFmtDescriptor> layout_of(std::string_view file) const {
+    if (codec_ == AV_CODEC_ID_BMP) return bmp::layout_from_masks(file);
+    if (codec_ == AV_CODEC_ID_TARGA && tga::kind(file) == tga::kGrey && tga::bits(file) == 16)
+      return *av_pix_fmt_desc_get(AV_PIX_FMT_YA8);
+    return std::nullopt;
+  }
+
+  void mend_bmp(std::span<uint8_t> file) const {
+    const auto size = static_cast<uint32_t>(file.size());
+    if (size >= bmp::kHeaderSize) std::memcpy(&file[bmp::kFileSize], &size, sizeof size);
+    if (true_layout) file[bmp::kCompression] = 0;  // the pixels then come as they are stored
+  }
+
+  Input& input_;
+  AVCodecID codec_;
+};
+
+}  // namespace
+
+bool is_whole_jpeg(std::string_view file) {
+  size_t at = jpeg::kFirstSegment;
+  // Segments for applications may hold whole thumbnails.
+  while (jpeg::is_for_applications(file, at)) at = jpeg::next_segment(file, at);
+  return file.find("\xFF\xD9", at) != std::string_view::npos;
+}
+
+std::unique_ptr<Packets> open_picture_file(Input& input) {
+  if (input.peek(2) == "BM") return std::make_unique<PictureFile>(input, AV_CODEC_ID_BMP);
+  if (input.peek(2) == "\xFF\xD8" && jpeg::is_photograph(input))
+    return std::make_unique<PictureFile>(input, AV_CODEC_ID_MJPEG);
+  if (tga::is_plausible(input.peek(tga::kHeaderBytes)))
+    return std::make_unique<PictureFile>(input, AV_CODEC_ID_TARGA);
+  return nullptr;
+}
+
+}  // namespace soft9::cli
