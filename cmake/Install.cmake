@@ -33,8 +33,9 @@ endforeach()
 
 install(FILES README.md LICENSE NOTICE.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
-install(FILES /usr/share/common-licenses/LGPL-2.1 /usr/share/common-licenses/Apache-2.0 TYPE DOC OPTIONAL)
-foreach(package libhwy-dev libcli11-dev libstb-dev)
+install(FILES /usr/share/common-licenses/LGPL-2.1 /usr/share/common-licenses/Apache-2.0
+  /usr/share/common-licenses/GPL-2 /usr/share/common-licenses/GPL-3 TYPE DOC OPTIONAL)
+foreach(package libhwy-dev libcli11-dev libavcodec-dev)
   install(FILES /usr/share/doc/${package}/copyright TYPE DOC RENAME copyright.${package} OPTIONAL)
 endforeach()
 
