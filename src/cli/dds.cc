@@ -75,14 +75,12 @@ class DdsSource final : public Source {
 std::unique_ptr<Source> open_dds(Input& input) { return std::make_unique<DdsSource>(input); }
 
 std::string encode_dds(const Image& image) {
-  constexpr uint32_t kHasPitch = 0x8;
-  constexpr uint32_t kHasLinearSize = 0x80000;
   const std::string pixels = encode_raw(image);
   const bool in_blocks = image.format->is_compressed();
   DdsHeader header = header_for(*image.format);
   header.width = image.size.width;
   header.height = image.size.height;
-  header.flags |= in_blocks ? kHasLinearSize : kHasPitch;
+  header.flags |= in_blocks ? DdsHeader::kHasLinearSize : DdsHeader::kHasPitch;
   header.pitch =
       static_cast<uint32_t>(in_blocks ? pixels.size() : row_bytes(*image.format, image.size.width));
   return std::string(reinterpret_cast<const char*>(&header), sizeof header) + pixels;

@@ -81,6 +81,14 @@ void exchange_ten_bit_masks(DdsHeader& header) {
   if (std::popcount(header.masks[kRed]) == 10) std::swap(header.masks[kRed], header.masks[kBlue]);
 }
 
+// NVIDIA's tools sign their files. soft9 1.0 gave a pitch, which D3DX never does, and no count of levels.
+bool has_true_ten_bit_masks(const DdsHeader& header) {
+  const bool is_soft9_1 = header.flags == (DdsHeader().flags | DdsHeader::kHasPitch) &&
+                          header.pitch == 4 * header.width && header.levels == 0 &&
+                          header.writer == FormatId{};
+  return is_soft9_1 || header.writer == four_cc("NVTT");
+}
+
 // In Direct3D's manner, from the highest bit down.
 std::string name_from_masks(const DdsHeader& header) {
   const std::string_view letters = header.format_flags & kSigned ? "UVWQ" : "RGBA";
@@ -113,7 +121,7 @@ DdsFormat format_by_masks(const DdsHeader& header, const std::string& name) {
   if (!(header.format_flags & (kHasAlpha | kOnlyAlpha))) meant.masks[kAlpha] = 0;
   if (!(header.format_flags & kRgb)) meant.masks[kGreen] = meant.masks[kBlue] = 0;
   if (!(header.format_flags & (kRgb | kLuminance))) meant.masks[kRed] = 0;
-  if (header.writer == four_cc("NVTT")) exchange_ten_bit_masks(meant);  // whose masks are true
+  if (has_true_ten_bit_masks(header)) exchange_ten_bit_masks(meant);
   for (const Format& format : kFormats)
     if (has_masks(format) && header_for(format).masks == meant.masks && header.bits == 8U * format.bytes)
       return {&format};
@@ -152,6 +160,10 @@ DdsHeader header_for(const Format& format) {
   header.bits = 8 * format.bytes;
   std::ranges::transform(format.channels, header.masks.begin(), &Channel::mask);
   exchange_ten_bit_masks(header);
+  if (format.widest_channel() == 10) {
+    header.flags |= DdsHeader::kHasLevels;
+    header.levels = 1;
+  }
   if (header.masks[kRed] == 0) {
     header.format_flags = kOnlyAlpha;
     return header;

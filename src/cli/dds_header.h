@@ -8,6 +8,8 @@
 namespace soft9::cli {
 
 struct DdsHeader {
+  static constexpr uint32_t kHasPitch = 0x8, kHasLevels = 0x20000, kHasLinearSize = 0x80000;
+
   uint32_t magic = static_cast<uint32_t>(four_cc("DDS "));
   uint32_t size = 124;
   uint32_t flags = 0x1007;  // caps, height, width and pixel format are set

@@ -17,12 +17,12 @@ class Buffer final : public ResourceShell<Interface, kType> {
       : ResourceShell<Interface, kType>(parent, desc.Pool == D3DPOOL_DEFAULT), desc_(desc) {
     const Pool pool = to_pool(desc.Pool);
     const Usage usage = to_usage(desc.Usage);
-    require(desc.Size > 0, rule::kBadArgument, "a length of 0");
-    require(pool != Pool::Scratch && (pool != Pool::Managed || !parent.engine.driver().extended),
-            rule::kBadPool);
+    require(desc.Size > 0, reason::kBadArgument, "a length of 0");
+    require(pool != Pool::Scratch && (pool != Pool::Managed || !parent.engine.support().extended),
+            reason::kBadPool);
     require(!usage.render_target && !usage.depth_stencil && !usage.automatic_mips &&
                 (!usage.dynamic || pool != Pool::Managed),
-            rule::kBadUsage, desc.Usage);
+            reason::kBadUsage, desc.Usage);
     this->managed_ = pool == Pool::Managed;
     storage_ = parent.engine.allocator().allocate(desc.Size, pool);
   }
@@ -34,7 +34,7 @@ class Buffer final : public ResourceShell<Interface, kType> {
   HRESULT WINAPI Lock(UINT offset, UINT /*size*/, void** out, DWORD /*flags*/) noexcept override {
     return this->call([&] {
       cleared(out);
-      require(offset <= desc_.Size, rule::kPastBuffer, "offset ", offset, " of ", desc_.Size);
+      require(offset <= desc_.Size, reason::kPastBuffer, "offset ", offset, " of ", desc_.Size);
       *out = storage_->data() + offset;
     });
   }

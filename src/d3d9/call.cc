@@ -4,9 +4,9 @@
 
 namespace soft9::d3d9 {
 
-HRESULT report(const char* method, const Rule& rule, const Text& values, Severity severity) {
-  record_refusal(method, rule, values, severity);
-  switch (rule.status) {
+HRESULT report(const char* method, const Reason& why, const Text& values, Severity severity) {
+  record_refusal(method, why, values, severity);
+  switch (why.status) {
     case Status::InvalidCall: break;
     case Status::NotAvailable: return D3DERR_NOTAVAILABLE;
     case Status::NotFound: return D3DERR_NOTFOUND;
@@ -25,9 +25,9 @@ HRESULT report_current_exception(const char* method) {
   try {
     throw;
   } catch (const Refusal& refusal) {
-    return report(method, *refusal.rule, refusal.values);
+    return report(method, *refusal.why, refusal.values);
   } catch (const std::exception& error) {  // bad_alloc, or a container asked for more than can exist
-    return report(method, rule::kOutOfMemory, Text() << error.what());
+    return report(method, reason::kOutOfMemory, Text() << error.what());
   }
 }
 

@@ -13,7 +13,7 @@
 namespace soft9::d3d9 {
 
 // Records a refusal, and gives its HRESULT.
-HRESULT report(const char* method, const Rule& rule, const Text& values = {},
+HRESULT report(const char* method, const Reason& why, const Text& values = {},
                Severity severity = Severity::Mistake);
 HRESULT report_current_exception(const char* method);
 
@@ -23,21 +23,21 @@ struct Answer {
   Answer(HRESULT given = D3D_OK) : result(given) {}
 
   HRESULT result;
-  const Rule* rule = nullptr;
+  const Reason* why = nullptr;
   std::optional<Text> values;
 };
 
 template <class... Values>
-Answer no(const Rule& rule, const Values&... values) {
+Answer no(const Reason& why, const Values&... values) {
   Answer answer;
-  answer.rule = &rule;
+  answer.why = &why;
   (void)(answer.values.emplace() << ... << values);
   return answer;
 }
 
 // For a call that needs a yes.
 inline void insist(const Answer& answer) {
-  if (answer.rule) throw Refusal(*answer.rule, *answer.values);
+  if (answer.why) throw Refusal(*answer.why, *answer.values);
 }
 
 void log_call(const char* method);
@@ -53,7 +53,7 @@ HRESULT guarded(const Body& body, const char* method = __builtin_FUNCTION()) noe
       return D3D_OK;
     } else if constexpr (std::is_same_v<decltype(body()), Answer>) {
       const Answer answer = body();
-      return answer.rule ? report(method, *answer.rule, *answer.values, Severity::Probe) : answer.result;
+      return answer.why ? report(method, *answer.why, *answer.values, Severity::Probe) : answer.result;
     } else {
       return body();
     }

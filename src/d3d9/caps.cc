@@ -97,8 +97,8 @@ void add_pixel_operations(D3DCAPS9& caps) {
 
 }  // namespace
 
-D3DCAPS9 device_caps(const Driver& driver, D3DDEVTYPE type, int shader_model) {
-  const Profile& profile = driver.profile;
+D3DCAPS9 device_caps(const FormatSupport& support, D3DDEVTYPE type, int shader_model) {
+  const Profile& profile = support.profile;
   D3DCAPS9 caps{.DeviceType = type};
   add_geometry(caps);
   add_texturing(caps);
@@ -106,7 +106,7 @@ D3DCAPS9 device_caps(const Driver& driver, D3DDEVTYPE type, int shader_model) {
   add_shaders(caps, static_cast<DWORD>(shader_model));
   caps.Caps = D3DCAPS_READ_SCANLINE;
   caps.Caps2 = D3DCAPS2_FULLSCREENGAMMA | D3DCAPS2_DYNAMICTEXTURES | D3DCAPS2_CANAUTOGENMIPMAP |
-               (driver.extended ? D3DCAPS2_CANSHARERESOURCE : 0);
+               (support.extended ? D3DCAPS2_CANSHARERESOURCE : 0);
   caps.Caps3 =
       D3DCAPS3_ALPHA_FULLSCREEN_FLIP_OR_DISCARD | D3DCAPS3_COPY_TO_VIDMEM | D3DCAPS3_COPY_TO_SYSTEMMEM;
   caps.PresentationIntervals = D3DPRESENT_INTERVAL_IMMEDIATE | (2 * D3DPRESENT_INTERVAL_FOUR - 1);

@@ -121,7 +121,7 @@ class ChildShell : public Shell<Interface, Base> {
 template <class T, class Interface>
 T* own(const Parent& parent, Interface* passed) {
   auto* const object = static_cast<T*>(passed);
-  require(!object || &object->parent() == &parent, rule::kOtherDevice);
+  require(!object || &object->parent() == &parent, reason::kOtherDevice);
   return object;
 }
 

@@ -29,9 +29,10 @@ void VertexDeclaration::append(const D3DVERTEXELEMENT9& element) {
 VertexDeclaration::VertexDeclaration(Parent& parent, const D3DVERTEXELEMENT9* elements)
     : ChildShell(parent, false) {
   for (const D3DVERTEXELEMENT9* e = &required(elements); e->Stream != kEnd.Stream; ++e) {
-    require(elements_.size() < MAXD3DDECLLENGTH, rule::kBadDeclaration, "it has no end");
-    require(e->Offset % 4 == 0 && e->Type < D3DDECLTYPE_UNUSED, rule::kBadElement, "element ", e - elements);
-    require(e->Stream < kStreams, rule::kBadDeclaration, "element ", e - elements);
+    require(elements_.size() < MAXD3DDECLLENGTH, reason::kBadDeclaration, "it has no end");
+    require(e->Offset % 4 == 0 && e->Type < D3DDECLTYPE_UNUSED, reason::kBadElement, "element ",
+            e - elements);
+    require(e->Stream < kStreams, reason::kBadDeclaration, "element ", e - elements);
     append(*e);
   }
   if (elements_.size() != 1 || elements->Stream != 0 || elements->Offset != 0 || elements->UsageIndex != 0)
@@ -69,8 +70,8 @@ VertexDeclaration::VertexDeclaration(Parent& parent, DWORD fvf) : ChildShell(par
   if (fvf & D3DFVF_SPECULAR) add(D3DDECLTYPE_D3DCOLOR, D3DDECLUSAGE_COLOR, 1);
 
   DWORD sets = (fvf & D3DFVF_TEXCOUNT_MASK) >> D3DFVF_TEXCOUNT_SHIFT;
-  if (!parent.engine.driver().tolerate(sets <= 8, rule::kBadDeclaration, sets,
-                                       " sets of texture coordinates"))
+  if (!parent.engine.support().tolerate(sets <= 8, reason::kBadDeclaration, sets,
+                                        " sets of texture coordinates"))
     sets = 8;
   for (DWORD set = 0; set < sets; ++set)  // size codes 0 to 3 stand for 2, 3, 4 and 1 floats
     add(D3DDECLTYPE_FLOAT1 + ((fvf >> (16 + 2 * set)) + 1) % 4, D3DDECLUSAGE_TEXCOORD, set);

@@ -27,7 +27,7 @@ Device::Device(Object& direct3d, const Settings& settings, bool extended,
   answer_to(IID_IDirect3DDevice9);
   if (extended) answer_to(__uuidof(IDirect3DDevice9Ex));
   automatic_depth_ = make_automatic_depth(presentation);
-  swap_chain_ = make_child<SwapChain>(parent_, scene_, presentation, true);
+  swap_chain_ = make_child<SwapChain>(parent_, bindings_, presentation, true);
   bind_swap_chain(true);
   follow_presentation();
 }
@@ -45,8 +45,8 @@ Pin<SurfaceObject> Device::make_automatic_depth(const Presentation& presentation
 }
 
 void Device::bind_swap_chain(bool fresh_state) {
-  scene_.targets = {Pin(&swap_chain_->back_buffer(0))};
-  scene_.depth_stencil = automatic_depth_;
+  bindings_.targets = {Pin(&swap_chain_->back_buffer(0))};
+  bindings_.depth_stencil = automatic_depth_;
   const D3DVIEWPORT9 before = state_.current().viewport;
   cover_render_target();
   State& state = state_.edit();
@@ -84,23 +84,23 @@ void Device::end(std::unique_ptr<FullScreen> full_screen) {
 }
 
 void Device::reset(D3DPRESENT_PARAMETERS& parameters) {
-  require(this_thread_id() == creator_, rule::kWrongThread);
-  require(!focus_lost_ || extended(), rule::kDeviceLost);
+  require(this_thread_id() == creator_, reason::kWrongThread);
+  require(!focus_lost_ || extended(), reason::kDeviceLost);
   if (D3DPRESENT_PARAMETERS trial = parameters; extended())  // a refusal must change nothing
-    (void)Presentation(trial, creation_, engine_.driver());
+    (void)Presentation(trial, creation_, engine_.support());
   if (parameters.Windowed) leave_full_screen();  // first, since a size of 0 means the window's
   if (!extended()) {
     // From here on, a failure leaves the device waiting for another Reset.
     engine_.lost = true;
-    scene_.open = false;
+    bindings_.in_scene = false;
     state_.abandon_recording();
     drawn_from_ = {};
     state_.edit() = *std::make_unique<State>();  // too large for the stack
-    require(parent_.reset_blockers == 0, rule::kResourcesHeld, parent_.reset_blockers.load(), " are held");
+    require(parent_.reset_blockers == 0, reason::kResourcesHeld, parent_.reset_blockers.load(), " are held");
   }
-  const Presentation presentation(parameters, creation_, engine_.driver());
+  const Presentation presentation(parameters, creation_, engine_.support());
   if (!extended()) {  // the old buffers' memory may be needed for the new
-    scene_ = {};
+    bindings_ = {};
     automatic_depth_ = {};
     swap_chain_->drop_buffers();
   }
@@ -169,7 +169,7 @@ HRESULT Device::GetDirect3D(IDirect3D9** out) noexcept {
 
 HRESULT Device::GetDeviceCaps(D3DCAPS9* out) noexcept {
   return call([&] {
-    required(out) = device_caps(engine_.driver(), creation_.DeviceType, shader_model_);
+    required(out) = device_caps(engine_.support(), creation_.DeviceType, shader_model_);
     out->MaxVertexBlendMatrixIndex = kWorldMatrices - 1;
   });
 }
@@ -183,7 +183,7 @@ HRESULT Device::CreateQuery(D3DQUERYTYPE type, IDirect3DQuery9** out) noexcept {
     // Without an output, the program only asks whether the type is offered. A failure leaves the output
     // alone.
     Answer offered;
-    if (!offers_query(type)) offered = no(rule::kUnsupported, "query type ", static_cast<DWORD>(type));
+    if (!offers_query(type)) offered = no(reason::kUnsupported, "query type ", static_cast<DWORD>(type));
     if (!out) return offered;
     insist(offered);
     *out = make_query(parent_, type, sample_counts_);
@@ -193,7 +193,7 @@ HRESULT Device::CreateQuery(D3DQUERYTYPE type, IDirect3DQuery9** out) noexcept {
 
 HRESULT Device::SetGPUThreadPriority(INT priority) noexcept {
   return call([&] {
-    require(priority >= -7 && priority <= 7, rule::kBadArgument, priority);
+    require(priority >= -7 && priority <= 7, reason::kBadArgument, priority);
     gpu_priority_ = priority;
   });
 }

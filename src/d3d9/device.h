@@ -213,7 +213,7 @@ class Device final : public Shell<IDirect3DDevice9Ex, Root> {
     return parent_.call(body, method);
   }
 
-  [[nodiscard]] bool extended() const { return engine_.driver().extended; }
+  [[nodiscard]] bool extended() const { return engine_.support().extended; }
   [[nodiscard]] SwapChain& chain(UINT index) const;
   [[nodiscard]] static Answer has_chain(UINT index);
 
@@ -226,8 +226,8 @@ class Device final : public Shell<IDirect3DDevice9Ex, Root> {
   void cover_render_target();  // with the viewport and the scissor rectangle
 
   template <class... Values>
-  bool tolerate(bool condition, const Rule& rule, const Values&... values) const {
-    return engine_.driver().tolerate(condition, rule, values...);
+  bool tolerate(bool condition, const Reason& why, const Values&... values) const {
+    return engine_.support().tolerate(condition, why, values...);
   }
   [[nodiscard]] std::optional<size_t> stage_state_slot(DWORD stage, DWORD type) const;
   [[nodiscard]] std::optional<size_t> sampler_state_slot(DWORD sampler, DWORD type) const;
@@ -267,7 +267,7 @@ class Device final : public Shell<IDirect3DDevice9Ex, Root> {
   Parent parent_;
 
   // These pin children, which need the members above for as long as they live.
-  Scene scene_;
+  TargetBindings bindings_;
   Pin<SwapChain> swap_chain_;
   Pin<SurfaceObject> automatic_depth_;
   LiveState state_;

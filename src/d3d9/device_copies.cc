@@ -9,7 +9,7 @@ HRESULT Device::StretchRect(IDirect3DSurface9* src, const RECT* src_rect, IDirec
                             const RECT* dst_rect, D3DTEXTUREFILTERTYPE filter) noexcept {
   return call([&] {
     stretch(engine_, {surface_of(parent_, src), to_rect(src_rect), surface_of(parent_, dst),
-                      to_rect(dst_rect), static_cast<StretchFilter>(filter), scene_.open});
+                      to_rect(dst_rect), static_cast<StretchFilter>(filter), bindings_.in_scene});
   });
 }
 

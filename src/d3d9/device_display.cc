@@ -7,7 +7,7 @@ namespace soft9::d3d9 {
 
 Answer Device::has_chain(UINT index) {
   return index == 0 ? Answer()
-                    : no(rule::kBadArgument, "swap chain ", index, "; only the implicit one has a number");
+                    : no(reason::kBadArgument, "swap chain ", index, "; only the implicit one has a number");
 }
 
 SwapChain& Device::chain(UINT index) const {
@@ -30,10 +30,10 @@ HRESULT Device::CreateAdditionalSwapChain(D3DPRESENT_PARAMETERS* parameters,
   return call([&] {
     cleared(out);
     require(required(parameters).Windowed && chain(0).presentation().parameters.Windowed,
-            rule::kFullScreenChain);
-    require(!engine_.lost || extended(), rule::kDeviceLost);
-    const Presentation presentation(*parameters, creation_, engine_.driver());
-    *out = referenced(new SwapChain(parent_, scene_, presentation, false));
+            reason::kFullScreenChain);
+    require(!engine_.lost || extended(), reason::kDeviceLost);
+    const Presentation presentation(*parameters, creation_, engine_.support());
+    *out = referenced(new SwapChain(parent_, bindings_, presentation, false));
   });
 }
 
@@ -78,7 +78,7 @@ HRESULT Device::WaitForVBlank(UINT index) noexcept {
 // Present waits until the frame before is shown, so any latency is kept to.
 HRESULT Device::SetMaximumFrameLatency(UINT frames) noexcept {
   return call([&] {
-    require(frames <= 30, rule::kBadArgument, frames, " frames");
+    require(frames <= 30, reason::kBadArgument, frames, " frames");
     frame_latency_ = frames ? frames : kDefaultFrameLatency;
   });
 }
@@ -101,13 +101,13 @@ void Device::GetGammaRamp(UINT index, D3DGAMMARAMP* out) noexcept {
 HRESULT Device::SetCursorProperties(UINT hot_x, UINT hot_y, IDirect3DSurface9* bitmap) noexcept {
   return call([&] {
     const Surface& surface = surface_of(parent_, bitmap);
-    require(surface.format() == kA8R8G8B8, rule::kBadFormat, surface.format().name, " is not A8R8G8B8");
+    require(surface.format() == kA8R8G8B8, reason::kBadFormat, surface.format().name, " is not A8R8G8B8");
     const auto fits = [](int side, int most) {
       return std::has_single_bit(static_cast<unsigned>(side)) && side <= most;
     };
     const Size desktop = current_mode().size;
     require(fits(surface.size.width, desktop.width) && fits(surface.size.height, desktop.height),
-            rule::kBadArgument, "a cursor's sides are powers of two that fit the display, not ",
+            reason::kBadArgument, "a cursor's sides are powers of two that fit the display, not ",
             surface.size);
     const Size hot_spot = to_size(hot_x, hot_y);
     engine_.finish(*surface.resource->storage);

@@ -10,14 +10,15 @@ namespace {
 constexpr uint64_t kMostInstancedPrimitives = 1 << 28;
 
 VertexOrder order_of(D3DPRIMITIVETYPE type, UINT count, int64_t first = 0) {
-  require(type >= D3DPT_POINTLIST && type <= D3DPT_TRIANGLEFAN, rule::kBadArgument, "primitive type ",
+  require(type >= D3DPT_POINTLIST && type <= D3DPT_TRIANGLEFAN, reason::kBadArgument, "primitive type ",
           static_cast<DWORD>(type));
-  require(count <= kMostPrimitives, rule::kBadArgument, count, " primitives are more than MaxPrimitiveCount");
+  require(count <= kMostPrimitives, reason::kBadArgument, count,
+          " primitives are more than MaxPrimitiveCount");
   return {static_cast<Topology>(type), count, first};
 }
 
 size_t index_bytes(D3DFORMAT format) {
-  if (format != D3DFMT_INDEX16 && format != D3DFMT_INDEX32) refuse(rule::kBadFormat, name_of(format));
+  if (format != D3DFMT_INDEX16 && format != D3DFMT_INDEX32) refuse(reason::kBadFormat, name_of(format));
   return format == D3DFMT_INDEX16 ? 2 : 4;
 }
 
@@ -26,8 +27,8 @@ std::span<const uint8_t> after(std::span<const uint8_t> bytes, uint64_t skipped)
 }
 
 std::span<const uint8_t> callers_memory(const void* data, uint64_t count, uint64_t each) {
-  require(data != nullptr, rule::kNullArgument);
-  require(each > 0 && count <= PTRDIFF_MAX / each, rule::kBadArgument, count, " items of ", each, " bytes");
+  require(data != nullptr, reason::kNullArgument);
+  require(each > 0 && count <= PTRDIFF_MAX / each, reason::kBadArgument, count, " items of ", each, " bytes");
   return {static_cast<const uint8_t*>(data), static_cast<size_t>(count * each)};
 }
 
@@ -52,7 +53,7 @@ void require_inside_streams(const VertexOrder& order, std::span<const DrawTransl
     const auto& [data, stride, frequency] = sources[i];
     if (data.empty() || frequency & D3DSTREAMSOURCE_INSTANCEDATA) continue;
     require(lowest >= 0 && std::min<int64_t>(highest, INT32_MAX) * stride + uses[i].end <= std::ssize(data),
-            rule::kPastBuffer, "vertices ", lowest, " to ", highest, " of stream ", uses[i].stream);
+            reason::kPastBuffer, "vertices ", lowest, " to ", highest, " of stream ", uses[i].stream);
   }
 }
 
@@ -70,7 +71,7 @@ void Device::translate(const VertexDeclaration& layout, Topology topology,
   if (const uint32_t changes = parent_.lod_changes; std::exchange(lod_changes_seen_, changes) != changes)
     state_.touch(Changes::kPipeline);
   const auto palette = palettes_.find(current_palette_);
-  translator_.update(state_.current(), state_.take_changes(), scene_,
+  translator_.update(state_.current(), state_.take_changes(), bindings_,
                      {.declaration = &layout,
                       .is_points = topology == Topology::Points,
                       .skips_vertex_shader = processed.empty() && lacks_software_for_shader(layout),
@@ -87,15 +88,15 @@ StreamSource Device::bound_stream(size_t index) const {
 }
 
 void Device::draw(VertexOrder order, const std::optional<StreamSource>& own, const char* method) {
-  if (!scene_.targets[0] || order.primitives == 0) return;  // a failed Reset leaves no target
+  if (!bindings_.targets[0] || order.primitives == 0) return;  // a failed Reset leaves no target
   const State& state = state_.current();
-  require(static_cast<bool>(state.declaration), rule::kNoVertices, "no FVF or declaration is set");
+  require(static_cast<bool>(state.declaration), reason::kNoVertices, "no FVF or declaration is set");
   require(!lacks_software_for_shader(*state.declaration.get()) || std::exchange(has_refused_shader_, true),
-          rule::kNeedsSoftware);
+          reason::kNeedsSoftware);
   if (creation_.DeviceType == D3DDEVTYPE_NULLREF) return;
   if (order.index_bytes) {
     const uint64_t indexed = primitives_in(order.topology, order.indices.size() / order.index_bytes);
-    if (!tolerate(order.primitives <= indexed, rule::kPastBuffer, "indices for ", indexed, " primitives"))
+    if (!tolerate(order.primitives <= indexed, reason::kPastBuffer, "indices for ", indexed, " primitives"))
       order.primitives = static_cast<uint32_t>(indexed);
   }
 
@@ -106,8 +107,8 @@ void Device::draw(VertexOrder order, const std::optional<StreamSource>& own, con
   const D3DVERTEXELEMENT9* const position = state.declaration->position();
   const bool is_placed =
       position ? !source_of(position->Stream).data.empty() : static_cast<bool>(state.vertex.object);
-  if (!tolerate(is_placed, rule::kNoVertices, "no position") || order.primitives == 0) return;
-  if (position && !own && scene_.open && engine_.driver().profile.forgives_mistakes) {
+  if (!tolerate(is_placed, reason::kNoVertices, "no position") || order.primitives == 0) return;
+  if (position && !own && bindings_.in_scene && engine_.support().profile.forgives_mistakes) {
     const Pin<VertexBuffer>& buffer = state.streams[position->Stream].buffer;
     if (buffer && buffer != drawn_from_[position->Stream]) drawn_from_[position->Stream] = buffer;
   }
@@ -116,13 +117,13 @@ void Device::draw(VertexOrder order, const std::optional<StreamSource>& own, con
   std::array<StreamSource, kStreams> sources;
   std::ranges::transform(translator_.streams(), sources.begin(), source_of,
                          &DrawTranslator::StreamUse::stream);
-  if (!engine_.driver().profile.forgives_mistakes)
+  if (!engine_.support().profile.forgives_mistakes)
     require_inside_streams(order, translator_.streams(), sources);
   const DrawCall call = translator_.call(state, order, sources, software_vertices_);
-  require(uint64_t{order.primitives} * call.order.instances <= kMostInstancedPrimitives, rule::kBadArgument,
+  require(uint64_t{order.primitives} * call.order.instances <= kMostInstancedPrimitives, reason::kBadArgument,
           call.order.instances, " instances");
   soft9::draw(engine_, translator_.draw_setup(), call);
-  if (!translator_.ignored().empty()) record_refusal(method, rule::kDrawIgnores, translator_.ignored());
+  if (!translator_.ignored().empty()) record_refusal(method, reason::kDrawIgnores, translator_.ignored());
 }
 
 void Device::unbind_for_own_vertices(bool indices_too) {
@@ -139,9 +140,9 @@ HRESULT Device::DrawPrimitive(D3DPRIMITIVETYPE type, UINT start_vertex, UINT cou
 HRESULT Device::DrawIndexedPrimitive(D3DPRIMITIVETYPE type, INT base_vertex, UINT /*lowest_index*/,
                                      UINT vertex_count, UINT start_index, UINT count) noexcept {
   return call([&] {
-    if (vertex_count == 0 && engine_.driver().profile.forgives_mistakes) return;
+    if (vertex_count == 0 && engine_.support().profile.forgives_mistakes) return;
     const Pin<IndexBuffer>& indices = state_.current().indices;
-    require(static_cast<bool>(indices), rule::kNoVertices, "no indices are set");
+    require(static_cast<bool>(indices), reason::kNoVertices, "no indices are set");
     VertexOrder order = order_of(type, count, base_vertex);
     order.index_bytes = index_bytes(indices->desc().Format);
     order.indices = after(indices->bytes(), uint64_t{start_index} * order.index_bytes);
@@ -179,12 +180,12 @@ HRESULT Device::ProcessVertices(UINT first, UINT first_written, UINT count, IDir
   return call([&] {
     const State& state = state_.current();
     const VertexBuffer& dst = required(own<VertexBuffer>(parent_, buffer));
-    require(state.declaration && scene_.targets[0], rule::kNoVertices, "no FVF or declaration is set");
+    require(state.declaration && bindings_.targets[0], reason::kNoVertices, "no FVF or declaration is set");
     const Pin<VertexDeclaration> layout = declaration
                                               ? Pin(own<VertexDeclaration>(parent_, declaration))
                                               : make_child<VertexDeclaration>(parent_, dst.desc().FVF);
     const VertexWriter writer(*layout.get(), state, !(flags & D3DPV_DONOTCOPYDATA));
-    require((uint64_t{first_written} + count) * writer.stride() <= dst.bytes().size(), rule::kPastBuffer,
+    require((uint64_t{first_written} + count) * writer.stride() <= dst.bytes().size(), reason::kPastBuffer,
             count, " vertices from ", first_written);
     if (count == 0) return;
 
@@ -193,7 +194,7 @@ HRESULT Device::ProcessVertices(UINT first, UINT first_written, UINT count, IDir
     std::ranges::transform(translator_.streams(), sources.begin(),
                            [&](const auto& use) { return bound_stream(use.stream); });
     const VertexOrder order{Topology::Points, count, first};
-    if (!engine_.driver().profile.forgives_mistakes)
+    if (!engine_.support().profile.forgives_mistakes)
       require_inside_streams(order, translator_.streams(), sources);
     const DrawSetup& processing = translator_.draw_setup();
     uint8_t* to = &dst.bytes()[first_written * writer.stride()];
@@ -207,15 +208,15 @@ HRESULT Device::ProcessVertices(UINT first, UINT first_written, UINT count, IDir
 
 HRESULT Device::ValidateDevice(DWORD* passes) noexcept {
   return call([&] {
-    require(!engine_.lost, rule::kDeviceLost);
+    require(!engine_.lost, reason::kDeviceLost);
     // Programs ask before they have chosen a layout, too.
     const Pin<VertexDeclaration>& bound = state_.current().declaration;
     const Pin<VertexDeclaration> layout = bound ? bound : make_child<VertexDeclaration>(parent_, D3DFVF_XYZ);
-    require(!lacks_software_for_shader(*layout.get()), rule::kNeedsSoftware);
+    require(!lacks_software_for_shader(*layout.get()), reason::kNeedsSoftware);
     state_.touch(Changes::kPipeline);
     translate(*layout.get(), Topology::Triangles);
-    if (!tolerate(translator_.ignored().empty(), rule::kDrawIgnores, translator_.ignored()))
-      record_refusal("ValidateDevice", rule::kDrawIgnores, translator_.ignored());
+    if (!tolerate(translator_.ignored().empty(), reason::kDrawIgnores, translator_.ignored()))
+      record_refusal("ValidateDevice", reason::kDrawIgnores, translator_.ignored());
     required(passes) = 1;
   });
 }

@@ -8,11 +8,11 @@ namespace {
 constexpr DWORD kExUsages = D3DUSAGE_RESTRICTED_CONTENT | D3DUSAGE_RESTRICT_SHARED_RESOURCE_DRIVER |
                             D3DUSAGE_RESTRICT_SHARED_RESOURCE | D3DUSAGE_NONSECURE;
 
-void check_ex_usage(DWORD usage) { require((usage & ~kExUsages) == 0, rule::kBadUsage, usage); }
+void check_ex_usage(DWORD usage) { require((usage & ~kExUsages) == 0, reason::kBadUsage, usage); }
 
 Description describe_texture(Shape shape, Size size, UINT levels, DWORD usage, D3DFORMAT format,
                              D3DPOOL pool) {
-  require(!(usage & D3DUSAGE_WRITEONLY), rule::kBadUsage, "WRITEONLY");
+  require(!(usage & D3DUSAGE_WRITEONLY), reason::kBadUsage, "WRITEONLY");
   return {.shape = shape,
           .format = &known_format(format),
           .size = size,
@@ -23,10 +23,10 @@ Description describe_texture(Shape shape, Size size, UINT levels, DWORD usage, D
 
 std::unique_ptr<Resource> make_resource(Engine& engine, const Description& description, HANDLE* shared) {
   if (!shared) return engine.allocator().create(description);
-  require(engine.driver().extended, rule::kBadSharing, "only a Direct3D 9Ex device can");
+  require(engine.support().extended, reason::kBadSharing, "only a Direct3D 9Ex device can");
   if (description.pool == Pool::SystemMemory)
     return wrap_memory(engine, description, static_cast<uint8_t*>(*shared));
-  require(description.pool == Pool::Default, rule::kBadSharing, "in this pool");
+  require(description.pool == Pool::Default, reason::kBadSharing, "in this pool");
   if (*shared) return open_shared(engine, description, ShareHandle{reinterpret_cast<uintptr_t>(*shared)});
   std::unique_ptr<Resource> resource = engine.allocator().create(description);
   *shared = reinterpret_cast<HANDLE>(share(*resource));
@@ -36,7 +36,7 @@ std::unique_ptr<Resource> make_resource(Engine& engine, const Description& descr
 IDirect3DSurface9* make_surface(Parent& parent, Description description, DWORD usage,
                                 Multisampling multisampling, HANDLE* shared) {
   description.usage = to_usage(usage);
-  multisampling.check(parent.engine.driver().profile);
+  multisampling.check(parent.engine.support().profile);
   description.samples = multisampling.samples();
   std::unique_ptr<Resource> resource = make_resource(parent.engine, description, shared);
   return referenced(new SurfaceObject(parent, std::move(resource), usage, multisampling));
@@ -148,7 +148,7 @@ HRESULT Device::CreateVertexBuffer(UINT length, DWORD usage, DWORD fvf, D3DPOOL 
                                    IDirect3DVertexBuffer9** out, HANDLE* shared) noexcept {
   return call([&] {
     cleared(out);
-    require(!shared, rule::kBadSharing, "a buffer");
+    require(!shared, reason::kBadSharing, "a buffer");
     *out = referenced(
         new VertexBuffer(parent_, {D3DFMT_VERTEXDATA, D3DRTYPE_VERTEXBUFFER, usage, pool, length, fvf}));
   });
@@ -158,8 +158,8 @@ HRESULT Device::CreateIndexBuffer(UINT length, DWORD usage, D3DFORMAT format, D3
                                   IDirect3DIndexBuffer9** out, HANDLE* shared) noexcept {
   return call([&] {
     cleared(out);
-    require(!shared, rule::kBadSharing, "a buffer");
-    if (format != D3DFMT_INDEX16 && format != D3DFMT_INDEX32) refuse(rule::kBadFormat, name_of(format));
+    require(!shared, reason::kBadSharing, "a buffer");
+    if (format != D3DFMT_INDEX16 && format != D3DFMT_INDEX32) refuse(reason::kBadFormat, name_of(format));
     *out = referenced(new IndexBuffer(parent_, {format, D3DRTYPE_INDEXBUFFER, usage, pool, length}));
   });
 }

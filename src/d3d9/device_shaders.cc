@@ -25,15 +25,15 @@ int Device::shader_model(Kind kind) const {
 }
 
 void Device::check_constants(Kind kind, ConstantType type, UINT first, UINT count, const void* values) const {
-  require(shader_model(kind) > 0, rule::kNoShaders);
+  require(shader_model(kind) > 0, reason::kNoShaders);
   const bool software = kind == Kind::Vertex && may_process_in_software();
   uint64_t limit = software ? shader::kSoftwareFlowConstants : shader::kFlowConstants;
   if (type == ConstantType::Float && kind == Kind::Pixel) limit = shader::kPixelConstants;
   if (type == ConstantType::Float && kind == Kind::Vertex)
     limit = software ? shader::kSoftwareVertexConstants : shader::kHardwareVertexConstants;
-  require(uint64_t{first} + count <= limit, rule::kBadArgument, count, " constants from ", first, ", of ",
+  require(uint64_t{first} + count <= limit, reason::kBadArgument, count, " constants from ", first, ", of ",
           limit);
-  require(values || count == 0, rule::kNullArgument);
+  require(values || count == 0, reason::kNullArgument);
 }
 
 template <ConstantType kType>
@@ -152,7 +152,7 @@ HRESULT Device::GetPixelShaderConstantB(UINT first, BOOL* values, UINT count) no
 HRESULT Device::SetSoftwareVertexProcessing(BOOL software) noexcept {
   return call([&] {
     const bool may_switch = creation_.BehaviorFlags & D3DCREATE_MIXED_VERTEXPROCESSING;
-    require(may_switch || (software != FALSE) == software_vertices_, rule::kBadArgument,
+    require(may_switch || (software != FALSE) == software_vertices_, reason::kBadArgument,
             "the device is not a mixed one");
     software_vertices_ = software != FALSE;
     has_refused_shader_ = false;

@@ -8,7 +8,7 @@ namespace {
 template <class Read>
 Answer read_light(const State& state, DWORD index, const Read& read) {
   const auto found = state.lights.find(index);
-  if (found == state.lights.end()) return no(rule::kBadArgument, "light ", index);
+  if (found == state.lights.end()) return no(reason::kBadArgument, "light ", index);
   read(found->second);
   return D3D_OK;
 }
@@ -23,25 +23,25 @@ void give(const Pin<T>& bound, Interface** out) {
 
 // A stage past the last means the last.
 std::optional<size_t> Device::stage_state_slot(DWORD stage, DWORD type) const {
-  if (!tolerate(stage < kStages, rule::kBadArgument, "stage ", stage)) stage = kStages - 1;
-  if (!tolerate(type < kStageStates, rule::kBadArgument, "stage state ", type)) return std::nullopt;
+  if (!tolerate(stage < kStages, reason::kBadArgument, "stage ", stage)) stage = kStages - 1;
+  if (!tolerate(type < kStageStates, reason::kBadArgument, "stage state ", type)) return std::nullopt;
   return stage * kStageStates + type;
 }
 
 std::optional<size_t> Device::sampler_state_slot(DWORD sampler, DWORD type) const {
   const std::optional<size_t> slot = sampler_slot(sampler);
-  if (!tolerate(slot.has_value(), rule::kBadArgument, "sampler ", sampler) ||
-      !tolerate(type < kFetch4, rule::kBadArgument, "sampler state ", type))
+  if (!tolerate(slot.has_value(), reason::kBadArgument, "sampler ", sampler) ||
+      !tolerate(type < kFetch4, reason::kBadArgument, "sampler state ", type))
     return std::nullopt;
   return slot.value_or(0) * kSamplerStates + type;
 }
 
 size_t Device::clip_plane_slot(DWORD index) const {
-  return tolerate(index < kClipPlanes, rule::kBadArgument, "clip plane ", index) ? index : kClipPlanes - 1;
+  return tolerate(index < kClipPlanes, reason::kBadArgument, "clip plane ", index) ? index : kClipPlanes - 1;
 }
 
 bool Device::has_stream(UINT index) const {
-  return tolerate(index < kStreams, rule::kBadArgument, "stream ", index);
+  return tolerate(index < kStreams, reason::kBadArgument, "stream ", index);
 }
 
 void Device::set_render_state(size_t slot, DWORD value) {
@@ -55,10 +55,10 @@ void Device::obey_point_size(DWORD value) {
     set_render_state(kAmdAlphaToCoverage, value == vendors_switch("A2M1"));
   } else if (value == kResolveDepth) {
     const Pin<TextureObject>& texture = state_.current().textures[0];
-    if (state_.is_recording() || !scene_.depth_stencil || !texture ||
+    if (state_.is_recording() || !bindings_.depth_stencil || !texture ||
         !texture->resource().description().format->is_depth())
       return;
-    resolve_depth(engine_, scene_.depth_stencil->surface(), texture->resource().surface());
+    resolve_depth(engine_, bindings_.depth_stencil->surface(), texture->resource().surface());
   } else if (value != vendors_switch("INST")) {
     set_render_state(kTruePointSize, value);
   }
@@ -67,7 +67,7 @@ void Device::obey_point_size(DWORD value) {
 HRESULT Device::SetRenderState(D3DRENDERSTATETYPE type, DWORD value) noexcept {
   return call([&] {
     const auto slot = static_cast<DWORD>(type);
-    if (!tolerate(slot < kTruePointSize, rule::kBadArgument, "render state ", slot)) return;
+    if (!tolerate(slot < kTruePointSize, reason::kBadArgument, "render state ", slot)) return;
     if (type == D3DRS_POINTSIZE) obey_point_size(value);
     set_render_state(slot, value);
   });
@@ -76,7 +76,7 @@ HRESULT Device::SetRenderState(D3DRENDERSTATETYPE type, DWORD value) noexcept {
 HRESULT Device::GetRenderState(D3DRENDERSTATETYPE type, DWORD* out) noexcept {
   return call([&] {
     const auto slot = static_cast<DWORD>(type);
-    const bool exists = tolerate(slot < kTruePointSize, rule::kBadArgument, "render state ", slot);
+    const bool exists = tolerate(slot < kTruePointSize, reason::kBadArgument, "render state ", slot);
     required(out) = exists ? state_.current().render[slot] : 0;
   });
 }
@@ -120,9 +120,9 @@ HRESULT Device::GetSamplerState(DWORD sampler, D3DSAMPLERSTATETYPE type, DWORD* 
 HRESULT Device::SetTexture(DWORD sampler, IDirect3DBaseTexture9* texture) noexcept {
   return call([&] {
     const std::optional<size_t> slot = sampler_slot(sampler);
-    tolerate(slot.has_value(), rule::kBadArgument, "sampler ", sampler);
+    tolerate(slot.has_value(), reason::kBadArgument, "sampler ", sampler);
     TextureObject* const object = TextureObject::from(parent_, texture);
-    require(!object || object->resource().description().pool != Pool::Scratch, rule::kBadPool, "SCRATCH");
+    require(!object || object->resource().description().pool != Pool::Scratch, reason::kBadPool, "SCRATCH");
     if (slot)
       state_.set(
           Part::Texture, *slot, Pin(object), [&](State & s) -> auto& { return s.textures[*slot]; });
@@ -133,7 +133,7 @@ HRESULT Device::GetTexture(DWORD sampler, IDirect3DBaseTexture9** out) noexcept 
   return call([&] {
     cleared(out);
     const std::optional<size_t> slot = sampler_slot(sampler);
-    tolerate(slot.has_value(), rule::kBadArgument, "sampler ", sampler);
+    tolerate(slot.has_value(), reason::kBadArgument, "sampler ", sampler);
     if (slot && state_.current().textures[*slot])
       *out = referenced(state_.current().textures[*slot].get())->as<IDirect3DBaseTexture9>();
   });
@@ -142,7 +142,7 @@ HRESULT Device::GetTexture(DWORD sampler, IDirect3DBaseTexture9** out) noexcept 
 HRESULT Device::SetTransform(D3DTRANSFORMSTATETYPE type, const D3DMATRIX* matrix) noexcept {
   return call([&] {
     const std::optional<size_t> slot = transform_slot(type);
-    tolerate(slot.has_value(), rule::kBadArgument, "transform ", static_cast<DWORD>(type));
+    tolerate(slot.has_value(), reason::kBadArgument, "transform ", static_cast<DWORD>(type));
     const D3DMATRIX& value = required(matrix);
     if (slot) state_.target_for(Part::Transform, *slot).transforms[*slot] = value;
   });
@@ -151,7 +151,7 @@ HRESULT Device::SetTransform(D3DTRANSFORMSTATETYPE type, const D3DMATRIX* matrix
 HRESULT Device::GetTransform(D3DTRANSFORMSTATETYPE type, D3DMATRIX* out) noexcept {
   return call([&] {
     const std::optional<size_t> slot = transform_slot(type);
-    tolerate(slot.has_value(), rule::kBadArgument, "transform ", static_cast<DWORD>(type));
+    tolerate(slot.has_value(), reason::kBadArgument, "transform ", static_cast<DWORD>(type));
     required(out) = slot ? state_.current().transforms[*slot] : kIdentity;
   });
 }
@@ -160,7 +160,7 @@ HRESULT Device::GetTransform(D3DTRANSFORMSTATETYPE type, D3DMATRIX* out) noexcep
 HRESULT Device::MultiplyTransform(D3DTRANSFORMSTATETYPE type, const D3DMATRIX* matrix) noexcept {
   return call([&] {
     const std::optional<size_t> slot = transform_slot(type);
-    tolerate(slot.has_value(), rule::kBadArgument, "transform ", static_cast<DWORD>(type));
+    tolerate(slot.has_value(), reason::kBadArgument, "transform ", static_cast<DWORD>(type));
     if (!slot) return;
     D3DMATRIX& current = state_.edit(Changes::of(Part::Transform, *slot)).transforms[*slot];
     current = product(required(matrix), current);
@@ -253,7 +253,7 @@ HRESULT Device::SetStreamSourceFreq(UINT stream, UINT frequency) noexcept {
   return call([&] {
     const bool per_instance = frequency & D3DSTREAMSOURCE_INSTANCEDATA;
     require(frequency != 0 && !(per_instance && (stream == 0 || frequency & D3DSTREAMSOURCE_INDEXEDDATA)),
-            rule::kBadArgument, "frequency ", frequency);
+            reason::kBadArgument, "frequency ", frequency);
     if (has_stream(stream)) state_.target_for(Part::Frequency, stream).frequencies[stream] = frequency;
   });
 }
@@ -318,7 +318,7 @@ HRESULT Device::EndStateBlock(IDirect3DStateBlock9** out) noexcept {
 HRESULT Device::SetPaletteEntries(UINT index, const PALETTEENTRY* entries) noexcept {
   return call([&] {
     const PALETTEENTRY* const from = &required(entries);
-    require(index <= UINT16_MAX, rule::kBadArgument, "palette ", index);
+    require(index <= UINT16_MAX, reason::kBadArgument, "palette ", index);
     std::transform(from, from + 256, palettes_[index].begin(), [](const PALETTEENTRY& e) {
       return D3DCOLOR_ARGB(DWORD{e.peFlags}, e.peRed, e.peGreen, e.peBlue);
     });
@@ -328,7 +328,7 @@ HRESULT Device::SetPaletteEntries(UINT index, const PALETTEENTRY* entries) noexc
 
 HRESULT Device::GetPaletteEntries(UINT index, PALETTEENTRY* out) noexcept {
   return call([&]() -> Answer {
-    if (!palettes_.contains(index)) return no(rule::kBadArgument, "palette ", index);
+    if (!palettes_.contains(index)) return no(reason::kBadArgument, "palette ", index);
     std::transform(palettes_[index].begin(), palettes_[index].begin() + 256, &required(out),
                    [](uint32_t argb) {
                      const auto [blue, green, red, alpha] = std::bit_cast<std::array<BYTE, 4>>(argb);
@@ -340,7 +340,7 @@ HRESULT Device::GetPaletteEntries(UINT index, PALETTEENTRY* out) noexcept {
 
 HRESULT Device::SetCurrentTexturePalette(UINT index) noexcept {
   return call([&] {
-    tolerate(palettes_.contains(index), rule::kBadArgument, "palette ", index);
+    tolerate(palettes_.contains(index), reason::kBadArgument, "palette ", index);
     current_palette_ = index;
     state_.touch(Changes::kPipeline);
   });

@@ -8,10 +8,10 @@ namespace soft9::d3d9 {
 namespace {
 
 Answer offers(UINT adapter, D3DDEVTYPE type = D3DDEVTYPE_HAL) {
-  if (adapter != D3DADAPTER_DEFAULT) return no(rule::kBadAdapter, adapter);
+  if (adapter != D3DADAPTER_DEFAULT) return no(reason::kBadAdapter, adapter);
   if (type < D3DDEVTYPE_HAL || type > D3DDEVTYPE_NULLREF)
-    return no(rule::kBadArgument, "device type ", static_cast<DWORD>(type));
-  return type == D3DDEVTYPE_SW ? no(rule::kBadDeviceType) : Answer();
+    return no(reason::kBadArgument, "device type ", static_cast<DWORD>(type));
+  return type == D3DDEVTYPE_SW ? no(reason::kBadDeviceType) : Answer();
 }
 
 // A question about an adapter or a type of device, which programs also ask of those that are not there.
@@ -20,7 +20,7 @@ HRESULT ask(UINT adapter, D3DDEVTYPE type, const Body& body, const char* method 
   return guarded(
       [&]() -> Answer {
         const Answer offered = offers(adapter, type);
-        return offered.rule ? offered : body();
+        return offered.why ? offered : body();
       },
       method);
 }
@@ -70,13 +70,13 @@ void set_programs_float_precision([[maybe_unused]] DWORD behaviour) {
 class Direct3D final : public Shell<IDirect3D9Ex, Root> {
  public:
   explicit Direct3D(bool extended)
-      : settings_(current_settings()), driver_{profile_of(settings_.profile), extended} {
+      : settings_(current_settings()), support_{profile_of(settings_.profile), extended} {
     answer_to(IID_IDirect3D9);
     if (extended) answer_to(__uuidof(IDirect3D9Ex));
   }
 
   HRESULT WINAPI RegisterSoftwareDevice(void* /*initialize*/) noexcept override {
-    return report(__func__, rule::kUnsupported);
+    return report(__func__, reason::kUnsupported);
   }
 
   UINT WINAPI GetAdapterCount() noexcept override { return 1; }
@@ -121,7 +121,7 @@ class Direct3D final : public Shell<IDirect3D9Ex, Root> {
     return ask(adapter, D3DDEVTYPE_HAL, [&] {
       D3DDISPLAYMODE mode{};
       Answer found = mode_at(required(filter), index, mode);
-      if (found.rule) return found;
+      if (found.why) return found;
       required(out).Size = sizeof *out;
       write_mode_ex(mode, out, nullptr);
       return found;
@@ -145,7 +145,7 @@ class Direct3D final : public Shell<IDirect3D9Ex, Root> {
 
   HRESULT WINAPI GetDeviceCaps(UINT adapter, D3DDEVTYPE type, D3DCAPS9* out) noexcept override {
     return ask(adapter, type, [&]() -> Answer {
-      required(out) = device_caps(driver_, type, settings_.shader_model);
+      required(out) = device_caps(support_, type, settings_.shader_model);
       return D3D_OK;
     });
   }
@@ -163,18 +163,18 @@ class Direct3D final : public Shell<IDirect3D9Ex, Root> {
   HRESULT WINAPI CheckDeviceFormat(UINT adapter, D3DDEVTYPE type, D3DFORMAT display, DWORD usage,
                                    D3DRESOURCETYPE resource, D3DFORMAT id) noexcept override {
     return ask(adapter, type, [&]() -> Answer {
-      if (display == D3DFMT_UNKNOWN) return no(rule::kBadArgument, "an UNKNOWN adapter format");
+      if (display == D3DFMT_UNKNOWN) return no(reason::kBadArgument, "an UNKNOWN adapter format");
       if (resource < D3DRTYPE_SURFACE || resource > D3DRTYPE_CUBETEXTURE)
-        return no(rule::kBadArgument, "resource type ", static_cast<DWORD>(resource));
+        return no(reason::kBadArgument, "resource type ", static_cast<DWORD>(resource));
       const Format* const format = find_format(id);
       if (!displays(display) || (usage & D3DUSAGE_QUERY_VERTEXTEXTURE && settings_.shader_model < 3))
         return answer(false);
       if (!format) return answer(resource == D3DRTYPE_SURFACE && is_vendors_feature(id));
 
       const Shape shape = shape_of(resource);
-      if (shape != Shape::Surface && format->is_palette() && !driver_.profile.advertises_palettes)
+      if (shape != Shape::Surface && format->is_palette() && !support_.profile.advertises_palettes)
         return answer(false);
-      if (!driver_.offers(*format, shape, to_usage(usage)) || !passes_queries(*format, resource, usage))
+      if (!support_.offers(*format, shape, to_usage(usage)) || !passes_queries(*format, resource, usage))
         return answer(false);
       if (!(usage & D3DUSAGE_AUTOGENMIPMAP)) return D3D_OK;
       if (shape != Shape::Texture) return answer(false);
@@ -186,10 +186,10 @@ class Direct3D final : public Shell<IDirect3D9Ex, Root> {
                                             D3DMULTISAMPLE_TYPE samples, DWORD* qualities) noexcept override {
     return ask(adapter, type, [&]() -> Answer {
       if (id == D3DFMT_UNKNOWN || static_cast<DWORD>(samples) > D3DMULTISAMPLE_16_SAMPLES)
-        return no(rule::kBadArgument);
+        return no(reason::kBadArgument);
       const Format* const format = find_format(id);
       const bool possible =
-          samples == D3DMULTISAMPLE_NONE || (format && driver_.offers_multisampling(*format));
+          samples == D3DMULTISAMPLE_NONE || (format && support_.offers_multisampling(*format));
       const DWORD offered = possible ? Multisampling{samples}.qualities() : 0;
       if (qualities) *qualities = std::max<DWORD>(offered, 1);
       return answer(offered > 0);
@@ -203,10 +203,11 @@ class Direct3D final : public Shell<IDirect3D9Ex, Root> {
       const Format* const depth = find_format(depth_id);
       // Programs pass their back buffer's format for the display's, which has no part in the answer.
       const bool takes_display =
-          displays(driver_.profile.forgives_mistakes ? without_alpha(display) : display);
-      return answer(
-          takes_display && target && driver_.offers(*target, Shape::Surface, {.render_target = true}) &&
-          depth && depth_id != D3DFMT_D32 && driver_.offers(*depth, Shape::Surface, {.depth_stencil = true}));
+          displays(support_.profile.forgives_mistakes ? without_alpha(display) : display);
+      return answer(takes_display && target &&
+                    support_.offers(*target, Shape::Surface, {.render_target = true}) && depth &&
+                    depth_id != D3DFMT_D32 &&
+                    support_.offers(*depth, Shape::Surface, {.depth_stencil = true}));
     });
   }
 
@@ -215,7 +216,7 @@ class Direct3D final : public Shell<IDirect3D9Ex, Root> {
     return ask(adapter, type, [&]() -> Answer {
       const Format* const from = find_format(from_id);
       const Format* const to = find_format(to_id);
-      return answer(from_id == to_id || (from && to && driver_.converts(*from, *to)));
+      return answer(from_id == to_id || (from && to && support_.converts(*from, *to)));
     });
   }
 
@@ -232,7 +233,7 @@ class Direct3D final : public Shell<IDirect3D9Ex, Root> {
 
  private:
   [[nodiscard]] std::vector<DisplayMode> modes_for(const D3DDISPLAYMODEFILTER& filter) const {
-    if (filter.Format == D3DFMT_X1R5G5B5 && !driver_.profile.forgives_mistakes)
+    if (filter.Format == D3DFMT_X1R5G5B5 && !support_.profile.forgives_mistakes)
       return {};  // Windows lists none
     if (!displays(filter.Format) || filter.ScanLineOrdering == D3DSCANLINEORDERING_INTERLACED) return {};
     return display_modes();
@@ -248,7 +249,7 @@ class Direct3D final : public Shell<IDirect3D9Ex, Root> {
 
   Answer mode_at(const D3DDISPLAYMODEFILTER& filter, UINT index, D3DDISPLAYMODE& out) const {
     const std::vector<DisplayMode> modes = modes_for(filter);
-    if (index >= modes.size()) return no(rule::kBadArgument, "mode ", index, " of ", modes.size());
+    if (index >= modes.size()) return no(reason::kBadArgument, "mode ", index, " of ", modes.size());
     out = to_d3d(modes[index], filter.Format);
     return D3D_OK;
   }
@@ -263,7 +264,7 @@ class Direct3D final : public Shell<IDirect3D9Ex, Root> {
       D3DPRESENT_PARAMETERS& wanted = required(parameters);
       insist(offers(creation.AdapterOrdinal, creation.DeviceType));
       *out =
-          new Device(*this, settings_, driver_.extended, creation, Presentation(wanted, creation, driver_));
+          new Device(*this, settings_, support_.extended, creation, Presentation(wanted, creation, support_));
     };
     const HRESULT result = guarded(create, method);
     if (SUCCEEDED(result)) set_programs_float_precision(creation.BehaviorFlags);
@@ -271,7 +272,7 @@ class Direct3D final : public Shell<IDirect3D9Ex, Root> {
   }
 
   Settings settings_;
-  Driver driver_;
+  FormatSupport support_;
 };
 
 }  // namespace

@@ -55,22 +55,23 @@ std::span<const Float4> table_of(const shader::Shader& code, std::span<const Flo
 
 }  // namespace
 
-void DrawTranslator::update(const State& state, uint8_t changes, const Scene& scene, const Request& request) {
+void DrawTranslator::update(const State& state, uint8_t changes, const TargetBindings& bindings,
+                            const Request& request) {
   stale_ |= changes;
   if (request.is_points != last_.is_points || request.skips_vertex_shader != last_.skips_vertex_shader ||
       !request.processed.empty() || !last_.processed.empty())
     stale_ |= Changes::kPipeline;
   last_ = request;
-  if (stale_ & Changes::kPipeline) translate(state, scene, request);
+  if (stale_ & Changes::kPipeline) translate(state, bindings, request);
   update_fixed_values(state);
 }
 
-void DrawTranslator::translate(const State& state, const Scene& scene, const Request& request) {
+void DrawTranslator::translate(const State& state, const TargetBindings& bindings, const Request& request) {
   const auto& r = state.render;
   ignored_ = {};
   note_ignored(ignored_, r[D3DRS_ENABLEADAPTIVETESSELLATION], "tessellation");
   note_ignored(ignored_, r[D3DRS_ZENABLE] == D3DZB_USEW, "the w-buffer");
-  const int samples = attach(scene);
+  const int samples = attach(bindings);
 
   key_.vertex =
       bound_shader(state.vertex, !request.skips_vertex_shader && !request.declaration->is_pretransformed());
@@ -89,7 +90,7 @@ void DrawTranslator::translate(const State& state, const Scene& scene, const Req
   draw_.program = cache_.find(key_);
   const LinkedProgram& program = *draw_.program;
   if (&program != earlier) stale_ |= Changes::kTransforms;  // only those that a program reads are kept
-  require(program.fits_machine(), rule::kUnsupported, "a shader that needs more than ", shader::kMostSlots,
+  require(program.fits_machine(), reason::kUnsupported, "a shader that needs more than ", shader::kMostSlots,
           " values at once");
 
   draw_.counts.assign(request.counts.begin(), request.counts.end());
@@ -116,21 +117,23 @@ void DrawTranslator::translate(const State& state, const Scene& scene, const Req
 }
 
 // Gives the number of samples. A NULL target is as good as none.
-int DrawTranslator::attach(const Scene& scene) {
+int DrawTranslator::attach(const TargetBindings& bindings) {
   draw_.attachments = {};
-  if (scene.depth_stencil)
-    draw_.attachments[DrawSetup::kDepthStencil].surface = &scene.depth_stencil->surface();
+  if (bindings.depth_stencil)
+    draw_.attachments[DrawSetup::kDepthStencil].surface = &bindings.depth_stencil->surface();
   std::optional<int> samples;
   for (size_t i = 0; i < shader::kTargets; ++i) {
-    if (!scene.targets[i] || scene.targets[i]->surface().format().use == Use::NullTarget) continue;
-    const Surface& target = scene.targets[i]->surface();
+    if (!bindings.targets[i] || bindings.targets[i]->surface().format().use == Use::NullTarget) continue;
+    const Surface& target = bindings.targets[i]->surface();
     if (!samples) samples = target.description().samples;
     note_ignored(ignored_, target.description().samples != samples,
                  "a render target with another sample count than the first");
     if (target.description().samples == samples) draw_.attachments[i].surface = &target;
   }
-  return samples.value_or(
-      (scene.depth_stencil ? scene.depth_stencil : scene.targets[0])->surface().description().samples);
+  return samples.value_or((bindings.depth_stencil ? bindings.depth_stencil : bindings.targets[0])
+                              ->surface()
+                              .description()
+                              .samples);
 }
 
 void DrawTranslator::add_depth_test(const State& state, int samples) {

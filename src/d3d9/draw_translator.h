@@ -16,7 +16,7 @@ struct StreamSource {
 
 class DrawTranslator {
  public:
-  // What matters besides the state and the scene. A change of what it points to must be given as one of
+  // What matters besides the state and the bindings. A change of what it points to must be given as one of
   // state.
   struct Request {
     const VertexDeclaration* declaration = nullptr;
@@ -34,8 +34,8 @@ class DrawTranslator {
 
   explicit DrawTranslator(DrawRoutes routes) : routes_(routes) {}
 
-  // The scene has a target.
-  void update(const State& state, uint8_t changes, const Scene& scene, const Request& request);
+  // A target is bound.
+  void update(const State& state, uint8_t changes, const TargetBindings& bindings, const Request& request);
 
   [[nodiscard]] const DrawSetup& draw_setup() const { return draw_; }
   [[nodiscard]] const Text& ignored() const { return ignored_; }
@@ -45,8 +45,8 @@ class DrawTranslator {
   DrawCall call(const State& state, VertexOrder order, std::span<const StreamSource> sources, bool software);
 
  private:
-  void translate(const State& state, const Scene& scene, const Request& request);
-  int attach(const Scene& scene);
+  void translate(const State& state, const TargetBindings& bindings, const Request& request);
+  int attach(const TargetBindings& bindings);
   void add_depth_test(const State& state, int samples);
   void add_raster_state(const State& state, int samples);
   void add_projection(const State& state);

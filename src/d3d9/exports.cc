@@ -54,7 +54,7 @@ void __cdecl DebugSetMute() {}
 int __cdecl DebugSetLevel() { return 0; }
 
 IUnknown* WINAPI Direct3DShaderValidatorCreate9() {
-  report(__func__, rule::kNoShaders, {}, Severity::Probe);
+  report(__func__, reason::kNoShaders, {}, Severity::Probe);
   return nullptr;
 }
 

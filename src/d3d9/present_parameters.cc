@@ -7,7 +7,7 @@ namespace soft9::d3d9 {
 namespace {
 
 void require_valid(bool condition, std::string_view field, DWORD value) {
-  require(condition, rule::kBadPresentParameters, field, " ", value);
+  require(condition, reason::kBadPresentParameters, field, " ", value);
 }
 
 void check_swapping(const D3DPRESENT_PARAMETERS& p, bool extended) {
@@ -32,10 +32,10 @@ void check_swapping(const D3DPRESENT_PARAMETERS& p, bool extended) {
 void check_full_screen(const D3DPRESENT_PARAMETERS& p) {
   const Size size = to_size(p.BackBufferWidth, p.BackBufferHeight);
   const UINT hertz = p.FullScreen_RefreshRateInHz;
-  require(find_mode(display_modes(), {size, static_cast<int>(hertz)}).has_value(), rule::kNotADisplayMode,
+  require(find_mode(display_modes(), {size, static_cast<int>(hertz)}).has_value(), reason::kNotADisplayMode,
           size, " at ", hertz, " Hz");
   const Format& format = known_format(p.BackBufferFormat);
-  require(is_back_buffer_format(format), rule::kBadPresentParameters, "BackBufferFormat ", format.name);
+  require(is_back_buffer_format(format), reason::kBadPresentParameters, "BackBufferFormat ", format.name);
 }
 
 void fill_in_windowed(D3DPRESENT_PARAMETERS& p) {
@@ -53,12 +53,12 @@ void check_mode_ex(const D3DPRESENT_PARAMETERS& parameters, const D3DDISPLAYMODE
   const bool fits = mode ? !parameters.Windowed && mode->Width == parameters.BackBufferWidth &&
                                mode->Height == parameters.BackBufferHeight
                          : parameters.Windowed != FALSE;
-  require(fits, rule::kBadPresentParameters, "the display mode");
+  require(fits, reason::kBadPresentParameters, "the display mode");
 }
 
 std::unique_ptr<Window> open_known_window(HWND handle) {
   std::unique_ptr<Window> window = open_window(to_handle(handle));
-  require(window != nullptr, rule::kNoWindowSystem);
+  require(window != nullptr, reason::kNoWindowSystem);
   return window;
 }
 
@@ -68,7 +68,7 @@ D3DFORMAT without_alpha(D3DFORMAT format) {
 }
 
 Presentation::Presentation(D3DPRESENT_PARAMETERS& wanted, const D3DDEVICE_CREATION_PARAMETERS& creation,
-                           const Driver& driver)
+                           const FormatSupport& support)
     : parameters(wanted) {
   if (creation.DeviceType == D3DDEVTYPE_NULLREF) {
     parameters = {.BackBufferWidth = 1,
@@ -81,7 +81,7 @@ Presentation::Presentation(D3DPRESENT_PARAMETERS& wanted, const D3DDEVICE_CREATI
                   .AutoDepthStencilFormat = D3DFMT_D24S8};
     return;
   }
-  check_swapping(parameters, driver.extended);
+  check_swapping(parameters, support.extended);
   if (!parameters.hDeviceWindow) parameters.hDeviceWindow = creation.hFocusWindow;
   parameters.BackBufferCount = std::max(parameters.BackBufferCount, 1U);
   if (parameters.Windowed) {
@@ -89,9 +89,9 @@ Presentation::Presentation(D3DPRESENT_PARAMETERS& wanted, const D3DDEVICE_CREATI
   } else {
     check_full_screen(parameters);
   }
-  multisampling().check(driver.profile);
-  driver.check(back_buffer());
-  if (parameters.EnableAutoDepthStencil) driver.check(automatic_depth());
+  multisampling().check(support.profile);
+  support.check(back_buffer());
+  if (parameters.EnableAutoDepthStencil) support.check(automatic_depth());
 
   const HWND callers_window = wanted.hDeviceWindow;
   wanted = parameters;

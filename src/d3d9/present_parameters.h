@@ -2,7 +2,7 @@
 
 #include "d3d9/translate.h"
 #include "platform/full_screen.h"
-#include "runtime/driver.h"
+#include "runtime/format_support.h"
 
 namespace soft9::d3d9 {
 
@@ -11,7 +11,7 @@ struct Presentation {
   // Writes the size, format and count that it settles on back to `wanted`. A NULLREF device takes any
   // parameters, and has one pixel and no window.
   Presentation(D3DPRESENT_PARAMETERS& wanted, const D3DDEVICE_CREATION_PARAMETERS& creation,
-               const Driver& driver);
+               const FormatSupport& support);
 
   [[nodiscard]] Multisampling multisampling() const {
     return {parameters.MultiSampleType, parameters.MultiSampleQuality};

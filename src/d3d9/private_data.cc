@@ -11,11 +11,12 @@ size_t PrivateData::index_of(REFGUID guid) const {
 
 // An old entry dies last: releasing its object may call back into this resource.
 void PrivateData::set(REFGUID guid, const void* data, DWORD size, DWORD flags) {
-  require(data != nullptr, rule::kNullArgument);
+  require(data != nullptr, reason::kNullArgument);
   Entry entry{guid};
   const auto* bytes = static_cast<const BYTE*>(data);
   if (flags & D3DSPD_IUNKNOWN) {
-    require(size == sizeof data, rule::kBadArgument, "an interface's size is that of a pointer, not ", size);
+    require(size == sizeof data, reason::kBadArgument, "an interface's size is that of a pointer, not ",
+            size);
     entry.object.reset(static_cast<IUnknown*>(const_cast<void*>(data)));
     entry.object->AddRef();
     bytes = reinterpret_cast<const BYTE*>(&data);
@@ -28,11 +29,12 @@ void PrivateData::set(REFGUID guid, const void* data, DWORD size, DWORD flags) {
 
 Answer PrivateData::get(REFGUID guid, void* data, DWORD* size) const {
   const size_t index = index_of(guid);
-  if (index == entries_.size()) return no(rule::kNothingThere);
+  if (index == entries_.size()) return no(reason::kNothingThere);
   const Entry& entry = entries_[index];
   const DWORD room = std::exchange(required(size), static_cast<DWORD>(entry.bytes.size()));
   if (!data) return D3D_OK;
-  if (room < entry.bytes.size()) return no(rule::kBufferTooSmall, room, " of ", entry.bytes.size(), " bytes");
+  if (room < entry.bytes.size())
+    return no(reason::kBufferTooSmall, room, " of ", entry.bytes.size(), " bytes");
   std::ranges::copy(entry.bytes, static_cast<BYTE*>(data));
   if (entry.object) entry.object->AddRef();
   return D3D_OK;
@@ -40,7 +42,7 @@ Answer PrivateData::get(REFGUID guid, void* data, DWORD* size) const {
 
 Answer PrivateData::erase(REFGUID guid) {
   const size_t index = index_of(guid);
-  if (index == entries_.size()) return no(rule::kNothingThere);
+  if (index == entries_.size()) return no(reason::kNothingThere);
   std::swap(entries_[index], entries_.back());
   const Entry old = std::move(entries_.back());
   entries_.pop_back();

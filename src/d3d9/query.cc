@@ -30,8 +30,8 @@ class Query final : public ChildShell<IDirect3DQuery9> {
   HRESULT WINAPI Issue(DWORD flags) noexcept override {
     return call([&] {
       const bool has_beginning = type_ == D3DQUERYTYPE_OCCLUSION || type_ == D3DQUERYTYPE_TIMESTAMPDISJOINT;
-      parent().engine.driver().tolerate(flags == D3DISSUE_END || has_beginning, rule::kBadArgument,
-                                        "the query has only an end");
+      parent().engine.support().tolerate(flags == D3DISSUE_END || has_beginning, reason::kBadArgument,
+                                         "the query has only an end");
       if (flags & D3DISSUE_BEGIN && has_beginning) begin();
       if (flags & D3DISSUE_END) end();
     });
@@ -40,10 +40,10 @@ class Query final : public ChildShell<IDirect3DQuery9> {
   HRESULT WINAPI GetData(void* data, DWORD size, DWORD flags) noexcept override {
     return call([&] {
       Engine& engine = parent().engine;
-      engine.driver().tolerate(data || size == 0, rule::kNullArgument);
+      engine.support().tolerate(data || size == 0, reason::kNullArgument);
       if (is_running_) return S_FALSE;
       if (flags & D3DGETDATA_FLUSH) {
-        require(!engine.lost || engine.driver().extended, rule::kDeviceLost);
+        require(!engine.lost || engine.support().extended, reason::kDeviceLost);
         // The caller is one of the threads, and has nothing better to do than ask again.
         queue().help_until(fence(), Clock::now() + std::chrono::milliseconds(2));
       }

@@ -19,7 +19,7 @@ const char* soft9_version() { return SOFT9_VERSION; }
 HRESULT soft9_set_setting(const char* name, const char* value) {
   return guarded([&] {
     const auto text = value ? std::optional<std::string_view>(value) : std::nullopt;
-    require(override_setting(&required(name), text), rule::kBadArgument, name, "=", text.value_or(""));
+    require(override_setting(&required(name), text), reason::kBadArgument, name, "=", text.value_or(""));
     apply_log_settings();
   });
 }
@@ -27,9 +27,9 @@ HRESULT soft9_set_setting(const char* name, const char* value) {
 HRESULT soft9_get_setting(const char* name, char* value, size_t size) {
   return guarded([&] {
     const std::optional<std::string> text = describe_setting(&required(name));
-    if (!text) refuse(rule::kBadArgument, name);
+    if (!text) refuse(reason::kBadArgument, name);
     const size_t bytes = text->size() + 1;
-    require(bytes <= size, rule::kBufferTooSmall);
+    require(bytes <= size, reason::kBufferTooSmall);
     std::copy_n(text->c_str(), bytes, &required(value));
   });
 }
@@ -66,7 +66,7 @@ HRESULT soft9_set_present_callback(IDirect3DSwapChain9* swap_chain, soft9_presen
 HRESULT soft9_get_dc_pixels(HDC dc, soft9_dc_pixels* pixels) {
   return guarded([&] {
     const std::optional<Image> image = image_of_dc(DcHandle{reinterpret_cast<uintptr_t>(dc)});
-    if (!image) refuse(rule::kWrongDc);
+    if (!image) refuse(reason::kWrongDc);
     required(pixels) = {image->data, static_cast<int>(image->pitch), image->size.width, image->size.height,
                         to_d3d(*image->format)};
   });
@@ -74,9 +74,9 @@ HRESULT soft9_get_dc_pixels(HDC dc, soft9_dc_pixels* pixels) {
 
 HRESULT soft9_on_dc_release(HDC dc, void (*hook)(HDC dc, void* context), void* context) {
   return guarded([&] {
-    require(hook != nullptr, rule::kNullArgument);
+    require(hook != nullptr, reason::kNullArgument);
     require(on_dc_release(DcHandle{reinterpret_cast<uintptr_t>(dc)}, [=] { hook(dc, context); }),
-            rule::kWrongDc);
+            reason::kWrongDc);
   });
 }
 #endif

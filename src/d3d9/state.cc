@@ -172,7 +172,7 @@ Selection::Selection(D3DSTATEBLOCKTYPE type) {
     for (SelectedConstants& constants : constants_) constants.all = true;
     return;
   }
-  require(type == D3DSBT_PIXELSTATE || type == D3DSBT_VERTEXSTATE, rule::kBadArgument, "type ",
+  require(type == D3DSBT_PIXELSTATE || type == D3DSBT_VERTEXSTATE, reason::kBadArgument, "type ",
           static_cast<DWORD>(type));
   const bool vertex = type == D3DSBT_VERTEXSTATE;
   for (size_t i = 0; i < kRenderStates; ++i)

@@ -9,14 +9,14 @@ class LiveState::Block final : public ChildShell<IDirect3DStateBlock9> {
 
   HRESULT WINAPI Capture() noexcept override {
     return call([&] {
-      require(!live_.recording_, rule::kRecording);
+      require(!live_.recording_, reason::kRecording);
       selection.copy(live_.current(), state, state);
     });
   }
 
   HRESULT WINAPI Apply() noexcept override {
     return call([&] {
-      require(!live_.recording_, rule::kRecording);
+      require(!live_.recording_, reason::kRecording);
       selection.copy(state, live_.edit(), state);
     });
   }
@@ -46,19 +46,19 @@ State& LiveState::record_constants(shader::Kind kind, ConstantType type, size_t 
 }
 
 IDirect3DStateBlock9* LiveState::create_block(Parent& parent, D3DSTATEBLOCKTYPE type) {
-  require(!recording_, rule::kRecording);
+  require(!recording_, reason::kRecording);
   const auto block = make_child<Block>(parent, *this, Selection(type));
   block->selection.copy(current_, block->state, current_);
   return referenced(block.get());
 }
 
 void LiveState::begin_recording(Parent& parent) {
-  require(!recording_, rule::kRecording);
+  require(!recording_, reason::kRecording);
   recording_ = make_child<Block>(parent, *this, Selection());
 }
 
 IDirect3DStateBlock9* LiveState::end_recording() {
-  require(static_cast<bool>(recording_), rule::kNotRecording);
+  require(static_cast<bool>(recording_), reason::kNotRecording);
   return referenced(std::exchange(recording_, {}).get());
 }
 

@@ -29,7 +29,7 @@ Answer SurfaceObject::lock_area(D3DLOCKED_RECT* out, const RECT* rect, DWORD fla
   D3DLOCKED_RECT& locked = required(out);
   if (surface_.description().pool == Pool::Default) locked = {};
   const std::optional<Locked> pixels = lock(parent().engine, surface_, to_box(rect), to_lock_flags(flags));
-  if (!pixels) return no(rule::kStillDrawing);
+  if (!pixels) return no(reason::kStillDrawing);
   locked = {static_cast<INT>(pixels->pitch), pixels->data};
   return D3D_OK;
 }
@@ -37,8 +37,9 @@ Answer SurfaceObject::lock_area(D3DLOCKED_RECT* out, const RECT* rect, DWORD fla
 HRESULT SurfaceObject::GetContainer(REFIID iid, void** out) noexcept {
   return call([&]() -> Answer {
     if (SUCCEEDED(container_->query(iid, &cleared(out)))) return D3D_OK;
-    return no(parent().engine.driver().profile.container_gives_no_interface ? rule::kContainerLacksInterface
-                                                                            : rule::kContainerInvalid);
+    return no(parent().engine.support().profile.container_gives_no_interface
+                  ? reason::kContainerLacksInterface
+                  : reason::kContainerInvalid);
   });
 }
 

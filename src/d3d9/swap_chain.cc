@@ -18,9 +18,10 @@ std::vector<Rect> rects_of(const RGNDATA& region) {
 
 }  // namespace
 
-SwapChain::SwapChain(Parent& parent, const Scene& scene, const Presentation& presentation, bool implicit)
-    : ChildShell(parent, !implicit), scene_(scene), presentation_(presentation) {
-  if (parent.engine.driver().extended) answer_to(__uuidof(IDirect3DSwapChain9Ex));
+SwapChain::SwapChain(Parent& parent, const TargetBindings& bindings, const Presentation& presentation,
+                     bool implicit)
+    : ChildShell(parent, !implicit), bindings_(bindings), presentation_(presentation) {
+  if (parent.engine.support().extended) answer_to(__uuidof(IDirect3DSwapChain9Ex));
   configure(presentation);
   follow_refresh_rate();
 }
@@ -32,8 +33,8 @@ void SwapChain::configure(const Presentation& presentation) {
 
   std::vector<Pin<SurfaceObject>> buffers;
   for (UINT i = 0; i < p.BackBufferCount; ++i)
-    buffers.push_back(make_child<SurfaceObject>(parent(), engine.allocator().create(description), D3DUSAGE_RENDERTARGET,
-                                                presentation.multisampling()));
+    buffers.push_back(make_child<SurfaceObject>(parent(), engine.allocator().create(description),
+                                                D3DUSAGE_RENDERTARGET, presentation.multisampling()));
   const bool flips = p.SwapEffect == D3DSWAPEFFECT_FLIP || p.SwapEffect == D3DSWAPEFFECT_FLIPEX;
   SharedStorage front = flips ? engine.allocator().create(description)->storage : nullptr;
   std::shared_ptr<Window> window;
@@ -66,7 +67,8 @@ void SwapChain::drop_buffers() {
 }
 
 Answer SwapChain::give_back_buffer(UINT index, IDirect3DSurface9*& out) const {
-  if (index >= buffers_.size()) return no(rule::kBadArgument, "back buffer ", index, " of ", buffers_.size());
+  if (index >= buffers_.size())
+    return no(reason::kBadArgument, "back buffer ", index, " of ", buffers_.size());
   out = referenced(buffers_[index].get());
   return D3D_OK;
 }
@@ -74,16 +76,16 @@ Answer SwapChain::give_back_buffer(UINT index, IDirect3DSurface9*& out) const {
 void SwapChain::check_buffers() const {
   const bool rotates = buffers_.size() > 1 || flipped_front_;
   for (const auto& buffer : buffers_) {
-    require(!buffer->surface().resource->has_dc, rule::kDcOutstanding);
-    require(!rotates || !buffer->surface().locked, rule::kLocked, "its memory would go to another buffer");
+    require(!buffer->surface().resource->has_dc, reason::kDcOutstanding);
+    require(!rotates || !buffer->surface().locked, reason::kLocked, "its memory would go to another buffer");
   }
-  require(!scene_.open || scene_.targets[0].get() != buffers_[0].get(), rule::kInsideScene);
+  require(!bindings_.in_scene || bindings_.targets[0].get() != buffers_[0].get(), reason::kInsideScene);
 }
 
 Answer SwapChain::present(const RECT* src_rect, const RECT* dst_rect, HWND window_override,
                           const RGNDATA* dirty, DWORD flags) {
   Engine& engine = parent().engine;
-  if (engine.lost) return engine.driver().extended ? Answer(S_PRESENT_OCCLUDED) : no(rule::kDeviceLost);
+  if (engine.lost) return engine.support().extended ? Answer(S_PRESENT_OCCLUDED) : no(reason::kDeviceLost);
   check_buffers();
   const std::vector<Rect> dirty_rects = dirty ? rects_of(*dirty) : std::vector<Rect>();
   PresentRequest request{to_rect(src_rect), to_rect(dst_rect), dirty_rects};
@@ -94,7 +96,7 @@ Answer SwapChain::present(const RECT* src_rect, const RECT* dst_rect, HWND windo
 
   const int interval = flags & kForceImmediate ? 0 : presentation_.interval();
   const bool early = interval > 0 && clock_.due(interval) > clock_.latest();
-  if (early && (flags & D3DPRESENT_DONOTWAIT)) return no(rule::kStillDrawing);
+  if (early && (flags & D3DPRESENT_DONOTWAIT)) return no(reason::kStillDrawing);
 
   if (!presentation_.parameters.Windowed && gamma != identity_ramp()) request.gamma = &gamma;
 
@@ -172,10 +174,10 @@ void SwapChain::read_front_buffer(IDirect3DSurface9* dst) {
   Engine& engine = parent().engine;
   const Surface& surface = surface_of(parent(), dst);
   const Pool pool = surface.description().pool;
-  require(pool == Pool::SystemMemory || pool == Pool::Scratch, rule::kNotSystemPool);
-  require(surface.format() == kA8R8G8B8, rule::kBadFormat, surface.format().name, " is not A8R8G8B8");
+  require(pool == Pool::SystemMemory || pool == Pool::Scratch, reason::kNotSystemPool);
+  require(surface.format() == kA8R8G8B8, reason::kBadFormat, surface.format().name, " is not A8R8G8B8");
   require_unlocked(surface, "");
-  require(!engine.lost, rule::kDeviceLost);
+  require(!engine.lost, reason::kDeviceLost);
 
   presenter_->read_front_buffer(surface);
   note_written(surface, surface.bounds());

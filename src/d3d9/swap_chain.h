@@ -10,15 +10,15 @@
 namespace soft9::d3d9 {
 
 // What Present must know of the rest of the device.
-struct Scene {
-  bool open = false;
+struct TargetBindings {
+  bool in_scene = false;
   std::array<Pin<SurfaceObject>, 4> targets;
   Pin<SurfaceObject> depth_stencil;
 };
 
 class SwapChain final : public ChildShell<IDirect3DSwapChain9Ex> {
  public:
-  SwapChain(Parent& parent, const Scene& scene, const Presentation& presentation, bool implicit);
+  SwapChain(Parent& parent, const TargetBindings& bindings, const Presentation& presentation, bool implicit);
   ~SwapChain() override { drop_buffers(); }
 
   // Nothing changes if this fails.
@@ -62,7 +62,7 @@ class SwapChain final : public ChildShell<IDirect3DSwapChain9Ex> {
   void sleep_until_refresh(RefreshClock::Refresh refresh);
   void rotate_buffers();
 
-  const Scene& scene_;
+  const TargetBindings& bindings_;
   Presentation presentation_;
   std::vector<Pin<SurfaceObject>> buffers_;
   SharedStorage flipped_front_;  // for the FLIP effects, the buffer that was shown last

@@ -33,7 +33,7 @@ class TextureShell : public ResourceShell<Interface, kType, TextureObject> {
 
   HRESULT WINAPI SetAutoGenFilterType(D3DTEXTUREFILTERTYPE filter) noexcept override {
     return this->call([&] {
-      require(filter != D3DTEXF_NONE, rule::kBadArgument, "the filter NONE");
+      require(filter != D3DTEXF_NONE, reason::kBadArgument, "the filter NONE");
       filter_ = filter;
       this->resource().mip_filter = filter == D3DTEXF_POINT ? Filter::Point : Filter::Linear;
       dirty_if_automatic();
@@ -57,9 +57,9 @@ class TextureShell : public ResourceShell<Interface, kType, TextureObject> {
   template <class Body>
   [[nodiscard]] Answer with_level(DWORD face, UINT index, const Body& body) const {
     const Description& description = this->resource().description();
-    if (std::cmp_greater_equal(face, description.faces())) return no(rule::kBadArgument, "face ", face);
+    if (std::cmp_greater_equal(face, description.faces())) return no(reason::kBadArgument, "face ", face);
     if (std::cmp_greater_equal(index, description.levels))
-      return no(rule::kBadArgument, "level ", index, " of ", description.levels);
+      return no(reason::kBadArgument, "level ", index, " of ", description.levels);
     Level& level = *levels_[face * description.levels + index];
     if constexpr (std::is_void_v<decltype(body(level))>) {
       body(level);

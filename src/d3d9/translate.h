@@ -52,12 +52,12 @@ inline Text name_of(D3DFORMAT format) {
 
 inline const Format& known_format(D3DFORMAT format) {
   const Format* const found = find_format(format);
-  if (!found) refuse(rule::kBadFormat, name_of(format));
+  if (!found) refuse(reason::kBadFormat, name_of(format));
   return *found;
 }
 
 inline Pool to_pool(D3DPOOL pool) {
-  require(static_cast<DWORD>(pool) <= D3DPOOL_SCRATCH, rule::kBadPool, static_cast<DWORD>(pool));
+  require(static_cast<DWORD>(pool) <= D3DPOOL_SCRATCH, reason::kBadPool, static_cast<DWORD>(pool));
   return static_cast<Pool>(pool);
 }
 
@@ -80,7 +80,7 @@ struct Multisampling {
 
   void check(const Profile& profile) const {
     require(quality < qualities() || (type == D3DMULTISAMPLE_NONE && profile.forgives_mistakes),
-            rule::kBadMultisample, "type ", static_cast<DWORD>(type), ", quality ", quality);
+            reason::kBadMultisample, "type ", static_cast<DWORD>(type), ", quality ", quality);
   }
 
   [[nodiscard]] int samples() const {
@@ -97,7 +97,7 @@ inline D3DDISPLAYMODE to_d3d(const DisplayMode& mode, D3DFORMAT format) {
 
 // The outputs of the several Get...DisplayModeEx methods, both optional.
 inline void write_mode_ex(const D3DDISPLAYMODE& mode, D3DDISPLAYMODEEX* out, D3DDISPLAYROTATION* rotation) {
-  require(!out || out->Size == sizeof *out, rule::kBadArgument, "the structure's Size");
+  require(!out || out->Size == sizeof *out, reason::kBadArgument, "the structure's Size");
   if (out)
     *out = {sizeof *out,      mode.Width,  mode.Height,
             mode.RefreshRate, mode.Format, D3DSCANLINEORDERING_PROGRESSIVE};

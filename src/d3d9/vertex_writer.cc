@@ -51,16 +51,16 @@ bool is_computed(const State& state, const D3DVERTEXELEMENT9& output) {
 VertexWriter::VertexWriter(const VertexDeclaration& layout, const State& state, bool copies)
     : with_fog_(state.render[D3DRS_FOGENABLE] != FALSE) {
   for (const D3DVERTEXELEMENT9& e : layout.elements()) {
-    require(e.Stream == 0 && e.Usage <= D3DDECLUSAGE_SAMPLE && e.UsageIndex < 16, rule::kBadDeclaration,
+    require(e.Stream == 0 && e.Usage <= D3DDECLUSAGE_SAMPLE && e.UsageIndex < 16, reason::kBadDeclaration,
             "an output's stream or usage");
-    require(e.Type <= D3DDECLTYPE_UBYTE4 || e.Type == D3DDECLTYPE_UBYTE4N, rule::kUnsupported,
+    require(e.Type <= D3DDECLTYPE_UBYTE4 || e.Type == D3DDECLTYPE_UBYTE4N, reason::kUnsupported,
             "an output of type ", e.Type);
     stride_ = std::max<size_t>(stride_, e.Offset + bytes_of(e));
     if (!copies && !is_computed(state, e)) continue;
     elements_.push_back(e);
     semantics_.emplace_back(static_cast<shader::Usage>(e.Usage), e.UsageIndex);
   }
-  require(stride_ > 0, rule::kNoVertices, "the output has no elements");
+  require(stride_ > 0, reason::kNoVertices, "the output has no elements");
   semantics_.emplace_back(shader::Usage::Fog);
 }
 

@@ -27,14 +27,14 @@ class VolumeObject final : public PrivateDataShell<IDirect3DVolume9> {
   Answer lock_area(D3DLOCKED_BOX* out, const D3DBOX* box, DWORD flags) {
     required(out) = {};
     const std::optional<Locked> texels = lock(parent().engine, level_, to_box(box), to_lock_flags(flags));
-    if (!texels) return no(rule::kStillDrawing);
+    if (!texels) return no(reason::kStillDrawing);
     *out = {static_cast<INT>(texels->pitch), static_cast<INT>(texels->slice_pitch), texels->data};
     return D3D_OK;
   }
 
   HRESULT WINAPI GetContainer(REFIID iid, void** out) noexcept override {
     return call([&] {
-      return SUCCEEDED(texture_.query(iid, &cleared(out))) ? Answer() : no(rule::kContainerLacksInterface);
+      return SUCCEEDED(texture_.query(iid, &cleared(out))) ? Answer() : no(reason::kContainerLacksInterface);
     });
   }
   HRESULT WINAPI GetDesc(D3DVOLUME_DESC* out) noexcept override {

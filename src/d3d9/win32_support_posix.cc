@@ -51,7 +51,7 @@ HRESULT soft9_get_client_size(HWND window, SIZE* size) {
   return d3d9::guarded([&]() -> d3d9::Answer {
     const std::optional<Size> measured =
         window ? measure_window(d3d9::to_handle(window)) : current_mode().size;
-    if (!measured) return d3d9::no(rule::kNoWindowSystem);
+    if (!measured) return d3d9::no(reason::kNoWindowSystem);
     required(size) = {measured->width, measured->height};
     return D3D_OK;
   });

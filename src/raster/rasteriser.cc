@@ -217,7 +217,8 @@ void Rasteriser::line(const VertexHead& from, const VertexHead& to, const Vertex
   Corners corners{between(original, start, shares[0], made_[0]), between(original, end, shares[1], made_[1])};
   if (start.at == end.at) ++corners[1].at.x;
   corners[2] = corners[0];
-  (setup.is_steep ? corners[2].at.x : corners[2].at.y) += kSubpixels;
+  corners[2].at = {start.at.x + (setup.is_steep ? kSubpixels : 0),
+                   start.at.y + (setup.is_steep ? 0 : kSubpixels)};
   set_up(corners, winding(corners[0].at, corners[1].at, corners[2].at), Lifetime::Passing);
   cover(coverage);
 }

@@ -7,8 +7,8 @@ namespace {
 void require_inside(const Box& box, const Surface& surface) {
   require_inside(box.rect, surface.size);
   const auto [front, back] = box.slices;
-  require(front < back, rule::kRectEmpty, "slices ", front, " to ", back);
-  require(front >= 0 && back <= surface.slices, rule::kRectOutside, "slices ", front, " to ", back, " of ",
+  require(front < back, reason::kRectEmpty, "slices ", front, " to ", back);
+  require(front >= 0 && back <= surface.slices, reason::kRectOutside, "slices ", front, " to ", back, " of ",
           surface.slices);
 }
 
@@ -19,17 +19,17 @@ std::optional<Locked> lock(Engine& engine, Surface& surface, const std::optional
   const Description& description = surface.description();
   const Format& format = surface.format();
   const bool hides_depth =
-      format.is_depth() && format.use != Use::LockableDepth && !engine.driver().profile.forgives_mistakes;
-  require(description.lockable() && !hides_depth, rule::kNotLockable);
+      format.is_depth() && format.use != Use::LockableDepth && !engine.support().profile.forgives_mistakes;
+  require(description.lockable() && !hides_depth, reason::kNotLockable);
   require_unlocked(surface, "");
   const Box part = box.value_or(Box::of(surface));
   const Rect& area = part.rect;
   require_inside(part, surface);
   if (description.pool == Pool::Default)
-    engine.driver().tolerate(!flags.discard || !flags.read_only, rule::kLockFlags);
+    engine.support().tolerate(!flags.discard || !flags.read_only, reason::kLockFlags);
   if (description.pool == Pool::Default || description.shape == Shape::Volume) {
-    require(!area.empty(), rule::kRectEmpty, area);
-    require(format.family == Family::Ati || on_grid(format, area, surface.size), rule::kRectOffGrid, area);
+    require(!area.empty(), reason::kRectEmpty, area);
+    require(format.family == Family::Ati || on_grid(format, area, surface.size), reason::kRectOffGrid, area);
   }
 
   if (flags.do_not_wait && engine.queue_for(*resource.storage).uses(*resource.storage)) return std::nullopt;
@@ -48,23 +48,23 @@ std::optional<Locked> lock(Engine& engine, Surface& surface, const std::optional
 }
 
 void unlock(Surface& surface, bool through_texture) {
-  require(surface.description().lockable(), rule::kNotLockable);
+  require(surface.description().lockable(), reason::kNotLockable);
   if (surface.locked) {
     surface.locked = false;
     --surface.resource->locks;
     return;
   }
   require(through_texture || surface.description().shape == Shape::Texture || surface.resource->has_dc,
-          rule::kNotLocked);
+          reason::kNotLocked);
 }
 
 DcHandle acquire_dc(Engine& engine, Surface& surface) {
   Resource& resource = *surface.resource;
-  require(engine.driver().offers_dc(surface.format()), rule::kDcFormat, surface.format().name);
-  require(surface.description().pool != Pool::Scratch, rule::kDcScratch);
-  require(surface.description().lockable(), rule::kNotLockable);
-  require(!resource.has_dc, rule::kDcOutstanding);
-  require(resource.locks == 0, rule::kLocked, "or another level or face of its texture");
+  require(engine.support().offers_dc(surface.format()), reason::kDcFormat, surface.format().name);
+  require(surface.description().pool != Pool::Scratch, reason::kDcScratch);
+  require(surface.description().lockable(), reason::kNotLockable);
+  require(!resource.has_dc, reason::kDcOutstanding);
+  require(resource.locks == 0, reason::kLocked, "or another level or face of its texture");
 
   engine.finish(*resource.storage);
   surface.dc = open_device_context(surface.image());
@@ -75,7 +75,7 @@ DcHandle acquire_dc(Engine& engine, Surface& surface) {
 }
 
 void release_dc(Surface& surface, DcHandle handle) {
-  require(surface.dc && surface.dc->handle() == handle, rule::kWrongDc);
+  require(surface.dc && surface.dc->handle() == handle, reason::kWrongDc);
   surface.dc.reset();
   surface.resource->has_dc = false;
   --surface.resource->locks;
@@ -84,7 +84,7 @@ void release_dc(Surface& surface, DcHandle handle) {
 void add_dirty_box(Resource& texture, int face, const std::optional<Box>& box) {
   const Box part = box.value_or(Box::of(texture.surface()));
   require_inside(part, texture.surface());
-  require(!part.rect.empty(), rule::kRectEmpty, part.rect);
+  require(!part.rect.empty(), reason::kRectEmpty, part.rect);
   texture.mark_changed(face, part.rect, part.slices);
 }
 

@@ -40,8 +40,8 @@ void release_dc(Surface& surface, DcHandle handle);
 void add_dirty_box(Resource& texture, int face, const std::optional<Box>& box);
 
 inline void require_unlocked(const Surface& surface, const char* role) {
-  require(!surface.resource->has_dc, rule::kDcOutstanding, role);
-  require(!surface.locked, rule::kLocked, role);
+  require(!surface.resource->has_dc, reason::kDcOutstanding, role);
+  require(!surface.locked, reason::kLocked, role);
 }
 
 // Only the top level has a dirty region.

@@ -7,13 +7,13 @@ namespace soft9 {
 SharedStorage Allocator::allocate(uint64_t bytes, Pool pool) {
   if (pool != Pool::Default) return std::make_shared<Storage>(bytes);
   if (bytes > video_memory_->available() && bytes <= video_memory_->budget()) reclaim_();
-  require(bytes <= video_memory_->available(), rule::kOverBudget, bytes, " bytes wanted, ",
+  require(bytes <= video_memory_->available(), reason::kOverBudget, bytes, " bytes wanted, ",
           video_memory_->available(), " left");
   return std::make_shared<Storage>(bytes, video_memory_);
 }
 
 std::unique_ptr<Resource> Allocator::create(const Description& description) {
-  driver_.check(description);
+  support_.check(description);
   auto resource = std::make_unique<Resource>(description);
   resource->storage = allocate(resource->bytes(), description.pool);
   return resource;

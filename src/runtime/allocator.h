@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "runtime/driver.h"
+#include "runtime/format_support.h"
 #include "runtime/resource.h"
 
 namespace soft9 {
@@ -24,8 +24,10 @@ struct Operand {
 class Allocator {
  public:
   // Queued work may be all that keeps some released resources alive: `reclaim` waits for it.
-  Allocator(const Driver& driver, uint64_t budget, std::function<void()> reclaim)
-      : driver_(driver), video_memory_(std::make_shared<VideoMemory>(budget)), reclaim_(std::move(reclaim)) {}
+  Allocator(const FormatSupport& support, uint64_t budget, std::function<void()> reclaim)
+      : support_(support),
+        video_memory_(std::make_shared<VideoMemory>(budget)),
+        reclaim_(std::move(reclaim)) {}
 
   [[nodiscard]] const VideoMemory& video_memory() const { return *video_memory_; }
 
@@ -37,7 +39,7 @@ class Allocator {
   void drop_staging() { staging_.reset(); }
 
  private:
-  const Driver& driver_;
+  const FormatSupport& support_;
   std::shared_ptr<VideoMemory> video_memory_;
   std::function<void()> reclaim_;
   SharedStorage staging_;

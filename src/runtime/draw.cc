@@ -52,7 +52,7 @@ void log_draw(const DrawCall& call, uint32_t routes, Clock::duration time) {
 }  // namespace
 
 SampledTexture bind_texture(Resource& texture, const DrawSetup& state, Sampler& sampler, bool by_vertices) {
-  require(texture.bytes() < UINT32_MAX - PixelMemory::kSlack, rule::kUnsupported, "sampling a texture of ",
+  require(texture.bytes() < UINT32_MAX - PixelMemory::kSlack, reason::kUnsupported, "sampling a texture of ",
           texture.bytes(), " bytes");
   const bool is_readable = texture.storage->has_slack() && !is_attached(texture, sampler.levels, state);
   Resource& texels = is_readable ? texture : snapshot_of(texture);

@@ -27,9 +27,9 @@ void log_blit(const Blit& blit, Clock::duration time) {
 }  // namespace
 
 Engine::Engine(const Settings& settings, bool extended)
-    : driver_{profile_of(settings.profile), extended},
+    : support_{profile_of(settings.profile), extended},
       matrix_(settings.yuv),
-      allocator_(driver_, uint64_t{1 << 20} * settings.memory_mb, [this] { queue().finish_all(); }),
+      allocator_(support_, uint64_t{1 << 20} * settings.memory_mb, [this] { queue().finish_all(); }),
       blitter_(best_kernels(settings.simd), settings.yuv),
       recorder_(queue_, kernels().draw),
       queue_(settings.threads) {}

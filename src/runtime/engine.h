@@ -12,7 +12,7 @@ class Engine {
  public:
   Engine(const Settings& settings, bool extended);
 
-  [[nodiscard]] const Driver& driver() const { return driver_; }
+  [[nodiscard]] const FormatSupport& support() const { return support_; }
   [[nodiscard]] const Kernels& kernels() const { return blitter_.kernels(); }
   [[nodiscard]] Allocator& allocator() { return allocator_; }
   [[nodiscard]] Recorder& recorder() { return recorder_; }
@@ -47,7 +47,7 @@ class Engine {
  private:
   void fill(const Fill& command, const Operand& dst);
 
-  Driver driver_;
+  FormatSupport support_;
   YuvMatrix matrix_;
   Allocator allocator_;
   Blitter blitter_;

@@ -76,10 +76,10 @@ GammaRamp identity_ramp() {
 
 void check_present(const PresentRequest& request) {
   for (const std::optional<Rect>& rect : {request.src_rect, request.dst_rect})
-    if (rect) require(!rect->inverted(), rule::kRectInverted, *rect);
+    if (rect) require(!rect->inverted(), reason::kRectInverted, *rect);
   if (const auto& to = request.dst_rect)
     require(int64_t{to->right} - to->left <= kMaxSide && int64_t{to->bottom} - to->top <= kMaxSide,
-            rule::kBadSize, *to);
+            reason::kBadSize, *to);
 }
 
 Presenter::Presenter(Engine& engine, std::shared_ptr<Window> window, std::optional<Size> screen)

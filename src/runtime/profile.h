@@ -67,7 +67,7 @@ inline constexpr Profile kDocumented{.empty_rect_is_no_op = false,
                                      .dc_on_alpha_formats = false,
                                      .container_gives_no_interface = false,
                                      .more_lockable_depth = false,
- .forgives_mistakes = false};
+                                     .forgives_mistakes = false};
 
 inline constexpr Profile kDx9 = [] {
   Profile profile = kDocumented;

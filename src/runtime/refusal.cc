@@ -7,11 +7,11 @@ namespace {
 thread_local RefusalRecord t_last;
 }  // namespace
 
-void record_refusal(const char* method, const Rule& rule, const Text& values, Severity severity) {
-  t_last = {rule.id, Text() << method << ": " << rule.sentence};
+void record_refusal(const char* method, const Reason& why, const Text& values, Severity severity) {
+  t_last = {why.id, Text() << method << ": " << why.sentence};
   if (!values.empty()) t_last.message << " (" << values << ")";
   if (!logs(severity == Severity::Probe ? LogLevel::Calls : LogLevel::Refusals)) return;
-  const Text line = Text() << "[" << rule.id << "] " << t_last.message;
+  const Text line = Text() << "[" << why.id << "] " << t_last.message;
   if (logs(LogLevel::Calls)) {
     log_line(line);
   } else {

@@ -3,42 +3,42 @@
 #include <exception>
 
 #include "base/text.h"
-#include "runtime/rules.h"
+#include "runtime/reasons.h"
 
 namespace soft9 {
 
 // Thrown before a call has changed anything; the API's edge turns it into an HRESULT.
 struct Refusal : std::exception {
-  Refusal(const Rule& broken, const Text& offending) : rule(&broken), values(offending) {}
-  [[nodiscard]] const char* what() const noexcept override { return rule->sentence; }
+  Refusal(const Reason& broken, const Text& offending) : why(&broken), values(offending) {}
+  [[nodiscard]] const char* what() const noexcept override { return why->sentence; }
 
-  const Rule* rule;
+  const Reason* why;
   Text values;
 };
 
 template <class... Values>
-[[noreturn, gnu::cold, gnu::noinline]] void refuse(const Rule& rule, const Values&... values) {
+[[noreturn, gnu::cold, gnu::noinline]] void refuse(const Reason& why, const Values&... values) {
   Text text;
   (void)(text << ... << values);
-  throw Refusal(rule, text);
+  throw Refusal(why, text);
 }
 
-// Refuses by `rule` unless the condition holds. The values say what was wrong.
+// Refuses for this reason unless the condition holds. The values say what was wrong.
 template <class... Values>
-[[gnu::always_inline]] inline void require(bool condition, const Rule& rule, const Values&... values) {
+[[gnu::always_inline]] inline void require(bool condition, const Reason& why, const Values&... values) {
   if (!condition) [[unlikely]]
-    refuse(rule, values...);
+    refuse(why, values...);
 }
 
 template <class T>
 T& required(T* pointer) {
-  if (!pointer) refuse(rule::kNullArgument);
+  if (!pointer) refuse(reason::kNullArgument);
   return *pointer;
 }
 
 inline void require_inside(const Rect& rect, Size surface) {
-  require(!rect.inverted(), rule::kRectInverted, rect);
-  require(rect.inside(surface), rule::kRectOutside, rect, " in ", surface);
+  require(!rect.inverted(), reason::kRectInverted, rect);
+  require(rect.inside(surface), reason::kRectOutside, rect, " in ", surface);
 }
 
 struct RefusalRecord {
@@ -50,7 +50,7 @@ struct RefusalRecord {
 enum class Severity { Probe, Mistake };
 
 // Keeps the refusal as the thread's last, and logs it.
-void record_refusal(const char* method, const Rule& rule, const Text& values,
+void record_refusal(const char* method, const Reason& why, const Text& values,
                     Severity severity = Severity::Mistake);
 const RefusalRecord& last_refusal();
 void forget_refusal();

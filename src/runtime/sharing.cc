@@ -21,8 +21,8 @@ std::map<ShareHandle, Shared>& registry() {
 }
 
 bool same_layout(const Description& a, const Description& b) {
-  return a.format == b.format && a.size == b.size && a.slices == b.slices && a.faces() == b.faces() && a.levels == b.levels &&
-         a.samples == b.samples && a.usage.automatic_mips == b.usage.automatic_mips;
+  return a.format == b.format && a.size == b.size && a.slices == b.slices && a.faces() == b.faces() &&
+         a.levels == b.levels && a.samples == b.samples && a.usage.automatic_mips == b.usage.automatic_mips;
 }
 
 }  // namespace
@@ -38,21 +38,21 @@ ShareHandle share(Resource& resource) {
 
 std::unique_ptr<Resource> open_shared(const Engine& engine, const Description& description,
                                       ShareHandle handle) {
-  engine.driver().check(description);
+  engine.support().check(description);
   auto resource = std::make_unique<Resource>(description);
   const std::lock_guard lock(process_mutex(ProcessTable::SharedResources));
   const auto found = registry().find(handle);
   if (found != registry().end()) resource->storage = found->second.storage.lock();
-  require(resource->storage != nullptr, rule::kBadSharing, "no resource of this process has the handle");
-  require(same_layout(found->second.description, resource->description()), rule::kBadSharing,
+  require(resource->storage != nullptr, reason::kBadSharing, "no resource of this process has the handle");
+  require(same_layout(found->second.description, resource->description()), reason::kBadSharing,
           "it was created otherwise");
   return resource;
 }
 
 std::unique_ptr<Resource> wrap_memory(const Engine& engine, const Description& description, uint8_t* memory) {
-  engine.driver().check(description);
-  require(memory && description.shape <= Shape::Texture && description.levels == 1, rule::kBadSharing);
-  require(description.size.width % description.format->block.width == 0, rule::kBadSharing,
+  engine.support().check(description);
+  require(memory && description.shape <= Shape::Texture && description.levels == 1, reason::kBadSharing);
+  require(description.size.width % description.format->block.width == 0, reason::kBadSharing,
           "an odd width would need padding");
   auto resource = std::make_unique<Resource>(description, false);
   resource->storage = std::make_shared<Storage>(memory);

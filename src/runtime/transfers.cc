@@ -12,8 +12,8 @@ bool are_depth_twins(const Format& a, const Format& b) {
 
 // Work on a locked surface is done before the call returns, so only a device context stands in the way.
 void tolerate_lock(const Engine& engine, const Surface& surface, const char* role) {
-  require(!surface.resource->has_dc, rule::kDcOutstanding, role);
-  engine.driver().tolerate(!surface.locked, rule::kLocked, role);
+  require(!surface.resource->has_dc, reason::kDcOutstanding, role);
+  engine.support().tolerate(!surface.locked, reason::kLocked, role);
 }
 
 // A top-level rectangle on a lower level, rounded outward to whole blocks.
@@ -31,23 +31,24 @@ Rect on_level(const Rect& rect, const Surface& level) {
 
 void update_surface(Engine& engine, const Surface& src, const std::optional<Rect>& rect, const Surface& dst,
                     Point at) {
-  require(src.description().pool == Pool::SystemMemory, rule::kNotSystemPool, "source");
-  require(dst.description().pool == Pool::Default, rule::kNotDefaultPool, "destination");
-  require(dst.description().samples == 1, rule::kMultisampled, "destination");
-  if (!engine.driver().extended || !are_depth_twins(src.format(), dst.format())) {
-    require(src.format() == dst.format(), rule::kFormatsDiffer, src.format().name, " to ", dst.format().name);
-    require(!src.format().is_depth(), rule::kDepthFormat, src.format().name);
+  require(src.description().pool == Pool::SystemMemory, reason::kNotSystemPool, "source");
+  require(dst.description().pool == Pool::Default, reason::kNotDefaultPool, "destination");
+  require(dst.description().samples == 1, reason::kMultisampled, "destination");
+  if (!engine.support().extended || !are_depth_twins(src.format(), dst.format())) {
+    require(src.format() == dst.format(), reason::kFormatsDiffer, src.format().name, " to ",
+            dst.format().name);
+    require(!src.format().is_depth(), reason::kDepthFormat, src.format().name);
   }
   require_unlocked(src, "source");
   require_unlocked(dst, "destination");
 
   const Rect from = rect.value_or(src.bounds());
   require_inside(from, src.size);
-  if (!engine.driver().tolerate(!from.empty(), rule::kRectEmpty, from)) return;
+  if (!engine.support().tolerate(!from.empty(), reason::kRectEmpty, from)) return;
   require_inside({at.x, at.y, at.x, at.y}, dst.size);
   const Rect to = Rect::of(from.size(), at);
   require_inside(to, dst.size);
-  require(on_grid(src.format(), from, src.size) && on_grid(dst.format(), to, dst.size), rule::kRectOffGrid,
+  require(on_grid(src.format(), from, src.size) && on_grid(dst.format(), to, dst.size), reason::kRectOffGrid,
           from, " to ", to);
 
   Operand source(src, from);
@@ -59,15 +60,16 @@ void update_surface(Engine& engine, const Surface& src, const std::optional<Rect
 void update_texture(Engine& engine, Resource& src, Resource& dst) {
   const Description& from = src.description();
   const Description& to = dst.description();
-  require(from.pool == Pool::SystemMemory, rule::kNotSystemPool, "source");
-  require(to.pool == Pool::Default, rule::kNotDefaultPool, "destination");
-  require(from.shape == to.shape, rule::kTexturesDiffer);
-  require(!src.has_dc && !dst.has_dc, rule::kDcOutstanding);
+  require(from.pool == Pool::SystemMemory, reason::kNotSystemPool, "source");
+  require(to.pool == Pool::Default, reason::kNotDefaultPool, "destination");
+  require(from.shape == to.shape, reason::kTexturesDiffer);
+  require(!src.has_dc && !dst.has_dc, reason::kDcOutstanding);
 
   const bool converts = from.format == to.format ||
                         (from.format->is_colour() && to.format->is_rgb() && !to.format->is_luminance());
-  if (!engine.driver().tolerate(converts, rule::kNoConversion, from.format->name, " to ", to.format->name)) {
-    record_refusal("UpdateTexture", rule::kNoConversion,
+  if (!engine.support().tolerate(converts, reason::kNoConversion, from.format->name, " to ",
+                                 to.format->name)) {
+    record_refusal("UpdateTexture", reason::kNoConversion,
                    Text() << from.format->name << " to " << to.format->name);
     return;
   }
@@ -97,17 +99,17 @@ void update_texture(Engine& engine, Resource& src, Resource& dst) {
 }
 
 void read_render_target(Engine& engine, const Surface& target, const Surface& dst) {
-  require(target.description().pool == Pool::Default && !target.format().is_depth(), rule::kNotRenderTarget,
+  require(target.description().pool == Pool::Default && !target.format().is_depth(), reason::kNotRenderTarget,
           "source");
-  engine.driver().tolerate(target.description().usage.render_target, rule::kNotRenderTarget, "source");
-  require(target.description().samples == 1, rule::kMultisampled, "source");
-  require(dst.description().pool == Pool::SystemMemory, rule::kNotSystemPool, "destination");
-  require(target.format() == dst.format(), rule::kFormatsDiffer, target.format().name, " to ",
+  engine.support().tolerate(target.description().usage.render_target, reason::kNotRenderTarget, "source");
+  require(target.description().samples == 1, reason::kMultisampled, "source");
+  require(dst.description().pool == Pool::SystemMemory, reason::kNotSystemPool, "destination");
+  require(target.format() == dst.format(), reason::kFormatsDiffer, target.format().name, " to ",
           dst.format().name);
-  require(target.size == dst.size, rule::kSizesDiffer, target.size, " to ", dst.size);
+  require(target.size == dst.size, reason::kSizesDiffer, target.size, " to ", dst.size);
   tolerate_lock(engine, target, "source");
   tolerate_lock(engine, dst, "destination");
-  require(!engine.lost, rule::kDeviceLost);
+  require(!engine.lost, reason::kDeviceLost);
 
   engine.blit({target, target.bounds()}, {dst, dst.bounds()}, Filter::Point);
   engine.finish(*dst.resource->storage);
@@ -115,14 +117,14 @@ void read_render_target(Engine& engine, const Surface& target, const Surface& ds
 }
 
 void colour_fill(Engine& engine, const Surface& surface, const std::optional<Rect>& rect, uint32_t argb) {
-  require(surface.description().pool == Pool::Default, rule::kNotDefaultPool);
+  require(surface.description().pool == Pool::Default, reason::kNotDefaultPool);
   require(surface.description().kind() != SurfaceKind::Texture && !surface.format().is_depth(),
-          rule::kNotFillable);
+          reason::kNotFillable);
   tolerate_lock(engine, surface, "");
   const Rect area = rect.value_or(surface.bounds());
   require_inside(area, surface.size);
   if (area.empty()) return;
-  require(on_grid(surface.format(), area, surface.size), rule::kRectOffGrid, area);
+  require(on_grid(surface.format(), area, surface.size), reason::kRectOffGrid, area);
 
   engine.fill_colour({surface, area}, argb);
   note_written(surface, area);
@@ -134,7 +136,7 @@ void resolve_depth(Engine& engine, const Surface& depth_stencil, const Surface& 
   const bool are_alike =
       from.family == to.family && from.bytes == to.bytes && from.channels[kDepth] == to.channels[kDepth];
   if (!are_alike)
-    record_refusal("SetRenderState", rule::kNoConversion,
+    record_refusal("SetRenderState", reason::kNoConversion,
                    Text() << "RESZ from " << from.name << " to " << to.name);
   if (!are_alike || &depth_stencil == &texture) return;
   const Rect both = intersection(depth_stencil.bounds(), texture.bounds());
@@ -146,8 +148,8 @@ void resolve_depth(Engine& engine, const Surface& depth_stencil, const Surface& 
 }
 
 void check_clear(const Surface* depth_stencil, const ClearValues& values) {
-  require(!values.depth || depth_stencil, rule::kNoDepthBuffer, "depth");
-  require(!values.stencil || (depth_stencil && depth_stencil->format().has_stencil()), rule::kNoDepthBuffer,
+  require(!values.depth || depth_stencil, reason::kNoDepthBuffer, "depth");
+  require(!values.stencil || (depth_stencil && depth_stencil->format().has_stencil()), reason::kNoDepthBuffer,
           "stencil");
 }
 

@@ -13,7 +13,8 @@ inline constexpr int kBatch = 128;
 #define SOFT9_OPS(X)                                                                                         \
   /* Only in the graph. */                                                                                   \
   X(Constant)                                                                                                \
-  X(Uniform) X(Input) X(Part) X(Phi) X(Move)                                                                 \
+  X(Uniform)                                                                                                 \
+  X(Input) X(Part) X(Phi) X(Move)                                                                            \
       X(EndIf) /* Arithmetic: of two, three and one values. Only operands after the first may be uniform. */ \
       X(Add) X(Sub) X(Mul) X(Div) X(Min) X(Max) X(Less) X(LessEqual) X(Greater) X(GreaterEqual) X(Equal)     \
           X(NotEqual) X(And) X(Or) X(Mad) X(Lerp) X(Select) X(Copy) X(Not) X(Abs) X(Saturate) X(Floor)       \

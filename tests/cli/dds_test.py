@@ -70,6 +70,9 @@ class Dds(Command):
             self.assertEqual(self.rgba(file), expected)
         self.succeeds("stretch", "-", "a.dds", stdin=dx10(pixels, 24))
         self.assertEqual(Path("a.dds").read_bytes()[76:], ten_bits(high)[76:])
+        self.assertEqual(self.rgba(Path("a.dds").read_bytes()), red)
+        by_version_1 = ten_bits(low)[:8] + struct.pack("<4I", 0x100F, 2, 2, 8) + ten_bits(low)[24:]
+        self.assertEqual(self.rgba(by_version_1), red)
 
     def test_premultiplied_colours_are_divided_by_alpha(self):
         third_red = b"\x00\xf8\x00\x00" + b"\xff" * 4

@@ -76,7 +76,7 @@ class Docs(unittest.TestCase):
         self.assertEqual(methods - self.methods_called("", refused=False), {"RegisterSoftwareDevice"})
 
     def test_every_reason_is_listed_and_tested(self):
-        reasons = set(re.findall(r'Rule k\w+\{\s*"([a-z-]+)"', text_of("src/runtime/rules.h")))
+        reasons = set(re.findall(r'Reason k\w+\{\s*"([a-z-]+)"', text_of("src/runtime/reasons.h")))
         self.assertEqual(set(re.findall(r"^\| `([a-z-]+)` \|", text_of("docs/refusals.md"), re.M)), reasons)
         tests = text_of("tests/*/*_test.cc")
         self.assertEqual({reason for reason in reasons if f'"{reason}"' not in tests}, set())

@@ -8,7 +8,7 @@ namespace soft9 {
 inline constexpr int kMaxVolumeSide = 8192;
 
 // What is on offer. The Check* calls and creation ask the same questions, so they cannot disagree.
-struct Driver {
+struct FormatSupport {
   const Profile& profile;
   bool extended;  // Direct3D 9Ex
 
@@ -22,8 +22,8 @@ struct Driver {
 
   // Gives the condition. A mistake that Windows lets pass is refused only by the stricter profiles.
   template <class... Values>
-  bool tolerate(bool condition, const Rule& rule, const Values&... values) const {
-    require(condition || profile.forgives_mistakes, rule, values...);
+  bool tolerate(bool condition, const Reason& why, const Values&... values) const {
+    require(condition || profile.forgives_mistakes, why, values...);
     return condition;
   }
 };

@@ -1,4 +1,4 @@
-#include "runtime/driver.h"
+#include "runtime/format_support.h"
 
 #include "runtime/refusal.h"
 
@@ -21,7 +21,7 @@ bool is_back_buffer_format(const Format& format) {
 
 bool has_srgb(const Format& format) { return format.fits_bytes() || format.is_dxt(); }
 
-bool Driver::offers(const Format& format, Shape shape, Usage usage) const {
+bool FormatSupport::offers(const Format& format, Shape shape, Usage usage) const {
   if (format.use == Use::LockableDepth && format.name != "D16_LOCKABLE") {
     if (!profile.more_lockable_depth || (format.name != "D32F_LOCKABLE" && !extended)) return false;
   }
@@ -35,51 +35,52 @@ bool Driver::offers(const Format& format, Shape shape, Usage usage) const {
   return !format.is_yuv();
 }
 
-bool Driver::offers_multisampling(const Format& format) const {
+bool FormatSupport::offers_multisampling(const Format& format) const {
   return offers(format, Shape::Surface, {.render_target = true}) ||
          (offers(format, Shape::Surface, {.depth_stencil = true}) && !format.is_raw_depth());
 }
 
-bool Driver::converts(const Format& from, const Format& to) const {
+bool FormatSupport::converts(const Format& from, const Format& to) const {
   if (from == to) return true;
   if (!from.is_colour() || !to.renderable()) return false;
   if (from.name == "R32F" && to.name == "R16F") return false;  // as Windows' drivers answer
   return !from.is_yuv() || profile.yuv_to_small_channels || to.channels[kRed].bits >= 8;
 }
 
-bool Driver::offers_dc(const Format& format) const {
+bool FormatSupport::offers_dc(const Format& format) const {
   return is_one_of(format, {"X8R8G8B8", "R8G8B8", "R5G6B5", "X1R5G5B5"}) ||
          (profile.dc_on_alpha_formats && is_one_of(format, {"A8R8G8B8", "A1R5G5B5"}));
 }
 
-void Driver::check(const Description& resource) const {
+void FormatSupport::check(const Description& resource) const {
   const auto& [shape, format, size, pool, usage, levels, samples, lockable, discardable, automatic, slices] =
       resource;
   require(size.width >= 1 && size.height >= 1 && size.width <= kMaxSide && size.height <= kMaxSide,
-          rule::kBadSize, size);
+          reason::kBadSize, size);
   require(slices >= 1 && std::max({size.width, size.height, slices}) <=
                              (shape == Shape::Volume ? kMaxVolumeSide : kMaxSide),
-          rule::kBadSize, size, "x", slices, ": a volume's sides end at ", kMaxVolumeSide);
+          reason::kBadSize, size, "x", slices, ": a volume's sides end at ", kMaxVolumeSide);
   const bool scratch_takes_it = pool == Pool::Scratch && !format->is_depth() &&
                                 (profile.forgives_mistakes || (format->is_yuv() && format->planes() == 1));
-  require(offers(*format, shape, usage) || scratch_takes_it, rule::kBadFormat, format->name);
-  require(!format->is_dxt() || (size.width % 4 == 0 && size.height % 4 == 0), rule::kSizeOffGrid, size);
+  require(offers(*format, shape, usage) || scratch_takes_it, reason::kBadFormat, format->name);
+  require(!format->is_dxt() || (size.width % 4 == 0 && size.height % 4 == 0), reason::kSizeOffGrid, size);
 
   const bool attachment = usage.render_target || usage.depth_stencil;
-  require(pool != Pool::Managed || (shape != Shape::Surface && !extended), rule::kBadPool, "MANAGED");
-  require(pool == Pool::Default || !attachment, rule::kBadPool,
+  require(pool != Pool::Managed || (shape != Shape::Surface && !extended), reason::kBadPool, "MANAGED");
+  require(pool == Pool::Default || !attachment, reason::kBadPool,
           "a render target or depth-stencil outside DEFAULT");
-  require(pool == Pool::Default || shape == Shape::Surface || !format->is_depth(), rule::kBadPool,
+  require(pool == Pool::Default || shape == Shape::Surface || !format->is_depth(), reason::kBadPool,
           "a depth texture outside DEFAULT");
-  require(!usage.dynamic || (!attachment && pool != Pool::Managed), rule::kBadUsage, "DYNAMIC");
+  require(!usage.dynamic || (!attachment && pool != Pool::Managed), reason::kBadUsage, "DYNAMIC");
   if (usage.automatic_mips) {
-    require(pool == Pool::Default || pool == Pool::Managed, rule::kBadPool, "automatic mips");
-    require(shape != Shape::Volume, rule::kBadUsage, "automatic mips for a volume");
-    require(levels <= 1, rule::kBadLevels, levels);
+    require(pool == Pool::Default || pool == Pool::Managed, reason::kBadPool, "automatic mips");
+    require(shape != Shape::Volume, reason::kBadUsage, "automatic mips for a volume");
+    require(levels <= 1, reason::kBadLevels, levels);
   }
-  require(samples == 1 || offers_multisampling(*format), rule::kBadMultisample, format->name);
-  require(samples == 1 || !lockable, rule::kMultisampled, "lockable");
-  tolerate(!discardable || format->use != Use::LockableDepth, rule::kBadFormat, "discardable ", format->name);
+  require(samples == 1 || offers_multisampling(*format), reason::kBadMultisample, format->name);
+  require(samples == 1 || !lockable, reason::kMultisampled, "lockable");
+  tolerate(!discardable || format->use != Use::LockableDepth, reason::kBadFormat, "discardable ",
+           format->name);
 }
 
 }  // namespace soft9
