@@ -4,6 +4,7 @@
 #include <gtest/gtest.h>
 #include <soft9/soft9.h>
 
+#include <algorithm>
 #include <cstring>
 #include <functional>
 #include <string>

@@ -21,10 +21,11 @@ HWY_INLINE U32 rows_to_quads(U32 rows) {
                             rows, hn::IndicesFromVec(du32, block_columns() + quad_row() * ints(kBlockWidth)));
 }
 HWY_INLINE U32 quads_to_rows(U32 quads) {
+  if constexpr (kBlocks == 1) return quads;
   const I32 column = hn::Iota(di32, 0) & ints(kBlockWidth - 1);
   const I32 lanes = hn::ShiftLeft<2>(hn::ShiftRight<1>(column)) + quad_column() +
                     hn::IfThenZeroElse(hn::FirstN(di32, kBlockWidth), ints(2));
-  return kBlocks == 1 ? quads : hn::TableLookupLanes(quads, hn::IndicesFromVec(du32, lanes));
+  return hn::TableLookupLanes(quads, hn::IndicesFromVec(du32, lanes));
 }
 
 template <class D>
