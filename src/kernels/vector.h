@@ -75,6 +75,14 @@ using I32 = hn::Vec<decltype(di32)>;
 using U32 = hn::Vec<decltype(du32)>;
 using F32 = hn::Vec<decltype(df32)>;
 
+#ifdef HWY_COMPILE_ONLY_EMU128
+// In Highway 1.2, its own portable division by zero gives 0.
+inline F32 operator/(F32 a, F32 b) {
+  for (size_t i = 0; i < kLanes32; ++i) a.raw[i] /= b.raw[i];
+  return a;
+}
+#endif
+
 template <class V>
 struct Two {
   V first, second;

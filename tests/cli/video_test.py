@@ -15,6 +15,11 @@ def flat_y4m(width, height, yuv=GREEN):
     return f"YUV4MPEG2 W{width} H{height} C444\nFRAME\n".encode() + b"".join(bytes([c]) * (width * height) for c in yuv)
 
 
+def write_tagged(y4m, matrix, levels="tv"):
+    """Without setparams, FFmpeg 7 would convert the frames to what the tags say."""
+    ffmpeg("-i", "-", "-vf", f"setparams=colorspace={matrix}:range={levels}", "-c:v", "ffv1", "-colorspace", matrix, "-color_range", levels, "a.mkv", stdin=y4m)
+
+
 class Colours(Command):
     def first_pixel(self, file, *options):
         return self.rgba(file, "--size", "1x1", *options)[:3]
@@ -28,19 +33,19 @@ class Colours(Command):
     def test_tags_beat_the_size_and_the_option_beats_tags(self):
         for tag, matrix, size in (("bt709", 709, (16, 16)), ("bt470bg", 601, (1280, 720)), ("bt2020nc", 2020, (16, 16))):
             for levels in ("tv", "pc"):
-                ffmpeg("-i", "-", "-c:v", "ffv1", "-colorspace", tag, "-color_range", levels, "a.mkv", stdin=flat_y4m(*size))
+                write_tagged(flat_y4m(*size), tag, levels)
                 self.assert_near(self.first_pixel("a.mkv"), rgb_of(*GREEN, matrix, full=levels == "pc"))
         self.assert_near(self.first_pixel("a.mkv", "--yuv", "709"), rgb_of(*GREEN, 709, full=True))
 
     def test_the_environment_serves_only_untagged_video(self):
-        ffmpeg("-i", "-", "-c:v", "ffv1", "-colorspace", "bt709", "a.mkv", stdin=flat_y4m(16, 16))
+        write_tagged(flat_y4m(16, 16), "bt709")
         os.environ["SOFT9_YUV"] = "bt2020"
         self.addCleanup(os.environ.pop, "SOFT9_YUV")
         self.assert_near(self.first_pixel(flat_y4m(16, 16)), rgb_of(*GREEN, 2020))
         self.assert_near(self.first_pixel("a.mkv"), rgb_of(*GREEN, 709))
 
     def test_what_cannot_be_shown_rightly_is_said(self):
-        ffmpeg("-i", "-", "-c:v", "ffv1", "-colorspace", "ycgco", "a.mkv", stdin=flat_y4m(16, 16))
+        write_tagged(flat_y4m(16, 16), "ycgco")
         self.fails("the matrix ycgco", "stretch", "a.mkv", "-")
         ffmpeg("-i", "-", "-c:v", "ffv1", "-color_trc", "smpte2084", "a.mkv", stdin=flat_y4m(16, 16))
         self.assertIn(b"is HDR", subprocess.run([SOFT9, "stretch", "a.mkv", "-"], capture_output=True, check=True).stderr)

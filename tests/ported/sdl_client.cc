@@ -10,7 +10,7 @@
 
 #ifdef LINKED
 #include <SDL.h>
-#define ADDRESS_OF(name) reinterpret_cast<void*>(name)
+#define ADDRESS_OF(name) (reinterpret_cast<void*>(name))
 #else
 #define ADDRESS_OF(name) dlsym(file, #name)
 #endif

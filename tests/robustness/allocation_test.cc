@@ -128,7 +128,8 @@ TEST_F(Allocation, ASteadyStreamOfBlitsMakesNone) {
 #ifndef SOFT9_SANITIZED
 TEST_F(Allocation, MillionsOfMixedCallsLeaveMemoryFlat) {
   const auto in_use = [] { return static_cast<int64_t>(mallinfo2().uordblks + mallinfo2().hblkhd); };
-  ApiCalls calls(true, "windows", "2");
+  // With workers, the number of batches that a device has come to need would depend on their timing.
+  ApiCalls calls(true, "windows", "1");
   std::vector<uint8_t> bytes(100'000);
   std::vector<int64_t> levels;
   for (size_t made = 0; made < 2'500'000; levels.push_back(in_use())) {
