@@ -68,6 +68,25 @@ TEST_F(PixelStage, KilledAndHiddenPixelsStillServeTheirNeighbours) {
   EXPECT_TRUE(drawn(slope).is(left_of(5, kCleared, splat(2))));
 }
 
+// A shader that branches is given squares of 16 pixels. So these four quads come one after another, and the
+// first and the last lie as the ends of a row of four would.
+TEST_F(PixelStage, ScatteredQuadsAreWrittenWhereTheyLie) {
+  ASSERT_OK(device->SetRenderTarget(0, target(32, 16)));
+  ASSERT_OK(device->SetDepthStencilSurface(depth(32, 16)));
+  const D3DRECT open[] = {{14, 2, 16, 4}, {16, 0, 20, 2}, {20, 2, 22, 4}};
+  clear_depth(0);
+  ASSERT_OK(device->Clear(3, open, D3DCLEAR_ZBUFFER, 0, 1, 0));
+  set({{D3DRS_ZENABLE, TRUE}});
+  use_pixel_shader(
+      "ps_3_0 | def c0, 0, 1, 0, 0 | dcl vPos.xy | mov r0, c0.x | if_gt vPos.x, c0.y |"
+      "mov_sat r0, vPos.x | endif | mov oC0, r0");
+  const Field expected = [&](float x, float y) {
+    const auto holds = [&](const D3DRECT& r) { return x >= r.x1 && x < r.x2 && y >= r.y1 && y < r.y2; };
+    return std::ranges::any_of(open, holds) ? kOnes : kCleared;
+  };
+  EXPECT_TRUE(drawn({position()}, corners(-1, -1, 9, 9)).is(expected, kByte));
+}
+
 TEST_F(PixelStage, KillsByTheComponentsOfItsMask) {
   const std::pair<const char*, unsigned> shaders[] = {
       {"ps_2_0 | dcl t0 | texkill t0", 15},

@@ -30,8 +30,10 @@ bool are_in_blocks(std::span<const Quad> quads, int samples) {
   uint32_t covered = ~0U, apart = 0;
   for (size_t first = 0; first < quads.size(); first += kBlocks) {
     const Quad* const block = &quads[first];
-    unrolled<kBlocks>([&](auto q) SOFT9_LAMBDA { covered &= block[q].mask; });
-    apart |= (block[kBlocks - 1].x - block[0].x - 2 * (kBlocks - 1)) | (block[kBlocks - 1].y - block[0].y);
+    unrolled<kBlocks>([&](auto q) SOFT9_LAMBDA {
+      covered &= block[q].mask;
+      apart |= (block[q].x - block[0].x - 2 * static_cast<int>(q)) | (block[q].y - block[0].y);
+    });
   }
   return !apart && covered == ~0U >> (32 - 4 * samples);
 }
