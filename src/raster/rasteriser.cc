@@ -1,6 +1,7 @@
 #include "raster/rasteriser.h"
 
 #include <bit>
+#include <utility>
 
 #include "geometry/clip.h"
 
@@ -23,8 +24,15 @@ Corners from_farthest(const Corners& corners) {
     return uint64_t{std::bit_cast<uint32_t>(c.inverse_w)} << 32 | static_cast<uint32_t>(c.at.y) << 16 |
            static_cast<uint16_t>(c.at.x);
   };
-  const uint64_t second = rank(1), third = rank(2);
-  const size_t first = (std::min(second, third) < rank(0)) * (1 + (third < second));
+  const uint64_t ranks[] = {rank(0), rank(1), rank(2)};
+  const auto precedes = [&](size_t i, size_t j) {
+    if (ranks[i] != ranks[j]) [[likely]]
+      return ranks[i] < ranks[j];
+    // A rank has room for only the low bits of a position.
+    return std::pair(corners[i].at.y, corners[i].at.x) < std::pair(corners[j].at.y, corners[j].at.x);
+  };
+  const size_t rival = precedes(2, 1) ? 2 : 1;
+  const size_t first = precedes(rival, 0) ? rival : 0;
   constexpr size_t kInTurn[] = {0, 1, 2, 0, 1};
   return {corners[first], corners[kInTurn[first + 1]], corners[kInTurn[first + 2]]};
 }

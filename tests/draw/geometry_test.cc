@@ -157,6 +157,7 @@ TEST_F(Draw, ATriangleHasTheSameDepthsHoweverItIsListed) {
     std::array<Vertex, 3> v{};
     for (Vertex& corner : v)
       corner = {between(-9, 73), between(-9, 73), between(0.9F, 1), trial % 2 ? between(0.1F, 1) : 1};
+    if (trial % 4 == 0) v[1] = {v[0].x + 256, v[0].y, v[1].z};  // they differ only in high bits
     for (std::array order{0, 1, 2}; std::next_permutation(order.begin(), order.end());) {
       EXPECT_OK(device->Clear(0, nullptr, D3DCLEAR_TARGET | D3DCLEAR_ZBUFFER, 0, 1, 0));
       set({{D3DRS_ZENABLE, TRUE}, {D3DRS_ZFUNC, D3DCMP_ALWAYS}, {D3DRS_COLORWRITEENABLE, 0}});
