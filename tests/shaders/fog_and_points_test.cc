@@ -42,6 +42,14 @@ TEST_F(ShaderFog, ComesFromFixedFunctionVertices) {
   expect_share(vertex_text("| mov oFog, c0.x"), {transformed(), specular}, 0.375);
 }
 
+TEST_F(ShaderFog, AFogElementTakesThePlaceOfSpecularAlpha) {
+  const Attribute specular = colour(1, {0, 0, 0, 0.375}), fog{D3DDECLUSAGE_FOG, 0, splat(0.75)};
+  expect_share("", {position(), specular, fog}, 0.75);
+  expect_share("", {transformed(), specular, fog}, 0.75);
+  set({{D3DRS_FOGVERTEXMODE, D3DFOG_LINEAR}});
+  expect_share("", {transformed(), fog}, 0.75);
+}
+
 TEST_F(ShaderFog, TheTableTakesDepthOrWByTheProjection) {
   set({{D3DRS_FOGTABLEMODE, D3DFOG_LINEAR}});
   const std::string vertex = vertex_text("| mov oFog, c0.x");

@@ -32,7 +32,7 @@ class FixedVertex {
     } else {
       out_.outputs[kDiffuse] = saturate(colours().diffuse);
       out_.outputs[kSpecular] = saturate(colours().specular);
-      out_.outputs[Usage::Fog] = splat(colours().specular[3]);
+      out_.outputs[Usage::Fog] = splat(own_fog());
       for (int stage = 0; stage < kStages; ++stage)
         out_.outputs[{Usage::TexCoord, stage}] = plain_coordinates(stage);
     }
@@ -94,8 +94,10 @@ class FixedVertex {
 
   [[nodiscard]] Value distance() const { return sqrt(dot<3>(eye_.position, eye_.position)); }
 
+  Value own_fog() { return elements_.of(Usage::Fog) ? element(Usage::Fog)[0] : colours().specular[3]; }
+
   Value fog() {
-    if (key_.fog == FogMode::None) return colours().specular[3];
+    if (key_.fog == FogMode::None) return own_fog();
     const Value factor = fog_factor(b_, key_.fog, key_.range_fog ? distance() : abs(eye_.position[2]));
     if (key_.fog != FogMode::Linear) return factor;
     return select(equal(uniform(b_, kFixed.fog_start), uniform(b_, kFixed.fog_end)), 0.0F, factor);
