@@ -74,9 +74,8 @@ Value Builder::condition(bool holds) {
 
 Value Builder::uniform(Bank bank, size_t index) {
   assert(index <= UINT16_MAX);
-  return shared({.op = Op::Uniform,
-                 .which = static_cast<uint32_t>(index << 8 | static_cast<size_t>(bank)),
-                 .uniform = true});
+  return shared(
+      {.op = Op::Uniform, .which = packed_source({bank, static_cast<uint16_t>(index)}), .uniform = true});
 }
 
 Vec4 Builder::input(Semantic semantic, bool centroid) {
@@ -212,8 +211,8 @@ void Builder::end_loop(const std::vector<std::pair<Value, Value>>& assignments, 
   std::vector<Node> moves;
   for (auto [variable, value] : assignments) {
     if (variable == value) continue;
-    if (node(value.id).op == Op::Phi)
-      value = added(node_of(Op::Copy, 0, {value}));  // it may be assigned first
+    // Another variable may be assigned first.
+    if (node(value.id).op == Op::Phi) value = added(node_of(Op::Copy, 0, {value}));
     moves.push_back(node_of(Op::Move, 0, {value, variable}));
   }
   for (const Node& move : moves) added(move);

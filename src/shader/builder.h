@@ -36,6 +36,14 @@ struct UniformSource {
   uint16_t index;
 };
 
+// A Uniform's `which`, and back.
+constexpr uint32_t packed_source(UniformSource source) {
+  return uint32_t{source.index} << 8 | static_cast<uint32_t>(source.bank);
+}
+constexpr UniformSource unpacked_source(uint32_t code) {
+  return {static_cast<Bank>(code & 255), static_cast<uint16_t>(code >> 8)};
+}
+
 // One component of a value that is interpolated over a primitive.
 struct Varying {
   Semantic semantic;

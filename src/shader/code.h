@@ -10,21 +10,25 @@ namespace soft9::shader {
 inline constexpr int kBatch = 128;
 
 // Each value of each lane is a float. A condition is one whose bits are all set, or all clear.
-#define SOFT9_OPS(X)                                                                                         \
-  /* Only in the graph. */                                                                                   \
-  X(Constant)                                                                                                \
-  X(Uniform)                                                                                                 \
-  X(Input) X(Part) X(Phi) X(Move)                                                                            \
-      X(EndIf) /* Arithmetic: of two, three and one values. Only operands after the first may be uniform. */ \
-      X(Add) X(Sub) X(Mul) X(Div) X(Min) X(Max) X(Less) X(LessEqual) X(Greater) X(GreaterEqual) X(Equal)     \
-          X(NotEqual) X(And) X(Or) X(Mad) X(Lerp) X(Select) X(Copy) X(Not) X(Abs) X(Saturate) X(Floor)       \
-              X(Rcp) X(Rsq) X(Sqrt) X(Exp2) X(Log2) X(Sin) X(Cos) X(Ddx)                                     \
-                  X(Ddy)   /* Between uniforms and slots. */                                                 \
-      X(Broadcast) X(Keep) /* Reads, most with four results. */                                              \
-      X(Element) X(Lookup) X(Interpolate) X(Builtin) X(Sample) X(SampleBiased) X(SampleLevel)                \
-          X(LoadTarget)                                    /* Control. */                                    \
-      X(If) X(Loop) X(EndLoop) X(EachSample) X(NextSample) /* Effects. */                                    \
-      X(Position) X(Output) X(Kill) X(Cover) X(TestDepth) X(StoreTarget)
+// clang-format off
+#define SOFT9_OPS(X)                                                                                    \
+  /* Only in the graph. */                                                                              \
+  X(Constant) X(Uniform) X(Input) X(Part) X(Phi) X(Move) X(EndIf)                                       \
+  /* Arithmetic: of two, three and one values. Only operands after the first may be uniform. */         \
+  X(Add) X(Sub) X(Mul) X(Div) X(Min) X(Max)                                                             \
+  X(Less) X(LessEqual) X(Greater) X(GreaterEqual) X(Equal) X(NotEqual) X(And) X(Or)                     \
+  X(Mad) X(Lerp) X(Select)                                                                              \
+  X(Copy) X(Not) X(Abs) X(Saturate) X(Floor) X(Rcp) X(Rsq) X(Sqrt) X(Exp2) X(Log2) X(Sin) X(Cos)        \
+  X(Ddx) X(Ddy)                                                                                         \
+  /* Between uniforms and slots. */                                                                     \
+  X(Broadcast) X(Keep)                                                                                  \
+  /* Reads, most with four results. */                                                                  \
+  X(Element) X(Lookup) X(Interpolate) X(Builtin) X(Sample) X(SampleBiased) X(SampleLevel) X(LoadTarget) \
+  /* Control. */                                                                                        \
+  X(If) X(Loop) X(EndLoop) X(EachSample) X(NextSample)                                                  \
+  /* Effects. */                                                                                        \
+  X(Position) X(Output) X(Kill) X(Cover) X(TestDepth) X(StoreTarget)
+// clang-format on
 
 enum class Op : uint8_t {
 #define SOFT9_NAME(name) name,

@@ -39,7 +39,8 @@ class Graph {
     for (size_t id = 0; id < nodes.size(); ++id) {
       if (opens_scope(nodes[id].op)) open.push_back(id);
       if (!closes_scope(nodes[id].op)) continue;
-      partner[partner[id] = open.back()] = id;
+      partner[id] = open.back();
+      partner[open.back()] = id;
       open.pop_back();
     }
     while (mark_live()) {
@@ -105,7 +106,7 @@ class Graph {
       const Node& node = nodes[id];
       if (closes_scope(node.op)) open.pop_back();
       scope[id] = open.back();
-      if (opens_scope(node.op)) open.push_back(id + 1);
+      if (opens_scope(node.op)) open.push_back(id + 1);  // 0 is the outermost
       if (!live[id]) continue;
       if (node.op != Op::Move) {
         for_each_operand(node, [&](size_t in) { last_read[in] = id; });
@@ -194,7 +195,8 @@ class Emitter {
         if (!belongs(id) || node(id).op != Op::Input) continue;
         const auto varying = std::bit_cast<Varying>(node(id).which);
         if (varying.centroid != centroid) continue;
-        const auto place = places_[id] = static_cast<uint32_t>(program_.varyings.size());
+        const auto place = static_cast<uint32_t>(program_.varyings.size());
+        places_[id] = place;
         const uint32_t which = place / 4 | (centroid ? kCentroid : 0);
         if (code_.empty() || code_.back().which != which)
           code_.push_back({.op = Op::Interpolate, .which = which});
@@ -261,9 +263,7 @@ class Emitter {
   }
 
   uint32_t which_of(const Node& n) {
-    if (n.op == Op::Element)
-      return index_in(program_.elements,
-                      Semantic(static_cast<Usage>(n.which >> 8), static_cast<int>(n.which & 255)));
+    if (n.op == Op::Element) return index_in(program_.elements, unpacked_semantic(n.which));
     if (n.op >= Op::Sample && n.op <= Op::SampleLevel) return index_in(program_.samplers, n.which);
     return n.which;
   }
@@ -303,9 +303,7 @@ void place_uniforms(const Graph& graph, Lowered& out) {
     const Node& node = graph.nodes[id];
     out.places[id] = static_cast<uint32_t>(program.uniforms.size());
     program.uniforms.push_back(node.op == Op::Constant ? std::bit_cast<float>(node.which) : 0);
-    if (node.op == Op::Uniform)
-      program.sources.push_back(
-          {static_cast<Bank>(node.which & 255), static_cast<uint16_t>(node.which >> 8)});
+    if (node.op == Op::Uniform) program.sources.push_back(unpacked_source(node.which));
   };
   for (const Op op : {Op::Uniform, Op::Constant})
     for (size_t id = 0; id < graph.nodes.size(); ++id)

@@ -34,9 +34,12 @@ Lowered lower(const Builder& builder);
 // One instruction a line.
 std::vector<std::string> listing(const Program& program);
 
-// An Element is read by this.
-constexpr uint32_t element_code(Semantic semantic) {
+// An Element node's `which`, and back.
+constexpr uint32_t packed_semantic(Semantic semantic) {
   return static_cast<uint32_t>(semantic.usage) << 8 | semantic.index;
+}
+constexpr Semantic unpacked_semantic(uint32_t code) {
+  return {static_cast<Usage>(code >> 8), static_cast<int>(code & 255)};
 }
 
 }  // namespace soft9::shader

@@ -11,7 +11,7 @@ namespace soft9::shader {
 
 // For each Usage and index, how many components the vertex has; 0 if it lacks the element.
 struct ElementsKey {
-  std::array<std::array<uint8_t, 16>, static_cast<size_t>(Usage::Sample) + 1> components{};
+  std::array<std::array<uint8_t, kUsageIndices>, static_cast<size_t>(Usage::Sample) + 1> components{};
 
   [[nodiscard]] int of(Semantic semantic) const {
     return components[static_cast<size_t>(semantic.usage)][semantic.index];
@@ -22,7 +22,7 @@ struct ElementsKey {
 inline Vec4 read_element(Builder& b, const ElementsKey& elements, Semantic semantic, const Vec4& if_absent) {
   const int count = elements.of(semantic);
   if (count == 0) return if_absent;
-  Vec4 parts = b.read(Op::Element, element_code(semantic));
+  Vec4 parts = b.read(Op::Element, packed_semantic(semantic));
   for (int c = count; c < 4; ++c) parts[c] = b.constant(c == 3 ? 1 : 0);
   return parts;
 }

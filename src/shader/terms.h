@@ -12,6 +12,7 @@ inline constexpr int kClipPlanes = 6;
 inline constexpr int kTargets = 4;
 inline constexpr int kPixelSamplers = 16;
 inline constexpr int kVertexSamplers = 4;
+inline constexpr int kUsageIndices = 16;
 
 enum class Usage : uint8_t {
   Position,

@@ -1,5 +1,6 @@
+#include "shader/bytecode/arithmetic.h"
+
 #include "shader/bytecode/opcodes.h"
-#include "shader/bytecode/registers.h"
 #include "shader/fixed/texture_stages.h"
 
 namespace soft9::shader {
@@ -24,6 +25,7 @@ Vec4 matrix_product(const Statement& s, const Registers& registers, const Vec4& 
 Comparison comparison_of(const Statement& s) {
   using enum Comparison;
   constexpr Comparison kByControl[] = {Never, Greater, Equal, GreaterEqual, Less, NotEqual, LessEqual};
+  static_assert(std::size(kByControl) == kLastComparison + 1);
   return kByControl[s.control];
 }
 
@@ -52,10 +54,10 @@ Value evaluate_component(const Shader& shader, const Statement& s, Value x, Valu
     case BreakC: return compare(comparison_of(s), x, y);
     case Cnd: {
       // Before ps_1_4, drivers skip the comparison of a co-issued one that writes colour.
-      const bool skips = s.co_issued && shader.version < Version::V1_4 && s.to.mask != 8;
+      const bool skips = s.co_issued && shader.version < Version::V1_4 && s.to.mask != kAlphaOnly;
       return skips ? y : select(x > 0.5F, y, z);
     }
-    default: return s.to.file == File::Address ? floor(x) : x;
+    default: return s.to.file == File::Address ? floor(x) : x;  // mov
   }
 }
 

@@ -1,4 +1,6 @@
-#include "shader/bytecode/shader.h"
+#include <algorithm>
+
+#include "shader/bytecode/check_whole.h"
 
 namespace soft9::shader {
 namespace {

@@ -65,7 +65,7 @@ void resolve_undeclared(Shader& shader) {
     if (std::ranges::find(shader.declarations, name, &Declaration::name) != shader.declarations.end()) return;
     expect(shader.version == Version::V1_1, token, name.file == File::Input ? "v" : "o", name.index,
            " is not declared");
-    shader.declarations.push_back({name, direct3d8_semantic(name.index), 15, false});
+    shader.declarations.push_back({name, direct3d8_semantic(name.index)});
   };
   for (const Statement& s : shader.statements) {
     resolve(s.to, s.token);

@@ -1,10 +1,12 @@
-// The parts of decode() that look at several instructions together, besides check_flow(). Both throw
-// Malformed.
+// The parts of decode() that look at several instructions together. Each throws Malformed.
 #pragma once
 
 #include "shader/bytecode/shader.h"
 
 namespace soft9::shader {
+
+// Matches blocks, and checks calls and depths of nesting.
+void check_flow(Shader& shader);
 
 // The instructions of ps_1_x that must come in an order.
 void check_sequences(const Shader& shader);

@@ -7,9 +7,27 @@
 namespace soft9::shader {
 namespace {
 
-constexpr uint32_t bits_of(uint32_t token, int first, int count) {
-  return token >> first & ((1U << count) - 1);
-}
+struct TokenField {
+  int first, bits;
+  [[nodiscard]] constexpr uint32_t of(uint32_t token) const { return token >> first & ((1U << bits) - 1); }
+};
+
+// Of a version token, and a comment's.
+constexpr TokenField kMinorVersion{0, 8}, kMajorVersion{8, 8}, kShaderType{16, 16}, kCommentLength{16, 15};
+// Of an instruction's.
+constexpr TokenField kOpcodeNumber{0, 16}, kControl{16, 8}, kInstructionLength{24, 4}, kPredicated{28, 1},
+    kCoIssued{30, 1};
+// Of any parameter's. The top bit tells it from the end token.
+constexpr TokenField kRegisterNumber{0, 11}, kRegisterTypeHigh{11, 2}, kRelative{13, 1},
+    kRegisterTypeLow{28, 3}, kIsParameter{31, 1};
+// Of a destination's, and a source's.
+constexpr TokenField kWriteMask{16, 4}, kSaturates{20, 1}, kAtCentroid{22, 1}, kResultShift{24, 4};
+constexpr TokenField kSwizzle[] = {{16, 2}, {18, 2}, {20, 2}, {22, 2}}, kSourceModifier{24, 4};
+// Of the one that follows dcl.
+constexpr TokenField kDeclaredUsage{0, 5}, kDeclaredIndex{16, 4}, kSamplerType{27, 4};
+
+constexpr uint32_t kVertexShaderType = 0xFFFE, kPixelShaderType = 0xFFFF, kSoftwareMinorVersion = 0xFF;
+constexpr int kRegisterNumbers = 1 << kRegisterNumber.bits;
 
 class Decoder {
  public:
@@ -22,10 +40,10 @@ class Decoder {
     for (int count = 0;;) {
       start_ = next_;
       const uint32_t token = take();
-      const auto opcode = static_cast<Opcode>(token);
+      const auto opcode = static_cast<Opcode>(kOpcodeNumber.of(token));
       if (opcode == Opcode::End) break;
       if (opcode == Opcode::Comment) {
-        next_ += bits_of(token, 16, 15);
+        next_ += kCommentLength.of(token);
         continue;
       }
       expect(++count <= kMostInstructions, start_, "more than ", kMostInstructions, " instructions");
@@ -48,10 +66,9 @@ class Decoder {
     return tokens_[next_++];
   }
 
-  // The top bit tells a parameter from the end token.
   uint32_t take_parameter() {
     const uint32_t token = take();
-    check(token >> 31, "a parameter is missing");
+    check(kIsParameter.of(token), "a parameter is missing");
     return token;
   }
 
@@ -62,37 +79,37 @@ class Decoder {
 
   void read_version() {
     const uint32_t token = take();
-    check(token >> 16 == (is_vertex() ? 0xFFFEU : 0xFFFFU),
+    check(kShaderType.of(token) == (is_vertex() ? kVertexShaderType : kPixelShaderType),
           is_vertex() ? "not a vertex shader" : "not a pixel shader");
-    const uint32_t major = bits_of(token, 8, 8);
-    uint32_t minor = bits_of(token, 0, 8);
+    const uint32_t major = kMajorVersion.of(token);
+    uint32_t minor = kMinorVersion.of(token);
     if (major == 1 && minor == 0) minor = 1;
-    is_sw_version_ = minor == 0xFF && major >= 2 && is_vertex() && software_;
+    is_sw_version_ = minor == kSoftwareMinorVersion && major >= 2 && is_vertex() && software_;
     if (is_sw_version_) minor = major == 2 ? 1 : 0;
     shader_.needs_software = is_sw_version_;
-    const uint32_t highest = major == 1 && !is_vertex() ? 4 : major < 3;
+    uint32_t highest = major < 3 ? 1 : 0;
+    if (major == 1 && !is_vertex()) highest = 4;
     check(major >= 1 && major <= 3 && minor <= highest, "there is no version ", major, ".", minor);
     shader_.version = static_cast<Version>(major << 4 | minor);
   }
 
   [[nodiscard]] int registers_in(File file) const {
-    const bool three = from(Version::V3_0), two = from(Version::V2_0), extended = from(Version::V2_x);
+    const bool two = from(Version::V2_0);
     const int flow = software_ && is_vertex() ? kSoftwareFlowConstants : kFlowConstants;
     switch (file) {
       case File::ConstInt:
       case File::ConstBool: return two ? flow : 0;
-      case File::Label: return two ? 2048 : 0;
-      case File::Loop: return two;
-      case File::Predicate: return extended;
-      default:
-        return is_vertex() ? vertex_registers_in(file, three, extended)
-                           : pixel_registers_in(file, three, two);
+      case File::Label: return two ? kRegisterNumbers : 0;
+      case File::Loop: return two ? 1 : 0;
+      case File::Predicate: return from(Version::V2_x) ? 1 : 0;
+      default: return is_vertex() ? vertex_registers_in(file) : pixel_registers_in(file);
     }
   }
 
-  [[nodiscard]] int vertex_registers_in(File file, bool three, bool extended) const {
+  [[nodiscard]] int vertex_registers_in(File file) const {
+    const bool three = from(Version::V3_0);
     switch (file) {
-      case File::Temp: return extended ? 32 : 12;
+      case File::Temp: return from(Version::V2_x) ? 32 : 12;
       case File::Input: return 16;
       case File::Const: return software_ ? kSoftwareVertexConstants : kHardwareVertexConstants;
       case File::Address: return 1;
@@ -104,7 +121,8 @@ class Decoder {
     }
   }
 
-  [[nodiscard]] int pixel_registers_in(File file, bool three, bool two) const {
+  [[nodiscard]] int pixel_registers_in(File file) const {
+    const bool three = from(Version::V3_0), two = from(Version::V2_0);
     const bool one_four = shader_.version == Version::V1_4;
     switch (file) {
       case File::Temp: return two ? 32 : one_four ? 6 : 2;
@@ -112,7 +130,7 @@ class Decoder {
       case File::Const: return three ? kPixelConstants : two ? 32 : 8;
       case File::Texture: return three ? 0 : two ? kStages : one_four ? 6 : 4;
       case File::ColourOut: return two ? kTargets : 0;
-      case File::DepthOut: return two;
+      case File::DepthOut: return two ? 1 : 0;
       case File::Sampler: return two ? kPixelSamplers : 0;
       case File::Misc: return three ? 2 : 0;
       default: return 0;
@@ -120,13 +138,13 @@ class Decoder {
   }
 
   Register register_of(uint32_t token, int count = 1) {
-    const uint32_t type = bits_of(token, 28, 3) | bits_of(token, 11, 2) << 3;
+    const uint32_t type = kRegisterTypeHigh.of(token) << kRegisterTypeLow.bits | kRegisterTypeLow.of(token);
     check(type <= static_cast<uint32_t>(File::Predicate), "there is no register type ", type);
-    Register r{static_cast<File>(type), static_cast<uint16_t>(bits_of(token, 0, 11))};
+    Register r{static_cast<File>(type), static_cast<uint16_t>(kRegisterNumber.of(token))};
     if (r.file == File::Address && !is_vertex()) r.file = File::Texture;
     if (r.file >= File::Const2 && r.file <= File::Const4)
-      r = {File::Const,
-           static_cast<uint16_t>(r.index + 2048 * (type - static_cast<uint32_t>(File::Const2) + 1))};
+      r = {File::Const, static_cast<uint16_t>(
+                            r.index + kRegisterNumbers * (type - static_cast<uint32_t>(File::Const2) + 1))};
     const int end = r.index + count;
     check(end <= registers_in(r.file), "this version has no register ", end - 1, " of type ", type);
     if (r.file == File::Const) shader_.needs_software |= end > kHardwareVertexConstants;
@@ -136,7 +154,7 @@ class Decoder {
 
   void read_place(uint32_t token, Place& place, int count = 1) {
     static_cast<Register&>(place) = register_of(token, count);
-    if (!bits_of(token, 13, 1)) return;
+    if (!kRelative.of(token)) return;
     const bool by_loop = from(Version::V3_0) && (place.file == File::Input || place.file == File::Output);
     check((place.file == File::Const && (is_vertex() || from(Version::V3_0))) || by_loop,
           "this register cannot be indexed");
@@ -144,7 +162,7 @@ class Decoder {
     if (!from(Version::V2_0)) return;
     const uint32_t index = take_parameter();
     place.relative = register_of(index);
-    place.relative_component = static_cast<uint8_t>(bits_of(index, 16, 2));
+    place.relative_component = static_cast<uint8_t>(kSwizzle[0].of(index));
     check(place.relative->file == File::Loop || place.relative->file == File::Address,
           "only a0 and aL can index");
   }
@@ -152,10 +170,11 @@ class Decoder {
   Destination read_destination() {
     const uint32_t token = take_parameter();
     Destination to;
-    to.mask = static_cast<uint8_t>(bits_of(token, 16, 4));
-    to.saturates = bits_of(token, 20, 1);
-    to.centroid = bits_of(token, 22, 1);
-    to.shift = static_cast<int8_t>(static_cast<int>(bits_of(token, 24, 4) ^ 8) - 8);
+    to.mask = static_cast<uint8_t>(kWriteMask.of(token));
+    to.saturates = kSaturates.of(token);
+    to.centroid = kAtCentroid.of(token);
+    const auto shift = static_cast<int>(kResultShift.of(token));  // signed, in four bits
+    to.shift = static_cast<int8_t>(shift < 8 ? shift : shift - 16);
     check(to.shift == 0 || (!is_vertex() && !from(Version::V2_0) && std::abs(to.shift) <= 3),
           "this result cannot be scaled");
     read_place(token, to);
@@ -205,9 +224,9 @@ class Decoder {
   Source read_source(char letter, int count = 1) {
     const uint32_t token = take_parameter();
     Source source;
-    for (int c = 0; c < 4; ++c) source.swizzle[c] = static_cast<uint8_t>(bits_of(token, 16 + 2 * c, 2));
-    source.modifier = static_cast<Modifier>(bits_of(token, 24, 4));
-    check(allows(source.modifier, letter), "this source cannot have modifier ", bits_of(token, 24, 4));
+    for (int c = 0; c < 4; ++c) source.swizzle[c] = static_cast<uint8_t>(kSwizzle[c].of(token));
+    source.modifier = static_cast<Modifier>(kSourceModifier.of(token));
+    check(allows(source.modifier, letter), "this source cannot have modifier ", kSourceModifier.of(token));
     check(fits(letter, register_of(token).file), "this type of register cannot be a source here");
     read_place(token, source, count);
     if (source.file == File::Sampler) shader_.samplers |= 1 << source.index;
@@ -218,16 +237,17 @@ class Decoder {
     const uint32_t token = take_parameter();
     const Destination to = read_destination();
     constexpr uint32_t kVolumeSampler = 4;
-    expect(to.file != File::Sampler || bits_of(token, 27, 4) <= kVolumeSampler, start_ + 1,
-           "there is no sampler type ", bits_of(token, 27, 4));
+    expect(to.file != File::Sampler || kSamplerType.of(token) <= kVolumeSampler, start_ + 1,
+           "there is no sampler type ", kSamplerType.of(token));
     if (to.file == File::Sampler || to.file == File::Misc) return;  // a texture is sampled as what it is
-    Semantic semantic(static_cast<Usage>(bits_of(token, 0, 5)), static_cast<int>(bits_of(token, 16, 4)));
+    Semantic semantic(static_cast<Usage>(kDeclaredUsage.of(token)),
+                      static_cast<int>(kDeclaredIndex.of(token)));
     if (!is_vertex() && !from(Version::V3_0))
       semantic = {to.file == File::Texture ? Usage::TexCoord : Usage::Colour, to.index};
     const bool declarable = to.file == File::Input || to.file == File::Texture ||
                             (to.file == File::Output && from(Version::V3_0));
     check(declarable && !to.relative, "this register cannot be declared");
-    expect(semantic.usage <= Usage::Sample, start_ + 1, "there is no usage ", bits_of(token, 0, 5));
+    expect(semantic.usage <= Usage::Sample, start_ + 1, "there is no usage ", kDeclaredUsage.of(token));
     expect(is_vertex() || semantic != Semantic(Usage::Position), start_ + 1,
            "a pixel shader cannot read the position");
     shader_.declarations.push_back({to, semantic, to.mask, to.centroid});
@@ -246,15 +266,16 @@ class Decoder {
 
   void read_statement(uint32_t token, const OpcodeInfo& info) {
     Statement s{.opcode = info.opcode,
-                .control = static_cast<uint8_t>(bits_of(token, 16, 8)),
+                .control = static_cast<uint8_t>(kControl.of(token)),
                 .token = static_cast<uint32_t>(start_)};
-    s.co_issued = bits_of(token, 30, 1);
+    s.co_issued = kCoIssued.of(token);
     check(!s.co_issued || (!is_vertex() && !from(Version::V2_0)), info.name, " cannot be co-issued");
     const bool compares = s.opcode == Opcode::IfC || s.opcode == Opcode::BreakC || s.opcode == Opcode::SetP;
-    check(!compares || (s.control >= 1 && s.control <= 6), "there is no comparison ", s.control);
+    check(!compares || (s.control >= 1 && s.control <= kLastComparison), "there is no comparison ",
+          s.control);
 
     std::string_view operands = info.operands;
-    const bool predicated = bits_of(token, 28, 1);
+    const bool predicated = kPredicated.of(token);
     check(!predicated || (from(Version::V2_x) && operands.starts_with('d')), info.name,
           " cannot be predicated");
     if (operands.starts_with('d')) {
@@ -274,8 +295,9 @@ class Decoder {
   }
 
   void read_instruction(uint32_t token) {
-    const OpcodeInfo* const info = find_opcode(static_cast<Opcode>(token), shader_.kind, shader_.version);
-    check(info && !(token >> 31), "this version has no instruction ", bits_of(token, 0, 16));
+    const OpcodeInfo* const info =
+        find_opcode(static_cast<Opcode>(kOpcodeNumber.of(token)), shader_.kind, shader_.version);
+    check(info && !kIsParameter.of(token), "this version has no instruction ", kOpcodeNumber.of(token));
     switch (info->opcode) {
       case Opcode::Dcl: read_declaration(); break;
       case Opcode::Def: read_definition(File::Const, shader_.floats); break;
@@ -283,7 +305,7 @@ class Decoder {
       case Opcode::DefB: read_definition(File::ConstBool, shader_.bools); break;
       default: read_statement(token, *info);
     }
-    expect(!from(Version::V2_0) || bits_of(token, 24, 4) == next_ - start_ - 1, start_, info->name,
+    expect(!from(Version::V2_0) || kInstructionLength.of(token) == next_ - start_ - 1, start_, info->name,
            " has the wrong length");
   }
 

@@ -11,8 +11,8 @@ struct Versions {
   [[nodiscard]] constexpr bool has(Version version) const { return version >= first && version <= last; }
 };
 
-struct OpcodeInfo {  // NOLINT(clang-analyzer-optin.performance.Padding): in the order that its table reads
-                     // best
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): in the order that its table reads best
+struct OpcodeInfo {
   Opcode opcode;
   std::string_view name;
   // "d" for a destination, then a letter for each source: v a vector, s a sampler, i an integer constant,

@@ -160,12 +160,18 @@ struct Source : Place {
   Modifier modifier{};
 };
 
+// Write masks.
+inline constexpr uint8_t kAllComponents = 0b1111, kAlphaOnly = 0b1000;
+
 struct Destination : Place {
   uint8_t mask = 0;  // 0 if the instruction has none
   bool saturates = false;
   bool centroid = false;
   int8_t shift = 0;
 };
+
+// The controls that are comparisons run from 1 to this.
+inline constexpr uint8_t kLastComparison = 6;
 
 struct Statement {
   Opcode opcode{};
@@ -181,8 +187,8 @@ struct Statement {
 struct Declaration {
   Register name;
   Semantic semantic;
-  uint8_t mask;
-  bool centroid;
+  uint8_t mask = kAllComponents;
+  bool centroid = false;
 };
 
 using Int4 = std::array<int32_t, 4>;
@@ -216,9 +222,6 @@ struct Malformed {
 
 // Throws Malformed. Reads nothing past the end token. With `software`, a vertex shader has the larger limits.
 Shader decode(const uint32_t* tokens, Kind kind, bool software);
-
-// The part of decode() that matches blocks, and checks calls and depths of nesting.
-void check_flow(Shader& shader);
 
 template <class... Values>
 void expect(bool condition, size_t token, const Values&... why) {

@@ -1,4 +1,5 @@
-#include "shader/bytecode/registers.h"
+#include "shader/bytecode/texture_unit.h"
+
 #include "shader/fixed/texture_stages.h"
 
 namespace soft9::shader {
@@ -77,8 +78,8 @@ Value TextureUnit::level_from_gradients(const Statement& s, const Vec4& at) cons
     });
     return dot<3>(texels, texels);
   };
-  const Value across = squared_length(s.from[2]);
-  return log2(max(across, squared_length(s.from[3]))) * 0.5F;
+  const Value ddx = squared_length(s.from[2]), ddy = squared_length(s.from[3]);
+  return log2(max(ddx, ddy)) * 0.5F;
 }
 
 Vec4 TextureUnit::evaluate_texld(const Statement& s) {

@@ -3,11 +3,16 @@
 #include <set>
 #include <utility>
 
+#include "shader/bytecode/arithmetic.h"
 #include "shader/bytecode/opcodes.h"
-#include "shader/bytecode/registers.h"
+#include "shader/bytecode/texture_unit.h"
 
 namespace soft9::shader {
 namespace {
+
+constexpr uint32_t kMostHardwareTurns = 255;
+// In statements: of one loop, and of a whole shader.
+constexpr uint32_t kLongestUnrolled = 256, kMostUnrolled = 4096;
 
 class Translator {
  public:
@@ -131,7 +136,8 @@ class Translator {
 
   template <class Yes, class No>
   void branch(Value condition, const Yes& yes, const No& no) {
-    if (b_.known(condition)) return condition == b_.condition(true) ? yes() : no();
+    if (condition == b_.condition(true)) return yes();
+    if (b_.known(condition)) return no();
     const RegisterValues if_so = run_side(condition, yes);
     registers.values = run_side(negation(condition), no);
     for (const auto& [name, v] : if_so) registers.values[name] = selected(condition, v, registers.at(name));
@@ -165,8 +171,10 @@ class Translator {
       found.breaks |= at > inner_end &&
                       (s.opcode == Opcode::Break || s.opcode == Opcode::BreakC || s.opcode == Opcode::BreakP);
       if (s.to.mask && s.opcode != Opcode::TexKill) found.written.insert(s.to);
-      for (const Declaration& declaration : shader_.declarations)
-        if (s.to.relative && declaration.name.file == s.to.file) found.written.insert(declaration.name);
+      if (s.to.relative) {
+        for (const Declaration& declaration : shader_.declarations)
+          if (declaration.name.file == s.to.file) found.written.insert(declaration.name);
+      }
       if (s.opcode != Opcode::Call && s.opcode != Opcode::CallNz) continue;
       const bool breaks = found.breaks;
       survey(shader_.labels.at(s.from[0].index), shader_.statements.size(), found);
@@ -179,23 +187,22 @@ class Translator {
     const bool counts = s.opcode == Opcode::Loop;
     const uint16_t index = s.from[counts ? 1 : 0].index;
     const Int4 control = shader_.ints.contains(index) ? shader_.ints.at(index) : binding_.ints[index];
-    const auto turns =
-        static_cast<uint32_t>(std::clamp<int>(control[0], 0, shader_.needs_software ? kMostExecuted : 255));
+    const int count = control[0], first = control[1], step = control[2];
+    const auto turns = static_cast<uint32_t>(
+        std::clamp<int>(count, 0, shader_.needs_software ? kMostExecuted : kMostHardwareTurns));
     if (turns == 0) return;
 
     Survey body;
     survey(at + 1, s.end, body);
     const Register counter{File::Loop};
     const Vec4 outer_counter = registers.at(counter);
-    if (counts) registers.values[counter] = splat(b_.constant(static_cast<float>(control[1])));
+    if (counts) registers.values[counter] = splat(b_.constant(static_cast<float>(first)));
     const auto turn = [&] {
       run(at + 1, s.end);
-      if (counts)
-        registers.values[counter] = splat(registers.at(counter)[0] + static_cast<float>(control[2]));
+      if (counts) registers.values[counter] = splat(registers.at(counter)[0] + static_cast<float>(step));
     };
 
     // Unrolled, a short loop's indexed constants are plain uniforms.
-    constexpr uint32_t kLongestUnrolled = 256;
     if (!body.breaks && !body.has_loop &&
         uint64_t{turns} * std::max(body.statements, 1U) <= std::min(kLongestUnrolled, unrolling_left_)) {
       unrolling_left_ -= turns * body.statements;
@@ -225,7 +232,8 @@ class Translator {
     b_.begin_loop(turns);
     const uint32_t before = translated_;
     turn();
-    const uint32_t cost = std::exchange(translated_, before) - before + 1;
+    const uint32_t cost = translated_ - before + 1;
+    translated_ = before;
     const Exits end = std::exchange(exits_, outer_exits).value_or(start);
     taken_ = outer_taken;
 
@@ -249,7 +257,7 @@ class Translator {
   Value taken_ = b_.condition(true);  // by the branches since the innermost loop began
   std::optional<Exits> exits_;
   uint32_t translated_ = 0;  // statements, but for those that a loop is charged for
-  uint32_t unrolling_left_ = 4096;
+  uint32_t unrolling_left_ = kMostUnrolled;
 };
 
 Vec4 output_default(Builder& b, Semantic semantic) {
@@ -267,9 +275,9 @@ std::vector<Declaration> outputs_of(const Shader& shader) {
   for (const Statement& s : shader.statements) {
     constexpr Usage kByIndex[] = {Usage::Position, Usage::Fog, Usage::PointSize};
     if (std::ranges::find(outputs, Register(s.to), &Declaration::name) != outputs.end()) continue;
-    if (s.to.file == File::RastOut) outputs.push_back({s.to, kByIndex[s.to.index], 15, false});
-    if (s.to.file == File::AttrOut) outputs.push_back({s.to, {Usage::Colour, s.to.index}, 15, false});
-    if (s.to.file == File::Output) outputs.push_back({s.to, {Usage::TexCoord, s.to.index}, 15, false});
+    if (s.to.file == File::RastOut) outputs.push_back({s.to, kByIndex[s.to.index]});
+    if (s.to.file == File::AttrOut) outputs.push_back({s.to, {Usage::Colour, s.to.index}});
+    if (s.to.file == File::Output) outputs.push_back({s.to, {Usage::TexCoord, s.to.index}});
   }
   return outputs;
 }
@@ -301,7 +309,8 @@ VertexResult translate_vertex_shader(Builder& b, const Binding& binding, const E
     merge(output, d.mask, d.name.file == File::AttrOut ? saturate(v) : v);
   }
   const Vec4 zero = b.constants(0, 0, 0, 0);
-  result.outputs.try_emplace(Usage::Fog, splat(result.outputs.try_emplace(kSpecular, zero).first->second[3]));
+  result.outputs.try_emplace(kSpecular, zero);
+  result.outputs.try_emplace(Usage::Fog, splat(result.outputs.at(kSpecular)[3]));
   result.outputs.try_emplace(Usage::PointSize, uniform(b, kFixed.point));
   result.clipped_position = result.outputs.try_emplace(Usage::Position, zero).first->second;
   return result;

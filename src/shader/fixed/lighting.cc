@@ -1,7 +1,6 @@
-#include <numbers>
+#include "shader/fixed/lighting.h"
 
 #include "shader/fixed/values.h"
-#include "shader/fixed/vertex.h"
 
 namespace soft9::shader {
 namespace {
@@ -69,15 +68,6 @@ VertexColours light_vertex(Builder& b, const LightingKey& key, const EyeSpace& e
     if (key.specular) lit.specular[c] = finite(specular[c]) * gloss[c];
   }
   return lit;
-}
-
-Value fog_factor(Builder& b, FogMode mode, Value distance) {
-  if (mode == FogMode::Linear) {
-    const Value end = uniform(b, kFixed.fog_end);
-    return (end - distance) * rcp(end - uniform(b, kFixed.fog_start));
-  }
-  const Value thickness = distance * uniform(b, kFixed.fog_density);
-  return exp2((mode == FogMode::Exp2 ? thickness * thickness : thickness) * -std::numbers::log2e_v<float>);
 }
 
 }  // namespace soft9::shader

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "shader/fixed/fog.h"
 #include "shader/fixed/values.h"
-#include "shader/fixed/vertex.h"
 
 namespace soft9::shader {
 namespace {
@@ -42,8 +42,13 @@ struct Blender {
       case DestColour: return dest[c];
       case SrcAlphaSat: return c == 3 ? b.constant(1) : min(source[3], 1.0F - dest[3]);
       case Constant: return uniform(b, kFixed.blend_factor[c]);
-      default: return 1.0F - factor(static_cast<BlendFactor>(static_cast<int>(which) - 1), c);
+      case InvSrcColour: return 1.0F - source[c];
+      case InvSrcAlpha: return 1.0F - source[3];
+      case InvDestAlpha: return 1.0F - dest[3];
+      case InvDestColour: return 1.0F - dest[c];
+      case InvConstant: break;
     }
+    return 1.0F - factor(Constant, c);
   }
 
   [[nodiscard]] Value blended(const Blend& blend, size_t c) const {
@@ -63,7 +68,7 @@ void write_target(Builder& b, const OutputKey& key, uint32_t index, Vec4 colour)
   if (blends) {
     if (!target.is_float) colour = saturate(colour);
     if (key.multisampled) b.begin_each_sample();
-    Vec4 dest = b.read(Op::LoadTarget, index, {}, !target.is_float);
+    Vec4 dest = b.read(Op::LoadTarget, index, {}, /*unit=*/!target.is_float);
     if (!target.has_alpha) dest[3] = b.constant(1);
     for (size_t c = 0; c < 3 && target.srgb; ++c) dest[c] = to_linear(dest[c]);
     const Blender blender{b, target, colour, dest};

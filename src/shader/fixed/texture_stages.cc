@@ -47,7 +47,8 @@ class Cascade {
       const bool passes_on = stage.alpha.op == StageOp::Disable || is_bump(stage.alpha.op) || lacks_texture;
       result[3] = passes_on ? current_[3] : evaluate(stage.alpha, 3);
     }
-    (stage.to_temp && is_active(stage_ + 1) ? temp_ : current_) = saturate(result);
+    Vec4& destination = stage.to_temp && is_active(stage_ + 1) ? temp_ : current_;
+    destination = saturate(result);
   }
 
   Value current(size_t c) {

@@ -1,5 +1,6 @@
 #include "shader/fixed/vertex.h"
 
+#include "shader/fixed/fog.h"
 #include "shader/fixed/values.h"
 
 namespace soft9::shader {
@@ -25,7 +26,7 @@ class FixedVertex {
   VertexResult pretransformed() {
     if (key_.by_semantic) {
       for (size_t usage = 0; usage < elements_.components.size(); ++usage)
-        for (int index = 0; index < 16; ++index)
+        for (int index = 0; index < kUsageIndices; ++index)
           if (const Semantic s(static_cast<Usage>(usage), index); elements_.of(s))
             out_.outputs[s] = element(s);
       out_.outputs.try_emplace(kDiffuse, zero_);
