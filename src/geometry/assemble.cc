@@ -106,8 +106,8 @@ class Assembler {
       return false;
     for (size_t i = 0; i < program_.varyings(); ++i) {
       const auto same = [&](size_t a, size_t b) { return v[a]->varyings()[i] == v[b]->varyings()[i]; };
-      const bool even_across = same(0, 1) && same(2, 3), even_down = same(0, 2) && same(1, 3);
-      const bool is_even = raster_.flat >> i & 1 ? even_across && even_down : even_across || even_down;
+      const bool even_in_x = same(0, 1) && same(2, 3), even_in_y = same(0, 2) && same(1, 3);
+      const bool is_even = raster_.flat >> i & 1 ? even_in_x && even_in_y : even_in_x || even_in_y;
       if (!is_even || !same(1, 4) || !same(2, 5)) return false;
     }
     return true;

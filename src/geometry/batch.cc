@@ -26,7 +26,7 @@ void shade_vertices(const Piece& piece, const DrawKernels& kernels, Machine& mac
                                .elements = pipeline.elements.data(),
                                .projection = &pipeline.projection};
     machine.vertices = &vertices;
-    machine.lanes = round_up(vertices.count, 16);
+    machine.lanes = round_up(vertices.count, kLaneMultiple);
     kernels.run(program.vertex.code, machine);
     machine.vertices = nullptr;
   }

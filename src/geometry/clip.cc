@@ -53,8 +53,8 @@ void cut(ClipList& list, const Distance& distance) {
   const ClipList before = list;
   list.count = 0;
   const auto add = [&](const ClipVertex& v) {
-    if (list.count < list.at.size())
-      list.at[list.count++] = v;  // rounding can make a sliver cross more than twice
+    // Rounding can make a sliver cross more than twice.
+    if (list.count < list.at.size()) list.at[list.count++] = v;
   };
   for (size_t i = 0; i < before.count; ++i) {
     const size_t next = (i + 1) % before.count;
@@ -107,10 +107,10 @@ ClippedPolygon::ClippedPolygon(const Pipeline& pipeline, std::span<const VertexH
       return distance;
     });
   }
-  for (size_t side = 0; side < 4; ++side)
-    cut(list, [&](const ClipVertex& v) {
-      return kGuardBand * v.position[3] + (side % 2 ? 1 : -1) * v.position[side / 2];
-    });
+  for (size_t axis = 0; axis < 2; ++axis) {
+    cut(list, [&](const ClipVertex& v) { return kGuardBand * v.position[3] - v.position[axis]; });
+    cut(list, [&](const ClipVertex& v) { return kGuardBand * v.position[3] + v.position[axis]; });
+  }
   cut(list, [](const ClipVertex& v) { return v.position[3] - kSmallestW; });
 
   for (const ClipVertex& v : std::span(list.at).first(list.count < corners.size() ? 0 : list.count))

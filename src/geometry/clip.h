@@ -14,7 +14,8 @@ inline bool needs_clipping(const LinkedProgram& program, const VertexHead& v) {
 
 // Convex. Empty if nothing is left, or if a position is not finite.
 struct ClippedPolygon {
-  static constexpr size_t kPlanes = 7 + shader::kClipPlanes;
+  // Near and far, the program's, the guard band's sides, and the smallest w.
+  static constexpr size_t kPlanes = 2 + shader::kClipPlanes + 4 + 1;
 
   struct Vertex {
     Corner corner;                // with no varyings

@@ -64,7 +64,8 @@ uint32_t Gatherer::find_corners(const VertexOrder& order, DrawProgress& progress
       for (uint32_t corner = 0; corner < corners; ++corner) {
         const uint32_t index = index_at<Index>(stored, positions[corner]);
         uint16_t& place = places_[index % places_.size()];
-        if (place - own >= found - own || indices_[place] != index) {
+        const bool is_of_this_instance = place - own < found - own;  // as unsigned numbers
+        if (!is_of_this_instance || indices_[place] != index) {
           place = static_cast<uint16_t>(found);
           indices_[found++] = index;
         }
@@ -104,7 +105,7 @@ Piece Gatherer::take(const DrawCall& call, const Pipeline& pipeline, DrawProgres
                                              : &Gatherer::find_corners<uint32_t>;
   const uint32_t primitives = (this->*find)(order, progress, most), corners = corners_of(order.topology);
 
-  uint8_t* const records = arena.take<uint8_t>(found_ * pipeline.record_bytes + 16).data();
+  uint8_t* const records = arena.take<uint8_t>(found_ * pipeline.record_bytes + sizeof(Float4)).data();
   uint8_t* to = records;
   for (const StreamPart& part : call.streams) {
     copy_part(part, order.first, to, pipeline.record_bytes);
@@ -112,8 +113,10 @@ Piece Gatherer::take(const DrawCall& call, const Pipeline& pipeline, DrawProgres
   }
 
   uint32_t first_with_last_pixel = pipeline.raster.last_pixel ? 0 : primitives;
-  if (order.topology == Topology::LineStrip)
-    first_with_last_pixel = std::max(first_with_last_pixel, primitives - (progress.primitive == 0));
+  if (order.topology == Topology::LineStrip) {
+    const bool ends_strip = progress.primitive == 0;
+    first_with_last_pixel = std::max(first_with_last_pixel, ends_strip ? primitives - 1 : primitives);
+  }
   const LinkedProgram& program = *pipeline.program;
   return {.pipeline = &pipeline,
           .vertex = stage_data(program.vertex, call.vertex, call.fixed, arena),
@@ -123,7 +126,7 @@ Piece Gatherer::take(const DrawCall& call, const Pipeline& pipeline, DrawProgres
           .first_with_last_pixel = first_with_last_pixel,
           .vertex_count = found_,
           .records = records,
-          .vertices = arena.take<uint8_t>(round_up(found_, 16) * program.vertex_bytes).data(),
+          .vertices = arena.take<uint8_t>(round_up(found_, kLaneMultiple) * program.vertex_bytes).data(),
           .vertex_bytes = program.vertex_bytes};
 }
 

@@ -53,9 +53,11 @@ std::shared_ptr<const LinkedProgram> ProgramCache::find(const ProgramKey& key) {
   by_key_.emplace(made.front().key, made.begin());
   recent_.splice(recent_.begin(), made);
   const LinkedProgram& program = *recent_.front().program;
-  for (bytes_ += bytes_of(program); bytes_ > kMostCachedBytes && recent_.size() > 1; recent_.pop_back()) {
+  bytes_ += bytes_of(program);
+  while (bytes_ > kMostCachedBytes && recent_.size() > 1) {
     bytes_ -= bytes_of(*recent_.back().program);
     by_key_.erase(recent_.back().key);
+    recent_.pop_back();
   }
   if (logs(LogLevel::Programs)) {
     log_program("vertex", program.vertex);

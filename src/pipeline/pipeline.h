@@ -28,7 +28,8 @@ struct RasterState {
 // Of the samples that pass every test.
 using SampleCount = std::atomic<uint64_t>;
 
-using Palette = std::array<uint32_t, 257>;
+// Entries are loaded in pairs, so there is a spare one.
+using Palette = std::array<uint32_t, 256 + 1>;
 
 struct Pipeline {
   const LinkedProgram* program = nullptr;

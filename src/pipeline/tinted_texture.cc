@@ -65,10 +65,11 @@ bool matches_blend(const shader::Blend& blend, TintedDraw::Factor& source, Tinte
 std::optional<TintedTexture> as_tinted_texture(const shader::Builder& b, const shader::PixelResult& result,
                                                const shader::OutputKey& output,
                                                const shader::Lowered& lowered) {
+  constexpr uint8_t kRgb = 0b0111, kRgba = 0b1111;
   const shader::OutputKey::Target& target = output.targets[0];
   const auto is_written = [](const shader::OutputKey::Target& other) { return other.channels != 0; };
   if (!result.colours[0][0] || std::ranges::count_if(output.targets, is_written) != 1) return std::nullopt;
-  if (target.channels != (target.has_alpha ? 15 : 7) || target.srgb || output.multisampled ||
+  if (target.channels != (target.has_alpha ? kRgba : kRgb) || target.srgb || output.multisampled ||
       lowered.program.has(shader::Op::TestDepth))
     return std::nullopt;
 

@@ -196,7 +196,7 @@ void Rasteriser::clipped_triangle(const Heads& heads) {
 void Rasteriser::outline(const Heads& heads) {
   for (size_t i = 0; i < 3; ++i) {
     if (pipeline_->raster.fill == FillMode::Wireframe) {
-      line(*heads[i], *heads[(i + 1) % 3], *heads[0], false);
+      line(*heads[i], *heads[(i + 1) % 3], *heads[0], /*last_pixel=*/false);
     } else if (!needs_clipping(*pipeline_->program, *heads[i])) {
       point(*heads[i]);
     }

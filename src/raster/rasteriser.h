@@ -47,7 +47,8 @@ class Rasteriser {
   const Piece* piece_ = nullptr;
   const Pipeline* pipeline_ = nullptr;
   RouteChooser routes_;
-  Rect tile_, area_;  // of the primitive, in the tile
+  Rect tile_;
+  Rect area_;  // of the primitive, in the tile
   bool is_fetched_ = false;
   bool is_back_ = false;
   std::array<VaryingValues, 3> adjusted_;

@@ -85,17 +85,17 @@ std::pair<DrawRoute, const TintedDraw*> RouteChooser::for_rectangle(const Interp
   const auto& [first, beside, below] = rectangle.corners;
   const uint32_t u = draw_.u, v = draw_.v;
   if (first[u] != below[u] || first[v] != beside[v]) return {};
-  const float across =
+  const float du_dx =
       std::abs((beside[u] - first[u]) * rectangle.second.ddx) * static_cast<float>(draw_.sampler->size[0]);
-  const float down =
+  const float dv_dy =
       std::abs((below[v] - first[v]) * rectangle.third.ddy) * static_cast<float>(draw_.sampler->size[1]);
-  const std::optional<bool> linear = is_filtered(*draw_.sampler, std::max(across, down));
+  const std::optional<bool> linear = is_filtered(*draw_.sampler, std::max(du_dx, dv_dy));
   if (!linear) return {};
   draw_.linear = *linear;
   constexpr float kRoundingError = 1e-4F;
-  return {std::abs(across - 1) < kRoundingError && std::abs(down - 1) < kRoundingError ? DrawRoute::Sprite
-                                                                                       : DrawRoute::Blit,
-          &draw_};
+  const bool is_texel_for_pixel =
+      std::abs(du_dx - 1) < kRoundingError && std::abs(dv_dy - 1) < kRoundingError;
+  return {is_texel_for_pixel ? DrawRoute::Sprite : DrawRoute::Blit, &draw_};
 }
 
 }  // namespace soft9

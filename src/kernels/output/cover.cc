@@ -27,12 +27,12 @@ HWY_INLINE Point first_block(const Rect& area) { return {area.left & -kBlockWidt
 HWY_INLINE CoveredBlock* find_blocks(const Coverage& coverage, int reach, CoveredBlock* out) {
   const Rect area = coverage.area;
   const Point first = first_block(area);
-  I32 in_row[3] = {}, across[3] = {}, down[3] = {};
+  I32 in_row[3] = {}, step_x[3] = {}, step_y[3] = {};
   unrolled<3>([&](auto i) SOFT9_LAMBDA {
     const Edge& e = coverage.edges[i];
     in_row[i] = edge_in_block(e) + ints(edge_at(e, first, (int64_t{std::abs(e.a)} + std::abs(e.b)) * reach));
-    across[i] = ints(e.a * kBlockWidth);
-    down[i] = ints(e.b * 2);
+    step_x[i] = ints(e.a * kBlockWidth);
+    step_y[i] = ints(e.b * 2);
   });
   // Outside the area, one of these is negative.
   const I32 first_from_left = block_columns() + ints(first.x - area.left),
@@ -47,11 +47,11 @@ HWY_INLINE CoveredBlock* find_blocks(const Coverage& coverage, int reach, Covere
       const uint32_t pixels = bits_of(signs < ints(0)) ^ kAllLanes;
       *out = {static_cast<int16_t>(x), static_cast<int16_t>(y), pixels};
       out += pixels != 0;
-      unrolled<3>([&](auto i) SOFT9_LAMBDA { values[i] = values[i] + across[i]; });
+      unrolled<3>([&](auto i) SOFT9_LAMBDA { values[i] = values[i] + step_x[i]; });
       from_left = from_left + ints(kBlockWidth);
       x += kBlockWidth;
     } while (x < area.right);
-    unrolled<3>([&](auto i) SOFT9_LAMBDA { in_row[i] = in_row[i] + down[i]; });
+    unrolled<3>([&](auto i) SOFT9_LAMBDA { in_row[i] = in_row[i] + step_y[i]; });
     from_top = from_top + ints(2);
   }
   return out;
@@ -132,8 +132,7 @@ HWY_NOINLINE void with_test_as(Fragments& f, const Body& body) {
   body([&](Point block, int sample, uint32_t pixels, Point position) SOFT9_LAMBDA {
     if constexpr (kTest == EarlyTest::None) return pixels;
     if constexpr (kTest == EarlyTest::Any)
-      return tester.run_any(block, sample, pixels, depths.at(block, position),
-                            f.interpolants().depth.extra < 0);
+      return tester.run_any(block, sample, pixels, depths.at(block, position), f.interpolants().is_back());
     return tester.run_plain<kTest == EarlyTest::Writes>(block, sample, pixels, depths.at(block, position));
   });
 }

@@ -27,9 +27,10 @@ uint32_t test_any_block(const DepthStencilTest& test, const Image& image, BlockA
   const U32 stored = load_any_block(image, place, covered);
   const Field depth(tested_depth_bits(format));
   const I32 old_depth = as_ints(depth.from(stored));
-  if (const auto& bounds = test.bounds)
-    covered &=
-        ~bits_of(hn::Or(old_depth<as_ints(words((*bounds)[0])), old_depth> as_ints(words((*bounds)[1]))));
+  if (const auto& bounds = test.bounds) {
+    const I32 least = as_ints(words((*bounds)[0])), most = as_ints(words((*bounds)[1]));
+    covered &= ~bits_of(hn::Or(hn::Lt(old_depth, least), hn::Gt(old_depth, most)));
+  }
   uint32_t passed = covered & ~Comparer(test.comparison).failing(codes, old_depth);
 
   U32 result = stored;

@@ -56,7 +56,7 @@ class DepthTester {
   template <bool kWrites>
   [[nodiscard]] HWY_INLINE uint32_t run_plain(Point block, int sample, uint32_t covered, F32 depths) const {
     uint8_t* const top = data_ + sample * image_.sample_stride + block.y * pitch_ + size_t{4} * block.x;
-    const I32 codes = depth_codes(depth_scale({8, 24}), false, depths);
+    const I32 codes = depth_codes(depth_scale({8, 24}), /*is_float=*/false, depths);
     const U32 stored = load_block(top, top + pitch_);
     const uint32_t passed = covered & ~comparer_.failing(codes, as_ints(hn::ShiftRight<8>(stored)));
     if constexpr (kWrites) {
@@ -93,8 +93,8 @@ class DepthPlane {
       : at_origin_(all(primitive.depth.at_origin)),
         ddx_(all(primitive.depth.ddx)),
         ddy_(all(primitive.depth.ddy)),
-        x_(to_float(block_columns()) - all(primitive.second.extra)),
-        y_(to_float(quad_row()) - all(primitive.third.extra)) {}
+        x_(to_float(block_columns()) - all(primitive.origin_x())),
+        y_(to_float(quad_row()) - all(primitive.origin_y())) {}
 
   // `sample` is in sixteenths.
   [[nodiscard]] HWY_INLINE F32 at(Point block, Point sample) const {

@@ -92,6 +92,9 @@ struct alignas(16) Interpolants {
   std::array<const float*, 3> corners;  // their varyings
   bool by_sample;                       // else a pixel's centre stands for all its samples
 
+  [[nodiscard]] float origin_x() const { return second.extra; }
+  [[nodiscard]] float origin_y() const { return third.extra; }
+  [[nodiscard]] bool is_back() const { return depth.extra < 0; }
   [[nodiscard]] bool is_affine() const { return sum.at_origin == 1 && sum.ddx == 0 && sum.ddy == 0; }
 };
 

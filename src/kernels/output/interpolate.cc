@@ -65,7 +65,8 @@ void find_barycentrics(Fragments& f) {
   if (const Interpolants* const only = only_primitive(f)) {
     const PlaneBlocks planes = planes_of(*only);
     const auto same = [&](size_t) SOFT9_LAMBDA { return planes; };
-    return only->is_affine() ? find_barycentrics_by<true>(f, same) : find_barycentrics_by<false>(f, same);
+    if (only->is_affine()) return find_barycentrics_by<true>(f, same);
+    return find_barycentrics_by<false>(f, same);
   }
   find_barycentrics_by<false>(f, [&](size_t at) SOFT9_LAMBDA {
     return PlaneBlocks{blocks_at(f, at, [](const Interpolants& p) { return &p.second; }),

@@ -8,6 +8,7 @@ HWY_BEFORE_NAMESPACE();
 namespace soft9::SOFT9_ISA {
 namespace {
 
+// Of a quad's first pixel.
 constexpr uint32_t kEverySample = 0x11111111;
 
 // A sample that is blended twice must be stored before it is read again. Gives how many quads have none in
@@ -49,7 +50,10 @@ size_t shade(Fragments& f, std::span<Quad> quads) {
     if (count % 4) {
       f.quads = f.short_batch.data();
       std::copy_n(quads.begin(), count, f.quads);
-      for (size_t i = count; i % 4; ++i) (f.quads[i] = quads[count - 1]).mask = 0;
+      for (size_t i = count; i % 4; ++i) {
+        f.quads[i] = quads[count - 1];
+        f.quads[i].mask = 0;
+      }
     }
     f.in_blocks = !state.needs.drops_pixels && are_in_blocks(quads.first(count), state.samples);
     f.machine.lanes = 4 * round_up(count, 4);
@@ -83,7 +87,9 @@ bool kill(const Instruction& instruction, Machine& machine) {
   for (size_t at = 0; at < machine.lanes; at += kLanes32) {
     const uint32_t killed = bits_of(as_ints(get(condition, at)) < ints(0));
     unrolled<kBlocks>([&](auto q) SOFT9_LAMBDA {
-      left |= quads[at / 4 + q].mask &= ~((killed >> 4 * q & 15) * kEverySample);
+      uint32_t& mask = quads[at / 4 + q].mask;
+      mask &= ~((killed >> 4 * q & 15) * kEverySample);
+      left |= mask;
     });
   }
   return left != 0;
@@ -107,7 +113,7 @@ bool test_depth_late(const Instruction& instruction, Machine& machine) {
   Fragments& f = *machine.fragments;
   const PixelState& state = *f.state;
   if (state.timing != DepthTiming::Late && state.timing != DepthTiming::Both) return true;
-  const DepthTester tester(state.test, f.attachments.depth, true);
+  const DepthTester tester(state.test, f.attachments.depth, /*writes=*/true);
   const float* const shaded = machine.slot(instruction.in[0]);
   const auto block_of = [](const Quad& quad) { return Point{quad.x & -kBlockWidth, quad.y}; };
   const auto lane_of = [](const Quad& quad) { return quad.x % kBlockWidth * 2; };
@@ -116,9 +122,10 @@ bool test_depth_late(const Instruction& instruction, Machine& machine) {
     const Point block = block_of(f.quads[first]);
     const Interpolants& primitive = f.primitives[f.quads[first].primitive];
     alignas(kVector) float written[kLanes32] = {};
-    for (;
-         end < count && block_of(f.quads[end]) == block && f.quads[end].primitive == f.quads[first].primitive;
-         ++end)
+    const auto is_in_block = [&](const Quad& quad) {
+      return block_of(quad) == block && quad.primitive == f.quads[first].primitive;
+    };
+    for (; end < count && is_in_block(f.quads[end]); ++end)
       if (shaded && f.quads[end].mask) std::copy_n(shaded + 4 * end, 4, written + lane_of(f.quads[end]));
 
     const std::span<Quad> quads(&f.quads[first], end - first);
@@ -127,12 +134,10 @@ bool test_depth_late(const Instruction& instruction, Machine& machine) {
     for (int s = 0; s < state.samples; ++s) {
       uint32_t pixels = 0;
       for (const Quad& quad : quads) pixels |= (quad.mask >> 4 * s & 15) << lane_of(quad);
-      const F32 depths = shaded
-                             ? get(written, 0)
-                             : DepthPlane(primitive).at(
-                                   block, primitive.by_sample ? sample_position(state.samples, s) : Point{});
+      const Point position = primitive.by_sample ? sample_position(state.samples, s) : Point{};
+      const F32 depths = shaded ? get(written, 0) : DepthPlane(primitive).at(block, position);
       pixels = is_plain ? tester.run_plain<true>(block, s, pixels, depths)
-                        : tester.run_any(block, s, pixels, depths, primitive.depth.extra < 0);
+                        : tester.run_any(block, s, pixels, depths, primitive.is_back());
       left |= pixels;
       for (Quad& quad : quads) quad.mask &= ~((~pixels >> lane_of(quad) & 15) << 4 * s);
     }

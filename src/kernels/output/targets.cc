@@ -89,8 +89,8 @@ class ArgbCodec {
 
   template <size_t kChannel>
   [[nodiscard]] HWY_INLINE F32 channel(const Words<4>& pixels) const {
-    return to_float(hn::ShiftRight < kChannel == kAlpha ? 24
-                                                        : 16 - 8 * kChannel > (pixels.word[0]) & words(255));
+    constexpr int kShift = kA8R8G8B8.channels[kChannel].shift;
+    return to_float(hn::ShiftRight<kShift>(pixels.word[0]) & words(255));
   }
 
   template <class Value>
@@ -143,14 +143,16 @@ HWY_NOINLINE void store_with(const Codec codec, const Instruction& instruction, 
   const Format& format = *image.format;
   const float* in[4];
   float scales[4];
-  uint32_t kept[4] = {}, any_kept = 0;  // of each word, the bits of channels that are not written
+  uint32_t kept[4] = {};  // of each word, the bits of channels that are not written
+  bool any_kept = false;
   unrolled<4>([&](auto c) SOFT9_LAMBDA {
     const Channel channel = format.channels[c];
     const bool is_written = instruction.in[c] != shader::kNoOperand;
     in[c] = machine.slot(is_written ? instruction.in[c] : 0);
     scales[c] = full_scale(format, c);
     if (is_written || !channel.present()) return;
-    any_kept = kept[channel.shift / 32] |= channel.largest() << channel.shift % 32;
+    kept[channel.shift / 32] |= channel.largest() << channel.shift % 32;
+    any_kept = true;
   });
 
   // Pixels are made once, for all their samples.

@@ -1,7 +1,7 @@
 // The 2D route for any primitive. Its blocks are shaded where they lie, with no queue and no interpreter.
 #include "kernels/output/blocks.h"
-#include "kernels/output/finisher.h"
 #include "kernels/output/planes.h"
+#include "kernels/output/tint_and_blend.h"
 #include "kernels/texture/address.h"
 #include "kernels/vm/operations.h"
 
@@ -144,8 +144,7 @@ class TintedBlocks {
   template <bool kBlends>
   HWY_INLINE void write() const {
     const Blender blender(draw_);
-    const Image& image = f_.attachments.targets[0];
-    const Image target = image;
+    const Image target = f_.attachments.targets[0];  // a copy, which no store can change
     const U32 unused = words(*target.format == kX8R8G8B8 ? 0xFF000000 : 0);
     size_t at = 0;
     for (const CoveredBlock block : blocks_) {

@@ -1,6 +1,6 @@
 // The 2D routes for upright rectangles. Coordinates are found once for each column and each row.
-#include "kernels/output/finisher.h"
 #include "kernels/output/planes.h"
+#include "kernels/output/tint_and_blend.h"
 #include "kernels/texture/address.h"
 #include "kernels/vm/operations.h"
 
@@ -34,8 +34,8 @@ struct SideTable {
       const Mask32 blends = taps.fraction > ints(0);
       put(taps.first, first, at);
       put(hn::IfThenElse(blends, taps.second, taps.first), second, at);
-      put(hn::IfThenZeroElse(taps.second == taps.first, taps.fraction), fraction,
-          at);  // its neighbour may be read in its place
+      // A second texel that is the first has no weight, since its neighbour may be read in its place.
+      put(hn::IfThenZeroElse(taps.second == taps.first, taps.fraction), fraction, at);
       filters |= !hn::AllFalse(di32, blends);
       if (sampler.addressing[axis] == Addressing::Border)
         shows_border |=
@@ -97,7 +97,8 @@ class ColumnReader {
       const Channel channel = format_.channels[c];
       const I16 moved = hn::BitCast(di16, Shift32(10 - channel.bits).left(Field(channel).from(stored)));
       const U32 code = as_words(hn::MulFixedPoint15(moved, halves(kToBytes[channel.bits], 0)));
-      argb = argb | hn::ShiftLeft < c == kAlpha ? 24 : 16 - 8 * c > (code);
+      constexpr int kShift = kA8R8G8B8.channels[decltype(c)::value].shift;
+      argb = argb | hn::ShiftLeft<kShift>(code);
     });
     return argb;
   }
@@ -233,9 +234,10 @@ bool draw_upright(const TintedDraw& draw, const Interpolants& interpolants, cons
   if (columns.shows_border || rows.shows_border) return false;
   if (draw.blends()) {
     draw_as<Work::Blend>(draw, columns, rows, area, target);
+  } else if (draw.tint == Colour{1, 1, 1, 1}) {
+    draw_as<Work::Copy>(draw, columns, rows, area, target);
   } else {
-    (draw.tint == Colour{1, 1, 1, 1} ? draw_as<Work::Copy> : draw_as<Work::Tint>)(draw, columns, rows, area,
-                                                                                  target);
+    draw_as<Work::Tint>(draw, columns, rows, area, target);
   }
   return true;
 }

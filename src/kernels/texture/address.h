@@ -38,7 +38,9 @@ HWY_INLINE Taps address(Addressing mode, F32 u, I32 size, I32 linear) {
           t.first};
 }
 
-HWY_INLINE Mask32 is_outside(I32 texel, I32 size) { return hn::Or(texel<ints(0), texel> size - ints(1)); }
+HWY_INLINE Mask32 is_outside(I32 texel, I32 size) {
+  return hn::Or(hn::Lt(texel, ints(0)), hn::Gt(texel, size - ints(1)));
+}
 
 // Whether each second texel is either next to its first, or of no account.
 HWY_INLINE bool are_neighbours(const Taps& taps) {

@@ -144,7 +144,8 @@ class ByteSampling {
       };
       put_column(0, x.first);
       if constexpr (kFiltered) {
-        const bool neighbours = scratch_.neighbours[at / kLanes32] = are_neighbours(x);
+        const bool neighbours = are_neighbours(x);
+        scratch_.neighbours[at / kLanes32] = neighbours;
         if (kBytes == 0 || !neighbours) put_column(1, x.second);
         put(fractions_of(x, y), scratch_.fractions.data(), at);
         any_fraction = any_fraction | x.fraction | y.fraction;
@@ -180,8 +181,8 @@ HWY_NOINLINE void sample_as(const Sampler& sampler, SampleScratch& scratch, cons
 void sample_bytes(const Sampler& sampler, SampleScratch& scratch, const ByteProbe& probe) {
   with_constant<4, 1, 2, 0>(sampler.is_decoded() ? 0 : sampler.format->bytes, [&](auto bytes) SOFT9_LAMBDA {
     if (probe.by_level) return sample_as<bytes, true, true>(sampler, scratch, probe);
-    (sampler.magnifies_linearly ? sample_as<bytes, true, false>
-                                : sample_as<bytes, false, false>)(sampler, scratch, probe);
+    if (sampler.magnifies_linearly) return sample_as<bytes, true, false>(sampler, scratch, probe);
+    sample_as<bytes, false, false>(sampler, scratch, probe);
   });
 }
 

@@ -125,8 +125,8 @@ HWY_NOINLINE void sum_other(const Sampler& sampler, const Format& format, const 
   sum.run(channel.word(), 1, [&](U32 word, size_t, F32 weight) SOFT9_LAMBDA {
     const F32 value = is_derived ? hn::Sqrt(clamp_to(all(1) - u(word) * u(word) - v(word) * v(word), all(1)))
                                  : channel(word);
-    return hn::IfThenZeroElse(weight == hn::Zero(df32),
-                              value * weight);  // a texel of no account may be infinite
+    // A texel of no account may be infinite.
+    return hn::IfThenZeroElse(weight == hn::Zero(df32), value * weight);
   });
 }
 

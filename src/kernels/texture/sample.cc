@@ -37,15 +37,13 @@ class Sampling {
         v_(machine.slot(instruction.in[1])),
         w_(machine.slot(instruction.in[2])),
         level_(sampler_.fetch4 ? nullptr : machine.slot(instruction.in[3])),
-        filtering_{{machine.slot(instruction.out[0]), machine.slot(instruction.out[1]),
-                    machine.slot(instruction.out[2]), machine.slot(instruction.out[3])},
-                   w_,
-                   sampler_.magnifies_linearly || sampler_.fetch4 ? 4U : 1U,
-                   lanes_,
-                   false,
-                   false} {
-    filtering_.has_border = !sampler_.is_of_bytes && sampler_.has_border();
-  }
+        filtering_{.out = {machine.slot(instruction.out[0]), machine.slot(instruction.out[1]),
+                           machine.slot(instruction.out[2]), machine.slot(instruction.out[3])},
+                   .reference = w_,
+                   .taps = sampler_.magnifies_linearly || sampler_.fetch4 ? 4U : 1U,
+                   .lanes = lanes_,
+                   .adds = false,
+                   .has_border = !sampler_.is_of_bytes && sampler_.has_border()} {}
 
   void run() {
     if (sampler_.is_of_bytes && sampler_.anisotropy == 1) return run_on_bytes();
@@ -102,16 +100,17 @@ class Sampling {
     };
     const Direction ddx = step_to(std::integral_constant<int, 1>()),
                     ddy = step_to(std::integral_constant<int, 2>());
-    const F32 across = squared_texels(ddx), down = squared_texels(ddy), longer = hn::Max(across, down);
+    const F32 ddx_squared = squared_texels(ddx), ddy_squared = squared_texels(ddy);
+    const F32 longer = hn::Max(ddx_squared, ddy_squared);
     if (sampler_.anisotropy == 1) return rough_log2(longer) * all(0.5F);
 
     // Probes are no nearer each other than a texel, or than the footprint is wide.
-    const F32 ratio = hn::Sqrt(longer / hn::Max(hn::Min(across, down), all(1)));
+    const F32 ratio = hn::Sqrt(longer / hn::Max(hn::Min(ddx_squared, ddy_squared), all(1)));
     const F32 probes =
         hn::Min(hn::Max(hn::Ceil(ratio - all(0.05F)), all(1)), all(static_cast<float>(sampler_.anisotropy)));
     put(probes, scratch_.probes.data(), at);
-    put(hn::IfThenElse(across > down, ddx.x, ddy.x) / probes, scratch_.probe_u.data(), at);
-    put(hn::IfThenElse(across > down, ddx.y, ddy.y) / probes, scratch_.probe_v.data(), at);
+    put(hn::IfThenElse(ddx_squared > ddy_squared, ddx.x, ddy.x) / probes, scratch_.probe_u.data(), at);
+    put(hn::IfThenElse(ddx_squared > ddy_squared, ddx.y, ddy.y) / probes, scratch_.probe_v.data(), at);
     most_probes_ = std::max(most_probes_, static_cast<int>(hn::GetLane(hn::MaxOfLanes(df32, probes))));
     const F32 shrunk = hn::Min(hn::Max(ratio, all(1)), probes);
     return rough_log2(longer / (shrunk * shrunk)) * all(0.5F);

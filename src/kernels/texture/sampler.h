@@ -43,8 +43,8 @@ struct Sampler {
 
   [[nodiscard]] bool compares() const { return format->is_depth() && !format->is_raw_depth(); }
   [[nodiscard]] bool has_border() const {
-    return std::count(addressing.begin(), addressing.end() - (shape != Shape::Volume), Addressing::Border) >
-           0;
+    const auto is_border = [&](size_t axis) { return addressing[axis] == Addressing::Border; };
+    return is_border(0) || is_border(1) || (shape == Shape::Volume && is_border(2));
   }
 
   // Compressed, palette and shared formats are decoded as they are fetched.
@@ -82,8 +82,8 @@ struct SampleScratch {
   Lanes<float> border_weight;
   Lanes<int32_t> fractions;
   std::array<Lanes<uint32_t>, 2> channels;  // as Channels16
-  std::array<bool, shader::kBatch>
-      neighbours;  // for each vector, whether each right tap follows its left one
+  // For each vector, whether each right tap follows its left one.
+  std::array<bool, shader::kBatch> neighbours;
   std::array<std::array<Lanes<uint32_t>, kTaps>, 4> words;
 };
 

@@ -106,7 +106,10 @@ HWY_INLINE F32 ddy(F32 v) {
 // Counts the turns of the loops that are running.
 class Loops {
  public:
-  void begin(uint32_t turns) { left_[depth_++] = turns; }
+  void begin(uint32_t turns) {
+    assert(turns > 0 && depth_ < left_.size());
+    left_[depth_++] = turns;
+  }
 
   // Says whether to go round again.
   bool turn(bool wanted, uint32_t cost, Machine& machine) {

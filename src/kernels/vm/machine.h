@@ -59,7 +59,10 @@ struct Projection {
   std::array<float, 3> scale{1, 1, 1}, offset{};
 };
 
-// Records can be read, and vertices written, up to the next multiple of 16 and 16 bytes beyond.
+// The lanes of the widest vector.
+inline constexpr int kLaneMultiple = 16;
+
+// A Float4 can be read from anywhere in a record, and vertices written up to the next kLaneMultiple.
 struct VertexBatch {
   const uint8_t* records;
   size_t record_bytes;
@@ -79,7 +82,7 @@ struct Machine {
   float* uniforms = nullptr;
   std::span<const Float4> table;  // for Lookup
   const Sampler* samplers = nullptr;
-  size_t lanes = 0;  // that matter: a multiple of 16, or 1 for uniform code
+  size_t lanes = 0;  // that matter: a multiple of kLaneMultiple, or 1 for uniform code
   const VertexBatch* vertices = nullptr;
   Fragments* fragments = nullptr;
   bool exhausted = false;  // some loop was cut short

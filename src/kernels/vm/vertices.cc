@@ -31,16 +31,16 @@ struct IntegerFields {
 constexpr IntegerFields fields_of(ElementType type) {
   using enum ElementType;
   switch (type) {
-    case UByte4: return {8, false, 1};
+    case UByte4: return {.bits = 8, .is_signed = false, .full_scale = 1};
     case Short2:
-    case Short4: return {16, true, 1};
+    case Short4: return {.bits = 16, .is_signed = true, .full_scale = 1};
     case Short2N:
-    case Short4N: return {16, true, 32767};
+    case Short4N: return {.bits = 16, .is_signed = true, .full_scale = 32767};
     case UShort2N:
-    case UShort4N: return {16, false, 65535};
-    case UDec3: return {10, false, 1};
-    case Dec3N: return {10, true, 511};
-    default: return {8, false, 255};
+    case UShort4N: return {.bits = 16, .is_signed = false, .full_scale = 65535};
+    case UDec3: return {.bits = 10, .is_signed = false, .full_scale = 1};
+    case Dec3N: return {.bits = 10, .is_signed = true, .full_scale = 511};
+    default: return {.bits = 8, .is_signed = false, .full_scale = 255};
   }
 }
 
