@@ -4,7 +4,7 @@
 namespace {
 
 bool passes(DWORD comparison, double a, double b) {
-  const bool results[] = {false, a<b, a == b, a <= b, a> b, a != b, a >= b, true};
+  const bool results[] = {false, (a < b), a == b, a <= b, (a > b), a != b, a >= b, true};
   return results[comparison - 1];
 }
 

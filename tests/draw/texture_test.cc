@@ -32,7 +32,7 @@ D3DCOLOR sampled(const Pixels& texels, double u, double v, bool linear, DWORD ac
 }
 
 TEST_F(Draw, AQuadOffsetByHalfAPixelReproducesItsTexture) {
-  // As a sprite, as a blit, and with the alpha test on, through the sampler.
+  // By the sprite route, and with the alpha test on, by the general one.
   for (const auto& [width, height] : {std::pair<LONG, LONG>{37, 21}, {4099, 17}}) {
     const Texture t = noise(width, height);
     device->SetTexture(0, t);
@@ -64,7 +64,7 @@ TEST_F(Draw, FiltersAndAddressModes) {
   }
 }
 
-TEST_F(Draw, LargeQuadsTakeTheBlitterAndStillObeyTheSampler) {
+TEST_F(Draw, AScaledQuadTakesTheBlitRouteAndStillObeysTheSampler) {
   const Texture t = noise(40, 40);
   const Pixels texels = read(level_of(t));
   device->SetTexture(0, t);

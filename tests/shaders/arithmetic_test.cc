@@ -13,9 +13,8 @@ struct Sum {
 };
 
 constexpr const char* kSinCosConstants =
-    "def c8, -0.0000015500992, -0.000021701389, 0.0026041667, 0.00026041668 | def c9, -0.020833334, -0.125, "
-    "1, "
-    "0.5";
+    "def c8, -0.0000015500992, -0.000021701389, 0.0026041667, 0.00026041668 |"
+    "def c9, -0.020833334, -0.125, 1, 0.5";
 
 class Arithmetic : public EachVersion {
  protected:

@@ -104,9 +104,7 @@ TEST_F(Instancing, FrequenciesAreVertexState) {
 
 TEST_F(Instancing, NeverReadsPastAStream) {
   set_frequencies(5000, 1);
-  clear();
-  const bool refused = FAILED(device->DrawIndexedPrimitive(D3DPT_TRIANGLELIST, 1, 0, 4, 0, 2));
-  EXPECT_TRUE(result().is(numbered(refused ? 0 : 64)));
+  EXPECT_TRUE(instances().is(numbered(64)));
 }
 
 }  // namespace
