@@ -38,7 +38,7 @@ class Arena {
   }
 
  private:
-  static constexpr size_t kAlignment = 16, kBlock = 3 << 19;
+  static constexpr size_t kAlignment = 16, kBlock = 1536 << 10;
 
   uint8_t* take_bytes(size_t bytes) {
     if (bytes > left_) {

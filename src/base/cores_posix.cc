@@ -11,12 +11,20 @@
 namespace soft9 {
 namespace {
 
+// If the system will not say, the first few.
+cpu_set_t cores_of(pid_t thread) {
+  constexpr int kAssumedCores = 64;
+  cpu_set_t cores{};
+  if (sched_getaffinity(thread, sizeof cores, &cores) == 0) return cores;
+  for (int core = 0; core < kAssumedCores; ++core) CPU_SET(core, &cores);
+  return cores;
+}
+
 // Of the main thread and the calling one together.
 cpu_set_t cores_now() {
   cpu_set_t both{};
   for (const pid_t thread : {getpid(), pid_t{0}}) {
-    cpu_set_t cores;
-    if (sched_getaffinity(thread, sizeof cores, &cores) != 0) std::fill_n(cores.__bits, 1, ~0UL);
+    const cpu_set_t cores = cores_of(thread);
     CPU_OR(&both, &both, &cores);
   }
   return both;
@@ -53,9 +61,9 @@ std::optional<int> cpu_quota(const std::string& root) {
     if (!controllers.empty() && ("," + controllers + ",").find(",cpu,") == std::string::npos) continue;
     // A container may see its own group at the top of the hierarchy, whatever the path says.
     const std::string top = root + (controllers.empty() ? "sys/fs/cgroup" : "sys/fs/cgroup/cpu");
-    for (size_t end = path.size(); end != std::string::npos;
-         end = end ? path.rfind('/', end - 1) : std::string::npos)
-      tightest = std::min(tightest, quota_of_group(top + path.substr(0, end)));
+    for (size_t end = 0; end <= path.size(); ++end)
+      if (end == path.size() || path[end] == '/')
+        tightest = std::min(tightest, quota_of_group(top + path.substr(0, end)));
   }
   return tightest == INT_MAX ? std::nullopt : std::optional(tightest);
 }

@@ -14,8 +14,9 @@ namespace {
 // In one write, so that the lines of several processes do not mix. fprintf would take 8 KiB of stack.
 void write_line(std::FILE* file, const Text& line) {
   constexpr std::string_view kPrefix = "soft9: ";
-  std::array<char, kPrefix.size() + sizeof line> whole{};
-  char* end = std::ranges::copy(line.view(), std::ranges::copy(kPrefix, whole.data()).out).out;
+  std::array<char, kPrefix.size() + Text::kMaxLength + 1> whole{};
+  char* end = std::ranges::copy(kPrefix, whole.data()).out;
+  end = std::ranges::copy(line.view(), end).out;
   *end++ = '\n';
   std::fwrite(whole.data(), 1, end - whole.data(), file);
   std::fflush(file);

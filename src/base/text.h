@@ -14,6 +14,8 @@ namespace soft9 {
 // is cut off.
 class Text {
  public:
+  static constexpr size_t kMaxLength = 319;
+
   Text& operator<<(std::string_view words) {
     for (const char letter : words) mix(static_cast<uint8_t>(letter));
     return append(words);
@@ -45,13 +47,13 @@ class Text {
 
  private:
   Text& append(std::string_view part) {
-    length_ += part.copy(chars_.data() + length_, chars_.size() - 1 - length_);
+    length_ += part.copy(chars_.data() + length_, kMaxLength - length_);
     return *this;
   }
 
   void mix(uint64_t value) { wording_ = (wording_ ^ value) * 0x100000001B3; }  // FNV-1a's step
 
-  std::array<char, 320> chars_{};
+  std::array<char, kMaxLength + 1> chars_{};
   size_t length_ = 0;
   uint64_t wording_ = 0;
 };

@@ -14,7 +14,7 @@ template <class Interface, D3DRESOURCETYPE kType, class Desc>
 class Buffer final : public ResourceShell<Interface, kType> {
  public:
   Buffer(Parent& parent, const Desc& desc)
-      : ResourceShell<Interface, kType>(parent, desc.Pool == D3DPOOL_DEFAULT), desc_(desc) {
+      : ResourceShell<Interface, kType>(parent, BlocksReset{desc.Pool == D3DPOOL_DEFAULT}), desc_(desc) {
     const Pool pool = to_pool(desc.Pool);
     const Usage usage = to_usage(desc.Usage);
     require(desc.Size > 0, reason::kBadArgument, "a length of 0");

@@ -8,6 +8,9 @@ namespace {
 constexpr DWORD kPointFilters = D3DPTFILTERCAPS_MINFPOINT | D3DPTFILTERCAPS_MAGFPOINT;
 constexpr DWORD kLinearFilters = D3DPTFILTERCAPS_MINFLINEAR | D3DPTFILTERCAPS_MAGFLINEAR;
 
+// A flag, and every lower one.
+constexpr DWORD flags_up_to(DWORD last) { return 2 * last - 1; }
+
 void add_geometry(D3DCAPS9& caps) {
   caps.DevCaps = D3DDEVCAPS_EXECUTESYSTEMMEMORY | D3DDEVCAPS_EXECUTEVIDEOMEMORY |
                  D3DDEVCAPS_TLVERTEXSYSTEMMEMORY | D3DDEVCAPS_TLVERTEXVIDEOMEMORY |
@@ -52,7 +55,7 @@ void add_texturing(D3DCAPS9& caps) {
   caps.MaxTextureRepeat = 8192;
   caps.MaxVolumeExtent = kMaxVolumeSide;
   caps.MaxAnisotropy = kMostAnisotropy;
-  caps.TextureOpCaps = 2 * D3DTEXOPCAPS_LERP - 1;
+  caps.TextureOpCaps = flags_up_to(D3DTEXOPCAPS_LERP);
   caps.MaxTextureBlendStages = caps.MaxSimultaneousTextures = kStages;
 }
 
@@ -64,7 +67,7 @@ void add_shaders(D3DCAPS9& caps, DWORD model) {
   caps.PixelShader1xMaxValue = std::numeric_limits<float>::max();
   if (model < 2) return;
   caps.VS20Caps = {D3DVS20CAPS_PREDICATION, shader::kDeepestIf, D3DVS20_MAX_NUMTEMPS, shader::kDeepestLoop};
-  caps.PS20Caps = {2 * D3DPS20CAPS_NOTEXINSTRUCTIONLIMIT - 1, shader::kDeepestIf, D3DPS20_MAX_NUMTEMPS,
+  caps.PS20Caps = {flags_up_to(D3DPS20CAPS_NOTEXINSTRUCTIONLIMIT), shader::kDeepestIf, D3DPS20_MAX_NUMTEMPS,
                    shader::kDeepestLoop, D3DPS20_MAX_NUMINSTRUCTIONSLOTS};
   caps.MaxVShaderInstructionsExecuted = caps.MaxPShaderInstructionsExecuted = shader::kMostExecuted;
   if (model < 3) return;
@@ -84,10 +87,10 @@ void add_pixel_operations(D3DCAPS9& caps) {
                     D3DPRASTERCAPS_SLOPESCALEDEPTHBIAS | D3DPRASTERCAPS_MULTISAMPLE_TOGGLE |
                     D3DPRASTERCAPS_FOGVERTEX | D3DPRASTERCAPS_FOGTABLE | D3DPRASTERCAPS_FOGRANGE |
                     D3DPRASTERCAPS_WFOG | D3DPRASTERCAPS_ZFOG | D3DPRASTERCAPS_ANISOTROPY;
-  caps.ZCmpCaps = caps.AlphaCmpCaps = 2 * D3DPCMPCAPS_ALWAYS - 1;
-  caps.SrcBlendCaps = 2 * D3DPBLENDCAPS_BLENDFACTOR - 1;
+  caps.ZCmpCaps = caps.AlphaCmpCaps = flags_up_to(D3DPCMPCAPS_ALWAYS);
+  caps.SrcBlendCaps = flags_up_to(D3DPBLENDCAPS_BLENDFACTOR);
   caps.DestBlendCaps = caps.SrcBlendCaps & ~(D3DPBLENDCAPS_BOTHSRCALPHA | D3DPBLENDCAPS_BOTHINVSRCALPHA);
-  caps.StencilCaps = 2 * D3DSTENCILCAPS_TWOSIDED - 1;
+  caps.StencilCaps = flags_up_to(D3DSTENCILCAPS_TWOSIDED);
   caps.ShadeCaps = D3DPSHADECAPS_COLORGOURAUDRGB | D3DPSHADECAPS_SPECULARGOURAUDRGB |
                    D3DPSHADECAPS_ALPHAGOURAUDBLEND | D3DPSHADECAPS_FOGGOURAUD;
   caps.LineCaps =
@@ -109,7 +112,7 @@ D3DCAPS9 device_caps(const FormatSupport& support, D3DDEVTYPE type, int shader_m
                (support.extended ? D3DCAPS2_CANSHARERESOURCE : 0);
   caps.Caps3 =
       D3DCAPS3_ALPHA_FULLSCREEN_FLIP_OR_DISCARD | D3DCAPS3_COPY_TO_VIDMEM | D3DCAPS3_COPY_TO_SYSTEMMEM;
-  caps.PresentationIntervals = D3DPRESENT_INTERVAL_IMMEDIATE | (2 * D3DPRESENT_INTERVAL_FOUR - 1);
+  caps.PresentationIntervals = D3DPRESENT_INTERVAL_IMMEDIATE | flags_up_to(D3DPRESENT_INTERVAL_FOUR);
   caps.CursorCaps = D3DCURSORCAPS_COLOR;
   caps.NumberOfAdaptersInGroup = 1;
   caps.StretchRectFilterCaps = kPointFilters | (profile.linear_filter ? kLinearFilters : 0);

@@ -32,10 +32,12 @@ struct Parent {
   }
 };
 
+// Whether Reset fails while the program holds an object.
+enum class BlocksReset : bool { No, Yes };
+
 class Child : public Object {
  public:
-  // While the program holds one that `blocks_reset`, Reset fails.
-  Child(Parent& parent, bool blocks_reset) : parent_(parent), blocks_reset_(blocks_reset) {}
+  Child(Parent& parent, BlocksReset blocks) : parent_(parent), blocks_reset_(blocks == BlocksReset::Yes) {}
   // A part of `whole`, whose counts it shares: a texture's level.
   explicit Child(Child* whole) : parent_(whole->parent_), whole_(*whole) {}
 

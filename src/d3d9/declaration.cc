@@ -16,7 +16,6 @@ static_assert(std::size(kTypeBytes) == D3DDECLTYPE_UNUSED &&
 }  // namespace
 
 UINT bytes_of(const D3DVERTEXELEMENT9& element) { return kTypeBytes[element.Type]; }
-int components_of(const D3DVERTEXELEMENT9& element) { return kTypeComponents[element.Type]; }
 
 // Of two elements for one purpose, the first counts.
 void VertexDeclaration::append(const D3DVERTEXELEMENT9& element) {
@@ -27,7 +26,7 @@ void VertexDeclaration::append(const D3DVERTEXELEMENT9& element) {
 }
 
 VertexDeclaration::VertexDeclaration(Parent& parent, const D3DVERTEXELEMENT9* elements)
-    : ChildShell(parent, false) {
+    : ChildShell(parent, BlocksReset::No) {
   for (const D3DVERTEXELEMENT9* e = &required(elements); e->Stream != kEnd.Stream; ++e) {
     require(elements_.size() < MAXD3DDECLLENGTH, reason::kBadDeclaration, "it has no end");
     require(e->Offset % 4 == 0 && e->Type < D3DDECLTYPE_UNUSED, reason::kBadElement, "element ",
@@ -41,7 +40,8 @@ VertexDeclaration::VertexDeclaration(Parent& parent, const D3DVERTEXELEMENT9* el
   if (elements->Usage == D3DDECLUSAGE_POSITIONT && elements->Type == D3DDECLTYPE_FLOAT4) fvf_ = D3DFVF_XYZRHW;
 }
 
-VertexDeclaration::VertexDeclaration(Parent& parent, DWORD fvf) : ChildShell(parent, false), fvf_(fvf) {
+VertexDeclaration::VertexDeclaration(Parent& parent, DWORD fvf)
+    : ChildShell(parent, BlocksReset::No), fvf_(fvf) {
   WORD offset = 0;
   const auto add = [&](DWORD type, D3DDECLUSAGE usage, DWORD index = 0) {
     append({0, offset, static_cast<BYTE>(type), D3DDECLMETHOD_DEFAULT, static_cast<BYTE>(usage),

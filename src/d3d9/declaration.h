@@ -11,7 +11,6 @@ namespace soft9::d3d9 {
 inline constexpr UINT kStreams = 16;
 
 UINT bytes_of(const D3DVERTEXELEMENT9& element);
-int components_of(const D3DVERTEXELEMENT9& element);
 
 class VertexDeclaration final : public ChildShell<IDirect3DVertexDeclaration9> {
  public:

@@ -17,7 +17,9 @@ Device::Device(Object& direct3d, const Settings& settings, bool extended,
       fork_watch_(
           [this](Clock::time_point deadline) {
             std::unique_lock held(parent_.lock, deadline);
-            return held && engine_.pause_for_fork(deadline) && held.release();
+            if (!held || !engine_.pause_for_fork(deadline)) return false;
+            held.release();  // until the fork is over
+            return true;
           },
           [this](ForkSide side) {
             engine_.resume_after_fork(side);
@@ -27,8 +29,8 @@ Device::Device(Object& direct3d, const Settings& settings, bool extended,
   answer_to(IID_IDirect3DDevice9);
   if (extended) answer_to(__uuidof(IDirect3DDevice9Ex));
   automatic_depth_ = make_automatic_depth(presentation);
-  swap_chain_ = make_child<SwapChain>(parent_, bindings_, presentation, true);
-  bind_swap_chain(true);
+  swap_chain_ = make_child<SwapChain>(parent_, bindings_, presentation, BlocksReset::No);
+  bind_swap_chain(StateIs::Fresh);
   follow_presentation();
 }
 
@@ -44,13 +46,13 @@ Pin<SurfaceObject> Device::make_automatic_depth(const Presentation& presentation
                                    D3DUSAGE_DEPTHSTENCIL, presentation.multisampling());
 }
 
-void Device::bind_swap_chain(bool fresh_state) {
+void Device::bind_swap_chain(StateIs state_is) {
   bindings_.targets = {Pin(&swap_chain_->back_buffer(0))};
   bindings_.depth_stencil = automatic_depth_;
   const D3DVIEWPORT9 before = state_.current().viewport;
   cover_render_target();
   State& state = state_.edit();
-  if (fresh_state) {
+  if (state_is == StateIs::Fresh) {
     state.render[D3DRS_ZENABLE] = automatic_depth_ ? D3DZB_TRUE : D3DZB_FALSE;
   } else {
     state.viewport.MinZ = before.MinZ;
@@ -109,7 +111,7 @@ void Device::reset(D3DPRESENT_PARAMETERS& parameters) {
   automatic_depth_ = depth;
   engine_.allocator().drop_staging();  // it was as large as the old sizes needed
   engine_.lost = focus_lost_;
-  bind_swap_chain(!extended());
+  bind_swap_chain(extended() ? StateIs::Kept : StateIs::Fresh);
   follow_presentation();
 }
 
@@ -150,8 +152,9 @@ HRESULT Device::CheckDeviceState(HWND /*window*/) noexcept {
 UINT Device::GetAvailableTextureMem() noexcept {
   call([&] { engine_.queue().finish_all(); });  // jobs may be holding released surfaces
   const VideoMemory& memory = engine_.allocator().video_memory();
-  return static_cast<UINT>(
-      std::min<uint64_t>(extended() ? memory.budget() : memory.available(), UINT32_MAX) >> 20 << 20);
+  const uint64_t bytes = extended() ? memory.budget() : memory.available();
+  constexpr UINT kMebibyte = 1 << 20;
+  return static_cast<UINT>(std::min<uint64_t>(bytes, UINT32_MAX)) / kMebibyte * kMebibyte;
 }
 
 // There is one memory, so nothing is ever evicted or absent.

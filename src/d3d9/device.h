@@ -207,6 +207,7 @@ class Device final : public Shell<IDirect3DDevice9Ex, Root> {
 
  private:
   static constexpr UINT kDefaultFrameLatency = 3;
+  static constexpr UINT kMostFrameLatency = 30;
 
   template <class Body>
   HRESULT call(const Body& body, const char* method = __builtin_FUNCTION()) noexcept {
@@ -219,7 +220,8 @@ class Device final : public Shell<IDirect3DDevice9Ex, Root> {
 
   void reset(D3DPRESENT_PARAMETERS& parameters);
   Pin<SurfaceObject> make_automatic_depth(const Presentation& presentation);
-  void bind_swap_chain(bool fresh_state);
+  enum class StateIs { Fresh, Kept };
+  void bind_swap_chain(StateIs state_is);
   void follow_presentation();  // into or out of full screen
   void leave_full_screen() { end(std::move(full_screen_)); }
   void end(std::unique_ptr<FullScreen> full_screen);
@@ -231,10 +233,12 @@ class Device final : public Shell<IDirect3DDevice9Ex, Root> {
   }
   [[nodiscard]] std::optional<size_t> stage_state_slot(DWORD stage, DWORD type) const;
   [[nodiscard]] std::optional<size_t> sampler_state_slot(DWORD sampler, DWORD type) const;
+  [[nodiscard]] std::optional<size_t> checked_sampler_slot(DWORD sampler) const;
+  [[nodiscard]] std::optional<size_t> checked_transform_slot(DWORD transform) const;
   [[nodiscard]] size_t clip_plane_slot(DWORD index) const;
   [[nodiscard]] bool has_stream(UINT index) const;
   void set_render_state(size_t slot, DWORD value);
-  void obey_point_size(DWORD value);
+  void set_point_size(DWORD value);
 
   [[nodiscard]] bool may_process_in_software() const;
   [[nodiscard]] int shader_model(shader::Kind kind) const;
@@ -253,7 +257,7 @@ class Device final : public Shell<IDirect3DDevice9Ex, Root> {
   [[nodiscard]] StreamSource bound_stream(size_t index) const;
   // With `own`, that is stream 0 and there are no others.
   void draw(VertexOrder order, const std::optional<StreamSource>& own, const char* method);
-  void unbind_for_own_vertices(bool indices_too);
+  void unbind_first_stream();
 
   void create_plain(Size size, D3DFORMAT format, D3DPOOL pool, IDirect3DSurface9** out, HANDLE* shared,
                     DWORD usage);

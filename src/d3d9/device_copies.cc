@@ -5,6 +5,9 @@
 
 namespace soft9::d3d9 {
 
+static_assert(kMirrors<StretchFilter::None, D3DTEXF_NONE> && kMirrors<StretchFilter::Point, D3DTEXF_POINT> &&
+              kMirrors<StretchFilter::Linear, D3DTEXF_LINEAR>);
+
 HRESULT Device::StretchRect(IDirect3DSurface9* src, const RECT* src_rect, IDirect3DSurface9* dst,
                             const RECT* dst_rect, D3DTEXTUREFILTERTYPE filter) noexcept {
   return call([&] {

@@ -33,7 +33,7 @@ HRESULT Device::CreateAdditionalSwapChain(D3DPRESENT_PARAMETERS* parameters,
             reason::kFullScreenChain);
     require(!engine_.lost || extended(), reason::kDeviceLost);
     const Presentation presentation(*parameters, creation_, engine_.support());
-    *out = referenced(new SwapChain(parent_, bindings_, presentation, false));
+    *out = referenced(new SwapChain(parent_, bindings_, presentation, BlocksReset::Yes));
   });
 }
 
@@ -78,7 +78,7 @@ HRESULT Device::WaitForVBlank(UINT index) noexcept {
 // Present waits until the frame before is shown, so any latency is kept to.
 HRESULT Device::SetMaximumFrameLatency(UINT frames) noexcept {
   return call([&] {
-    require(frames <= 30, reason::kBadArgument, frames, " frames");
+    require(frames <= kMostFrameLatency, reason::kBadArgument, frames, " frames");
     frame_latency_ = frames ? frames : kDefaultFrameLatency;
   });
 }
@@ -109,10 +109,9 @@ HRESULT Device::SetCursorProperties(UINT hot_x, UINT hot_y, IDirect3DSurface9* b
     require(fits(surface.size.width, desktop.width) && fits(surface.size.height, desktop.height),
             reason::kBadArgument, "a cursor's sides are powers of two that fit the display, not ",
             surface.size);
-    const Size hot_spot = to_size(hot_x, hot_y);
     engine_.finish(*surface.resource->storage);
     if (Window* const window = swap_chain_->window()) {
-      window->set_cursor(surface.image(), {hot_spot.width, hot_spot.height});
+      window->set_cursor(surface.image(), {to_int(hot_x), to_int(hot_y)});
       if (cursor_visible_.value_or(false)) window->show_cursor(true);
     }
     cursor_visible_ = cursor_visible_.value_or(false);

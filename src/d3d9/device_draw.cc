@@ -18,7 +18,7 @@ VertexOrder order_of(D3DPRIMITIVETYPE type, UINT count, int64_t first = 0) {
 }
 
 size_t index_bytes(D3DFORMAT format) {
-  if (format != D3DFMT_INDEX16 && format != D3DFMT_INDEX32) refuse(reason::kBadFormat, name_of(format));
+  require_index_format(format);
   return format == D3DFMT_INDEX16 ? 2 : 4;
 }
 
@@ -63,7 +63,9 @@ bool Device::lacks_software_for_shader(const VertexDeclaration& layout) const {
   const State& state = state_.current();
   if (!state.vertex.object || software_vertices_ || layout.is_pretransformed()) return false;
   const shader::Shader& code = state.vertex.object->code();
-  return code.needs_software || static_cast<int>(code.version) >> 4 > shader_model_;
+  static_assert(static_cast<int>(shader::Version::V3_0) == 0x30);
+  const int major = static_cast<int>(code.version) / 0x10;
+  return code.needs_software || major > shader_model_;
 }
 
 void Device::translate(const VertexDeclaration& layout, Topology topology,
@@ -91,8 +93,10 @@ void Device::draw(VertexOrder order, const std::optional<StreamSource>& own, con
   if (!bindings_.targets[0] || order.primitives == 0) return;  // a failed Reset leaves no target
   const State& state = state_.current();
   require(static_cast<bool>(state.declaration), reason::kNoVertices, "no FVF or declaration is set");
-  require(!lacks_software_for_shader(*state.declaration.get()) || std::exchange(has_refused_shader_, true),
-          reason::kNeedsSoftware);
+  if (!has_refused_shader_ && lacks_software_for_shader(*state.declaration.get())) {
+    has_refused_shader_ = true;
+    refuse(reason::kNeedsSoftware);
+  }
   if (creation_.DeviceType == D3DDEVTYPE_NULLREF) return;
   if (order.index_bytes) {
     const uint64_t indexed = primitives_in(order.topology, order.indices.size() / order.index_bytes);
@@ -126,11 +130,9 @@ void Device::draw(VertexOrder order, const std::optional<StreamSource>& own, con
   if (!translator_.ignored().empty()) record_refusal(method, reason::kDrawIgnores, translator_.ignored());
 }
 
-void Device::unbind_for_own_vertices(bool indices_too) {
-  State& state = state_.edit(Changes::of(Part::Stream));
-  state.streams[0] = {};
+void Device::unbind_first_stream() {
+  state_.edit(Changes::of(Part::Stream)).streams[0] = {};
   drawn_from_[0] = {};
-  if (indices_too) state.indices = {};
 }
 
 HRESULT Device::DrawPrimitive(D3DPRIMITIVETYPE type, UINT start_vertex, UINT count) noexcept {
@@ -153,7 +155,7 @@ HRESULT Device::DrawIndexedPrimitive(D3DPRIMITIVETYPE type, INT base_vertex, UIN
 HRESULT Device::DrawPrimitiveUP(D3DPRIMITIVETYPE type, UINT count, const void* vertices,
                                 UINT stride) noexcept {
   return call([&] {
-    unbind_for_own_vertices(false);
+    unbind_first_stream();
     const VertexOrder order = order_of(type, count);
     if (count > 0)
       draw(order, StreamSource{callers_memory(vertices, vertices_for(order.topology, count), stride), stride},
@@ -165,7 +167,8 @@ HRESULT Device::DrawIndexedPrimitiveUP(D3DPRIMITIVETYPE type, UINT lowest_index,
                                        UINT count, const void* indices, D3DFORMAT index_format,
                                        const void* vertices, UINT stride) noexcept {
   return call([&] {
-    unbind_for_own_vertices(true);
+    unbind_first_stream();
+    state_.edit(Changes::of(Part::Indices)).indices = {};
     VertexOrder order = order_of(type, vertex_count ? count : 0);
     if (order.primitives == 0) return;
     order.index_bytes = index_bytes(index_format);

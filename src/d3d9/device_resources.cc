@@ -18,7 +18,7 @@ Description describe_texture(Shape shape, Size size, UINT levels, DWORD usage, D
           .size = size,
           .pool = to_pool(pool),
           .usage = to_usage(usage),
-          .levels = static_cast<int>(std::min(levels, 32U))};
+          .levels = to_int(levels)};
 }
 
 std::unique_ptr<Resource> make_resource(Engine& engine, const Description& description, HANDLE* shared) {
@@ -55,7 +55,11 @@ void Device::create_attachment(Size size, D3DFORMAT format, Multisampling multis
                                IDirect3DSurface9** out, HANDLE* shared, DWORD usage) {
   cleared(out);
   Description description{.format = &known_format(format), .size = size};
-  (usage & D3DUSAGE_RENDERTARGET ? description.lockable_target : description.discardable) = option != FALSE;
+  if (usage & D3DUSAGE_RENDERTARGET) {
+    description.lockable_target = option != FALSE;
+  } else {
+    description.discardable = option != FALSE;
+  }
   *out = make_surface(parent_, description, usage, multisampling, shared);
 }
 
@@ -139,7 +143,7 @@ HRESULT Device::CreateVolumeTexture(UINT width, UINT height, UINT depth, UINT le
     cleared(out);
     Description description =
         describe_texture(Shape::Volume, to_size(width, height), levels, usage, format, pool);
-    description.slices = to_size(depth, 1).width;
+    description.slices = to_int(depth);
     *out = make_volume_texture(parent_, make_resource(engine_, description, shared), usage);
   });
 }
@@ -159,7 +163,7 @@ HRESULT Device::CreateIndexBuffer(UINT length, DWORD usage, D3DFORMAT format, D3
   return call([&] {
     cleared(out);
     require(!shared, reason::kBadSharing, "a buffer");
-    if (format != D3DFMT_INDEX16 && format != D3DFMT_INDEX32) refuse(reason::kBadFormat, name_of(format));
+    require_index_format(format);
     *out = referenced(new IndexBuffer(parent_, {format, D3DRTYPE_INDEXBUFFER, usage, pool, length}));
   });
 }

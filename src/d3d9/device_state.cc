@@ -29,11 +29,22 @@ std::optional<size_t> Device::stage_state_slot(DWORD stage, DWORD type) const {
 }
 
 std::optional<size_t> Device::sampler_state_slot(DWORD sampler, DWORD type) const {
-  const std::optional<size_t> slot = sampler_slot(sampler);
-  if (!tolerate(slot.has_value(), reason::kBadArgument, "sampler ", sampler) ||
-      !tolerate(type < kFetch4, reason::kBadArgument, "sampler state ", type))
+  const std::optional<size_t> slot = checked_sampler_slot(sampler);
+  if (!slot || !tolerate(type < kPublicSamplerStates, reason::kBadArgument, "sampler state ", type))
     return std::nullopt;
-  return slot.value_or(0) * kSamplerStates + type;
+  return *slot * kSamplerStates + type;
+}
+
+std::optional<size_t> Device::checked_sampler_slot(DWORD sampler) const {
+  const std::optional<size_t> slot = sampler_slot(sampler);
+  tolerate(slot.has_value(), reason::kBadArgument, "sampler ", sampler);
+  return slot;
+}
+
+std::optional<size_t> Device::checked_transform_slot(DWORD transform) const {
+  const std::optional<size_t> slot = transform_slot(transform);
+  tolerate(slot.has_value(), reason::kBadArgument, "transform ", transform);
+  return slot;
 }
 
 size_t Device::clip_plane_slot(DWORD index) const {
@@ -50,7 +61,7 @@ void Device::set_render_state(size_t slot, DWORD value) {
 }
 
 // Some values are AMD's commands, and no size.
-void Device::obey_point_size(DWORD value) {
+void Device::set_point_size(DWORD value) {
   if (value == vendors_switch("A2M1") || value == vendors_switch("A2M0")) {
     set_render_state(kAmdAlphaToCoverage, value == vendors_switch("A2M1"));
   } else if (value == kResolveDepth) {
@@ -67,8 +78,8 @@ void Device::obey_point_size(DWORD value) {
 HRESULT Device::SetRenderState(D3DRENDERSTATETYPE type, DWORD value) noexcept {
   return call([&] {
     const auto slot = static_cast<DWORD>(type);
-    if (!tolerate(slot < kTruePointSize, reason::kBadArgument, "render state ", slot)) return;
-    if (type == D3DRS_POINTSIZE) obey_point_size(value);
+    if (!tolerate(slot < kPublicRenderStates, reason::kBadArgument, "render state ", slot)) return;
+    if (type == D3DRS_POINTSIZE) set_point_size(value);
     set_render_state(slot, value);
   });
 }
@@ -76,7 +87,7 @@ HRESULT Device::SetRenderState(D3DRENDERSTATETYPE type, DWORD value) noexcept {
 HRESULT Device::GetRenderState(D3DRENDERSTATETYPE type, DWORD* out) noexcept {
   return call([&] {
     const auto slot = static_cast<DWORD>(type);
-    const bool exists = tolerate(slot < kTruePointSize, reason::kBadArgument, "render state ", slot);
+    const bool exists = tolerate(slot < kPublicRenderStates, reason::kBadArgument, "render state ", slot);
     required(out) = exists ? state_.current().render[slot] : 0;
   });
 }
@@ -119,8 +130,7 @@ HRESULT Device::GetSamplerState(DWORD sampler, D3DSAMPLERSTATETYPE type, DWORD* 
 
 HRESULT Device::SetTexture(DWORD sampler, IDirect3DBaseTexture9* texture) noexcept {
   return call([&] {
-    const std::optional<size_t> slot = sampler_slot(sampler);
-    tolerate(slot.has_value(), reason::kBadArgument, "sampler ", sampler);
+    const std::optional<size_t> slot = checked_sampler_slot(sampler);
     TextureObject* const object = TextureObject::from(parent_, texture);
     require(!object || object->resource().description().pool != Pool::Scratch, reason::kBadPool, "SCRATCH");
     if (slot)
@@ -132,8 +142,7 @@ HRESULT Device::SetTexture(DWORD sampler, IDirect3DBaseTexture9* texture) noexce
 HRESULT Device::GetTexture(DWORD sampler, IDirect3DBaseTexture9** out) noexcept {
   return call([&] {
     cleared(out);
-    const std::optional<size_t> slot = sampler_slot(sampler);
-    tolerate(slot.has_value(), reason::kBadArgument, "sampler ", sampler);
+    const std::optional<size_t> slot = checked_sampler_slot(sampler);
     if (slot && state_.current().textures[*slot])
       *out = referenced(state_.current().textures[*slot].get())->as<IDirect3DBaseTexture9>();
   });
@@ -141,8 +150,7 @@ HRESULT Device::GetTexture(DWORD sampler, IDirect3DBaseTexture9** out) noexcept 
 
 HRESULT Device::SetTransform(D3DTRANSFORMSTATETYPE type, const D3DMATRIX* matrix) noexcept {
   return call([&] {
-    const std::optional<size_t> slot = transform_slot(type);
-    tolerate(slot.has_value(), reason::kBadArgument, "transform ", static_cast<DWORD>(type));
+    const std::optional<size_t> slot = checked_transform_slot(type);
     const D3DMATRIX& value = required(matrix);
     if (slot) state_.target_for(Part::Transform, *slot).transforms[*slot] = value;
   });
@@ -150,8 +158,7 @@ HRESULT Device::SetTransform(D3DTRANSFORMSTATETYPE type, const D3DMATRIX* matrix
 
 HRESULT Device::GetTransform(D3DTRANSFORMSTATETYPE type, D3DMATRIX* out) noexcept {
   return call([&] {
-    const std::optional<size_t> slot = transform_slot(type);
-    tolerate(slot.has_value(), reason::kBadArgument, "transform ", static_cast<DWORD>(type));
+    const std::optional<size_t> slot = checked_transform_slot(type);
     required(out) = slot ? state_.current().transforms[*slot] : kIdentity;
   });
 }
@@ -159,8 +166,7 @@ HRESULT Device::GetTransform(D3DTRANSFORMSTATETYPE type, D3DMATRIX* out) noexcep
 // As on Windows, this is never recorded in a state block.
 HRESULT Device::MultiplyTransform(D3DTRANSFORMSTATETYPE type, const D3DMATRIX* matrix) noexcept {
   return call([&] {
-    const std::optional<size_t> slot = transform_slot(type);
-    tolerate(slot.has_value(), reason::kBadArgument, "transform ", static_cast<DWORD>(type));
+    const std::optional<size_t> slot = checked_transform_slot(type);
     if (!slot) return;
     D3DMATRIX& current = state_.edit(Changes::of(Part::Transform, *slot)).transforms[*slot];
     current = product(required(matrix), current);

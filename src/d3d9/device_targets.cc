@@ -87,7 +87,7 @@ HRESULT Device::Clear(DWORD count, const D3DRECT* rects, DWORD flags, D3DCOLOR c
       values.stencil.reset();
     check_clear(depth_stencil, values);
 
-    std::array<const Surface*, 4> targets{};
+    std::array<const Surface*, shader::kTargets> targets{};
     std::ranges::transform(bindings_.targets, targets.begin(), surface_or_null);
     const Rect limit = state.writable_area();
     if (!rects) return clear(engine_, targets, depth_stencil, limit, values);

@@ -8,10 +8,9 @@
 namespace soft9::d3d9 {
 namespace {
 
-static_assert(static_cast<DWORD>(StencilOp::Decr) == D3DSTENCILOP_DECR &&
-              static_cast<DWORD>(Topology::TriangleFan) == D3DPT_TRIANGLEFAN);
-static_assert(static_cast<DWORD>(CullMode::CounterClockwise) == D3DCULL_CCW &&
-              static_cast<DWORD>(FillMode::Solid) == D3DFILL_SOLID);
+static_assert(kMirrors<StencilOp::Decr, D3DSTENCILOP_DECR> &&
+              kMirrors<Topology::TriangleFan, D3DPT_TRIANGLEFAN>);
+static_assert(kMirrors<CullMode::CounterClockwise, D3DCULL_CCW> && kMirrors<FillMode::Solid, D3DFILL_SOLID>);
 
 BoundShader bound_shader(const ShaderState& stage, bool runs) {
   if (!runs || !stage.object) return {};
@@ -130,10 +129,9 @@ int DrawTranslator::attach(const TargetBindings& bindings) {
                  "a render target with another sample count than the first");
     if (target.description().samples == samples) draw_.attachments[i].surface = &target;
   }
-  return samples.value_or((bindings.depth_stencil ? bindings.depth_stencil : bindings.targets[0])
-                              ->surface()
-                              .description()
-                              .samples);
+  if (samples) return *samples;
+  const Pin<SurfaceObject>& other = bindings.depth_stencil ? bindings.depth_stencil : bindings.targets[0];
+  return other->surface().description().samples;
 }
 
 void DrawTranslator::add_depth_test(const State& state, int samples) {
@@ -147,9 +145,9 @@ void DrawTranslator::add_depth_test(const State& state, int samples) {
     test.comparison = to_comparison(r[D3DRS_ZFUNC]);
     test.writes_depth = r[D3DRS_ZWRITEENABLE] != FALSE;
   }
-  const float nearest = as_float(r[D3DRS_ADAPTIVETESS_Z]), farthest = as_float(r[D3DRS_ADAPTIVETESS_W]);
-  if (r[D3DRS_ADAPTIVETESS_X] == vendors_switch("NVDB") && nearest <= farthest)
-    test.bounds = {depth_code(format, nearest), depth_code(format, farthest)};
+  const float min_z = as_float(r[D3DRS_ADAPTIVETESS_Z]), max_z = as_float(r[D3DRS_ADAPTIVETESS_W]);
+  if (r[D3DRS_ADAPTIVETESS_X] == vendors_switch("NVDB") && min_z <= max_z)
+    test.bounds = {depth_code(format, min_z), depth_code(format, max_z)};
   if (test.comparison == shader::Comparison::Always && !test.writes_depth && !test.stencil && !test.bounds)
     return;
 
@@ -198,8 +196,8 @@ void DrawTranslator::add_raster_state(const State& state, int samples) {
     if (r[D3DRS_POINTSPRITEENABLE]) raster.sprite |= bit;
     const size_t set =
         key_.vertex.code || index >= kStages ? index : key_.state.vertex.coordinates[index].set;
-    if (r[set < 8 ? D3DRS_WRAP0 + set : D3DRS_WRAP8 + set - 8] >> varyings[i].component & 1)
-      raster.wrapped |= bit;
+    const DWORD wrapped_components = r[set < 8 ? D3DRS_WRAP0 + set : D3DRS_WRAP8 + set - 8];
+    if (wrapped_components & (1U << varyings[i].component)) raster.wrapped |= bit;
   }
 }
 
@@ -213,12 +211,13 @@ void DrawTranslator::add_projection(const State& state) {
     return;
   }
   const D3DVIEWPORT9& viewport = state.viewport;
-  const float across = static_cast<float>(viewport.Width) / 2, down = static_cast<float>(viewport.Height) / 2;
+  const float half_width = static_cast<float>(viewport.Width) / 2;
+  const float half_height = static_cast<float>(viewport.Height) / 2;
   constexpr float kThinnestRange = 0.001F;  // as on Windows
-  projection = {.scale = {across, -down,
+  projection = {.scale = {half_width, -half_height,
                           viewport.MaxZ > viewport.MinZ ? viewport.MaxZ - viewport.MinZ : kThinnestRange},
-                .offset = {static_cast<float>(viewport.X) + across, static_cast<float>(viewport.Y) + down,
-                           viewport.MinZ}};
+                .offset = {static_cast<float>(viewport.X) + half_width,
+                           static_cast<float>(viewport.Y) + half_height, viewport.MinZ}};
 }
 
 void DrawTranslator::add_elements(const VertexDeclaration& declaration) {
@@ -252,18 +251,18 @@ void DrawTranslator::add_samplers(const State& state, const Palette* palette) {
   const LinkedProgram& program = *draw_.program;
   samplers_.clear();
   draw_.textures.clear();
-  const auto add = [&](size_t slot, bool by_vertices) -> const Sampler& {
+  const auto add = [&](size_t slot, shader::Kind stage) -> const Sampler& {
     Sampler& sampler = samplers_.emplace_back(to_sampler(state, slot, palette));
-    draw_.textures.push_back(bind_texture(state.textures[slot]->resource(), draw_, sampler, by_vertices));
+    draw_.textures.push_back(bind_texture(state.textures[slot]->resource(), draw_, sampler, stage));
     return sampler;
   };
   for (const uint32_t index : program.pixel.samplers) {
-    const Sampler& sampler = add(index, false);
+    const Sampler& sampler = add(index, shader::Kind::Pixel);
     for (size_t axis = 0; axis < 3; ++axis)
       fixed_.texture_sizes[index][axis] =
           axis < 2 || sampler.shape == Sampler::Shape::Volume ? static_cast<float>(sampler.size[axis]) : 0;
   }
-  for (const uint32_t index : program.vertex.samplers) add(kFirstVertexSampler + index, true);
+  for (const uint32_t index : program.vertex.samplers) add(kFirstVertexSampler + index, shader::Kind::Vertex);
   draw_.pipeline.pixel_samplers = std::span(samplers_).first(program.pixel.samplers.size());
   draw_.pipeline.vertex_samplers = std::span(samplers_).last(program.vertex.samplers.size());
 }
@@ -292,7 +291,8 @@ DrawCall DrawTranslator::call(const State& state, VertexOrder order, std::span<c
     StreamPart& part = parts_.emplace_back(
         StreamPart{data, stride, streams_[i].begin, round_up(streams_[i].end - streams_[i].begin, 16)});
     if (!(frequency & D3DSTREAMSOURCE_INSTANCEDATA)) continue;
-    part.instances = frequency & kCount ? frequency & kCount : kCount;
+    const UINT divisor = frequency & kCount;
+    part.instances = divisor ? divisor : kCount;
     if (order.index_bytes) order.instances = std::max(state.frequencies[0] & kCount, 1U);
   }
 

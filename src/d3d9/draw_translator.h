@@ -2,7 +2,7 @@
 #pragma once
 
 #include "d3d9/state_key.h"
-#include "d3d9/swap_chain.h"
+#include "d3d9/target_bindings.h"
 #include "pipeline/cache.h"
 #include "runtime/draw_setup.h"
 

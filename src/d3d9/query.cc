@@ -21,7 +21,7 @@ class Timestamp final : public Task {
 class Query final : public ChildShell<IDirect3DQuery9> {
  public:
   Query(Parent& parent, D3DQUERYTYPE type, SampleCounts& counts)
-      : ChildShell(parent, false), type_(type), counts_(counts) {}
+      : ChildShell(parent, BlocksReset::No), type_(type), counts_(counts) {}
   ~Query() override { counts_.end(samples_); }
 
   D3DQUERYTYPE WINAPI GetType() noexcept override { return type_; }

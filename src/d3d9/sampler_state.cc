@@ -5,8 +5,8 @@
 namespace soft9::d3d9 {
 namespace {
 
-static_assert(static_cast<DWORD>(Addressing::MirrorOnce) == D3DTADDRESS_MIRRORONCE &&
-              static_cast<DWORD>(MipFilter::Linear) == D3DTEXF_LINEAR);
+static_assert(kMirrors<Addressing::MirrorOnce, D3DTADDRESS_MIRRORONCE> &&
+              kMirrors<MipFilter::Linear, D3DTEXF_LINEAR>);
 
 constexpr Palette kNoPalette{};
 
@@ -42,7 +42,7 @@ Sampler to_sampler(const State& state, size_t slot, const Palette* palette) {
       .minifies_linearly = value(D3DSAMP_MINFILTER) >= D3DTEXF_LINEAR,
       .mip_filter = static_cast<MipFilter>(std::min<DWORD>(value(D3DSAMP_MIPFILTER), D3DTEXF_LINEAR)),
       .lod_bias = to_lod_bias(value(D3DSAMP_MIPMAPLODBIAS)),
-      .srgb = value(D3DSAMP_SRGBTEXTURE) & 1 && has_srgb(format),
+      .srgb = (value(D3DSAMP_SRGBTEXTURE) & 1) && has_srgb(format),
       .fetch4 = value(kFetch4) && is_flat_for_pixels && has_fetch4(format)};
   if (format.is_palette()) sampler.palette = (palette ? *palette : kNoPalette).data();
   if (value(D3DSAMP_MINFILTER) == D3DTEXF_ANISOTROPIC && is_flat_for_pixels && !sampler.fetch4)

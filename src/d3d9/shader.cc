@@ -19,7 +19,7 @@ shader::Shader decoded(const DWORD* tokens, shader::Kind kind, int model, bool s
 }  // namespace
 
 ShaderObject::ShaderObject(Parent& parent, const DWORD* tokens, shader::Kind kind, int model, bool software)
-    : Child(parent, false),
+    : Child(parent, BlocksReset::No),
       code_(decoded(tokens, kind, model, software)),
       tokens_(tokens, tokens + code_.tokens),
       id_(ShaderId{++g_shaders_made}) {}

@@ -2,9 +2,7 @@
 #pragma once
 
 #include <array>
-#include <bitset>
 #include <map>
-#include <set>
 
 #include "d3d9/buffer.h"
 #include "d3d9/declaration.h"
@@ -21,13 +19,19 @@ inline constexpr UINT kMostPrimitives = 0x555555;
 inline constexpr float kLargestPoint = 256;
 
 // Vendors' switches are set through other states, and kept in states that a program cannot name.
-inline constexpr size_t kTruePointSize = 256, kAmdAlphaToCoverage = 257, kRenderStates = 258;
-inline constexpr size_t kFetch4 = D3DSAMP_DMAPOFFSET + 1, kSamplerStates = kFetch4 + 1;
+inline constexpr size_t kPublicRenderStates = 256;
+inline constexpr size_t kTruePointSize = kPublicRenderStates;
+inline constexpr size_t kAmdAlphaToCoverage = kTruePointSize + 1;
+inline constexpr size_t kRenderStates = kAmdAlphaToCoverage + 1;
+inline constexpr size_t kPublicSamplerStates = D3DSAMP_DMAPOFFSET + 1;
+inline constexpr size_t kFetch4 = kPublicSamplerStates;
+inline constexpr size_t kSamplerStates = kFetch4 + 1;
 constexpr DWORD vendors_switch(std::string_view letters) { return static_cast<DWORD>(four_cc(letters)); }
 inline constexpr DWORD kResolveDepth = 0x7FA05000;
 
-inline constexpr size_t kFirstVertexSampler = 17,
-                        kSamplers = 21;  // after 16 for pixels and one for displacement
+// The sampler for displacement maps lies between those for pixels and those for vertices.
+inline constexpr size_t kFirstVertexSampler = shader::kPixelSamplers + 1;
+inline constexpr size_t kSamplers = kFirstVertexSampler + shader::kVertexSamplers;
 inline constexpr size_t kView = 0, kProjection = 1, kFirstTextureTransform = 2, kFirstWorld = 10;
 inline constexpr size_t kWorldMatrices = 256, kTransforms = kFirstWorld + kWorldMatrices;
 
@@ -131,38 +135,6 @@ struct Changes {
       default: return kPipeline;
     }
   }
-};
-
-enum class LightPart : uint8_t { Parameters, Enabled };
-
-// The state that a state block covers.
-class Selection {
- public:
-  Selection() = default;
-  explicit Selection(D3DSTATEBLOCKTYPE type);
-
-  void add(Part part, size_t index = 0) { selected_[static_cast<size_t>(part)].set(index); }
-  [[nodiscard]] bool has(Part part, size_t index = 0) const {
-    return selected_[static_cast<size_t>(part)][index];
-  }
-
-  void add_constants(shader::Kind kind, ConstantType type, size_t first, size_t count);
-
-  // A recorded block holds a light's parameters and its switch apart, where Part::Lights stands for both.
-  void add_light(DWORD index, LightPart part) { lights_.emplace(index, part); }
-
-  // With Part::Lights, the lights that `block` has.
-  void copy(const State& from, State& to, const State& block) const;
-
- private:
-  struct SelectedConstants {
-    bool all = false;
-    std::array<std::vector<bool>, 3> by_type;
-  };
-
-  std::set<std::pair<DWORD, LightPart>> lights_;
-  std::array<SelectedConstants, 2> constants_;  // by shader::Kind
-  std::array<std::bitset<kSamplers * kSamplerStates>, static_cast<size_t>(Part::Material) + 1> selected_;
 };
 
 }  // namespace soft9::d3d9

@@ -5,7 +5,7 @@ namespace soft9::d3d9 {
 class LiveState::Block final : public ChildShell<IDirect3DStateBlock9> {
  public:
   Block(Parent& parent, LiveState& live, Selection covered)
-      : ChildShell(parent, true), selection(std::move(covered)), live_(live) {}
+      : ChildShell(parent, BlocksReset::Yes), selection(std::move(covered)), live_(live) {}
 
   HRESULT WINAPI Capture() noexcept override {
     return call([&] {

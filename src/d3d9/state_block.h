@@ -1,6 +1,6 @@
 #pragma once
 
-#include "d3d9/state.h"
+#include "d3d9/selection.h"
 
 namespace soft9::d3d9 {
 

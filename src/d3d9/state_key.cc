@@ -9,8 +9,6 @@ using shader::BlendFactor;
 using shader::StageOp;
 using shader::Version;
 
-template <auto kOwn, DWORD kDirect3d>
-constexpr bool kMirrors = static_cast<DWORD>(kOwn) == kDirect3d;
 static_assert(kMirrors<StageOp::Lerp, D3DTOP_LERP> &&
               kMirrors<shader::StageArgument::Source::Constant, D3DTA_CONSTANT>);
 static_assert(kMirrors<BlendFactor::InvConstant, D3DBLEND_INVBLENDFACTOR> &&
@@ -52,7 +50,7 @@ shader::OutputKey to_output_key(const State& state, const KeyInputs& inputs, Tex
                       .has_alpha = format->channels[kAlpha].present(),
                       .srgb = r[D3DRS_SRGBWRITEENABLE] && has_srgb(*format)};
     for (int c = 0; c < 4; ++c)
-      if (format->channels[c].present()) key.targets[i].channels |= r[kWriteMasks[i]] & 1 << c;
+      if (format->channels[c].present()) key.targets[i].channels |= r[kWriteMasks[i]] & (1 << c);
   }
   if (r[D3DRS_ALPHABLENDENABLE]) {
     key.colour_blend = key.alpha_blend =

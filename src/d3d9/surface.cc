@@ -4,7 +4,7 @@ namespace soft9::d3d9 {
 
 SurfaceObject::SurfaceObject(Parent& parent, std::unique_ptr<Resource> resource, DWORD usage,
                              Multisampling multisampling)
-    : ResourceShell(parent, resource->description().pool == Pool::Default),
+    : ResourceShell(parent, BlocksReset{resource->description().pool == Pool::Default}),
       own_resource_(std::move(resource)),
       surface_(own_resource_->surface()),
       container_(&parent.device),
@@ -52,7 +52,7 @@ HRESULT SurfaceObject::LockRect(D3DLOCKED_RECT* out, const RECT* rect, DWORD fla
 }
 
 HRESULT SurfaceObject::UnlockRect() noexcept {
-  return call([&] { unlock(surface_, false); });
+  return call([&] { unlock(surface_, Through::Surface); });
 }
 
 HRESULT SurfaceObject::GetDC(HDC* out) noexcept {

@@ -19,8 +19,8 @@ std::vector<Rect> rects_of(const RGNDATA& region) {
 }  // namespace
 
 SwapChain::SwapChain(Parent& parent, const TargetBindings& bindings, const Presentation& presentation,
-                     bool implicit)
-    : ChildShell(parent, !implicit), bindings_(bindings), presentation_(presentation) {
+                     BlocksReset blocks)
+    : ChildShell(parent, blocks), bindings_(bindings), presentation_(presentation) {
   if (parent.engine.support().extended) answer_to(__uuidof(IDirect3DSwapChain9Ex));
   configure(presentation);
   follow_refresh_rate();
@@ -185,8 +185,10 @@ void SwapChain::read_front_buffer(IDirect3DSurface9* dst) {
 
 D3DRASTER_STATUS SwapChain::raster_status() const {
   const UINT lines = presentation_.display_mode().Height;
-  const auto line = static_cast<UINT>(clock_.fraction_scanned() * lines * 1.04);  // the rest is blanking
-  return {line >= lines, line >= lines ? 0 : line};
+  constexpr double kWithBlanking = 1.04;
+  const auto line = static_cast<UINT>(clock_.fraction_scanned() * lines * kWithBlanking);
+  if (line >= lines) return {.InVBlank = TRUE, .ScanLine = 0};
+  return {.InVBlank = FALSE, .ScanLine = line};
 }
 
 HRESULT SwapChain::Present(const RECT* src_rect, const RECT* dst_rect, HWND window_override,

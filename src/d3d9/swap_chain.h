@@ -3,22 +3,17 @@
 #include <soft9/soft9.h>
 
 #include "d3d9/present_parameters.h"
-#include "d3d9/surface.h"
+#include "d3d9/target_bindings.h"
 #include "runtime/presenter.h"
 #include "runtime/refresh_clock.h"
 
 namespace soft9::d3d9 {
 
-// What Present must know of the rest of the device.
-struct TargetBindings {
-  bool in_scene = false;
-  std::array<Pin<SurfaceObject>, 4> targets;
-  Pin<SurfaceObject> depth_stencil;
-};
-
 class SwapChain final : public ChildShell<IDirect3DSwapChain9Ex> {
  public:
-  SwapChain(Parent& parent, const TargetBindings& bindings, const Presentation& presentation, bool implicit);
+  // The implicit one does not block Reset; additional ones do.
+  SwapChain(Parent& parent, const TargetBindings& bindings, const Presentation& presentation,
+            BlocksReset blocks);
   ~SwapChain() override { drop_buffers(); }
 
   // Nothing changes if this fails.

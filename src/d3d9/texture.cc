@@ -80,8 +80,9 @@ class TextureShell : public ResourceShell<Interface, kType, TextureObject> {
     return with_level(face, index, [&](Level& level) { return level.lock_area(out, area, flags); });
   }
   [[nodiscard]] Answer unlock_level(DWORD face, UINT index) const {
-    return with_level(face, index,
-                      [](const Level& level) { unlock(level.surface(), kType != D3DRTYPE_VOLUMETEXTURE); });
+    // A volume texture forgives no more than its volumes do.
+    constexpr Through kThrough = kType == D3DRTYPE_VOLUMETEXTURE ? Through::Surface : Through::Texture;
+    return with_level(face, index, [](const Level& level) { unlock(level.surface(), kThrough); });
   }
 
  private:
@@ -161,7 +162,8 @@ class VolumeTexture final
 }  // namespace
 
 TextureObject::TextureObject(Parent& parent, std::unique_ptr<Resource> resource)
-    : Child(parent, resource->description().pool == Pool::Default), resource_(std::move(resource)) {}
+    : Child(parent, BlocksReset{resource->description().pool == Pool::Default}),
+      resource_(std::move(resource)) {}
 
 // Asking which kind it is would go through its vtable. Each kind is an interface and then a TextureObject.
 TextureObject* TextureObject::from(const Parent& parent, IDirect3DBaseTexture9* passed) {

@@ -11,13 +11,15 @@
 
 namespace soft9::d3d9 {
 
+// For the static_asserts of enums that are cast to and from Direct3D's values.
+template <auto kOwn, DWORD kDirect3d>
+inline constexpr bool kMirrors = static_cast<DWORD>(kOwn) == kDirect3d;
+
 inline Rect to_rect(const RECT& r) { return {r.left, r.top, r.right, r.bottom}; }
 inline std::optional<Rect> to_rect(const RECT* r) { return r ? std::optional(to_rect(*r)) : std::nullopt; }
 
-inline Size to_size(UINT width, UINT height) {
-  return {static_cast<int>(std::min<UINT>(width, INT32_MAX)),
-          static_cast<int>(std::min<UINT>(height, INT32_MAX))};
-}
+inline int to_int(UINT value) { return static_cast<int>(std::min<UINT>(value, INT32_MAX)); }
+inline Size to_size(UINT width, UINT height) { return {to_int(width), to_int(height)}; }
 
 inline std::optional<Box> to_box(const RECT* r) { return r ? std::optional(Box{to_rect(*r)}) : std::nullopt; }
 inline std::optional<Box> to_box(const D3DBOX* box) {
@@ -56,6 +58,13 @@ inline const Format& known_format(D3DFORMAT format) {
   return *found;
 }
 
+inline void require_index_format(D3DFORMAT format) {
+  if (format != D3DFMT_INDEX16 && format != D3DFMT_INDEX32) refuse(reason::kBadFormat, name_of(format));
+}
+
+static_assert(kMirrors<Pool::Default, D3DPOOL_DEFAULT> && kMirrors<Pool::Managed, D3DPOOL_MANAGED> &&
+              kMirrors<Pool::SystemMemory, D3DPOOL_SYSTEMMEM> && kMirrors<Pool::Scratch, D3DPOOL_SCRATCH>);
+
 inline Pool to_pool(D3DPOOL pool) {
   require(static_cast<DWORD>(pool) <= D3DPOOL_SCRATCH, reason::kBadPool, static_cast<DWORD>(pool));
   return static_cast<Pool>(pool);
@@ -75,7 +84,9 @@ struct Multisampling {
   // NONMASKABLE's three qualities are 2, 4 and 8 samples. 0: the type is not offered.
   [[nodiscard]] DWORD qualities() const {
     if (type == D3DMULTISAMPLE_NONMASKABLE) return 3;
-    return type == 0 || type == 2 || type == 4 || type == 8 ? 1 : 0;
+    const bool offered = type == D3DMULTISAMPLE_NONE || type == D3DMULTISAMPLE_2_SAMPLES ||
+                         type == D3DMULTISAMPLE_4_SAMPLES || type == D3DMULTISAMPLE_8_SAMPLES;
+    return offered ? 1 : 0;
   }
 
   void check(const Profile& profile) const {

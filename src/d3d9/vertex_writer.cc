@@ -20,9 +20,9 @@ void store_element(const D3DVERTEXELEMENT9& element, const Float4& value, uint8_
   }
   for (size_t c = 0; c < 4; ++c) {
     const float scaled = element.Type == D3DDECLTYPE_UBYTE4 ? value[c] : value[c] * 255;
-    to[element.Type == D3DDECLTYPE_D3DCOLOR && c < 3 ? 2 - c : c] =
-        scaled > 0 ? static_cast<uint8_t>((std::min(scaled, 255.0F) * 2 + 1) / 2) : 0;
+    to[c] = scaled > 0 ? static_cast<uint8_t>((std::min(scaled, 255.0F) * 2 + 1) / 2) : 0;
   }
+  if (element.Type == D3DDECLTYPE_D3DCOLOR) std::swap(to[0], to[2]);  // blue comes first
 }
 
 // Whether the output is worked out, and not just copied from the input.

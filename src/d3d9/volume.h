@@ -44,7 +44,7 @@ class VolumeObject final : public PrivateDataShell<IDirect3DVolume9> {
     return call([&] { return lock_area(out, box, flags); });
   }
   HRESULT WINAPI UnlockBox() noexcept override {
-    return call([&] { unlock(level_, false); });
+    return call([&] { unlock(level_, Through::Surface); });
   }
 
  private:

@@ -173,9 +173,10 @@ constexpr Format shared_red_blue(std::string_view id, std::string_view name, Cha
 }
 constexpr Format blocks(std::string_view name, Compression compression) {
   const bool is_short = compression == Compression::Dxt1 || compression == Compression::Ati1;
+  const bool is_ati = compression == Compression::Ati1 || compression == Compression::Ati2;
   return {.id = four_cc(name),
           .name = name,
-          .family = compression >= Compression::Ati1 ? Family::Ati : Family::Dxt,
+          .family = is_ati ? Family::Ati : Family::Dxt,
           .bytes = static_cast<uint8_t>(is_short ? 8 : 16),
           .block = {4, 4},
           .compression = compression};

@@ -13,6 +13,21 @@ constexpr YuvMatrix matrix_for(YuvMatrix setting, int surface_rows) {
   return surface_rows > 576 ? YuvMatrix::Bt709 : YuvMatrix::Bt601;
 }
 
+constexpr bool is_full_range(YuvMatrix matrix) {
+  return matrix == YuvMatrix::Bt601Full || matrix == YuvMatrix::Bt709Full || matrix == YuvMatrix::Bt2020Full;
+}
+
+// The standards' Kr and Kb.
+struct LumaWeights {
+  double red, blue;
+};
+
+constexpr LumaWeights luma_weights(YuvMatrix matrix) {
+  if (matrix == YuvMatrix::Bt709 || matrix == YuvMatrix::Bt709Full) return {0.2126, 0.0722};
+  if (matrix == YuvMatrix::Bt2020 || matrix == YuvMatrix::Bt2020Full) return {0.2627, 0.0593};
+  return {0.299, 0.114};
+}
+
 // From stored codes to RGB in 0..1:
 //   R = luma (Y - black) + red_v (V - neutral)
 //   G = luma (Y - black) + green_u (U - neutral) + green_v (V - neutral)
@@ -26,14 +41,10 @@ struct YuvCoefficients {
 template <class Real>
 constexpr YuvCoefficients<Real> yuv_coefficients(YuvMatrix matrix, int bits) {
   assert(matrix != YuvMatrix::Auto);
-  struct Weights {
-    double red, blue;
-  };
-  constexpr Weights kWeights[] = {{0.299, 0.114}, {0.2126, 0.0722}, {0.2627, 0.0593}};
-  const auto [red, blue] = kWeights[static_cast<int>(matrix) % 3];
+  const auto [red, blue] = luma_weights(matrix);
   const double green = 1 - red - blue;
 
-  const bool full_range = matrix >= YuvMatrix::Bt601Full;
+  const bool full_range = is_full_range(matrix);
   const double step = 1 << (bits - 8);
   const double luma_span = full_range ? 256 * step - 1 : 219 * step;
   const double chroma_span = full_range ? 256 * step - 1 : 224 * step;

@@ -14,6 +14,7 @@ class RasterOperation {
  public:
   explicit RasterOperation(DWORD code) : table_(code >> 16 & 255) {}
 
+  // Whether two rows that differ only in that input have different results.
   [[nodiscard]] bool uses_source() const { return ((table_ >> 2 ^ table_) & 0x33) != 0; }
   [[nodiscard]] bool uses_pattern() const { return ((table_ >> 4 ^ table_) & 0x0F) != 0; }
 

@@ -28,8 +28,8 @@ struct Registry {
                                             {SYSTEM_FIXED_FONT, fixed},
                                             {ANSI_VAR_FONT, proportional},
                                             {DEVICE_DEFAULT_FONT, proportional},
-                                            {SYSTEM_FONT, Font{"sans-serif", 16, true}},
-                                            {DEFAULT_GUI_FONT, Font{"sans-serif", -11}}};
+                                            {SYSTEM_FONT, Font{.face = "sans-serif", .bold = true}},
+                                            {DEFAULT_GUI_FONT, Font{.face = "sans-serif", .height = -11}}};
     for (const auto& [index, object] : stock) objects.emplace(handle_number(index), object);
   }
 

@@ -77,8 +77,10 @@ inline void require(bool condition) {
 }
 
 // GDI's coordinates have 27 bits, which also keeps sums of them from overflowing.
+inline constexpr int kCoordinateLimit = 1 << 27;
+
 inline void require_coordinates(std::initializer_list<int> values) {
-  for (const int value : values) require(value > -(1 << 27) && value < 1 << 27);
+  for (const int value : values) require(value > -kCoordinateLimit && value < kCoordinateLimit);
 }
 
 // These need the lock that guarded() holds.

@@ -18,6 +18,13 @@ T read_setting(HDC dc, T Context::*setting, T failure) {
   return with_context(dc, failure, [&](const Context& context) { return context.*setting; });
 }
 
+const char* generic_face(DWORD pitch_and_family) {
+  constexpr DWORD kFamilyBits = 0xF0;
+  const DWORD family = pitch_and_family & kFamilyBits;
+  if ((pitch_and_family & FIXED_PITCH) || family == FF_MODERN) return "monospace";
+  return family == FF_ROMAN ? "serif" : "sans-serif";
+}
+
 }  // namespace
 
 HPEN CreatePen(int style, int width, COLORREF colour) {
@@ -38,13 +45,14 @@ HFONT CreateFontA(int height, int /*width*/, int escapement, int /*orientation*/
                   DWORD /*clipping*/, DWORD quality, DWORD pitch_and_family, LPCSTR face) {
   return guarded<HFONT>(nullptr, [&] {
     require(escapement == 0 && height >= -kMaxSide && height <= kMaxSide);
-    const DWORD family = pitch_and_family & 0xF0;
-    const char* const generic = (pitch_and_family & FIXED_PITCH) || family == FF_MODERN ? "monospace"
-                                : family == FF_ROMAN                                    ? "serif"
-                                                                                        : "sans-serif";
-    return static_cast<HFONT>(
-        add_object(Font{face && *face ? face : generic, height ? height : 16, weight >= FW_SEMIBOLD,
-                        italic != 0, underline != 0, strike_out != 0, quality != NONANTIALIASED_QUALITY}));
+    Font font{.face = face && *face ? face : generic_face(pitch_and_family),
+              .bold = weight >= FW_SEMIBOLD,
+              .italic = italic != 0,
+              .underline = underline != 0,
+              .strike_out = strike_out != 0,
+              .smooth = quality != NONANTIALIASED_QUALITY};
+    if (height != 0) font.height = height;
+    return static_cast<HFONT>(add_object(std::move(font)));
   });
 }
 

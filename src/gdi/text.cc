@@ -39,7 +39,7 @@ class Typesetter {
   [[nodiscard]] int width_of(const std::string& line) const {
     cairo_text_extents_t extents{};
     cairo_text_extents(cairo_.get(), line.c_str(), &extents);
-    require(cairo_status(cairo_.get()) == CAIRO_STATUS_SUCCESS && extents.x_advance < 1 << 27);
+    require(cairo_status(cairo_.get()) == CAIRO_STATUS_SUCCESS && extents.x_advance < kCoordinateLimit);
     return static_cast<int>(std::lround(extents.x_advance));
   }
 
@@ -81,8 +81,10 @@ class Typesetter {
 // "&&" is an ampersand; a single one marks a menu's shortcut, and is dropped.
 std::string without_prefixes(const std::string& text) {
   std::string result;
-  for (size_t i = 0; i < text.size(); ++i)
-    if (text[i] != '&' || ++i < text.size()) result += text[i];
+  for (size_t i = 0; i < text.size(); ++i) {
+    if (text[i] == '&') ++i;
+    if (i < text.size()) result += text[i];
+  }
   return result;
 }
 
@@ -115,7 +117,7 @@ int draw_text(const Context& context, const std::string& text, RECT* rect, UINT 
   const Typesetter type(context);
   const int room = rect->right - rect->left;
   const std::vector<std::string> lines = break_lines(type, text, room, format);
-  require(std::ssize(lines) * type.line_height < 1 << 27);
+  require(std::ssize(lines) * type.line_height < kCoordinateLimit);
   const int height = static_cast<int>(lines.size()) * type.line_height;
   int widest = 0;
   for (const std::string& line : lines) widest = std::max(widest, type.width_of(line));
@@ -124,13 +126,15 @@ int draw_text(const Context& context, const std::string& text, RECT* rect, UINT 
     return height;
   }
 
-  const auto share = [](int spare, UINT centred, UINT far) { return centred ? spare / 2 : far ? spare : 0; };
-  int y = rect->top + (format & DT_SINGLELINE
-                           ? share(rect->bottom - rect->top - height, format & DT_VCENTER, format & DT_BOTTOM)
-                           : 0);
+  const auto margin = [&](int spare, UINT centre_flag, UINT end_flag) {
+    if (format & centre_flag) return spare / 2;
+    return format & end_flag ? spare : 0;
+  };
+  int y = rect->top;
+  if (format & DT_SINGLELINE) y += margin(rect->bottom - rect->top - height, DT_VCENTER, DT_BOTTOM);
   if (!(format & DT_NOCLIP)) type.clip_to(*rect);
   for (const std::string& line : lines) {
-    type.show(line, rect->left + share(room - type.width_of(line), format & DT_CENTER, format & DT_RIGHT), y);
+    type.show(line, rect->left + margin(room - type.width_of(line), DT_CENTER, DT_RIGHT), y);
     y += type.line_height;
   }
   return y - rect->top;

@@ -42,9 +42,13 @@ std::vector<DisplayMode> display_modes() {
   return modes;
 }
 
+DisplayMode with_real_rate(DisplayMode mode) {
+  if (mode.hertz == 0) mode.hertz = real_mode().hertz;
+  return mode;
+}
+
 std::optional<DisplayMode> find_mode(const std::vector<DisplayMode>& modes, const DisplayMode& wanted) {
-  const DisplayMode preferred{wanted.size, wanted.hertz ? wanted.hertz : real_mode().hertz};
-  auto found = std::ranges::find(modes, preferred);
+  auto found = std::ranges::find(modes, with_real_rate(wanted));
   if (found == modes.end() && !wanted.hertz)
     found = std::ranges::find(modes, wanted.size, &DisplayMode::size);
   return found == modes.end() ? std::nullopt : std::optional(*found);

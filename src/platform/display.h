@@ -15,6 +15,9 @@ struct DisplayMode {
   friend bool operator==(const DisplayMode&, const DisplayMode&) = default;
 };
 
+// For where the window system has none to report.
+inline constexpr DisplayMode kFixedDesktop{{1920, 1080}};
+
 // What programs are told: the display's own modes and the customary ones, which can be had by scaling.
 DisplayMode current_mode();
 std::vector<DisplayMode> display_modes();  // smallest first
@@ -30,6 +33,9 @@ std::string display_device_name();
 DisplayMode real_mode();
 std::vector<DisplayMode> real_modes();
 Size largest_scaled_size();
+
+// A rate of 0 becomes the display's own.
+DisplayMode with_real_rate(DisplayMode mode);
 
 // The mode of the list that has the size and, unless that is 0, the rate; else the desktop's rate if it can.
 std::optional<DisplayMode> find_mode(const std::vector<DisplayMode>& modes, const DisplayMode& wanted);

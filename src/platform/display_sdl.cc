@@ -6,8 +6,6 @@
 namespace soft9 {
 namespace {
 
-constexpr DisplayMode kFixedDesktop{{1920, 1080}};
-
 const sdl::Library* started_video() {
   const sdl::Library* const library = sdl::find_library();
   return library && library->GetCurrentVideoDriver() ? library : nullptr;

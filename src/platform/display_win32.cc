@@ -19,7 +19,7 @@ HMONITOR monitor() { return MonitorFromPoint({0, 0}, MONITOR_DEFAULTTOPRIMARY); 
 
 }  // namespace
 
-DisplayMode real_mode() { return mode_at(ENUM_CURRENT_SETTINGS).value_or(DisplayMode{{1920, 1080}}); }
+DisplayMode real_mode() { return mode_at(ENUM_CURRENT_SETTINGS).value_or(kFixedDesktop); }
 
 std::vector<DisplayMode> real_modes() {
   std::vector<DisplayMode> modes;
@@ -29,9 +29,11 @@ std::vector<DisplayMode> real_modes() {
 
 // The desktop's, even while the mode is changed. Programs take the largest mode that they are offered.
 Size largest_scaled_size() {
+  constexpr Size kAlwaysOffered{1280, 768};
   const Size now = real_mode().size;
   const Size desktop = mode_at(ENUM_REGISTRY_SETTINGS).value_or(DisplayMode{}).size;
-  return {std::max({now.width, desktop.width, 1280}), std::max({now.height, desktop.height, 768})};
+  return {std::max({now.width, desktop.width, kAlwaysOffered.width}),
+          std::max({now.height, desktop.height, kAlwaysOffered.height})};
 }
 
 MonitorHandle primary_monitor() { return MonitorHandle{reinterpret_cast<uintptr_t>(monitor())}; }

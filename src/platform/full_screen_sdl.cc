@@ -18,18 +18,21 @@ class SdlFullScreen final : public FullScreen {
         id_(sdl_.GetWindowID(reinterpret_cast<sdl::Window*>(request.window))),
         mouse_{id_, request.mode.size} {
     SdlFullScreen* const earlier = g_latest.exchange(this);
-    if (earlier) earlier->end(earlier->id_ != id_);
-    cover_before_ = earlier && earlier->id_ == id_ ? earlier->cover_before_ : cover();
+    const bool same_window = earlier && earlier->id_ == id_;
+    if (earlier) earlier->stop_scaling();
+    if (earlier && !same_window) earlier->restore_window();
+    cover_before_ = same_window ? earlier->cover_before_ : cover();
     if (request.may_change_window && window()) cover_display();
     cover_set_ = cover();
-    if (cover_set_ != sdl::Cover::OwnMode)
-      pretend_mode(
-          DisplayMode{request.mode.size, request.mode.hertz ? request.mode.hertz : real_mode().hertz});
+    if (cover_set_ != sdl::Cover::OwnMode) pretend_mode(with_real_rate(request.mode));
     sdl_.add_mouse_map(&mouse_);
   }
 
   ~SdlFullScreen() override {
-    if (SdlFullScreen* expected = this; g_latest.compare_exchange_strong(expected, nullptr)) end(true);
+    SdlFullScreen* expected = this;
+    if (!g_latest.compare_exchange_strong(expected, nullptr)) return;  // another has taken over
+    stop_scaling();
+    restore_window();
   }
 
  private:
@@ -46,10 +49,13 @@ class SdlFullScreen final : public FullScreen {
     sdl_.set_cover(window(), sdl::Cover::Desktop);
   }
 
-  void end(bool restores_window) {
+  void stop_scaling() {
     sdl_.remove_mouse_map(&mouse_);
     pretend_mode(std::nullopt);
-    if (!restores_window || !window() || !request_.may_change_window || cover() != cover_set_) return;
+  }
+
+  void restore_window() {
+    if (!window() || !request_.may_change_window || cover() != cover_set_) return;
     sdl_.set_cover(window(), cover_before_);
     if (cover_set_ == sdl::Cover::OwnMode) sdl_.forget_mode(window());
   }

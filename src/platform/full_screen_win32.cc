@@ -64,7 +64,11 @@ class Tenancy {
   // For each WM_STYLECHANGING, which is sent even if the style stays the same.
   void note_style_change(int index) {
     if (own_change_.exchange(0) == index) return;
-    (index == GWL_STYLE ? program_set_style_ : program_set_extended_style_) = true;
+    if (index == GWL_STYLE) {
+      program_set_style_ = true;
+    } else {
+      program_set_extended_style_ = true;
+    }
   }
 
   // Says whether the mode is still changed.
@@ -136,7 +140,7 @@ class Tenancy {
     if (ended_) return;  // by the window's procedure, meanwhile
     if (!real || *real != real_mode()) {
       give_display_back();
-      pretend_mode(DisplayMode{mode_size(), request_.mode.hertz ? request_.mode.hertz : real_mode().hertz});
+      pretend_mode(with_real_rate(request_.mode));
     } else {
       pretend_mode(std::nullopt);
     }

@@ -52,8 +52,8 @@ struct LoadedFiles {
   size_t count = 0;
 
   LoadedFiles() {
-    const std::lock_guard lock(
-        process_mutex(ProcessTable::Display));  // or a fork could leave the list locked
+    // Without this, a fork could leave the loader's list locked.
+    const std::lock_guard lock(process_mutex(ProcessTable::Display));
     dl_iterate_phdr(note, this);
   }
 

@@ -17,6 +17,7 @@ struct Rect {
 
 enum class HintPriority : unsigned { Default };
 enum class PixelFormat : uint32_t { Xrgb8888 = 0x16161804, Argb8888 = 0x16362004 };
+constexpr uint32_t bytes_per_pixel(PixelFormat format) { return static_cast<uint32_t>(format) & 0xFF; }
 
 inline constexpr uint32_t kFullscreen = 0x1;
 inline constexpr uint32_t kMinimized = 0x40;

@@ -87,7 +87,7 @@ class SdlWindow final : public Window {
 
  private:
   void convert(const Region& pixels, const sdl::Pixels& to, Point at) const {
-    const size_t bytes_per_pixel = static_cast<uint32_t>(to.format) & 0xFF;
+    const size_t bytes_per_pixel = sdl::bytes_per_pixel(to.format);
     uint8_t* const corner = to.data + static_cast<size_t>(at.y) * to.pitch + at.x * bytes_per_pixel;
     sdl_.ConvertPixels(pixels.rect.width(), pixels.rect.height(), sdl::PixelFormat::Xrgb8888,
                        pixels.pixels().data, static_cast<int>(pixels.image.pitch), to.format, corner,

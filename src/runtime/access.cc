@@ -47,14 +47,15 @@ std::optional<Locked> lock(Engine& engine, Surface& surface, const std::optional
                 slice_pitch};
 }
 
-void unlock(Surface& surface, bool through_texture) {
+void unlock(Surface& surface, Through interface_used) {
   require(surface.description().lockable(), reason::kNotLockable);
   if (surface.locked) {
     surface.locked = false;
     --surface.resource->locks;
     return;
   }
-  require(through_texture || surface.description().shape == Shape::Texture || surface.resource->has_dc,
+  require(interface_used == Through::Texture || surface.description().shape == Shape::Texture ||
+              surface.resource->has_dc,
           reason::kNotLocked);
 }
 

@@ -32,7 +32,8 @@ struct Locked {
 std::optional<Locked> lock(Engine& engine, Surface& surface, const std::optional<Box>& box, LockFlags flags);
 
 // Windows forgives a needless unlock through a texture, and on the levels of a 2D texture.
-void unlock(Surface& surface, bool through_texture);
+enum class Through { Surface, Texture };
+void unlock(Surface& surface, Through interface_used);
 
 DcHandle acquire_dc(Engine& engine, Surface& surface);
 void release_dc(Surface& surface, DcHandle handle);

@@ -6,8 +6,8 @@
 namespace soft9 {
 namespace {
 
-bool is_attached(const Resource& texture, Range levels, const DrawSetup& state) {
-  return std::ranges::any_of(state.attachments, [&](const Attachment& attached) {
+bool is_attached(const Resource& texture, Range levels, const DrawSetup& setup) {
+  return std::ranges::any_of(setup.attachments, [&](const Attachment& attached) {
     const Surface* const surface = attached.surface;
     return surface && surface->resource->storage == texture.storage && surface->level >= levels.begin &&
            surface->level < levels.end;
@@ -51,10 +51,10 @@ void log_draw(const DrawCall& call, uint32_t routes, Clock::duration time) {
 
 }  // namespace
 
-SampledTexture bind_texture(Resource& texture, const DrawSetup& state, Sampler& sampler, bool by_vertices) {
+SampledTexture bind_texture(Resource& texture, const DrawSetup& setup, Sampler& sampler, shader::Kind stage) {
   require(texture.bytes() < UINT32_MAX - PixelMemory::kSlack, reason::kUnsupported, "sampling a texture of ",
           texture.bytes(), " bytes");
-  const bool is_readable = texture.storage->has_slack() && !is_attached(texture, sampler.levels, state);
+  const bool is_readable = texture.storage->has_slack() && !is_attached(texture, sampler.levels, setup);
   Resource& texels = is_readable ? texture : snapshot_of(texture);
   const Description& description = texels.description();
   sampler.texels = texels.storage->data();
@@ -73,18 +73,18 @@ SampledTexture bind_texture(Resource& texture, const DrawSetup& state, Sampler& 
     sampler.addressing.fill(Addressing::Clamp);
   }
   sampler.choose_filtering();
-  return {&texture, &texels, by_vertices};
+  return {&texture, &texels, stage};
 }
 
-void draw(Engine& engine, const DrawSetup& state, const DrawCall& call) {
-  const Rect& area = state.pipeline.raster.area;
+void draw(Engine& engine, const DrawSetup& setup, const DrawCall& call) {
+  const Rect& area = setup.pipeline.raster.area;
   if (engine.lost || area.empty()) return;
   bool exposed = false;
-  for (const SampledTexture& sampled : state.textures) {
+  for (const SampledTexture& sampled : setup.textures) {
     bring_up_to_date(engine, sampled);
     exposed |= sampled.texture->exposed();
   }
-  for (const auto& [surface, is_read, is_written] : state.attachments) {
+  for (const auto& [surface, is_read, is_written] : setup.attachments) {
     if (is_written) note_written(*surface, area);
     exposed |= (is_read || is_written) && surface->resource->exposed();
   }
@@ -92,15 +92,15 @@ void draw(Engine& engine, const DrawSetup& state, const DrawCall& call) {
   const bool timed = logs(LogLevel::Calls);
   if (timed) engine.queue().finish_all();
   const Clock::time_point start = timed ? Clock::now() : Clock::time_point();
-  engine.recorder().record(state, call);
+  engine.recorder().record(setup, call);
   if (!timed && !exposed) return;
   const uint32_t routes = engine.recorder().finish_for_routes();
   if (timed) log_draw(call, routes, Clock::now() - start);
 }
 
-void process_vertices(Engine& engine, const DrawSetup& state, const DrawCall& call,
+void process_vertices(Engine& engine, const DrawSetup& setup, const DrawCall& call,
                       const std::function<void(const VertexHead&)>& take) {
-  for (const SampledTexture& sampled : state.textures) {
+  for (const SampledTexture& sampled : setup.textures) {
     bring_up_to_date(engine, sampled);
     engine.finish(*sampled.texels->storage);
   }

@@ -9,7 +9,7 @@ namespace soft9 {
 struct SampledTexture {
   Resource* texture;
   Resource* texels;  // the same, or its snapshot
-  bool by_vertices;
+  shader::Kind stage;
 };
 
 struct Attachment {

@@ -10,7 +10,7 @@ namespace {
 // The pixels of `to` that a change in `changed` can reach when `from` is stretched onto it.
 Rect reach_of(const Rect& changed, const Rect& from, const Rect& to) {
   const Rect part = intersection(changed, from).moved(-from.left, -from.top);
-  if (intersection(changed, from).empty()) return {};
+  if (part.empty()) return {};
   if (from.size() == to.size()) return part.moved(to.left, to.top);
   const auto before = [](int edge, int source, int target) {
     return std::max(2 * edge - 1, 0) * target / (2 * source);
@@ -60,8 +60,11 @@ Region region_in(SharedStorage& room, Size size) {
 void apply_gamma(const GammaRamp& ramp, const Region& pixels) {
   for (int y = 0; y < pixels.rect.height(); ++y) {
     uint8_t* pixel = pixels.pixels().row(y);
-    for (int x = 0; x < pixels.rect.width(); ++x, pixel += 4)
-      for (int c = 0; c < 3; ++c) pixel[2 - c] = static_cast<uint8_t>(ramp[c][pixel[2 - c]] >> 8);
+    for (int x = 0; x < pixels.rect.width(); ++x, pixel += 4) {
+      pixel[0] = static_cast<uint8_t>(ramp[kBlue][pixel[0]] >> 8);
+      pixel[1] = static_cast<uint8_t>(ramp[kGreen][pixel[1]] >> 8);
+      pixel[2] = static_cast<uint8_t>(ramp[kRed][pixel[2]] >> 8);
+    }
   }
 }
 
@@ -162,8 +165,10 @@ void Presenter::show(const std::shared_ptr<Frame>& frame) {
   WorkQueue& queue = engine_->queue();
   if (frame->may_show_later && frame->pixels && frame->window->shows_from_any_thread() && !queue.held()) {
     constexpr int64_t kQuickPixels = 256 * 256;
-    queue.submit({frame.get(), {0, 1}, 1, frame}, {{{frame->storage, false}, {canvas_, true}}},
-                 frame->pixels->rect.size().area() < kQuickPixels);
+    const Access accesses[] = {{.storage = frame->storage, .writes = false},
+                               {.storage = canvas_, .writes = true}};
+    const bool small = frame->pixels->rect.size().area() < kQuickPixels;
+    queue.submit({.work = frame.get(), .rows = {0, 1}, .owner = frame}, accesses, small);
     queue.excuse();
     return;
   }

@@ -13,9 +13,10 @@ constexpr int64_t kFewPixels = 16384;
 
 constexpr int kTilesAtOnce = 15;
 
-Attachments attachments_of(const DrawSetup& state) {
+Attachments attachments_of(const DrawSetup& setup) {
+  static_assert(shader::kTargets == 4);
   const auto image = [&](size_t i) {
-    return state.attachments[i].surface ? state.attachments[i].surface->image() : Image{};
+    return setup.attachments[i].surface ? setup.attachments[i].surface->image() : Image{};
   };
   return {{image(0), image(1), image(2), image(3)}, image(DrawSetup::kDepthStencil)};
 }
@@ -31,19 +32,19 @@ void add_access(std::vector<Access>& accesses, const SharedStorage& storage, boo
 
 }  // namespace
 
-void Recorder::record(const DrawSetup& state, const DrawCall& call) {
+void Recorder::record(const DrawSetup& setup, const DrawCall& call) {
   if (!gatherer_) gatherer_ = std::make_unique<Gatherer>();
-  const Attachments attachments = attachments_of(state);
+  const Attachments attachments = attachments_of(setup);
   if (!open_.empty() && (pass().attachments != attachments || pass_accesses_.size() >= kAccessesAPass))
     submit_pass();
 
   for (DrawProgress progress; !progress.ends(call.order);) {
     if (open_.empty()) open_pass(attachments);
-    if (accessed_by_ != state.version) note_accesses(state);
+    if (accessed_by_ != setup.version) note_accesses(setup);
     if (!batch_) open_batch();
-    if (!batch_->has(state.version)) {
-      batch_->keep(state.program);
-      for (const auto& count : state.counts) batch_->keep(count);
+    if (!batch_->has(setup.version)) {
+      batch_->keep(setup.program);
+      for (const auto& count : setup.counts) batch_->keep(count);
     }
     batch_->add(call, progress, *gatherer_);
     if (!batch_->is_full()) continue;
@@ -62,20 +63,20 @@ bool Recorder::conflicts(const Storage& storage, bool writes) const {
 
 void Recorder::open_pass(const Attachments& attachments) {
   const auto token = std::make_shared<Storage>(nullptr);
-  pass_accesses_ = {{token, true}};
-  batch_accesses_ = {{token, false}};
+  pass_accesses_ = {{.storage = token, .writes = true}};
+  batch_accesses_ = {{.storage = token, .writes = false}};
   accessed_by_ = {};
   open_.emplace_back(kernels_, attachments);
 }
 
-void Recorder::note_accesses(const DrawSetup& state) {
-  for (const auto& [surface, is_read, is_written] : state.attachments)
+void Recorder::note_accesses(const DrawSetup& setup) {
+  for (const auto& [surface, is_read, is_written] : setup.attachments)
     if (is_read || is_written) add_access(pass_accesses_, surface->resource->storage, is_written);
-  for (const SampledTexture& sampled : state.textures) {
+  for (const SampledTexture& sampled : setup.textures) {
     add_access(pass_accesses_, sampled.texels->storage, false);
-    if (sampled.by_vertices) add_access(batch_accesses_, sampled.texels->storage, false);
+    if (sampled.stage == shader::Kind::Vertex) add_access(batch_accesses_, sampled.texels->storage, false);
   }
-  accessed_by_ = state.version;
+  accessed_by_ = setup.version;
 }
 
 void Recorder::open_batch() {

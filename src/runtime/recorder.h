@@ -12,7 +12,7 @@ class Recorder {
  public:
   Recorder(WorkQueue& queue, const DrawKernels& kernels) : queue_(queue), kernels_(kernels) {}
 
-  void record(const DrawSetup& state, const DrawCall& call);
+  void record(const DrawSetup& setup, const DrawCall& call);
 
   // Queues all that has been recorded.
   void flush() {
@@ -36,7 +36,7 @@ class Recorder {
   [[nodiscard]] Pass& pass() { return open_.front().pass; }
   [[nodiscard]] bool conflicts(const Storage& storage, bool writes) const;
   void open_pass(const Attachments& attachments);
-  void note_accesses(const DrawSetup& state);
+  void note_accesses(const DrawSetup& setup);
   void open_batch();
   bool submit_batch();
   void submit_pass();

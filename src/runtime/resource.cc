@@ -4,7 +4,7 @@
 
 namespace soft9 {
 
-Resource::Resource(const Description& description, bool padded_rows) : description_(description) {
+Resource::Resource(const Description& description, RowPadding padding) : description_(description) {
   const Size size = description.size;
   const Format& format = *description.format;
   const auto full_chain = static_cast<int>(
@@ -26,13 +26,13 @@ Resource::Resource(const Description& description, bool padded_rows) : descripti
     dirty[face] = Rect::of(size);
     for (int level = 0; level < stored_levels_; ++level) {
       const Size part{std::max(size.width >> level, 1), std::max(size.height >> level, 1)};
-      const size_t pitch = padded_rows ? standard_pitch(format, part.width) : row_bytes(format, part.width);
+      const size_t pitch =
+          padding == RowPadding::None ? row_bytes(format, part.width) : standard_pitch(format, part.width);
       const int slices = std::max(description.slices >> level, 1);
       const uint64_t slice_pitch = image_bytes(format, pitch, part.height);
       surfaces_.push_back({this, face, level, part, pitch, offset, slices, slice_pitch});
-      offset += std::max(slice_pitch,
-                         format.family == Family::Ati ? uint64_t{claimed_pitch(part)} * part.height : 0) *
-                slices;
+      const uint64_t claimed = format.family == Family::Ati ? uint64_t{claimed_pitch(part)} * part.height : 0;
+      offset += std::max(slice_pitch, claimed) * slices;
     }
   }
   sample_stride_ = description.samples > 1 ? round_up(offset, kCacheLine) : offset;

@@ -34,10 +34,12 @@ struct Surface {
 // Windows does not know ATI1's and ATI2's blocks, and locks them as if each pixel were a byte.
 constexpr size_t claimed_pitch(Size size) { return round_up(static_cast<size_t>(size.width), 4); }
 
+enum class RowPadding { ToFourBytes, None };
+
 class Resource {
  public:
   // Lays the surfaces out. `storage` must then be given bytes() bytes.
-  explicit Resource(const Description& description, bool padded_rows = true);
+  explicit Resource(const Description& description, RowPadding padding = RowPadding::ToFourBytes);
   Resource(const Resource&) = delete;
   Resource& operator=(const Resource&) = delete;
   ~Resource() = default;

@@ -144,8 +144,9 @@ Settings read_settings(Settings settings, std::span<const Variable> variables, B
 }
 
 Settings default_settings() {
+  constexpr int kMostThreadsUnasked = 8;
   return {.profile = runs_under_wine() ? ProfileId::Wine : ProfileId::Windows,
-          .threads = std::clamp(usable_cores(), 1, 8)};
+          .threads = std::clamp(usable_cores(), 1, kMostThreadsUnasked)};
 }
 
 }  // namespace

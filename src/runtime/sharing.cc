@@ -51,10 +51,11 @@ std::unique_ptr<Resource> open_shared(const Engine& engine, const Description& d
 
 std::unique_ptr<Resource> wrap_memory(const Engine& engine, const Description& description, uint8_t* memory) {
   engine.support().check(description);
-  require(memory && description.shape <= Shape::Texture && description.levels == 1, reason::kBadSharing);
+  const bool is_flat = description.shape == Shape::Surface || description.shape == Shape::Texture;
+  require(memory && is_flat && description.levels == 1, reason::kBadSharing);
   require(description.size.width % description.format->block.width == 0, reason::kBadSharing,
           "an odd width would need padding");
-  auto resource = std::make_unique<Resource>(description, false);
+  auto resource = std::make_unique<Resource>(description, RowPadding::None);
   resource->storage = std::make_shared<Storage>(memory);
   return resource;
 }

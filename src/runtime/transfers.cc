@@ -135,10 +135,12 @@ void resolve_depth(Engine& engine, const Surface& depth_stencil, const Surface& 
   const Format& to = texture.format();
   const bool are_alike =
       from.family == to.family && from.bytes == to.bytes && from.channels[kDepth] == to.channels[kDepth];
-  if (!are_alike)
+  if (!are_alike) {
     record_refusal("SetRenderState", reason::kNoConversion,
                    Text() << "RESZ from " << from.name << " to " << to.name);
-  if (!are_alike || &depth_stencil == &texture) return;
+    return;
+  }
+  if (&depth_stencil == &texture) return;
   const Rect both = intersection(depth_stencil.bounds(), texture.bounds());
   Operand source(depth_stencil, both);
   source.region.image = source.region.image.sample(0);
@@ -156,13 +158,14 @@ void check_clear(const Surface* depth_stencil, const ClearValues& values) {
 void clear(Engine& engine, std::span<const Surface* const> targets, const Surface* depth_stencil,
            const Rect& area, const ClearValues& values) {
   for (const Surface* const target : targets) {
-    const Rect part = target && values.argb ? intersection(area, target->bounds()) : Rect{};
-    if (part.empty() || target->format().use == Use::NullTarget) continue;
-    engine.fill_colour({*target, part}, values.argb.value_or(0),
-                       values.encode_srgb && has_srgb(target->format()));
+    if (!values.argb || !target || target->format().use == Use::NullTarget) continue;
+    const Rect part = intersection(area, target->bounds());
+    if (part.empty()) continue;
+    engine.fill_colour({*target, part}, *values.argb, values.encode_srgb && has_srgb(target->format()));
     note_written(*target, part);
   }
-  const Rect part = values.depth || values.stencil ? intersection(area, depth_stencil->bounds()) : Rect{};
+  if (!values.depth && !values.stencil) return;
+  const Rect part = intersection(area, depth_stencil->bounds());
   if (part.empty()) return;
   engine.fill_depth({*depth_stencil, part}, values.depth, values.stencil);
   note_written(*depth_stencil, part);

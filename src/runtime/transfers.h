@@ -24,8 +24,9 @@ struct ClearValues {
   bool encode_srgb = false;
 };
 
-// Null targets are skipped. Each surface is cleared where it meets `area`.
 void check_clear(const Surface* depth_stencil, const ClearValues& values);
+
+// Null targets are skipped. Each surface is cleared where it meets `area`.
 void clear(Engine& engine, std::span<const Surface* const> targets, const Surface* depth_stencil,
            const Rect& area, const ClearValues& values);
 

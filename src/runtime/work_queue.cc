@@ -38,7 +38,7 @@ template <class Predicate>
 WorkQueue::Slots WorkQueue::pending_where(const Predicate& predicate) const {
   Slots found = 0;
   for_each_bit(pending_, [&](int index) {
-    found |= predicate(slots_[index]) ? 1U << index | slots_[index].blockers : 0;
+    if (predicate(slots_[index])) found |= (1U << index) | slots_[index].blockers;
   });
   return found;
 }
@@ -75,8 +75,10 @@ bool WorkQueue::submit(Job job, std::span<const Access> accesses, bool small) {
     return true;
   }
 
-  if (pending_ == ~Slots{0})
-    complete(lock, 1U << (std::ranges::min_element(slots_, {}, &Slot::number) - slots_.begin()));
+  if (pending_ == kAllSlots) {
+    const auto oldest = std::ranges::min_element(slots_, {}, &Slot::number) - slots_.begin();
+    complete(lock, 1U << oldest);
+  }
   const int index = std::countr_one(pending_.load());
   Slot& slot = slots_[index];
   slot.accesses.assign(accesses.begin(), accesses.end());
@@ -85,7 +87,7 @@ bool WorkQueue::submit(Job job, std::span<const Access> accesses, bool small) {
   slot.blockers = blockers & pending_;
   pending_ |= 1U << index;
   if (!slot.blockers) announce_change();
-  if (workers_.empty()) complete(lock, ~Slots{0});
+  if (workers_.empty()) complete(lock, kAllSlots);
   return false;
 }
 
@@ -126,7 +128,7 @@ void WorkQueue::work(Scratch scratch) {
   const DefaultFloatMode mode;
   Lock lock(mutex_);
   while (!stopping_)
-    if (held_ || forking_ || !run_one_band(lock, ~Slots{0}, End::Bottom, scratch)) await_change(lock);
+    if (held_ || forking_ || !run_one_band(lock, kAllSlots, End::Bottom, scratch)) await_change(lock);
 }
 
 void WorkQueue::complete(Lock& lock, Slots jobs, Clock::time_point deadline) {
@@ -180,7 +182,7 @@ void WorkQueue::finish(Fence fence) {
 
 void WorkQueue::finish_all() {
   Lock lock(mutex_);
-  complete(lock, ~Slots{0});
+  complete(lock, kAllSlots);
 }
 
 void WorkQueue::help_until(Fence fence, Clock::time_point deadline) {
@@ -198,7 +200,9 @@ bool WorkQueue::pause_for_fork(Clock::time_point deadline) {
   forking_ = true;
   const bool paused = keep_trying(deadline, [&] {
     Lock lock(mutex_, std::try_to_lock);
-    return lock && std::ranges::none_of(slots_, &Slot::running) && lock.release();
+    if (!lock || std::ranges::any_of(slots_, &Slot::running)) return false;
+    lock.release();  // resume_after_fork unlocks it
+    return true;
   });
   if (!paused) forking_ = false;  // a worker that has dozed off meanwhile wakes with the next job
   return paused;

@@ -2,6 +2,7 @@
 // with, so the results are those of running them all in order. One thread at a time may call in.
 #pragma once
 
+#include <limits>
 #include <list>
 #include <span>
 #include <variant>
@@ -73,7 +74,8 @@ class WorkQueue {
  private:
   using Slots = uint32_t;  // a bit for each
   using Lock = std::unique_lock<Mutex>;
-  static constexpr int kSlots = 32;
+  static constexpr int kSlots = std::numeric_limits<Slots>::digits;
+  static constexpr Slots kAllSlots = ~Slots{0};
 
   // The caller works from the top and workers from the bottom, so that rows stay in one core's cache.
   enum class End { Top, Bottom };

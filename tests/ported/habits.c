@@ -13,13 +13,15 @@
 using namespace std;
 #endif
 
+#define FORMAT "%s %ld"
+
 typedef struct __declspec(align(16)) Aligned {
   __int64 value;
 } Aligned;
 
 _Success_(return != 0) static BOOL
     describe(_In_z_ LPCTSTR name, _Out_writes_(room) LPTSTR out, __in_opt size_t room) {
-  return SUCCEEDED(StringCchPrintf(out, room, TEXT("%s %ld"), name, (LONG)max(-1, -7)));
+  return SUCCEEDED(StringCchPrintf(out, room, TEXT(FORMAT), name, (LONG)max(-1, -7)));
 }
 
 int main(void) {

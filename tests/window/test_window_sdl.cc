@@ -21,6 +21,8 @@ struct XWindow {
 
 SDL_Window* sdl(HWND handle) { return static_cast<SDL_Window*>(handle); }
 
+bool is_minimised(HWND handle) { return SDL_GetWindowFlags(sdl(handle)) & SDL_WINDOW_MINIMIZED; }
+
 #ifdef WITH_SDL3
 constexpr auto kMotion = SDL_EVENT_MOUSE_MOTION;
 
@@ -78,7 +80,7 @@ TestWindow::TestWindow(int x, int y, int width, int height) {
 // the window. A user would click on it.
 void TestWindow::handle_events() const {
   x11(handle_);
-  if (g_set_aside || !(SDL_GetWindowFlags(sdl(handle_)) & SDL_WINDOW_MINIMIZED)) return;
+  if (g_set_aside || !is_minimised(handle_)) return;
   SDL_RestoreWindow(sdl(handle_));
   SDL_RaiseWindow(sdl(handle_));
 }
@@ -139,6 +141,9 @@ void TestWindow::while_in_background(const std::function<void()>& body) const {
   XMapRaised(other, XCreateSimpleWindow(other, DefaultRootWindow(other), 0, 0, 9, 9, 0, 0, 0));
   XSync(other, False);
   body();
+  // SDL gives the mode back first and asks to be minimised second. It takes the mode again only on seeing a
+  // minimised window restored, so the window manager must not hear of both at once.
+  EXPECT_TRUE(eventually([&] { return is_minimised(handle_); }));
   XCloseDisplay(other);
   g_set_aside = false;
   SDL_RestoreWindow(sdl(handle_));

@@ -8,7 +8,8 @@
 #define GetBValue(colour) LOBYTE((colour) >> 16)
 
 #ifdef UNICODE
-#define TEXT(text) L##text
+#define SOFT9_WIDE(text) L##text
+#define TEXT(text) SOFT9_WIDE(text) /* in two steps, so that the text may be a macro */
 #else
 #define TEXT(text) text
 #endif
