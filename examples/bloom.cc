@@ -105,20 +105,12 @@ void blur(IDirect3DDevice9& device, const Layer& layer) {
 }
 
 // As a decoder leaves it: BT.601 at studio range.
-void decode_sunset(IDirect3DSurface9& video) {
-  D3DLOCKED_RECT locked;
-  check(video.LockRect(&locked, nullptr, 0));
-  auto* const planes = static_cast<uint8_t*>(locked.pBits);
-  for (int y = 0; y < 480; ++y) {
-    for (int x = 0; x < 720; ++x) {
-      const Vector rgb = sunset(static_cast<float>(x) / 720, static_cast<float>(y) / 480);
-      const float luma = 0.299F * rgb.x + 0.587F * rgb.y + 0.114F * rgb.z;
-      const float chroma = x % 2 ? (rgb.x - luma) / 1.402F : (rgb.z - luma) / 1.772F;
-      planes[y * locked.Pitch + x] = static_cast<uint8_t>(std::lround(16 + 219 * luma));
-      planes[(480 + y / 2) * locked.Pitch + x] = static_cast<uint8_t>(std::lround(128 + 224 * chroma));
-    }
-  }
-  check(video.UnlockRect());
+Yuv coded_sunset(int x, int y) {
+  const Vector rgb = sunset(static_cast<float>(x) / kVideoWidth, static_cast<float>(y) / kVideoHeight);
+  const float luma = 0.299F * rgb.x + 0.587F * rgb.y + 0.114F * rgb.z;
+  const auto code = [](float value) { return static_cast<int>(std::lround(value)); };
+  return {code(16 + 219 * luma), code(128 + 224 * ((rgb.z - luma) / 1.772F)),
+          code(128 + 224 * ((rgb.x - luma) / 1.402F))};
 }
 
 // Draws multisampled, and has one StretchRect both resolve and shrink the result. With no reflection to put
@@ -187,7 +179,7 @@ int main(int argc, char** argv) {
   const Layer reflection(device, kPicture.cx, kPicture.cy), frame(device, kPicture.cx, kPicture.cy);
 
   const auto video = create_video_surface(device);
-  decode_sunset(*video);
+  fill_video(*video, coded_sunset);
   stretch(device, *video, film);
 
   check(device.SetRenderState(D3DRS_ZENABLE, TRUE));

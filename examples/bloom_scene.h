@@ -18,8 +18,7 @@ struct Vector {
 
 inline Vector mix(Vector a, Vector b, float share) { return a + (b - a) * std::clamp(share, 0.0F, 1.0F); }
 
-// A unit vector at right angles to both.
-inline Vector across(Vector a, Vector b) {
+inline Vector unit_cross(Vector a, Vector b) {
   const Vector c{a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
   return c * (1 / std::hypot(c.x, c.y, c.z));
 }
@@ -53,7 +52,7 @@ inline void add_tube(Triangles& out, int steps, float radius, Vector colour,
                      const std::function<Vector(float)>& path) {
   add_surface(out, steps, 32, [&](float s, float t) {
     const Vector along = path(s + 1e-3F) - path(s - 1e-3F);
-    const Vector side = across(along, {0.1F, 0.2F, 1}), up = across(side, along);
+    const Vector side = unit_cross(along, {0.1F, 0.2F, 1}), up = unit_cross(side, along);
     const Vector normal = side * std::cos(kTurn * t) + up * std::sin(kTurn * t);
     return Vertex{path(s) + normal * radius, normal, colour};
   });
@@ -123,8 +122,8 @@ inline Vector sunset(float u, float v) {
   colour = mix(colour, mix({1, 0.72F, 0.3F}, {1, 0.98F, 0.8F}, y / 0.36F), (0.17F - from_sun) * 300);
   for (const float range : {0.0F, 1.0F, 2.0F}) {
     float ridge = (0.11F - 0.05F * range) + (0.22F - 0.03F * range) * x * x;
-    for (const float pitch : {4.0F, 9.0F, 23.0F, 51.0F})
-      ridge += 0.2F / pitch * (0.6F - std::abs(std::sin(pitch * x + 2.3F * range + pitch)));
+    for (const float frequency : {4.0F, 9.0F, 23.0F, 51.0F})
+      ridge += 0.2F / frequency * (0.6F - std::abs(std::sin(frequency * x + 2.3F * range + frequency)));
     colour = mix(colour, mix({0.62F, 0.2F, 0.42F}, {0.1F, 0.05F, 0.22F}, range / 2), (ridge - y) * 300);
   }
   return water ? mix(colour, {0.08F, 0.08F, 0.3F}, 0.25F + depth) : colour;

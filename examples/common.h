@@ -57,31 +57,45 @@ inline Com<IDirect3DSurface9> back_buffer(IDirect3DDevice9& device) {
 }
 
 // A 16:9 picture squeezed into 720x480, as on a DVD. Its sun is round only at the right aspect ratio.
+inline constexpr int kVideoWidth = 720, kVideoHeight = 480;
+
 inline Com<IDirect3DSurface9> create_video_surface(IDirect3DDevice9& device) {
   return obtain<IDirect3DSurface9>([&](auto out) {
-    return device.CreateOffscreenPlainSurface(
-        720, 480, static_cast<D3DFORMAT>(MAKEFOURCC('N', 'V', '1', '2')), D3DPOOL_DEFAULT, out, nullptr);
+    return device.CreateOffscreenPlainSurface(kVideoWidth, kVideoHeight,
+                                              static_cast<D3DFORMAT>(MAKEFOURCC('N', 'V', '1', '2')),
+                                              D3DPOOL_DEFAULT, out, nullptr);
   });
 }
 
-inline void decode_frame(IDirect3DSurface9& video, int number) {
+struct Yuv {
+  int y, u, v;
+};
+
+// Hills that move past the sun.
+inline Yuv landscape(int x, int y, int frame) {
+  if (y > 340 + 30 * std::sin((x + 2 * frame) / 90.0)) return {200 - y / 3, 110, 105};
+  if (std::hypot((x - 360) * 32 / 27, y - 220) < 130) return {200, 50, 160};
+  return {70 + y / 4, 180 - y / 8, 100 + y / 8};
+}
+
+// Fills the surface as a decoder would, with the Yuv that colour_at(x, y) gives for each pixel.
+template <class Picture>
+void fill_video(IDirect3DSurface9& video, const Picture& colour_at) {
   D3DLOCKED_RECT locked;
   check(video.LockRect(&locked, nullptr, 0));
   auto* const planes = static_cast<uint8_t*>(locked.pBits);
-  for (int y = 0; y < 480; ++y) {
-    for (int x = 0; x < 720; ++x) {
-      const bool hill = y > 340 + 30 * std::sin((x + 2 * number) / 90.0);
-      const bool sun = !hill && std::hypot((x - 360) * 32 / 27, y - 220) < 130;
-      planes[y * locked.Pitch + x] = static_cast<uint8_t>(hill ? 200 - y / 3 : sun ? 200 : 70 + y / 4);
-      planes[(480 + y / 2) * locked.Pitch + x] = static_cast<uint8_t>(x % 2 ? (hill  ? 105
-                                                                               : sun ? 160
-                                                                                     : 100 + y / 8)
-                                                                            : (hill  ? 110
-                                                                               : sun ? 50
-                                                                                     : 180 - y / 8));
+  for (int y = 0; y < kVideoHeight; ++y) {
+    for (int x = 0; x < kVideoWidth; ++x) {
+      const Yuv colour = colour_at(x, y);
+      planes[y * locked.Pitch + x] = static_cast<uint8_t>(colour.y);
+      planes[(kVideoHeight + y / 2) * locked.Pitch + x] = static_cast<uint8_t>(x % 2 ? colour.v : colour.u);
     }
   }
   check(video.UnlockRect());
+}
+
+inline void decode_frame(IDirect3DSurface9& video, int number) {
+  fill_video(video, [&](int x, int y) { return landscape(x, y, number); });
 }
 
 // From a lockable X8R8G8B8 surface, as a BMP.
@@ -90,8 +104,10 @@ inline void save(IDirect3DSurface9& surface, const char* path) {
   D3DLOCKED_RECT locked;
   check(surface.GetDesc(&desc));
   check(surface.LockRect(&locked, nullptr, D3DLOCK_READONLY));
-  const uint32_t header[] = {
-      54 + 4 * desc.Width * desc.Height, 0, 54, 40, desc.Width, desc.Height, 1 | 32 << 16, 0, 0, 0, 0, 0, 0};
+  constexpr uint32_t kHeaderBytes = 54, kInfoBytes = 40, kOnePlaneOf32Bits = 1 | 32 << 16;
+  const uint32_t file_bytes = kHeaderBytes + 4 * desc.Width * desc.Height;
+  const uint32_t header[13] = {file_bytes, 0,           kHeaderBytes,     kInfoBytes,
+                               desc.Width, desc.Height, kOnePlaneOf32Bits};
   std::ofstream file(path, std::ios::binary);
   file.write("BM", 2).write(reinterpret_cast<const char*>(header), sizeof header);
   for (size_t y = desc.Height; y-- > 0;)

@@ -83,7 +83,8 @@ int main(int argc, char** argv) {
   for (int frame = 0; frame != frames && poll_window(window, wanted); ++frame) {
     if (wanted.cx != size.cx || wanted.cy != size.cy) {
       video.reset();  // Reset wants D3DPOOL_DEFAULT empty
-      D3DPRESENT_PARAMETERS parameters = windowed(window, size = wanted);
+      size = wanted;
+      D3DPRESENT_PARAMETERS parameters = windowed(window, size);
       check(device->Reset(&parameters));
       video = create_video_surface(*device);
     }

@@ -7,6 +7,9 @@
 
 namespace soft9::cli {
 
+inline constexpr const char* kProfileNames[] = {"windows", "wine", "documented", "dx9.0", "dx8"};
+inline constexpr const char* kProfileHelp = "windows, wine, documented, dx9.0 or dx8";
+
 struct InputOptions {
   std::string name, raw_format, raw_size, rect, filter, matrix, profile, rate;
   std::optional<int64_t> frames;

@@ -36,6 +36,13 @@ void tidy_y4m_header(Input& input) {
   input.replace_next(length, header + '\n');
 }
 
+// Null unless libavformat's probe would miss the file: a JPEG with much metadata, or a Netpbm header that is
+// laid out otherwise than FFmpeg's own.
+const AVInputFormat* format_by_signature(Input& input) {
+  if (input.peek(2) == kJpegSignature) return av_find_input_format("jpeg_pipe");
+  return matches(std::string(input.peek(3)), R"(P[1-7]\s)") ? av_find_input_format("ppm_pipe") : nullptr;
+}
+
 const uint8_t* display_matrix_of(const AVStream& stream) {
 #if LIBAVFORMAT_VERSION_INT >= AV_VERSION_INT(60, 16, 100)
   const AVPacketSideData* const found = av_packet_side_data_get(
@@ -55,11 +62,6 @@ class Container final : public Packets {
     // A failure here shows again, with a better message, when the packets are read.
     if (!is_y4m_) avformat_find_stream_info(format_.get(), nullptr);
     choose_stream();
-  }
-
-  void describe(AVCodecContext& codec) const override {
-    if (avcodec_parameters_to_context(&codec, stream_->codecpar) < 0) throw std::bad_alloc();
-    codec.pkt_timebase = stream_->time_base;
   }
 
   bool read(AVPacket& packet) override {
@@ -100,9 +102,7 @@ class Container final : public Packets {
   }
 
   void open_format() {
-    // A JPEG with much metadata outlasts the probe.
-    const AVInputFormat* const known =
-        input_.peek(2) == "\xFF\xD8" ? av_find_input_format("jpeg_pipe") : nullptr;
+    const AVInputFormat* const known = format_by_signature(input_);
     constexpr int kBufferBytes = 1 << 16;
     auto* const buffer = static_cast<uint8_t*>(av_malloc(kBufferBytes));
     if (!buffer) throw std::bad_alloc();
@@ -131,28 +131,30 @@ class Container final : public Packets {
     stream_ = format_->streams[index];
     for (AVStream* const other : std::span(format_->streams, format_->nb_streams))
       if (other != stream_) other->discard = AVDISCARD_ALL;
+    if (avcodec_parameters_to_context(codec.get(), stream_->codecpar) < 0) throw std::bad_alloc();
+    codec->pkt_timebase = stream_->time_base;
 
-    const auto is_known = [](AVRational r) { return r.num > 0 && r.den > 0; };
-    const AVRational found =
-        is_known(stream_->avg_frame_rate) ? stream_->avg_frame_rate : stream_->r_frame_rate;
-    if (is_known(found)) rate = {found.num, found.den};
+    for (const AVRational stated : {stream_->r_frame_rate, stream_->avg_frame_rate})  // the last is best
+      if (stated.num > 0 && stated.den > 0) rate = stated;
     const double seconds = static_cast<double>(format_->duration) / AV_TIME_BASE;
-    expected_frames = std::llround(std::clamp(seconds * rate.frames / rate.seconds, 0.0, 1e15));
+    expected_frames = std::llround(std::clamp(seconds * av_q2d(rate), 0.0, 1e15));
     states_length_ = expected_frames > 1;
 
     // A picture's density is for printers, and viewers ignore it.
-    const bool is_picture = is_named("png_pipe") || is_named("apng") || is_named("jpeg_pipe");
+    const bool is_picture = is_named("png_pipe,apng,jpeg_pipe");
     pixel_aspect = is_picture ? AVRational{1, 1} : stream_->sample_aspect_ratio;
     if (const uint8_t* const matrix = display_matrix_of(*stream_)) orientation = orientation_of(matrix);
     grey_is_luma = is_y4m_;
   }
 
-  [[nodiscard]] bool is_named(std::string_view name) const { return format_->iformat->name == name; }
+  [[nodiscard]] bool is_named(const char* names) const {
+    return av_match_name(format_->iformat->name, names);
+  }
 
   // What follows a picture is another picture, or is of no concern.
   [[nodiscard]] bool is_trailer(const AVPacket& packet) const {
     if (is_named("png_pipe")) return !bytes_of(packet).starts_with("\x89PNG");
-    return is_named("jpeg_pipe") && !bytes_of(packet).starts_with("\xFF\xD8");
+    return is_named("jpeg_pipe") && !bytes_of(packet).starts_with(kJpegSignature);
   }
 
   // Demuxers take a cut for the end: some say so in the log, and Y4M's says nothing.

@@ -59,8 +59,9 @@ class DdsSource final : public Source {
     for_each_stored_row(frame, info.size, [&](std::span<uint8_t> row) {
       input_.read_frame_part(row, 1);
       if (!red_first_) return;
-      for (auto block = row.begin(); block != row.end(); block += 16)
-        std::swap_ranges(block, block + 8, block + 8);
+      const int half = info.format->bytes / 2;
+      for (auto block = row.begin(); block != row.end(); block += info.format->bytes)
+        std::swap_ranges(block, block + half, block + half);
     });
   }
 

@@ -104,7 +104,7 @@ DdsFormat format_by_code(const DdsHeader& header, const std::string& name) {
   if (header.code == four_cc("BC4U")) return {find_format("ATI1")};
   if (header.code == four_cc("BC5U") ||
       (header.code == four_cc("ATI2") && FormatId{header.bits} == four_cc("A2XY")))
-    return {find_format("ATI2"), true};
+    return {.format = find_format("ATI2"), .red_first = true};
   if (const Format* const format = find_format(header.code)) {
     if (!format->is_colour() && !format->is_compressed()) refuse_format(name, format->name);
     return {format};
@@ -145,7 +145,7 @@ DdsFormat format_of(const Dx10Header& header, const std::string& name) {
     if (is_unorm) format = find_format(run.unorm);
     if (type == 'F') format = find_format(run.floating);
     if (!format) refuse_format(name, run.layout, "_", dxgi_type_name(type));
-    return {format, run.layout == "BC5"};
+    return {.format = format, .red_first = run.layout == "BC5"};
   }
   refuse_format(name, "that DXGI numbers ", header.format);
 }

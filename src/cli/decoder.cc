@@ -1,6 +1,7 @@
 // libavcodec's decoders, and what their frames say of themselves.
 #include <cstring>
 #include <exception>
+#include <utility>
 
 #include "cli/error.h"
 #include "cli/packets.h"
@@ -31,10 +32,9 @@ bool is_picture_codec(AVCodecID id) {
 class Decoder final : public Source {
  public:
   Decoder(std::string name, std::unique_ptr<Packets> packets)
-      : name_(std::move(name)), packets_(std::move(packets)) {
+      : name_(std::move(name)), packets_(std::move(packets)), codec_(packets_->codec.get()) {
     capture_av_log();
     rate = packets_->rate;
-    packets_->describe(*codec_);
     const AVCodec* const decoder = avcodec_find_decoder(codec_->codec_id);
     if (!decoder)
       fail(name_, " holds ", avcodec_get_name(codec_->codec_id), ", which this FFmpeg cannot decode");
@@ -42,12 +42,12 @@ class Decoder final : public Source {
     codec_->thread_count = is_picture ? 1 : 0;
     if (is_picture) codec_->err_recognition = AV_EF_EXPLODE;  // rather than make up what is missing
     codec_->max_pixels = int64_t{kMaxSide} * kMaxSide;
-    if (const int result = avcodec_open2(codec_.get(), decoder, nullptr); result < 0) damaged(result);
+    if (const int result = avcodec_open2(codec_, decoder, nullptr); result < 0) damaged(result);
   }
 
   bool advance() override {
     for (;;) {
-      int result = avcodec_receive_frame(codec_.get(), frame_.get());
+      int result = avcodec_receive_frame(codec_, frame_.get());
       if (result == 0) break;
       if (result == AVERROR_EOF) {
         if (break_in_file_) std::rethrow_exception(break_in_file_);
@@ -63,6 +63,7 @@ class Decoder final : public Source {
     if (frame_->decode_error_flags) damaged(AVERROR_INVALIDDATA);
     ++frames_;
     describe_frame();
+    keep_time();
     return true;
   }
 
@@ -83,7 +84,7 @@ class Decoder final : public Source {
       break_in_file_ = std::current_exception();
     }
     if (got && packet_->size == 0) return 0;  // a dropped frame, which the decoder would take for the end
-    return avcodec_send_packet(codec_.get(), got ? packet_.get() : nullptr);
+    return avcodec_send_packet(codec_, got ? packet_.get() : nullptr);
   }
 
   [[nodiscard]] const AVPixFmtDescriptor& layout() const {
@@ -114,14 +115,28 @@ class Decoder final : public Source {
       warning = name_ + " is HDR, and will look pale: there is no tone mapping";
   }
 
+  // Clocks start again where recordings were joined, so a step that is backwards or very long is not
+  // believed.
+  void keep_time() {
+    constexpr double kLongestStep = 600;
+    const int64_t stamp = frame_->best_effort_timestamp;
+    const int64_t last = std::exchange(last_stamp_, stamp);
+    const double step =
+        (static_cast<double>(stamp) - static_cast<double>(last)) * av_q2d(codec_->pkt_timebase);
+    const bool is_known =
+        stamp != AV_NOPTS_VALUE && last != AV_NOPTS_VALUE && step > 0 && step < kLongestStep;
+    periods = is_known ? step * av_q2d(rate) : 1;
+  }
+
   std::string name_;
   std::unique_ptr<Packets> packets_;
-  Av<AVCodecContext> codec_ = owned(avcodec_alloc_context3(nullptr));
+  AVCodecContext* codec_;
   Av<AVPacket> packet_ = owned(av_packet_alloc());
   Av<AVFrame> frame_ = owned(av_frame_alloc());
   std::exception_ptr break_in_file_;
   int early_error_ = 0;
   int64_t frames_ = 0;
+  int64_t last_stamp_ = AV_NOPTS_VALUE;
 };
 
 }  // namespace

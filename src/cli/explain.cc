@@ -72,7 +72,8 @@ Described parse_description(const std::string& text) {
     fail("in '", text, "', only rt, backbuffer and depth surfaces can be multisampled");
   if (d.pool != D3DPOOL_DEFAULT && !is_texture && d.kind != Plain)
     fail("in '", text, "', only plain surfaces and textures have a pool");
-  if (!d.format) d.format = d.kind >= Depth && d.kind != Same ? find_format("D24S8") : &kX8R8G8B8;
+  const bool is_depth = d.kind == Depth || d.kind == DepthTexture || d.kind == AutomaticDepth;
+  if (!d.format) d.format = is_depth ? find_format("D24S8") : &kX8R8G8B8;
   return d;
 }
 
@@ -80,9 +81,13 @@ void shape_swap_chain(const Described& d, D3DPRESENT_PARAMETERS& p) {
   if (d.kind != Kind::BackBuffer && d.kind != Kind::AutomaticDepth) return;
   p.BackBufferWidth = d.size.width;
   p.BackBufferHeight = d.size.height;
-  p.MultiSampleType = static_cast<D3DMULTISAMPLE_TYPE>(d.samples);
-  (d.kind == Kind::BackBuffer ? p.BackBufferFormat : p.AutoDepthStencilFormat) = id_of(*d.format);
-  p.EnableAutoDepthStencil |= d.kind == Kind::AutomaticDepth;
+  p.MultiSampleType = multisample_type(d.samples);
+  if (d.kind == Kind::BackBuffer) {
+    p.BackBufferFormat = id_of(*d.format);
+  } else {
+    p.AutoDepthStencilFormat = id_of(*d.format);
+    p.EnableAutoDepthStencil = TRUE;
+  }
   if (d.discard) p.Flags |= D3DPRESENTFLAG_DISCARD_DEPTHSTENCIL;
 }
 
@@ -96,8 +101,7 @@ Surface create(const Session& session, const Described& d) {
     if (d.kind == Kind::AutomaticDepth) return device.GetDepthStencilSurface(out);
     if (d.kind == Kind::Depth)
       return device.CreateDepthStencilSurface(d.size.width, d.size.height, id_of(*d.format),
-                                              static_cast<D3DMULTISAMPLE_TYPE>(d.samples), 0, d.discard, out,
-                                              nullptr);
+                                              multisample_type(d.samples), 0, d.discard, out, nullptr);
     const DWORD usage = d.kind == Kind::Texture         ? 0
                         : d.kind == Kind::TargetTexture ? D3DUSAGE_RENDERTARGET
                                                         : D3DUSAGE_DEPTHSTENCIL;
@@ -123,7 +127,7 @@ std::string objection_to(const ExplainOptions& options) {
 
   soft9_clear_last_refusal();
   try {
-    const Session session(parameters, options.extended);
+    const Session session(parameters, options.extended ? Api::Direct3D9Ex : Api::Direct3D9);
     const Surface src = create(session, from);
     const Surface dst = to.kind == Kind::Same ? nullptr : create(session, to);
     if (options.in_scene) check(session.device->BeginScene());

@@ -36,16 +36,18 @@ void check_rect(const RECT& r, Size size, std::string_view option) {
          " (left,top,right,bottom) must be inside ", size, " and not empty");
 }
 
-Feed::Feed(const InputOptions& options)
+Feed::Feed(const InputOptions& options, Pace pace)
     : scaler_(filter_under_profile(options)),
       wanted_rect_(parse_rect(options.rect)),
       input_(options.name),
-      most_frames_(options.frames) {
+      most_frames_(options.frames),
+      by_clock_(pace == Pace::ByClock && options.rate.empty()) {
   const std::string matrix = options.matrix.empty() ? "" : parse_matrix(options.matrix);
   source_ = options.raw_format.empty() ? open_source(input_)
                                        : open_raw(input_, options.raw_format, parse_size(options.raw_size));
   if (!options.rate.empty()) source_->rate = parse_rate(options.rate);
   if (!source_->advance()) fail(input_.name(), " has no frames");
+  info_ = source_->info;
   check_rect(rect(), info().upright_size(), "--src-rect");
   if (!source_->warning.empty()) std::cerr << "soft9: " << source_->warning << '\n';
 
@@ -82,14 +84,26 @@ int64_t Feed::expected_frames() const {
 }
 
 bool Feed::next(const Session& session) {
-  if (frames_ == most_frames_ || (frames_ > 0 && !source_->advance())) return false;
-  check_rect(rect(), info().upright_size(), "--src-rect");
-  frame_ = &unpacker_.load(session, *source_);
+  constexpr double kJitter = 0.9;  // periods by which a frame may be early or late
+  if (frames_ == most_frames_) return false;
+  while (!waiting_) {
+    if (!source_->advance()) return false;
+    lead_ += by_clock_ ? source_->periods : 1;
+    waiting_ = lead_ >= -kJitter;
+  }
+  if (lead_ <= kJitter) {
+    info_ = source_->info;
+    check_rect(rect(), info_.upright_size(), "--src-rect");
+    frame_ = &unpacker_.load(session, *source_);
+    waiting_ = false;
+  }
+  --lead_;
   ++frames_;
   return true;
 }
 
-void Feed::draw(const Session& session, Placed to, bool keeps_alpha) {
+void Feed::draw(const Session& session, Placed to, const Format& final_format) {
+  const bool keeps_alpha = final_format.channels[kAlpha].present();
   // Floats are data, or premultiplied by custom.
   scaler_.stretch(session, {*frame_, rect()}, to,
                   keeps_alpha && info().has_alpha() && !info().format->is_float());

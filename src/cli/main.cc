@@ -13,7 +13,6 @@ namespace soft9::cli {
 namespace {
 
 constexpr const char* kRectHelp = "LEFT,TOP,RIGHT,BOTTOM or WxH+X+Y";
-constexpr const char* kProfileHelp = "windows, wine, documented, dx9.0 or dx8";
 
 void add_input_options(CLI::App& command, InputOptions& options) {
   command.add_option("IN", options.name, "A picture, a video or raw frames; - is standard input")->required();

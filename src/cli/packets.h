@@ -3,7 +3,6 @@
 
 #include <optional>
 
-#include "cli/libav.h"
 #include "cli/source.h"
 
 namespace soft9::cli {
@@ -15,12 +14,11 @@ class Packets {
   Packets& operator=(const Packets&) = delete;
   virtual ~Packets() = default;
 
-  // Names the codec, and gives it what it needs to start.
-  virtual void describe(AVCodecContext& codec) const = 0;
   // False at the end; an error if the file breaks off.
   virtual bool read(AVPacket& packet) = 0;
 
-  Rate rate;
+  Av<AVCodecContext> codec = owned(avcodec_alloc_context3(nullptr));  // named and set up, but not opened
+  AVRational rate = kDefaultRate;
   int64_t expected_frames = 0;
   AVRational pixel_aspect{0, 1};  // unknown, and so the codec's
   Orientation orientation;
@@ -31,6 +29,8 @@ class Packets {
 // Null unless the file is a BMP, a TGA or a camera's JPEG, which libavformat would not find or split rightly.
 std::unique_ptr<Packets> open_picture_file(Input& input);
 std::unique_ptr<Packets> open_container(Input& input);
+
+inline constexpr std::string_view kJpegSignature = "\xFF\xD8";
 
 // The decoder makes up the last blocks of one that is not.
 bool is_whole_jpeg(std::string_view file);

@@ -1,9 +1,5 @@
 #include "cli/picture_encoder.h"
 
-extern "C" {
-#include <libavutil/opt.h>
-}
-
 #include "cli/error.h"
 #include "cli/rgb_to_yuv.h"
 

@@ -20,34 +20,58 @@ uint32_t number_at(std::string_view bytes, size_t offset, size_t length) {
 namespace tga {
 
 constexpr size_t kHeaderBytes = 18;
+enum Offset : size_t {
+  kIdLength = 0,
+  kPalettes = 1,
+  kKind = 2,
+  kPaletteLength = 5,
+  kPaletteBits = 7,
+  kWidth = 12,
+  kHeight = 14,
+  kBits = 16
+};
 enum Kind : uint32_t { kPalette = 1, kColour = 2, kGrey = 3, kRunLengthFlag = 8 };
 
-uint32_t kind(std::string_view header) { return number_at(header, 2, 1) & ~kRunLengthFlag; }
-uint32_t bits(std::string_view header) { return number_at(header, 16, 1); }
+uint32_t kind(std::string_view header) { return number_at(header, kKind, 1) & ~kRunLengthFlag; }
+uint32_t bits(std::string_view header) { return number_at(header, kBits, 1); }
 
 // There is no signature.
 bool is_plausible(std::string_view header) {
   const auto is_depth = [](uint32_t n) { return n == 8 || n == 15 || n == 16 || n == 24 || n == 32; };
-  const uint32_t palettes = number_at(header, 1, 1);
+  const uint32_t palettes = number_at(header, kPalettes, 1);
   const bool fits_kind = kind(header) == kPalette
-                             ? palettes == 1 && is_depth(number_at(header, 7, 1))
+                             ? palettes == 1 && is_depth(number_at(header, kPaletteBits, 1))
                              : palettes == 0 && (kind(header) == kColour || kind(header) == kGrey);
-  return fits_kind && is_depth(bits(header)) && number_at(header, 12, 2) && number_at(header, 14, 2);
+  return fits_kind && is_depth(bits(header)) && number_at(header, kWidth, 2) && number_at(header, kHeight, 2);
 }
 
-// The decoder makes up the end of a last run that is cut short.
-bool is_whole(std::string_view file) {
-  if (!(number_at(file, 2, 1) & kRunLengthFlag)) return true;
-  const size_t palette_bytes = number_at(file, 5, 2) * divide_up(number_at(file, 7, 1), 8);
-  size_t at = kHeaderBytes + number_at(file, 0, 1) + palette_bytes;
-  for (int64_t left = int64_t{number_at(file, 12, 2)} * number_at(file, 14, 2);
-       left > 0 && at <= file.size();) {
-    const uint32_t run = number_at(file, at, 1);
-    const uint32_t pixels = (run & 127) + 1;
-    at += 1 + (run & 128 ? 1 : pixels) * divide_up(bits(file), 8);
+// Where the pixels end, which is past the input's end if it is cut short.
+size_t end_of_pixels(Input& input) {
+  constexpr uint32_t kRepeats = 0x80;
+  const std::string header(input.peek(kHeaderBytes));
+  const size_t pixel_bytes = divide_up(bits(header), 8);
+  const size_t palette_bytes =
+      size_t{number_at(header, kPaletteLength, 2)} * divide_up(number_at(header, kPaletteBits, 1), 8);
+  size_t at = kHeaderBytes + number_at(header, kIdLength, 1) + palette_bytes;
+  int64_t left = int64_t{number_at(header, kWidth, 2)} * number_at(header, kHeight, 2);
+  if (!(number_at(header, kKind, 1) & kRunLengthFlag)) return at + left * pixel_bytes;
+  while (left > 0 && at < kLargestPicture && input.peek(at).size() == at) {
+    const uint32_t run = number_at(input.peek(at + 1), at, 1);
+    const uint32_t pixels = (run & ~kRepeats) + 1;
+    at += 1 + (run & kRepeats ? 1 : pixels) * pixel_bytes;
     left -= pixels;
   }
-  return at <= file.size();
+  return at;
+}
+
+// Nothing unless another file follows the pixels, which reach to `end`, or their footer.
+std::optional<size_t> length_in_series(Input& input, size_t end) {
+  using namespace std::string_view_literals;
+  constexpr size_t kFooterBytes = 26;
+  if (input.peek(end + kFooterBytes).ends_with("TRUEVISION-XFILE.\0"sv)) end += kFooterBytes;
+  const std::string_view both = input.peek(end + kHeaderBytes);
+  if (both.size() < end + kHeaderBytes || !is_plausible(both.substr(end))) return std::nullopt;
+  return end;
 }
 
 }  // namespace tga
@@ -103,6 +127,15 @@ bool is_whole(std::string_view file) {
   return std::ssize(file) >= number_at(file, kPixels, 4) + round_up(last_row, 4) * (height - 1) + last_row;
 }
 
+// A file ends where it says only if another starts there, for writers get the size wrong.
+std::optional<size_t> length_in_series(Input& input) {
+  const size_t stated = number_at(input.peek(kPixels), kFileSize, 4);
+  if (stated <= kHeaderSize || stated >= kLargestPicture) return std::nullopt;
+  const std::string_view both = input.peek(stated + 2);
+  if (both.size() < stated + 2 || !both.ends_with("BM")) return std::nullopt;
+  return stated;
+}
+
 }  // namespace bmp
 
 namespace jpeg {
@@ -135,45 +168,48 @@ bool is_photograph(Input& input) {
 
 class PictureFile final : public Packets {
  public:
-  PictureFile(Input& input, AVCodecID codec) : input_(input), codec_(codec) { pixel_aspect = {1, 1}; }
-
-  void describe(AVCodecContext& codec) const override { codec.codec_id = codec_; }
+  PictureFile(Input& input, AVCodecID id) : input_(input) {
+    codec->codec_id = id;
+    pixel_aspect = {1, 1};
+  }
 
   bool read(AVPacket& packet) override {
     if (input_.at_end()) return false;
     const std::string_view file = next_file();
-    if (file.size() >= kLargestPicture)
-      fail(input_.name(), " is over 1 GiB, which is too large for a picture");
-    if (!is_whole(file)) fail(input_.name(), " is truncated");
     true_layout = layout_of(file);
-    const size_t padding = codec_ == AV_CODEC_ID_BMP ? 3 : 0;  // which the last row may lack
+    const size_t padding = holds(AV_CODEC_ID_BMP) ? 3 : 0;  // which the last row may lack
     if (av_new_packet(&packet, static_cast<int>(file.size() + padding)) < 0) throw std::bad_alloc();
     const std::span bytes(packet.data, packet.size);
     std::ranges::fill(bytes.last(padding), 0);
     input_.read(bytes.first(file.size()));
-    if (codec_ == AV_CODEC_ID_BMP) mend_bmp(bytes);
+    if (holds(AV_CODEC_ID_BMP)) mend_bmp(bytes);
     return true;
   }
 
  private:
-  // A BMP ends where it says only if another starts there, for writers get the size wrong.
-  std::string_view next_file() {
-    const size_t stated = number_at(input_.peek(bmp::kPixels), bmp::kFileSize, 4);
-    if (codec_ == AV_CODEC_ID_BMP && stated > bmp::kHeaderSize && stated < kLargestPicture) {
-      const std::string_view start = input_.peek(stated + 2);
-      if (start.size() == stated + 2 && start.ends_with("BM")) return start.substr(0, stated);
-    }
-    return input_.peek(kLargestPicture);
-  }
+  [[nodiscard]] bool holds(AVCodecID id) const { return codec->codec_id == id; }
 
-  [[nodiscard]] bool is_whole(std::string_view file) const {
-    if (codec_ == AV_CODEC_ID_MJPEG) return is_whole_jpeg(file);
-    return codec_ == AV_CODEC_ID_BMP ? bmp::is_whole(file) : tga::is_whole(file);
+  // The decoders would make up what a file that is cut short lacks.
+  std::string_view next_file() {
+    size_t least = 0;
+    size_t length = kLargestPicture;
+    if (holds(AV_CODEC_ID_BMP)) length = bmp::length_in_series(input_).value_or(length);
+    if (holds(AV_CODEC_ID_TARGA)) {
+      least = std::min(tga::end_of_pixels(input_), kLargestPicture);
+      length = tga::length_in_series(input_, least).value_or(length);
+    }
+    const std::string_view file = input_.peek(length);
+    if (file.size() >= kLargestPicture)
+      fail(input_.name(), " is over 1 GiB, which is too large for a picture");
+    if (file.size() < least || (holds(AV_CODEC_ID_BMP) && !bmp::is_whole(file)) ||
+        (holds(AV_CODEC_ID_MJPEG) && !is_whole_jpeg(file)))
+      fail(input_.name(), " is truncated");
+    return file;
   }
 
   [[nodiscard]] std::optional<AVPixFmtDescriptor> layout_of(std::string_view file) const {
-    if (codec_ == AV_CODEC_ID_BMP) return bmp::layout_from_masks(file);
-    if (codec_ == AV_CODEC_ID_TARGA && tga::kind(file) == tga::kGrey && tga::bits(file) == 16)
+    if (holds(AV_CODEC_ID_BMP)) return bmp::layout_from_masks(file);
+    if (holds(AV_CODEC_ID_TARGA) && tga::kind(file) == tga::kGrey && tga::bits(file) == 16)
       return *av_pix_fmt_desc_get(AV_PIX_FMT_YA8);
     return std::nullopt;
   }
@@ -185,7 +221,6 @@ class PictureFile final : public Packets {
   }
 
   Input& input_;
-  AVCodecID codec_;
 };
 
 }  // namespace
@@ -199,7 +234,7 @@ bool is_whole_jpeg(std::string_view file) {
 
 std::unique_ptr<Packets> open_picture_file(Input& input) {
   if (input.peek(2) == "BM") return std::make_unique<PictureFile>(input, AV_CODEC_ID_BMP);
-  if (input.peek(2) == "\xFF\xD8" && jpeg::is_photograph(input))
+  if (input.peek(2) == kJpegSignature && jpeg::is_photograph(input))
     return std::make_unique<PictureFile>(input, AV_CODEC_ID_MJPEG);
   if (tga::is_plausible(input.peek(tga::kHeaderBytes)))
     return std::make_unique<PictureFile>(input, AV_CODEC_ID_TARGA);

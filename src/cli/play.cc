@@ -43,21 +43,22 @@ void show(Feed& feed, Session& session, SDL_Window* window) {
   session.resize_back_buffer(size);
   const Surface back_buffer = session.back_buffer();
   check(session.device->ColorFill(back_buffer.get(), nullptr, 0));
-  feed.draw(session, {*back_buffer, feed.letterboxed(rect_of(size))}, false);
+  feed.draw(session, {*back_buffer, feed.letterboxed(rect_of(size))}, kX8R8G8B8);
   check(session.device->Present(nullptr, nullptr, nullptr, nullptr));
 }
 
 }  // namespace
 
 void play(const InputOptions& input) {
-  Feed feed(input);
+  Feed feed(input, Pace::ByClock);
   const auto quit = [](SDL_Window*) { SDL(Quit)(); };
   const std::unique_ptr<SDL_Window, decltype(quit)> owner(open_window(input.name + " - soft9", feed));
   SDL_Window* const window = owner.get();
   // An Ex device keeps the video's surface across Reset.
-  Session session({.hDeviceWindow = window, .PresentationInterval = D3DPRESENT_INTERVAL_IMMEDIATE}, true);
-  const auto period = std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(
-      std::min(static_cast<double>(feed.rate().seconds) / feed.rate().frames, 3600.0)));
+  Session session({.hDeviceWindow = window, .PresentationInterval = D3DPRESENT_INTERVAL_IMMEDIATE},
+                  Api::Direct3D9Ex);
+  const auto period = std::chrono::duration_cast<Clock::duration>(
+      std::chrono::duration<double>(std::min(1 / av_q2d(feed.rate()), 3600.0)));
 
   bool paused = false;
   for (Clock::time_point due = Clock::now();;) {

@@ -31,22 +31,17 @@ class RawSource final : public Source {
   int64_t frames_ = 0;
 };
 
+// Not libavformat's reader of raw video, which skips pixels that look like an ID3 tag.
 class RawPackets final : public Packets {
  public:
   RawPackets(Input& input, AVPixelFormat format, Size size)
-      : input_(input),
-        format_(format),
-        size_(size),
-        bytes_(av_image_get_buffer_size(format, size.width, size.height, 1)) {
+      : input_(input), bytes_(av_image_get_buffer_size(format, size.width, size.height, 1)) {
     if (bytes_ <= 0) fail("cannot read ", av_get_pix_fmt_name(format), " frames of ", size);
     expected_frames = input.size().value_or(0) / bytes_;
-  }
-
-  void describe(AVCodecContext& codec) const override {
-    codec.codec_id = AV_CODEC_ID_RAWVIDEO;
-    codec.pix_fmt = format_;
-    codec.width = size_.width;
-    codec.height = size_.height;
+    codec->codec_id = AV_CODEC_ID_RAWVIDEO;
+    codec->pix_fmt = format;
+    codec->width = size.width;
+    codec->height = size.height;
   }
 
   bool read(AVPacket& packet) override {
@@ -58,8 +53,6 @@ class RawPackets final : public Packets {
 
  private:
   Input& input_;
-  AVPixelFormat format_;
-  Size size_;
   int bytes_;
   int64_t frames_ = 0;
 };

@@ -1,7 +1,6 @@
 // Moves a decoded frame's samples into a Direct3D format. Nothing is filtered, and YUV stays YUV.
 #pragma once
 
-#include "cli/libav.h"
 #include "cli/source.h"
 
 namespace soft9::cli {

@@ -16,10 +16,6 @@ void unweigh(FloatPixel& pixel) {
   for (const int c : {kRed, kGreen, kBlue}) pixel[c] /= weight_of(pixel);
 }
 
-void stretch_once(const Session& session, Placed from, Placed to, D3DTEXTUREFILTERTYPE filter) {
-  check(session.device->StretchRect(&from.surface, &from.rect, &to.surface, &to.rect, filter));
-}
-
 // Many files have a channel of alpha that is opaque throughout.
 bool is_opaque(IDirect3DSurface9& surface) {
   const LockedSurface locked(surface);
@@ -45,16 +41,13 @@ void Scaler::stretch(const Session& session, Placed from, Placed to, bool by_alp
     in_steps(session, from, to);
     return;
   }
-  const auto floats = [&](ScratchTarget& scratch, Size size) {
-    return Placed{scratch.get(session, kA32B32G32R32F, size), rect_of(size)};
-  };
-  const Placed weighted = floats(weighted_, size_of(from.rect));
-  const Placed scaled = floats(scaled_, size_of(to.rect));
-  stretch_once(session, from, weighted, D3DTEXF_POINT);
+  const Placed weighted = whole_of(weighted_.get(session, kA32B32G32R32F, size_of(from.rect)));
+  const Placed scaled = whole_of(scaled_.get(session, kA32B32G32R32F, size_of(to.rect)));
+  session.stretch(from, weighted, D3DTEXF_POINT);
   for_each_float_pixel(weighted.surface, weigh);
   in_steps(session, weighted, scaled);
   for_each_float_pixel(scaled.surface, unweigh);
-  stretch_once(session, scaled, to, D3DTEXF_POINT);
+  session.stretch(scaled, to, D3DTEXF_POINT);
 }
 
 // Every step but the first halves exactly, and so takes the mean of whole pixels.
@@ -70,16 +63,16 @@ void Scaler::in_steps(const Session& session, Placed from, Placed to) {
   }
   steps_.resize(sizes.size());
 
-  const Format& format = format_of(to.surface).fits_bytes() ? kA8R8G8B8 : kA32B32G32R32F;
+  const Format& format = shape_of(to.surface).format->fits_bytes() ? kA8R8G8B8 : kA32B32G32R32F;
   IDirect3DSurface9* last = &from.surface;
   RECT last_rect = from.rect;
   for (size_t i = 0; i < sizes.size(); ++i) {
-    const Placed step{steps_[i].get(session, format, sizes[i]), rect_of(sizes[i])};
-    stretch_once(session, {*last, last_rect}, step, filter_);
+    const Placed step = whole_of(steps_[i].get(session, format, sizes[i]));
+    session.stretch({*last, last_rect}, step, filter_);
     last = &step.surface;
     last_rect = step.rect;
   }
-  stretch_once(session, {*last, last_rect}, to, filter_);
+  session.stretch({*last, last_rect}, to, filter_);
 }
 
 }  // namespace soft9::cli

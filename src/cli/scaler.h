@@ -6,11 +6,6 @@
 
 namespace soft9::cli {
 
-struct Placed {
-  IDirect3DSurface9& surface;
-  RECT rect;
-};
-
 // One StretchRect, or several where one would alias or leave a fringe.
 class Scaler {
  public:

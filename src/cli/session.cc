@@ -1,13 +1,14 @@
 #include "cli/session.h"
 
+#include "cli/commands.h"
 #include "cli/words.h"
 
 namespace soft9::cli {
 
-const Format& format_of(IDirect3DSurface9& surface) {
+Shape shape_of(IDirect3DSurface9& surface) {
   D3DSURFACE_DESC desc{};
   check(surface.GetDesc(&desc));
-  return *find_format(FormatId{desc.Format});
+  return {find_format(FormatId{desc.Format}), {static_cast<int>(desc.Width), static_cast<int>(desc.Height)}};
 }
 
 // The library would blame a bad name on the environment.
@@ -15,7 +16,7 @@ void apply_profile(const std::string& name) {
   if (name.empty()) return;
   const std::string word = plain_word(name);
   if (std::ranges::count(kProfileNames, word) == 0)
-    fail("'", name, "' is not a value for --profile: choose windows, wine, documented, dx9.0 or dx8");
+    fail("'", name, "' is not a value for --profile: choose ", kProfileHelp);
   check(soft9_set_setting("profile", word.c_str()));
 }
 
@@ -25,9 +26,10 @@ std::string current_setting(const char* name) {
   return value.data();
 }
 
-Session::Session(D3DPRESENT_PARAMETERS wanted, bool extended) : parameters_(wanted) {
-  direct3d = extended ? obtain<IDirect3D9Ex>([](auto out) { return Direct3DCreate9Ex(D3D_SDK_VERSION, out); })
-                      : Com<IDirect3D9>(Direct3DCreate9(D3D_SDK_VERSION));
+Session::Session(D3DPRESENT_PARAMETERS wanted, Api api) : parameters_(wanted) {
+  direct3d = api == Api::Direct3D9Ex
+                 ? obtain<IDirect3D9Ex>([](auto out) { return Direct3DCreate9Ex(D3D_SDK_VERSION, out); })
+                 : Com<IDirect3D9>(Direct3DCreate9(D3D_SDK_VERSION));
   if (!direct3d) throw std::bad_alloc();
   parameters_.SwapEffect = D3DSWAPEFFECT_DISCARD;
   parameters_.Windowed = TRUE;
@@ -45,9 +47,8 @@ Surface Session::plain(const Format& format, Size size, D3DPOOL pool) const {
 
 Surface Session::target(const Format& format, Size size, int samples) const {
   return obtain<IDirect3DSurface9>([&](auto out) {
-    return device->CreateRenderTarget(size.width, size.height, id_of(format),
-                                      static_cast<D3DMULTISAMPLE_TYPE>(samples), 0, samples == 0, out,
-                                      nullptr);
+    return device->CreateRenderTarget(size.width, size.height, id_of(format), multisample_type(samples), 0,
+                                      samples == 0, out, nullptr);
   });
 }
 
@@ -56,35 +57,29 @@ Surface Session::back_buffer() const {
       [&](auto out) { return device->GetBackBuffer(0, 0, D3DBACKBUFFER_TYPE_MONO, out); });
 }
 
+void Session::stretch(Placed from, Placed to, D3DTEXTUREFILTERTYPE filter) const {
+  check(device->StretchRect(&from.surface, &from.rect, &to.surface, &to.rect, filter));
+}
+
 void Session::resize_back_buffer(Size size) {
-  if (Size{static_cast<int>(parameters_.BackBufferWidth), static_cast<int>(parameters_.BackBufferHeight)} ==
-      size)
-    return;
+  if (shape_of(*back_buffer()).size == size) return;
   parameters_.BackBufferWidth = size.width;
   parameters_.BackBufferHeight = size.height;
   check(device->Reset(&parameters_));
 }
 
 IDirect3DSurface9& ScratchTarget::get(const Session& session, const Format& format, Size size) {
-  if (format_ != &format || size_ != size) {
-    surface_ = session.target(format, size);
-    format_ = &format;
-    size_ = size;
-  }
+  if (!surface_ || shape_of(*surface_) != Shape{&format, size}) surface_ = session.target(format, size);
   return *surface_;
 }
 
 LockedSurface::LockedSurface(IDirect3DSurface9& surface) : surface_(surface) {
-  D3DSURFACE_DESC desc{};
+  const auto [format, size] = shape_of(surface);
   D3DLOCKED_RECT locked{};
-  check(surface.GetDesc(&desc));
   check(surface.LockRect(&locked, nullptr, 0));
-  image = {find_format(FormatId{desc.Format}),
-           {static_cast<int>(desc.Width), static_cast<int>(desc.Height)},
-           static_cast<uint8_t*>(locked.pBits),
-           static_cast<size_t>(locked.Pitch)};
+  image = {format, size, static_cast<uint8_t*>(locked.pBits), static_cast<size_t>(locked.Pitch)};
   // Direct3D does not know that these are blocks, and gives a pitch for a byte a pixel.
-  if (image.format->family == Family::Ati) image.pitch = row_bytes(*image.format, image.size.width);
+  if (format->family == Family::Ati) image.pitch = row_bytes(*format, size.width);
 }
 
 }  // namespace soft9::cli

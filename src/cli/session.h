@@ -22,27 +22,44 @@ inline void check(HRESULT result) {
   if (FAILED(result)) fail(soft9_last_refusal_message(), " [", soft9_last_refusal_id(), "]");
 }
 
+inline D3DMULTISAMPLE_TYPE multisample_type(int samples) {
+  static_assert(D3DMULTISAMPLE_NONE == 0 && D3DMULTISAMPLE_2_SAMPLES == 2 && D3DMULTISAMPLE_8_SAMPLES == 8);
+  return static_cast<D3DMULTISAMPLE_TYPE>(samples);
+}
+
 inline D3DFORMAT id_of(const Format& format) { return static_cast<D3DFORMAT>(format.id); }
 
-const Format& format_of(IDirect3DSurface9& surface);
+struct Shape {
+  const Format* format = nullptr;
+  Size size;
+  friend bool operator==(Shape, Shape) = default;
+};
+Shape shape_of(IDirect3DSurface9& surface);
 
 inline RECT rect_of(Size size) { return {0, 0, size.width, size.height}; }
 inline Size size_of(const RECT& rect) { return {rect.right - rect.left, rect.bottom - rect.top}; }
+
+struct Placed {
+  IDirect3DSurface9& surface;
+  RECT rect;
+};
+inline Placed whole_of(IDirect3DSurface9& surface) { return {surface, rect_of(shape_of(surface).size)}; }
 
 // An empty name leaves the environment's.
 void apply_profile(const std::string& name);
 std::string current_setting(const char* name);
 inline bool has_linear_filter() { return current_setting("profile") != "dx8"; }
 
-inline constexpr const char* kProfileNames[] = {"windows", "wine", "documented", "dx9.0", "dx8"};
+enum class Api { Direct3D9, Direct3D9Ex };
 
 class Session {
  public:
-  explicit Session(D3DPRESENT_PARAMETERS wanted = {1, 1}, bool extended = false);
+  explicit Session(D3DPRESENT_PARAMETERS wanted = {1, 1}, Api api = Api::Direct3D9);
 
   [[nodiscard]] Surface plain(const Format& format, Size size, D3DPOOL pool = D3DPOOL_DEFAULT) const;
   [[nodiscard]] Surface target(const Format& format, Size size, int samples = 0) const;
   [[nodiscard]] Surface back_buffer() const;
+  void stretch(Placed from, Placed to, D3DTEXTUREFILTERTYPE filter) const;
   void resize_back_buffer(Size size);
 
   Com<IDirect3D9> direct3d;
@@ -72,8 +89,6 @@ class ScratchTarget {
 
  private:
   Surface surface_;
-  const Format* format_ = nullptr;
-  Size size_;
 };
 
 using FloatPixel = std::array<float, 4>;

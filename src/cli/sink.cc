@@ -7,35 +7,16 @@
 
 #include "cli/error.h"
 #include "cli/rgb_to_yuv.h"
+#include "cli/words.h"
 
 namespace soft9::cli {
 namespace {
 
-Sink::Kind kind_by_name(const std::string& name) {
-  using enum Sink::Kind;
-  const std::map<std::string, Sink::Kind> kinds{{".raw", Raw},   {".bin", Raw}, {".y4m", Y4m},
-                                                {".dds", Dds},   {".png", Png}, {".jpg", Jpeg},
-                                                {".jpeg", Jpeg}, {".bmp", Bmp}, {".tga", Tga}};
-  const std::string extension = lower_case(std::filesystem::path(name).extension().string());
-  if (kinds.contains(extension)) return kinds.at(extension);
-  if (name == "-" || (extension.empty() && std::filesystem::is_other(name))) return Raw;
-  fail("cannot tell what to write to ", name,
-       ": name it .png, .jpg, .bmp, .tga, .dds, .y4m or .raw. For other video, pipe to FFmpeg:\n",
-       "  soft9 stretch IN - --y4m | ffmpeg -i - ", shell_quoted(name));
-}
-
-AVCodecID codec_for(Sink::Kind kind) {
-  using enum Sink::Kind;
-  return std::map<Sink::Kind, AVCodecID>{
-      {Png, AV_CODEC_ID_PNG}, {Jpeg, AV_CODEC_ID_MJPEG}, {Bmp, AV_CODEC_ID_BMP}, {Tga, AV_CODEC_ID_TARGA}}
-      .at(kind);
-}
-
-std::string encode_y4m(const Image& image, Rate rate, bool with_header) {
+std::string encode_y4m(const Image& image, AVRational rate, bool with_header) {
   const auto [width, height] = image.size;
   std::ostringstream text;
   if (with_header)
-    text << "YUV4MPEG2 W" << width << " H" << height << " F" << rate.frames << ':' << rate.seconds
+    text << "YUV4MPEG2 W" << width << " H" << height << " F" << rate.num << ':' << rate.den
          << " Ip A1:1 C420mpeg2 XCOLORRANGE=LIMITED\n";
   std::string bytes = text.str() + "FRAME\n";
   const size_t start = bytes.size();
@@ -53,18 +34,36 @@ std::string encode_y4m(const Image& image, Rate rate, bool with_header) {
 
 }  // namespace
 
-Sink::Sink(const std::string& name, bool y4m)
-    : name_(name), kind_(y4m ? Kind::Y4m : kind_by_name(name)), numbered_(as_numbered_name(name)) {
+Sink::Sink(const std::string& name, bool y4m) : name_(name), numbered_(numbered_name(name, 1).has_value()) {
+  const std::map<std::string, AVCodecID> pictures{{".png", AV_CODEC_ID_PNG},
+                                                  {".jpg", AV_CODEC_ID_MJPEG},
+                                                  {".jpeg", AV_CODEC_ID_MJPEG},
+                                                  {".bmp", AV_CODEC_ID_BMP},
+                                                  {".tga", AV_CODEC_ID_TARGA}};
+  const std::string extension = lower_case(std::filesystem::path(name).extension().string());
+  const bool is_pipe = name == "-" || (extension.empty() && std::filesystem::is_other(name));
+  if (y4m || extension == ".y4m") {
+    kind_ = Kind::Y4m;
+  } else if (extension == ".dds") {
+    kind_ = Kind::Dds;
+  } else if (pictures.contains(extension)) {
+    kind_ = Kind::Picture;
+    codec_ = pictures.at(extension);
+  } else if (extension != ".raw" && extension != ".bin" && !is_pipe) {
+    fail("cannot tell what to write to ", name,
+         ": name it .png, .jpg, .bmp, .tga, .dds, .y4m or .raw. For other video, pipe to FFmpeg:\n",
+         "  soft9 stretch IN - --y4m | ffmpeg -i - '", replaced(name, "'", R"('\'')"), "'");
+  }
   if (name == "-" && isatty(STDOUT_FILENO)) fail("frames are not for a terminal: pipe or redirect them");
 }
 
 const Format& Sink::format_for(const Format& made) const {
   if (holds_any_format()) return made;
-  const bool holds_alpha = kind_ != Kind::Jpeg && kind_ != Kind::Y4m;
+  const bool holds_alpha = codec_ != AV_CODEC_ID_MJPEG && kind_ != Kind::Y4m;
   return holds_alpha && made.channels[kAlpha].present() ? kA8R8G8B8 : kX8R8G8B8;
 }
 
-void Sink::write(const Image& frame, Rate rate) {
+void Sink::write(const Image& frame, AVRational rate) {
   if (++frames_ == 2 && !numbered_ && !is_stream())
     fail(
         "the input has more than one frame: put %03d in the output's name to number them, or add --frames 1");
@@ -72,10 +71,9 @@ void Sink::write(const Image& frame, Rate rate) {
     case Kind::Raw: store(encode_raw(frame)); break;
     case Kind::Y4m: store(encode_y4m(frame, rate, frames_ == 1 || numbered_)); break;
     case Kind::Dds: store(encode_dds(frame)); break;
-    default:
+    case Kind::Picture:
       if (!encoder_)
-        encoder_.emplace(codec_for(kind_), frame, numbered_.has_value(),
-                         [this](std::string_view file) { store(file); });
+        encoder_.emplace(codec_, frame, numbered_, [this](std::string_view file) { store(file); });
       encoder_->encode(frame);
   }
 }
@@ -83,7 +81,7 @@ void Sink::write(const Image& frame, Rate rate) {
 void Sink::store(std::string_view bytes) {
   storing_ = true;
   if (numbered_) {
-    OutputFile file(numbered_->with(++stored_));
+    OutputFile file(numbered_name(name_, ++stored_).value_or(name_));
     file.write(bytes);
     file.commit();
   } else {

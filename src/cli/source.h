@@ -5,15 +5,12 @@
 #include <optional>
 
 #include "cli/input.h"
+#include "cli/libav.h"
 #include "format/image.h"
 
 namespace soft9::cli {
 
-// Frames a second.
-struct Rate {
-  int frames = 25;
-  int seconds = 1;
-};
+inline constexpr AVRational kDefaultRate{25, 1};
 
 // What makes a stored picture upright: first the transposition, then the mirrors.
 struct Orientation {
@@ -23,7 +20,9 @@ struct Orientation {
   friend bool operator==(Orientation, Orientation) = default;
 };
 
-inline bool is_premultiplied(const Format& format) { return format.name == "DXT2" || format.name == "DXT4"; }
+inline bool is_premultiplied(const Format& format) {
+  return format.id == four_cc("DXT2") || format.id == four_cc("DXT4");
+}
 
 struct FrameInfo {
   const Format* format = nullptr;
@@ -69,9 +68,10 @@ class Source {
   virtual void copy_to(const Image& frame) = 0;
 
   FrameInfo info;
-  Rate rate;
-  int64_t expected_frames = 0;  // an estimate; 0 if there is none
-  std::string warning;          // of what the file has and the frames lack
+  AVRational rate = kDefaultRate;  // frames a second
+  double periods = 1;              // of that rate, from the frame before to this one
+  int64_t expected_frames = 0;     // an estimate; 0 if there is none
+  std::string warning;             // of what the file has and the frames lack
 };
 
 // By its first bytes, whatever its name.

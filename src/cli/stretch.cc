@@ -48,14 +48,14 @@ void convert_all(Feed& feed, const StretchOptions& options, Sink& sink) {
       const RECT to = place();
       if (!EqualRect(&to, &drawn))
         check(session.device->ColorFill(target.get(), nullptr, D3DCOLOR_XRGB(0, 0, 0)));
-      feed.draw(session, {*target, to}, file_format.channels[kAlpha].present());
+      feed.draw(session, {*target, to}, file_format);
       drawn = to;
     } else if (!is_unchanged() || *feed.info().format != format) {
       fail("frame ", feed.frames(), " is unlike the first, and StretchRect cannot write ", format.name);
     }
-    if (converted)
-      check(session.device->StretchRect(target.get(), nullptr, converted.get(), nullptr, D3DTEXF_NONE));
-    LockedSurface result(converted ? *converted : target ? *target : feed.stored());
+    IDirect3DSurface9& made = target ? *target : feed.stored();
+    if (converted) session.stretch(whole_of(made), whole_of(*converted), D3DTEXF_NONE);
+    LockedSurface result(converted ? *converted : made);
     result.image.size = size;  // less the input surface's padding
     sink.write(result.image, feed.rate());
     progress.count_frame(feed.expected_frames());
@@ -67,7 +67,7 @@ void convert_all(Feed& feed, const StretchOptions& options, Sink& sink) {
 void stretch(const InputOptions& input, const StretchOptions& options) {
   tidy_up_on_interrupt();
   Sink sink(options.output, options.y4m);
-  Feed feed(input);
+  Feed feed(input, sink.kind() == Sink::Kind::Y4m ? Pace::ByClock : Pace::EveryFrame);
   try {
     convert_all(feed, options, sink);
   } catch (const std::runtime_error&) {

@@ -36,7 +36,8 @@ IDirect3DSurface9& Unpacker::load(const Session& session, Source& source) {
   source.copy_to(LockedSurface(*stored_).image);
   if (texture_) return draw_texture(session, info);
 
-  if (info.chroma_block && info.chroma_block->area() > 1) smooth_chroma(session, *info.chroma_block);
+  if (info.chroma_block && info.chroma_block->area() > 1)
+    smooth_chroma(session, info.surface_size(), *info.chroma_block);
 
   const bool is_upright = info.orientation == Orientation{};
   // StretchRect decodes DXTn, or stretches, but not both.
@@ -52,7 +53,7 @@ IDirect3DSurface9& Unpacker::load(const Session& session, Source& source) {
 
 void Unpacker::make_stored(const Session& session, const FrameInfo& info) {
   const Size size = info.surface_size();
-  if (stored_format_ == info.format && stored_size_ == size) return;
+  if (stored_ && shape_of(*stored_) == Shape{info.format, size}) return;
   stored_.reset();
   if (info.format->family == Family::Ati) {
     texture_ = obtain<IDirect3DTexture9>([&](auto out) {
@@ -63,16 +64,13 @@ void Unpacker::make_stored(const Session& session, const FrameInfo& info) {
   } else {
     stored_ = session.plain(*info.format, size);
   }
-  stored_format_ = info.format;
-  stored_size_ = size;
 }
 
 // StretchRect takes subsampled chroma to lie on the left columns, as in video. Stretched as colours, it is
 // centred.
-void Unpacker::smooth_chroma(const Session& session, Size block) {
+void Unpacker::smooth_chroma(const Session& session, Size size, Size block) {
   constexpr size_t kChromaBytes = 2;  // AYUV's first, where X8R8G8B8 has blue and green
-  const Size samples{divide_up(stored_size_.width, block.width),
-                     divide_up(stored_size_.height, block.height)};
+  const Size samples{divide_up(size.width, block.width), divide_up(size.height, block.height)};
   IDirect3DSurface9& small = small_chroma_.get(session, kX8R8G8B8, samples);
   IDirect3DSurface9& large =
       large_chroma_.get(session, kX8R8G8B8, {samples.width * block.width, samples.height * block.height});
@@ -84,28 +82,28 @@ void Unpacker::smooth_chroma(const Session& session, Size block) {
     }
   };
   copy_chroma(LockedSurface(*stored_).image, block, LockedSurface(small).image);
-  check(session.device->StretchRect(&small, nullptr, &large, nullptr,
-                                    has_linear_filter() ? D3DTEXF_LINEAR : D3DTEXF_POINT));
+  session.stretch(whole_of(small), whole_of(large), has_linear_filter() ? D3DTEXF_LINEAR : D3DTEXF_POINT);
   copy_chroma(LockedSurface(large).image, {1, 1}, LockedSurface(*stored_).image);
 }
 
 IDirect3DSurface9& Unpacker::to_rgb(const Session& session, const FrameInfo& info) {
   const bool in_blocks = info.format->is_dxt();
-  const RECT from = rect_of(in_blocks ? stored_size_ : info.repeated_size());
-  IDirect3DSurface9& rgb = rgb_.get(session, rgb_format_for(info), in_blocks ? stored_size_ : info.size);
+  const RECT from = rect_of(in_blocks ? info.surface_size() : info.repeated_size());
+  IDirect3DSurface9& rgb =
+      rgb_.get(session, rgb_format_for(info), in_blocks ? info.surface_size() : info.size);
   // Linear fills in the chroma between columns. Where columns are repeated, each has its own already.
   const bool fills_in = info.format->is_yuv() && info.repeat.width == 1 && has_linear_filter();
-  check(session.device->StretchRect(stored_.get(), &from, &rgb, nullptr,
-                                    fills_in ? D3DTEXF_LINEAR : D3DTEXF_POINT));
+  session.stretch({*stored_, from}, whole_of(rgb), fills_in ? D3DTEXF_LINEAR : D3DTEXF_POINT);
   if (info.premultiplied) for_each_float_pixel(rgb, divide_by_alpha);
   return rgb;
 }
 
 IDirect3DSurface9& Unpacker::draw_texture(const Session& session, const FrameInfo& info) {
   IDirect3DDevice9& device = *session.device;
-  IDirect3DSurface9& rgb = rgb_.get(session, kX8R8G8B8, stored_size_);
-  const float right = static_cast<float>(stored_size_.width) - 0.5F;
-  const float bottom = static_cast<float>(stored_size_.height) - 0.5F;
+  const Size size = info.surface_size();
+  IDirect3DSurface9& rgb = rgb_.get(session, kX8R8G8B8, size);
+  const float right = static_cast<float>(size.width) - 0.5F;
+  const float bottom = static_cast<float>(size.height) - 0.5F;
   const float corners[][6] = {{-0.5F, -0.5F, 0, 1, 0, 0},
                               {right, -0.5F, 0, 1, 1, 0},
                               {-0.5F, bottom, 0, 1, 0, 1},
@@ -119,7 +117,7 @@ IDirect3DSurface9& Unpacker::draw_texture(const Session& session, const FrameInf
 
   if (info.format->compression == Compression::Ati1) {  // its one channel is sampled as red
     const LockedSurface locked(rgb);
-    for_each_stored_row(locked.image, stored_size_, [](std::span<uint8_t> row) {
+    for_each_stored_row(locked.image, size, [](std::span<uint8_t> row) {
       for (size_t i = 0; i < row.size(); i += 4) row[i] = row[i + 1] = row[i + 2];
     });
   }

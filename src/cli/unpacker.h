@@ -17,14 +17,12 @@ class Unpacker {
 
  private:
   void make_stored(const Session& session, const FrameInfo& info);
-  void smooth_chroma(const Session& session, Size block);
+  void smooth_chroma(const Session& session, Size size, Size block);
   IDirect3DSurface9& to_rgb(const Session& session, const FrameInfo& info);
   IDirect3DSurface9& draw_texture(const Session& session, const FrameInfo& info);
 
   Com<IDirect3DTexture9> texture_;  // which holds `stored_`, for a format that only a draw reads
   Surface stored_;
-  const Format* stored_format_ = nullptr;
-  Size stored_size_;
   ScratchTarget small_chroma_;
   ScratchTarget large_chroma_;
   ScratchTarget rgb_;

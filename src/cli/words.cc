@@ -1,9 +1,7 @@
 #include "cli/words.h"
 
-#include <cctype>
 #include <cmath>
 #include <map>
-#include <numeric>
 #include <regex>
 
 #include "cli/error.h"
@@ -31,7 +29,7 @@ std::string without_prefix(const std::string& text, std::string_view prefix) {
 
 std::string lower_case(std::string_view text) {
   std::string result(text);
-  for (char& c : result) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  std::ranges::transform(result, result.begin(), av_tolower);
   return result;
 }
 
@@ -75,17 +73,11 @@ Size parse_relative_size(const std::string& text, Size original) {
   return {static_cast<int>(scaled(original.width)), static_cast<int>(scaled(original.height))};
 }
 
-Rate parse_rate(const std::string& text) {
-  const std::string word = plain_word(text);
-  Rate rate{0, 0};
-  if (const std::vector<int> n = numbers_in(word, R"((\d{1,9})[/:](\d{1,9}))"); !n.empty())
-    rate = {n[0], n[1]};
-  if (matches(word, R"(\d{1,5}(\.\d{1,4})?)"))
-    rate = {static_cast<int>(std::lround(std::stod(word) * 10000)), 10000};
-  if (rate.frames == 0 || rate.seconds == 0)
+AVRational parse_rate(const std::string& text) {
+  AVRational rate{};
+  if (av_parse_video_rate(&rate, plain_word(text).c_str()) < 0)
     fail("'", text, "' is not a rate such as 60, 29.97 or 30000/1001");
-  const int common = std::gcd(rate.frames, rate.seconds);
-  return {rate.frames / common, rate.seconds / common};
+  return rate;
 }
 
 std::optional<RECT> parse_rect(const std::string& text) {
@@ -114,7 +106,7 @@ const Format* as_format(const std::string& text) {
 
 const Format& parse_format(const std::string& text) {
   if (const Format* const format = as_format(text)) return *format;
-  fail("'", text, "' is not a format; 'soft9 caps' lists them");
+  fail("'", text, "' is not one of Direct3D's formats; 'soft9 caps' lists them");
 }
 
 D3DTEXTUREFILTERTYPE parse_filter(const std::string& text, std::string_view others) {
@@ -129,15 +121,14 @@ std::string replaced(const std::string& text, const char* pattern, const char* r
   return std::regex_replace(text, std::regex(pattern), replacement);
 }
 
-std::optional<NumberedName> as_numbered_name(const std::string& name) {
-  std::smatch number;
-  if (!std::regex_search(name, number, std::regex(R"(%(\d{1,2})?d(?=[^/]*$))"))) return std::nullopt;
-  return NumberedName{number.prefix(), number[1].matched ? std::stoul(number[1]) : 0, number.suffix()};
-}
-
-std::string NumberedName::with(int64_t number) const {
-  const std::string text = std::to_string(number);
-  return before + std::string(digits - std::min(digits, text.size()), '0') + text + after;
+std::optional<std::string> numbered_name(const std::string& name, int64_t number) {
+  static const std::regex kPlace(R"(%(\d{1,2})?d(?=[^/]*$))");
+  std::smatch place;
+  if (!std::regex_search(name, place, kPlace)) return std::nullopt;
+  const size_t width = place[1].matched ? std::stoul(place[1]) : 0;
+  std::string digits = std::to_string(number);
+  if (digits.size() < width) digits.insert(0, width - digits.size(), '0');
+  return place.prefix().str() + digits + place.suffix().str();
 }
 
 std::string parse_matrix(const std::string& text) {
@@ -149,11 +140,5 @@ std::string parse_matrix(const std::string& text) {
 }
 
 bool is_matrix(const std::string& setting) { return matches(setting, "bt(601|709|2020)(-full)?|auto"); }
-
-std::string shell_quoted(const std::string& text) {
-  std::string quoted = "'";
-  for (const char c : text) quoted += c == '\'' ? std::string(R"('\'')") : std::string(1, c);
-  return quoted + "'";
-}
 
 }  // namespace soft9::cli

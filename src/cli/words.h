@@ -6,7 +6,8 @@
 #include <optional>
 #include <string>
 
-#include "cli/source.h"
+#include "cli/libav.h"
+#include "format/format.h"
 
 namespace soft9::cli {
 
@@ -18,15 +19,8 @@ std::string plain_word(const std::string& text);
 bool matches(const std::string& text, const char* pattern);
 std::string replaced(const std::string& text, const char* pattern, const char* replacement);
 
-// A file's name with "%d" or "%03d" in it.
-struct NumberedName {
-  std::string before;
-  size_t digits;
-  std::string after;
-
-  [[nodiscard]] std::string with(int64_t number) const;
-};
-std::optional<NumberedName> as_numbered_name(const std::string& name);
+// The name with the number in place of its "%d" or "%03d". Nothing if it has neither.
+std::optional<std::string> numbered_name(const std::string& name, int64_t number);
 
 // "1280x720". Nothing if the text has another shape; an error if the numbers are out of range.
 std::optional<Size> as_size(const std::string& text);
@@ -35,7 +29,7 @@ Size parse_size(const std::string& text);
 Size parse_relative_size(const std::string& text, Size original);
 
 // "60", "29.97" or "30000/1001".
-Rate parse_rate(const std::string& text);
+AVRational parse_rate(const std::string& text);
 
 // "LEFT,TOP,RIGHT,BOTTOM" or "WxH+X+Y". Nothing for an empty text.
 std::optional<RECT> parse_rect(const std::string& text);
@@ -50,8 +44,5 @@ D3DTEXTUREFILTERTYPE parse_filter(const std::string& text, std::string_view othe
 // "BT.709" and "709" are "bt709" to the library.
 std::string parse_matrix(const std::string& text);
 bool is_matrix(const std::string& setting);
-
-// In a form that can be pasted into a shell.
-std::string shell_quoted(const std::string& text);
 
 }  // namespace soft9::cli

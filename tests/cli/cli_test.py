@@ -50,6 +50,7 @@ class Errors(Command):
         self.fails("No such file", "stretch", "missing.png", "old.png")
         self.fails("Is a directory", "stretch", ".", "old.png")
         self.fails("--y4m | ffmpeg -i - 'new.mp4'", "stretch", "old.png", "new.mp4")
+        self.fails("ffmpeg -i - 'it'\\''s.mp4'", "stretch", "old.png", "it's.mp4")
 
     def test_a_bad_value_is_blamed_on_its_option(self):
         for option in ("--yuv", "--profile"):

@@ -38,7 +38,7 @@ class Reading(Command):
     def test_lossless_files_come_through_unchanged(self):
         kinds = [("a.png", f) for f in ("rgb24", "rgba", "gray", "ya8", "pal8", "monob")]
         kinds += [("A.BMP", "bgr24"), ("b.bmp", "pal8"), ("a.tga", "bgra"), ("b.tga", "gray"), ("c.tga", "bgr24", "-rle", "0")]
-        kinds += [("a.tiff", "rgba"), ("a.ppm", "rgb24"), ("a.pbm", "monow"), ("a.gif", "rgb8")]
+        kinds += [("a.tiff", "rgba"), ("a.ppm", "rgb24"), ("a.pbm", "monow"), ("a.pam", "rgba"), ("a.gif", "rgb8")]
         for name, *options in kinds:
             with self.subTest(name=name, options=options):
                 self.write_picture(name, *options)
@@ -105,6 +105,10 @@ class Reading(Command):
             with self.subTest(name):
                 self.assertEqual(self.rgba(file), pixels)
 
+    def test_a_netpbm_header_may_be_on_one_line(self):
+        for file in (b"P6 2 1 255\n\1\2\3\4\5\6", b"P3 \n2 1 \n255 \n1 2 3 \n4 5 6 \n"):
+            self.assertEqual(self.rgba(file), b"\1\2\3\xff\4\5\6\xff")
+
     def test_a_tga_may_start_at_any_corner(self):
         for flags, greys in ((0x20, [1, 2, 3, 4]), (0x00, [3, 4, 1, 2]), (0x30, [2, 1, 4, 3]), (0x10, [4, 3, 2, 1])):
             self.assertEqual(list(self.rgba(tga(3, 8, flags, b"\1\2\3\4"))[::4]), greys)
@@ -113,8 +117,9 @@ class Reading(Command):
 
     def test_every_frame_of_a_series(self):
         frames = random.Random(2).randbytes(10 * 4 * 4 * 4)
-        for codec in ("png", "bmp"):
-            self.assertEqual(self.rgba(encoded(codec, "rgba", "4x4", frames)), frames)
+        for codec, *options in (("png",), ("bmp",), ("targa",), ("targa", "-rle", "0"), ("pam",)):
+            self.assertEqual(self.rgba(encoded(codec, "rgba", "4x4", frames, *options)), frames)
+        self.assertEqual(list(self.rgba(tga(11, 8, 0, b"\x83\7") + tga(11, 8, 0, b"\x83\x09"))[::4]), [7] * 4 + [9] * 4)
         for name in ("a.apng", "a.gif"):
             ffmpeg("-f", "rawvideo", "-pix_fmt", "gray", "-s", "4x4", "-i", "-", "-loop", "0", name, stdin=frames[:160])
             self.assertEqual((self.rgba(name), self.rgba(Path(name).read_bytes())), (decoded(name),) * 2)

@@ -128,6 +128,10 @@ class Reading(Command):
                 self.assert_near(self.rgba(frame * 2, "--in-format", name, "--in-size", "3x3"), list(pixel) * 18)
                 self.fails("inside frame 2", "stretch", "-", "-", "--in-format", name, "--in-size", "3x3", stdin=(frame * 2)[:-1])
 
+    def test_raw_frames_have_no_tags(self):
+        frame = b"ID3\4\0\0\0\0\0\2\0\0"
+        self.assertEqual(self.rgba(frame, "--in-format", "rgb24", "--in-size", "4x1")[:4], b"ID3\xff")
+
     def test_films_with_sound_and_reordered_frames(self):
         clip = smooth_clip("yuv420p", frames=12, sar="4/3")
         for name, codec in (("a.mkv", "libx264"), ("a.mp4", "libx264"), ("a.ts", "mpeg2video"), ("a.avi", "mpeg4")):
@@ -196,6 +200,19 @@ class Writing(Command):
         ffmpeg("-i", "-", "a.mp4", stdin=self.succeeds("stretch", "-", "-", "--y4m", stdin=clip))
         probe = ["ffprobe", "-v", "error", "-show_entries", "stream=duration,nb_frames", "-of", "csv=p=0", "a.mp4"]
         self.assertEqual(subprocess.check_output(probe).strip(), b"2.000000,120")
+
+    def test_a_film_whose_rate_varies_keeps_its_timing(self):
+        def lumas(name, *options):
+            return [frame[0] for frame in self.succeeds("stretch", name, "-", "--y4m", *options).split(b"FRAME\n")[1:]]
+
+        clip = grey_y4m("F10:1", (20, 30, 40, 50, 60, 70, 80))
+        ffmpeg("-i", "-", "-vf", "select='not(between(n,2,4))'", "-fps_mode", "passthrough", "-c:v", "ffv1", "a.mkv", stdin=clip)
+        self.assertEqual(lumas("a.mkv"), [20, 30, 30, 30, 30, 70, 80])
+        self.assertEqual(lumas("a.mkv", "--rate", "10"), [20, 30, 70, 80])
+        self.assertEqual(len(self.rgba("a.mkv")), 4 * 16)
+        ffmpeg("-i", "-", "-vf", "settb=1/1000,setpts='if(lt(N,4),N,100*(N-3))'", "-fps_mode", "passthrough", "-enc_time_base", "1:1000",
+               "-c:v", "ffv1", "b.mkv", stdin=clip)  # four frames in the first tenth of a second
+        self.assertEqual(lumas("b.mkv"), [20, 60, 70, 80])
 
     def test_rates(self):
         for tags, options, rate in (("F24000:1001", (), b"24000:1001"), ("", (), b"25:1"), ("F1:1", ("--rate", "29.97"), b"2997:100"),
