@@ -24,7 +24,7 @@ AVPixelFormat pixel_format(D3DFORMAT format) {
 
 // Only whole frames are cut into slices for threads. A frame without a buffer would be copied.
 std::shared_ptr<AVFrame> frame_of(const Picture& p) {
-  const std::shared_ptr<AVFrame> frame(av_frame_alloc(), [](AVFrame* f) { av_frame_free(&f); });
+  std::shared_ptr<AVFrame> frame(av_frame_alloc(), [](AVFrame* f) { av_frame_free(&f); });
   frame->format = pixel_format(p.format);
   frame->width = p.size.width;
   frame->height = p.size.height;

@@ -1,4 +1,4 @@
-// IDirect3D9's questions, and <soft9/soft9.h>.
+// What the adapter and its device say of themselves.
 #include "support/api.h"
 
 namespace {
@@ -88,43 +88,6 @@ TEST_F(Adapter, CheckDeviceTypeAndDepthStencilMatch) {
   EXPECT_RESULT(d3d->CheckDepthStencilMatch(0, kHal, kDisplay, kArgb, D3DFMT_D32), kNo);
 }
 
-TEST_F(Adapter, Settings) {
-  std::array<char, 16> value{};
-  ASSERT_OK(soft9_set_setting("Profile", " DX9.0\r"));
-  testing::internal::CaptureStderr();
-  EXPECT_REFUSED(soft9_set_setting("SOFT9_PROFILE", "dx7"), "bad-argument");
-  for (const char* bad : {"0", "-1", "2x", "99999999999", ""})
-    EXPECT_REFUSED(soft9_set_setting("threads", bad), "bad-argument");
-  EXPECT_REFUSED(soft9_set_setting("colour", "red"), "bad-argument");
-  EXPECT_NE(testing::internal::GetCapturedStderr().find(
-                "ignoring SOFT9_PROFILE=dx7: expected windows, wine, documented, dx9.0, dx8"),
-            std::string::npos);
-  ASSERT_OK(soft9_get_setting("profile", value.data(), value.size()));
-  EXPECT_STREQ(value.data(), "dx9.0");
-  EXPECT_RESULT(soft9_get_setting("profile", value.data(), 5), D3DERR_MOREDATA);
-}
-
-TEST_F(Adapter, TheLogNamesMethodRuleAndValues) {
-  const Surface a = plain(8, 8), b = target(16, 16);
-  const auto logged = [&](const char* level) {
-    soft9_set_setting("log", level);
-    testing::internal::CaptureStderr();
-    device->StretchRect(a, Area(0, 0, 9, 8), b, nullptr, D3DTEXF_NONE);
-    copy(a, b);
-    std::string text = testing::internal::GetCapturedStderr();
-    std::erase(text, '\r');
-    return text;
-  };
-  const std::string message = "StretchRect: the rectangle is not inside the surface ({0, 0, 9, 8} in 8x8)";
-  EXPECT_EQ(logged("off"), "");
-  EXPECT_EQ(soft9_last_refusal_message(), message);
-  EXPECT_NE(logged("calls").find("blit A8R8G8B8 8x8 to A8R8G8B8 16x16: route point, "), std::string::npos);
-  testing::internal::CaptureStderr();
-  soft9_set_setting("log", "off");  // itself a call
-  testing::internal::GetCapturedStderr();
-  EXPECT_EQ(logged("refusals"), "soft9: [rect-outside] " + message + "\n");
-}
-
 TEST_F(Adapter, WhatIsMissingFailsAndSaysSo) {
   open_ex();
   EXPECT_FAILS(d3d->RegisterSoftwareDevice(nullptr), kNo, "unsupported");
@@ -135,25 +98,6 @@ TEST_F(Adapter, WhatIsMissingFailsAndSaysSo) {
   EXPECT_FAILS(device_ex->SetConvolutionMonoKernel(1, 1, nullptr, nullptr), kNo, "unsupported");
   EXPECT_FAILS(device_ex->ComposeRects(nullptr, nullptr, nullptr, 0, nullptr, D3DCOMPOSERECTS_COPY, 0, 0),
                kNo, "unsupported");
-}
-
-TEST_F(Adapter, ShaderModel0HasNoShaders) {
-  soft9_set_setting("shader_model", "0");
-  open();
-  soft9_set_setting("shader_model", nullptr);
-  Com<IDirect3DPixelShader9> pixel_shader;
-  Com<IDirect3DVertexShader9> vertex_shader;
-  const DWORD code[] = {0xFFFF0101, 0x0000FFFF};
-  const float constant[4] = {};
-  EXPECT_REFUSED(device->CreatePixelShader(code, pixel_shader.out()), "no-shaders");
-  EXPECT_REFUSED(device->CreatePixelShader(nullptr, pixel_shader.out()), "no-shaders");
-  EXPECT_REFUSED(device->CreateVertexShader(code, vertex_shader.out()), "no-shaders");
-  EXPECT_REFUSED(device->SetPixelShaderConstantF(0, constant, 1), "no-shaders");
-  EXPECT_OK(device->SetPixelShader(nullptr));
-  EXPECT_OK(device->SetVertexShader(nullptr));
-  D3DCAPS9 caps{};
-  device->GetDeviceCaps(&caps);
-  EXPECT_EQ((caps.PixelShaderVersion | caps.VertexShaderVersion) & 0xFFFF, 0U);
 }
 
 TEST_F(Adapter, TheExQuestionsAgreeWithThePlainOnes) {

@@ -76,6 +76,12 @@ TEST_F(Creation, PoolsUsagesAndFormats) {
 }
 
 TEST_F(Creation, WorksJustWhereTheChecksSay) {
+  constexpr DWORD kUsages[] = {0,
+                               D3DUSAGE_RENDERTARGET,
+                               D3DUSAGE_DEPTHSTENCIL,
+                               D3DUSAGE_DYNAMIC,
+                               D3DUSAGE_AUTOGENMIPMAP,
+                               D3DUSAGE_AUTOGENMIPMAP | D3DUSAGE_RENDERTARGET};
   std::vector<D3DFORMAT> formats{four_cc("NULL"), four_cc("ATI2"), D3DFMT_R8G8_B8G8};
   for (int id = 1; id < 125; ++id) formats.push_back(static_cast<D3DFORMAT>(id));
   for (const model::Spec& spec : model::colour_formats()) formats.push_back(static_cast<D3DFORMAT>(spec.id));
@@ -86,7 +92,7 @@ TEST_F(Creation, WorksJustWhereTheChecksSay) {
       EXPECT_EQ(offered(0, D3DRTYPE_SURFACE, f), SUCCEEDED(try_plain(4, 4, f)));
       EXPECT_EQ(offered(D3DUSAGE_RENDERTARGET, D3DRTYPE_SURFACE, f), SUCCEEDED(try_target(4, f)));
       EXPECT_EQ(offered(D3DUSAGE_DEPTHSTENCIL, D3DRTYPE_SURFACE, f), SUCCEEDED(try_depth(f)));
-      for (const DWORD usage : {0x0, 0x1, 0x2, 0x200, 0x400, 0x401})
+      for (const DWORD usage : kUsages)
         EXPECT_EQ(offered(usage, D3DRTYPE_TEXTURE, f),
                   SUCCEEDED(try_texture(4, 1, usage, f, D3DPOOL_DEFAULT)))
             << usage;
@@ -102,8 +108,8 @@ TEST_F(Creation, WorksJustWhereTheChecksSay) {
                               D3DFMT_D24FS8, D3DFMT_D32, D3DFMT_D16_LOCKABLE})
       EXPECT_OK(try_depth(f));
     EXPECT_EQ(SUCCEEDED(try_depth(D3DFMT_D32F_LOCKABLE)), profile == std::string("windows"));
-    EXPECT_EQ(SUCCEEDED(try_depth(D3DFMT_D32_LOCKABLE)) && SUCCEEDED(try_depth(D3DFMT_S8_LOCKABLE)),
-              extended);
+    for (const D3DFORMAT f : {D3DFMT_D32_LOCKABLE, D3DFMT_S8_LOCKABLE})
+      EXPECT_EQ(SUCCEEDED(try_depth(f)), extended) << f;
   }
 }
 

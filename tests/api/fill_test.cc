@@ -1,4 +1,4 @@
-// ColorFill, Clear, scenes and bindings.
+// ColorFill and Clear.
 #include "support/api.h"
 
 namespace {
@@ -42,10 +42,7 @@ TEST_F(Fills, ColorFillStoresTheColourInEveryFormat) {
     if (spec.kind == model::Kind::Yuv || spec.kind == model::Kind::Dxt) {
       EXPECT_COLOUR(pixels(127, 7) & 0xFFFFFF, 0xADBEEFU, spec.kind == model::Kind::Yuv ? 1 : 4);
     } else if (spec.kind != model::Kind::Luminance) {
-      EXPECT_EQ(
-          model::judge({Locked(colour).picture(), {0, 0, 1, 1}, Locked(s).picture(), {4, 4, 128, 8}, false})
-              .first_fault,
-          "");
+      EXPECT_EQ(blit_fault(colour, nullptr, s, Area(4, 4, 128, 8), D3DTEXF_POINT), "");
     }
   }
 }
@@ -58,8 +55,9 @@ TEST_F(Fills, ColorFillValuesThatWindowsPins) {
   for (const auto& [format, words] : cases) {
     const Surface s = target(1, 1, format);
     ASSERT_OK(device->ColorFill(s, nullptr, 0xDEADBEEF));
-    for (size_t i = 0; i < words.size(); ++i)
-      EXPECT_COLOUR(Locked(s).row<WORD>()[i], static_cast<D3DCOLOR>(words[i]), 2);
+    // Windows truncates to half floats, where soft9 rounds.
+    const int tolerance = format == D3DFMT_A16B16G16R16F ? 1 : 0;
+    for (size_t i = 0; i < words.size(); ++i) EXPECT_NEAR(Locked(s).row<WORD>()[i], words[i], tolerance);
   }
 }
 
@@ -110,48 +108,6 @@ TEST_F(Fills, ClearNeedsTheBuffersThatItNames) {
   device->SetDepthStencilSurface(z);
   ASSERT_OK(device->Clear(0, nullptr, D3DCLEAR_ZBUFFER | D3DCLEAR_STENCIL, 0, 0.3F, 0));
   EXPECT_EQ(Locked(z).row<float>(63)[63], 0.3F);
-}
-
-TEST_F(Fills, Scenes) {
-  EXPECT_REFUSED(device->EndScene(), "outside-scene");
-  EXPECT_OK(device->BeginScene());
-  EXPECT_REFUSED(device->BeginScene(), "inside-scene");
-  EXPECT_REFUSED(device->Present(nullptr, nullptr, nullptr, nullptr), "inside-scene");
-  EXPECT_OK(device->SetRenderTarget(0, target(8, 8)));
-  EXPECT_OK(device->Present(nullptr, nullptr, nullptr, nullptr));
-  EXPECT_OK(device->EndScene());
-  for (const bool extended : {false, true}) {
-    open("windows", extended);
-    device->BeginScene();
-    ASSERT_OK(device->Reset(&parameters));
-    EXPECT_RESULT(device->EndScene(), extended ? D3D_OK : D3DERR_INVALIDCALL);
-  }
-}
-
-TEST_F(Fills, Bindings) {
-  EXPECT_REFUSED(device->SetRenderTarget(0, nullptr), "null-argument");
-  EXPECT_REFUSED(device->SetRenderTarget(0, plain(8, 8)), "not-render-target");
-  EXPECT_REFUSED(device->SetRenderTarget(4, target(8, 8)), "bad-argument");
-  EXPECT_REFUSED(device->SetDepthStencilSurface(target(8, 8)), "not-depth-stencil");
-  auto* s = marker<IDirect3DSurface9>();
-  EXPECT_FAILS(device->GetRenderTarget(1, &s), D3DERR_NOTFOUND, "nothing-there");
-  EXPECT_EQ(std::exchange(s, marker<IDirect3DSurface9>()), nullptr);
-  EXPECT_FAILS(device->GetDepthStencilSurface(&s), D3DERR_NOTFOUND, "nothing-there");
-  EXPECT_EQ(s, nullptr);
-
-  D3DVIEWPORT9 viewport{1, 2, 3, 4, 0.25F, 0.5F};
-  RECT scissor{1, 2, 3, 4};
-  device->SetViewport(&viewport);
-  device->SetScissorRect(&scissor);
-  ASSERT_OK(device->SetRenderTarget(0, back_buffer()));
-  device->GetViewport(&viewport);
-  device->GetScissorRect(&scissor);
-  EXPECT_EQ(std::tuple(viewport.X, viewport.Height, viewport.MinZ, viewport.MaxZ, scissor.top, scissor.right),
-            std::tuple(0U, 64U, 0.0F, 1.0F, 0, 64));
-
-  const Surface foreign = target(8, 8);
-  open();
-  EXPECT_REFUSED(device->SetRenderTarget(0, foreign), "other-device");
 }
 
 }  // namespace

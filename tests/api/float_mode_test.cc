@@ -19,8 +19,8 @@ class FloatMode : public Draw {
     set({{D3DRS_SRGBWRITEENABLE, TRUE}});
     set_mode();
     clear(0x12345678);
-    device->StretchRect(small, nullptr, deep, nullptr, D3DTEXF_LINEAR);
-    device->StretchRect(deep, nullptr, back_buffer(), Area(0, 0, 64, 17), D3DTEXF_LINEAR);
+    EXPECT_OK(device->StretchRect(small, nullptr, deep, nullptr, D3DTEXF_LINEAR));
+    EXPECT_OK(device->StretchRect(deep, nullptr, back_buffer(), Area(0, 0, 64, 17), D3DTEXF_LINEAR));
     draw(D3DPT_TRIANGLESTRIP, corners);
     return result().values;
   }

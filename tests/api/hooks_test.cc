@@ -42,11 +42,10 @@ TEST_F(Hooks, EveryObjectAnswersWithoutItsVtable) {
   const Texture flat = texture(4, 4);
   const Cube faces = cube(4);
   const Surface alone = plain(4, 4), level = level_of(flat);
-  Com<IDirect3DSwapChain9> chain;
+  const Com<IDirect3DSwapChain9> chain = swap_chain();
   Com<IDirect3DVertexBuffer9> buffer;
   Com<IDirect3DStateBlock9> block;
   Com<IDirect3DQuery9> query;
-  ASSERT_OK(device->GetSwapChain(0, chain.out()));
   ASSERT_OK(device->CreateVertexBuffer(4, 0, 0, D3DPOOL_DEFAULT, buffer.out(), nullptr));
   ASSERT_OK(device->CreateStateBlock(D3DSBT_ALL, block.out()));
   ASSERT_OK(device->CreateQuery(D3DQUERYTYPE_EVENT, query.out()));

@@ -138,13 +138,13 @@ TEST_F(Locks, Flags) {
 }
 
 TEST_F(Locks, FormatsAndPoolsWithADeviceContext) {
-  for (const std::string profile : kProfiles) {
-    open(profile.c_str());
+  for (const char* profile : kProfiles) {
+    open(profile);
     const auto system = [&](D3DFORMAT format) { return plain(8, 8, format, D3DPOOL_SYSTEMMEM); };
     for (const D3DFORMAT format : {D3DFMT_R5G6B5, D3DFMT_X1R5G5B5, D3DFMT_R8G8B8, D3DFMT_X8R8G8B8})
       expect_dc(system(format), "");
     for (const D3DFORMAT format : {kArgb, D3DFMT_A1R5G5B5})
-      expect_dc(system(format), profile == "windows" ? "" : "dc-format");
+      expect_dc(system(format), follows_windows(profile) ? "" : "dc-format");
     for (const D3DFORMAT format : {D3DFMT_A2R10G10B10, D3DFMT_A8B8G8R8, D3DFMT_R3G3B2, D3DFMT_P8, D3DFMT_L8,
                                    D3DFMT_A8L8, D3DFMT_V8U8, D3DFMT_Q8W8V8U8, D3DFMT_DXT1, D3DFMT_DXT5})
       expect_dc(system(format), "dc-format");
@@ -179,6 +179,15 @@ TEST_F(Locks, ADeviceContextLocksTheWholeTexture) {
   EXPECT_OK(a->ReleaseDC(dc));
   EXPECT_REFUSED(a->ReleaseDC(dc), "wrong-dc");
   EXPECT_REFUSED(b->UnlockRect(), "not-locked");
+}
+
+TEST_F(Locks, ACubeLocksTheFaceAndLevelThatItIsGiven) {
+  const Cube faces = cube(8, 2);
+  paint(face_of(faces, D3DCUBEMAP_FACE_NEGATIVE_Y, 1), position_colour);
+  D3DLOCKED_RECT corner{};
+  ASSERT_OK(faces->LockRect(D3DCUBEMAP_FACE_NEGATIVE_Y, 1, &corner, Area(2, 3, 4, 4), 0));
+  EXPECT_EQ(*static_cast<const D3DCOLOR*>(corner.pBits), position_colour(2, 3));
+  EXPECT_OK(faces->UnlockRect(D3DCUBEMAP_FACE_NEGATIVE_Y, 1));
 }
 
 TEST_F(Locks, CallsThatADeviceContextBans) {

@@ -24,6 +24,27 @@ class Log : public Api {
   }
 };
 
+TEST_F(Log, NamesMethodRuleAndValues) {
+  const Surface a = plain(8, 8), b = target(16, 16);
+  const auto on_stderr = [&](const char* level) {
+    soft9_set_setting("log", level);
+    testing::internal::CaptureStderr();
+    device->StretchRect(a, Area(0, 0, 9, 8), b, nullptr, D3DTEXF_NONE);
+    copy(a, b);
+    std::string text = testing::internal::GetCapturedStderr();
+    std::erase(text, '\r');
+    return text;
+  };
+  const std::string message = "StretchRect: the rectangle is not inside the surface ({0, 0, 9, 8} in 8x8)";
+  EXPECT_EQ(on_stderr("off"), "");
+  EXPECT_EQ(soft9_last_refusal_message(), message);
+  EXPECT_NE(on_stderr("calls").find("blit A8R8G8B8 8x8 to A8R8G8B8 16x16: route point, "), std::string::npos);
+  testing::internal::CaptureStderr();
+  soft9_set_setting("log", "off");  // itself a call
+  testing::internal::GetCapturedStderr();
+  EXPECT_EQ(on_stderr("refusals"), "soft9: [rect-outside] " + message + "\n");
+}
+
 TEST_F(Log, HasOneLineForEachCauseAndCountsAtTheEnd) {
   const Surface surface = plain(8, 8);
   const auto lines = logged([&] {

@@ -7,49 +7,48 @@ class Mistakes : public Api, public testing::WithParamInterface<const char*> {
  protected:
   Mistakes() { open(GetParam()); }
 
-  static bool forgives() { return GetParam() == std::string("windows") || GetParam() == std::string("wine"); }
-  // For EXPECT_EQ, with what verdict() gives.
+  static bool forgives() { return follows_windows(GetParam()); }
   static Result outcome(HRESULT result) { return SUCCEEDED(result) ? Result{result} : explained(result); }
   static Result verdict(const char* reason, HRESULT refusal = D3DERR_INVALIDCALL) {
     return forgives() ? Result{D3D_OK} : Result{refusal, reason};
   }
 };
-INSTANTIATE_TEST_SUITE_P(Profiles, Mistakes,
-                         testing::Values("windows", "wine", "documented", "dx9.0", "dx8"));
+INSTANTIATE_TEST_SUITE_P(Profiles, Mistakes, testing::ValuesIn(kProfiles));
+
+// The call must pass if the profile forgives it, and otherwise fail for this reason.
+#define EXPECT_MISTAKE(call, ...) EXPECT_EQ((soft9_clear_last_refusal(), outcome(call)), verdict(__VA_ARGS__))
 
 TEST_P(Mistakes, StatesThatDoNotExist) {
-  const Result expected = verdict("bad-argument");
   const auto no_state = static_cast<D3DRENDERSTATETYPE>(999);
   const D3DMATRIX matrix{};
   const float plane[4] = {};
   DWORD value = 1;
-  EXPECT_EQ(outcome(device->SetRenderState(no_state, 5)), expected);
-  EXPECT_EQ(outcome(device->GetRenderState(no_state, &value)), expected);
+  EXPECT_MISTAKE(device->SetRenderState(no_state, 5), "bad-argument");
+  EXPECT_MISTAKE(device->GetRenderState(no_state, &value), "bad-argument");
   EXPECT_EQ(value, forgives() ? 0U : 1U);
-  EXPECT_EQ(outcome(device->SetSamplerState(16, D3DSAMP_ADDRESSU, 1)), expected);
-  EXPECT_EQ(outcome(device->SetTexture(16, nullptr)), expected);
-  EXPECT_EQ(outcome(device->SetTextureStageState(8, D3DTSS_COLOROP, 1)), expected);
-  EXPECT_EQ(outcome(device->SetTransform(static_cast<D3DTRANSFORMSTATETYPE>(4), &matrix)), expected);
-  EXPECT_EQ(outcome(device->SetClipPlane(6, plane)), expected);
-  EXPECT_EQ(outcome(device->SetCurrentTexturePalette(3)), expected);
+  EXPECT_MISTAKE(device->SetSamplerState(16, D3DSAMP_ADDRESSU, 1), "bad-argument");
+  EXPECT_MISTAKE(device->SetTexture(16, nullptr), "bad-argument");
+  EXPECT_MISTAKE(device->SetTextureStageState(8, D3DTSS_COLOROP, 1), "bad-argument");
+  EXPECT_MISTAKE(device->SetTransform(static_cast<D3DTRANSFORMSTATETYPE>(4), &matrix), "bad-argument");
+  EXPECT_MISTAKE(device->SetClipPlane(6, plane), "bad-argument");
+  EXPECT_MISTAKE(device->SetCurrentTexturePalette(3), "bad-argument");
 }
 
 TEST_P(Mistakes, StreamsThatDoNotExist) {
-  const Result expected = verdict("bad-argument");
   Com<IDirect3DVertexBuffer9> buffer;
   ASSERT_OK(device->CreateVertexBuffer(16, 0, 0, D3DPOOL_MANAGED, buffer.out(), nullptr));
   UINT offset = 0, stride = 0, frequency = 0;
-  EXPECT_EQ(outcome(device->SetStreamSource(16, buffer, 0, 16)), expected);
-  EXPECT_EQ(outcome(device->GetStreamSource(16, buffer.out(), &offset, &stride)), expected);
+  EXPECT_MISTAKE(device->SetStreamSource(16, buffer, 0, 16), "bad-argument");
+  EXPECT_MISTAKE(device->GetStreamSource(16, buffer.out(), &offset, &stride), "bad-argument");
   EXPECT_EQ(buffer.get(), nullptr);
-  EXPECT_EQ(outcome(device->SetStreamSourceFreq(16, 2)), expected);
-  EXPECT_EQ(outcome(device->GetStreamSourceFreq(16, &frequency)), expected);
+  EXPECT_MISTAKE(device->SetStreamSourceFreq(16, 2), "bad-argument");
+  EXPECT_MISTAKE(device->GetStreamSourceFreq(16, &frequency), "bad-argument");
   EXPECT_EQ(frequency, forgives() ? 1U : 0U);
 }
 
 TEST_P(Mistakes, TooManyCoordinatesAndPatchesThatTheCapsDeny) {
-  EXPECT_EQ(outcome(device->SetFVF(D3DFVF_XYZ | D3DFVF_TEX1 | D3DFVF_TEX8)), verdict("bad-declaration"));
-  EXPECT_EQ(outcome(device->SetNPatchMode(4)), verdict("unsupported", D3DERR_NOTAVAILABLE));
+  EXPECT_MISTAKE(device->SetFVF(D3DFVF_XYZ | D3DFVF_TEX1 | D3DFVF_TEX8), "bad-declaration");
+  EXPECT_MISTAKE(device->SetNPatchMode(4), "unsupported", D3DERR_NOTAVAILABLE);
   EXPECT_EQ(device->GetNPatchMode(), 0);
   EXPECT_OK(device->SetNPatchMode(0));
 }
@@ -57,41 +56,37 @@ TEST_P(Mistakes, TooManyCoordinatesAndPatchesThatTheCapsDeny) {
 TEST_P(Mistakes, ValidatingWhatTheCapsDeny) {
   DWORD passes = 0;
   device->SetRenderState(D3DRS_ZENABLE, D3DZB_USEW);
-  soft9_clear_last_refusal();
-  EXPECT_EQ(outcome(device->ValidateDevice(&passes)), verdict("draw-ignores", D3DERR_NOTAVAILABLE));
+  EXPECT_MISTAKE(device->ValidateDevice(&passes), "draw-ignores", D3DERR_NOTAVAILABLE);
   EXPECT_STREQ(soft9_last_refusal_id(), "draw-ignores");
 }
 
 TEST_P(Mistakes, OptionsThatMeanNothing) {
   Surface s;
-  EXPECT_EQ(outcome(device->CreateRenderTarget(4, 4, kArgb, D3DMULTISAMPLE_NONE, 1, FALSE, s.out(), nullptr)),
-            verdict("bad-multisample"));
-  EXPECT_EQ(outcome(device->CreateDepthStencilSurface(4, 4, D3DFMT_D16_LOCKABLE, D3DMULTISAMPLE_NONE, 0, TRUE,
-                                                      s.out(), nullptr)),
-            verdict("bad-format"));
+  EXPECT_MISTAKE(device->CreateRenderTarget(4, 4, kArgb, D3DMULTISAMPLE_NONE, 1, FALSE, s.out(), nullptr),
+                 "bad-multisample");
+  EXPECT_MISTAKE(device->CreateDepthStencilSurface(4, 4, D3DFMT_D16_LOCKABLE, D3DMULTISAMPLE_NONE, 0, TRUE,
+                                                   s.out(), nullptr),
+                 "bad-format");
   D3DLOCKED_RECT locked{};
-  EXPECT_EQ(outcome(plain(4, 4)->LockRect(&locked, nullptr, D3DLOCK_DISCARD | D3DLOCK_READONLY)),
-            verdict("lock-flags"));
+  EXPECT_MISTAKE(plain(4, 4)->LockRect(&locked, nullptr, D3DLOCK_DISCARD | D3DLOCK_READONLY), "lock-flags");
   device->SetDepthStencilSurface(depth(64, 64, D3DFMT_D16));
-  EXPECT_EQ(outcome(device->Clear(0, nullptr, D3DCLEAR_STENCIL, 0, 0, 0)), verdict("no-depth-buffer"));
+  EXPECT_MISTAKE(device->Clear(0, nullptr, D3DCLEAR_STENCIL, 0, 0, 0), "no-depth-buffer");
 
   Com<IDirect3DQuery9> event;
   ASSERT_OK(device->CreateQuery(D3DQUERYTYPE_EVENT, event.out()));
-  EXPECT_EQ(outcome(event->Issue(D3DISSUE_BEGIN)), verdict("bad-argument"));
-  EXPECT_EQ(outcome(event->GetData(nullptr, 4, 0)), verdict("null-argument"));
+  EXPECT_MISTAKE(event->Issue(D3DISSUE_BEGIN), "bad-argument");
+  EXPECT_MISTAKE(event->GetData(nullptr, 4, 0), "null-argument");
 }
 
 TEST_P(Mistakes, UpdatesThatCopyNothing) {
   const Texture src = texture(4, 4, 1, 0, D3DPOOL_SYSTEMMEM);
   paint(level_of(src), 0xFFFFFFFF);
   const Surface dst = plain(4, 4);
-  EXPECT_EQ(outcome(device->UpdateSurface(level_of(src), Area(1, 1, 1, 2), dst, nullptr)),
-            verdict("rect-empty"));
+  EXPECT_MISTAKE(device->UpdateSurface(level_of(src), Area(1, 1, 1, 2), dst, nullptr), "rect-empty");
   EXPECT_EQ(read(dst).count(0), 16);
 
   const Texture grey = texture(4, 4, 1, D3DUSAGE_DYNAMIC, D3DPOOL_DEFAULT, D3DFMT_L8);
-  soft9_clear_last_refusal();
-  EXPECT_EQ(outcome(device->UpdateTexture(src, grey)), verdict("no-conversion"));
+  EXPECT_MISTAKE(device->UpdateTexture(src, grey), "no-conversion");
   EXPECT_STREQ(soft9_last_refusal_id(), "no-conversion");
   EXPECT_EQ(Locked(level_of(grey)).row()[0], 0);
 }
@@ -100,22 +95,22 @@ TEST_P(Mistakes, FillingAndReadingBackWhileLocked) {
   const Surface from = target(4, 4), to = plain(4, 4, kArgb, D3DPOOL_SYSTEMMEM);
   const Locked source(from), destination(to);
   const D3DCOLOR expected = forgives() ? 0x11223344 : 0;
-  EXPECT_EQ(outcome(device->ColorFill(from, nullptr, 0x11223344)), verdict("surface-locked"));
+  EXPECT_MISTAKE(device->ColorFill(from, nullptr, 0x11223344), "surface-locked");
   EXPECT_EQ(source.row<D3DCOLOR>(3)[3], expected);
-  EXPECT_EQ(outcome(device->GetRenderTargetData(from, to)), verdict("surface-locked"));
+  EXPECT_MISTAKE(device->GetRenderTargetData(from, to), "surface-locked");
   EXPECT_EQ(destination.row<D3DCOLOR>(3)[3], expected);
 }
 
 TEST_P(Mistakes, ReadingBackWhatIsNoRenderTarget) {
   const Surface from = plain(4, 4), to = plain(4, 4, kArgb, D3DPOOL_SYSTEMMEM);
   paint(from, 0x11223344);
-  EXPECT_EQ(outcome(device->GetRenderTargetData(from, to)), verdict("not-render-target"));
+  EXPECT_MISTAKE(device->GetRenderTargetData(from, to), "not-render-target");
   EXPECT_EQ(read(to).count(0x11223344), forgives() ? 16 : 0);
 }
 
 TEST_P(Mistakes, QuestionsAboutOddDisplayFormats) {
   D3DDISPLAYMODE mode{};
-  EXPECT_EQ(outcome(d3d->EnumAdapterModes(0, D3DFMT_X1R5G5B5, 0, &mode)), verdict("bad-argument"));
+  EXPECT_MISTAKE(d3d->EnumAdapterModes(0, D3DFMT_X1R5G5B5, 0, &mode), "bad-argument");
   EXPECT_RESULT(d3d->CheckDepthStencilMatch(0, D3DDEVTYPE_HAL, kArgb, kArgb, D3DFMT_D24S8),
                 forgives() ? D3D_OK : D3DERR_NOTAVAILABLE);
 }

@@ -42,9 +42,7 @@ TEST_F(Objects, Containers) {
   ASSERT_OK(device->GetDepthStencilSurface(automatic.out()));
   for (const Surface& s : {plain(4, 4), target(4, 4), depth(4, 4), std::move(automatic)})
     EXPECT_EQ(container(s, IID_IDirect3DDevice9), device.get());
-  Com<IDirect3DSwapChain9> swap_chain;
-  ASSERT_OK(device->GetSwapChain(0, swap_chain.out()));
-  EXPECT_EQ(container(back_buffer(), IID_IDirect3DSwapChain9), swap_chain.get());
+  EXPECT_EQ(container(back_buffer(), IID_IDirect3DSwapChain9), swap_chain().get());
   EXPECT_EQ(container(back_buffer(), IID_IDirect3DDevice9), nullptr);
 
   Com<IUnknown> held;
@@ -54,11 +52,11 @@ TEST_F(Objects, Containers) {
 }
 
 TEST_F(Objects, AContainerThatLacksTheInterface) {
-  for (const std::string profile : kProfiles) {
-    open(profile.c_str());
+  for (const char* profile : kProfiles) {
+    open(profile);
     void* result = &result;
     EXPECT_FAILS(level_of(texture(4, 4))->GetContainer(IID_IDirect3DSurface9, &result),
-                 profile == "windows" ? E_NOINTERFACE : D3DERR_INVALIDCALL, "container-interface");
+                 follows_windows(profile) ? E_NOINTERFACE : D3DERR_INVALIDCALL, "container-interface");
     EXPECT_EQ(result, nullptr);
   }
 }
@@ -70,11 +68,9 @@ TEST_F(Objects, Interfaces) {
   EXPECT_FALSE(answers(s, IID_IDirect3DBaseTexture9));
   for (const bool extended : {false, true}) {
     open("windows", extended);
-    Com<IDirect3DSwapChain9> swap_chain;
-    ASSERT_OK(device->GetSwapChain(0, swap_chain.out()));
     EXPECT_EQ(answers(d3d, __uuidof(IDirect3D9Ex)), extended);
     EXPECT_EQ(answers(device, __uuidof(IDirect3DDevice9Ex)), extended);
-    EXPECT_EQ(answers(swap_chain, __uuidof(IDirect3DSwapChain9Ex)), extended);
+    EXPECT_EQ(answers(swap_chain(), __uuidof(IDirect3DSwapChain9Ex)), extended);
   }
 }
 
@@ -100,15 +96,15 @@ TEST_F(Objects, CountsOfTexturesAndStandAloneSurfaces) {
 TEST_F(Objects, ImplicitObjectsLiveOnAtZero) {
   open_with_depth();
   IDirect3DSurface9 *back = nullptr, *bound = nullptr, *automatic = nullptr;
-  IDirect3DSwapChain9* swap_chain = nullptr;
+  IDirect3DSwapChain9* chain = nullptr;
   device->GetBackBuffer(0, 0, D3DBACKBUFFER_TYPE_MONO, &back);
   device->GetRenderTarget(0, &bound);
   device->GetDepthStencilSurface(&automatic);
-  device->GetSwapChain(0, &swap_chain);
+  device->GetSwapChain(0, &chain);
   EXPECT_EQ(bound, back);
   EXPECT_EQ(bound->Release(), 1U);
   ULONG device_count = 4;
-  for (IUnknown* const object : std::array<IUnknown*, 3>{back, automatic, swap_chain}) {
+  for (IUnknown* const object : std::array<IUnknown*, 3>{back, automatic, chain}) {
     EXPECT_EQ(references(device), device_count);
     EXPECT_EQ(object->Release(), 0U);
     EXPECT_EQ(object->Release(), 0U);
@@ -155,6 +151,39 @@ TEST_F(Objects, ReleasedInAnyOrder) {
   }
 }
 
+TEST_F(Objects, ChildrenKnowTheirDevice) {
+  Com<IDirect3DQuery9> query;
+  Com<IDirect3DStateBlock9> block;
+  Com<IDirect3DVertexDeclaration9> declaration;
+  const D3DVERTEXELEMENT9 elements[] = {{0, 0, D3DDECLTYPE_FLOAT3}, D3DDECL_END()};
+  ASSERT_OK(device->CreateQuery(D3DQUERYTYPE_EVENT, query.out()));
+  ASSERT_OK(device->CreateStateBlock(D3DSBT_ALL, block.out()));
+  ASSERT_OK(device->CreateVertexDeclaration(elements, declaration.out()));
+  std::array<Com<IDirect3DDevice9>, 4> owners;
+  EXPECT_OK(query->GetDevice(owners[0].out()));
+  EXPECT_OK(block->GetDevice(owners[1].out()));
+  EXPECT_OK(declaration->GetDevice(owners[2].out()));
+  EXPECT_OK(swap_chain()->GetDevice(owners[3].out()));
+  for (const auto& owner : owners) EXPECT_EQ(owner.get(), device.get());
+}
+
+TEST_F(Objects, BuffersDescribeThemselves) {
+  Com<IDirect3DVertexBuffer9> vertices;
+  Com<IDirect3DIndexBuffer9> indices;
+  ASSERT_OK(
+      device->CreateVertexBuffer(36, D3DUSAGE_DYNAMIC, D3DFVF_XYZ, D3DPOOL_DEFAULT, vertices.out(), nullptr));
+  ASSERT_OK(device->CreateIndexBuffer(12, 0, D3DFMT_INDEX32, D3DPOOL_MANAGED, indices.out(), nullptr));
+  D3DVERTEXBUFFER_DESC v{};
+  D3DINDEXBUFFER_DESC i{};
+  EXPECT_OK(vertices->GetDesc(&v));
+  EXPECT_OK(indices->GetDesc(&i));
+  EXPECT_EQ(std::tuple(v.Format, v.Type, v.Usage, v.Pool, v.Size, v.FVF),
+            std::tuple(D3DFMT_VERTEXDATA, D3DRTYPE_VERTEXBUFFER, DWORD{D3DUSAGE_DYNAMIC}, D3DPOOL_DEFAULT,
+                       36U, DWORD{D3DFVF_XYZ}));
+  EXPECT_EQ(std::tuple(i.Format, i.Type, i.Usage, i.Pool, i.Size),
+            std::tuple(D3DFMT_INDEX32, D3DRTYPE_INDEXBUFFER, 0U, D3DPOOL_MANAGED, 12U));
+}
+
 TEST_F(Objects, Descriptions) {
   const auto expect = [](IDirect3DSurface9* s, DWORD usage, D3DPOOL pool, UINT width, UINT height,
                          int samples = 0) {
@@ -164,8 +193,8 @@ TEST_F(Objects, Descriptions) {
               std::tuple(D3DRTYPE_SURFACE, D3DRTYPE_SURFACE, usage, pool, width, height, samples));
   };
   expect(plain(3, 5, kArgb, D3DPOOL_SCRATCH), 0, D3DPOOL_SCRATCH, 3, 5);
-  expect(target(3, 5, kArgb, 8), 1, D3DPOOL_DEFAULT, 3, 5, 8);
-  expect(depth(3, 5), 2, D3DPOOL_DEFAULT, 3, 5);
+  expect(target(3, 5, kArgb, 8), D3DUSAGE_RENDERTARGET, D3DPOOL_DEFAULT, 3, 5, 8);
+  expect(depth(3, 5), D3DUSAGE_DEPTHSTENCIL, D3DPOOL_DEFAULT, 3, 5);
   expect(level_of(texture(20, 3, 0, D3DUSAGE_DYNAMIC), 2), D3DUSAGE_DYNAMIC, D3DPOOL_DEFAULT, 5, 1);
   expect(level_of(texture(8, 8, 0, D3DUSAGE_AUTOGENMIPMAP, D3DPOOL_MANAGED)), D3DUSAGE_AUTOGENMIPMAP,
          D3DPOOL_MANAGED, 8, 8);
@@ -185,7 +214,8 @@ TEST_F(Objects, PrivateBytes) {
   EXPECT_EQ(size, 77U);
   ASSERT_OK(chain->SetPrivateData(kKey, "abcd", 5, 0));
   EXPECT_OK(chain->GetPrivateData(kKey, nullptr, &size));
-  EXPECT_EQ(size--, 5U);
+  EXPECT_EQ(size, 5U);
+  size = 4;
   EXPECT_FAILS(chain->GetPrivateData(kKey, buffer.data(), &size), D3DERR_MOREDATA, "buffer-too-small");
   EXPECT_TRUE(size == 5 && buffer[0] == 'x');
   size = 8;

@@ -13,9 +13,7 @@ class Pacing : public Api {
     parameters.SwapEffect = D3DSWAPEFFECT_FLIPEX;
     parameters.BackBufferCount = 2;
     open("windows", true, D3DCREATE_MULTITHREADED);
-    Com<IDirect3DSwapChain9> plain_chain;
-    device->GetSwapChain(0, plain_chain.out());
-    plain_chain->QueryInterface(__uuidof(IDirect3DSwapChain9Ex), chain.out_void());
+    EXPECT_OK(swap_chain()->QueryInterface(__uuidof(IDirect3DSwapChain9Ex), chain.out_void()));
   }
 
   HRESULT present(DWORD flags = 0) { return device_ex->PresentEx(nullptr, nullptr, nullptr, nullptr, flags); }
@@ -51,7 +49,7 @@ TEST_F(Pacing, OtherThreadsHaveTheDeviceWhileOneWaitsForARefresh) {
 }
 
 TEST_F(Pacing, DoNotFlipKeepsTheFrameAndTheBuffers) {
-  constexpr DWORD kDoNotFlip = 4;
+  constexpr DWORD kDoNotFlip = 4;  // D3DPRESENT_DONOTFLIP, which MinGW's header lacks
   device->ColorFill(back_buffer(), nullptr, 0xFF111111);
   ASSERT_OK(present());
   device->ColorFill(back_buffer(), nullptr, 0xFF222222);

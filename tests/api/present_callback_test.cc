@@ -18,9 +18,7 @@ class PresentCallback : public Api {
   }
 
   void listen(soft9_present_callback callback = take) {
-    Com<IDirect3DSwapChain9> chain;
-    ASSERT_OK(device->GetSwapChain(0, chain.out()));
-    ASSERT_OK(soft9_set_present_callback(chain, callback, this));
+    ASSERT_OK(soft9_set_present_callback(swap_chain(), callback, this));
   }
 
   void present(D3DCOLOR colour) {

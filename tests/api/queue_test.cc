@@ -44,15 +44,17 @@ TEST_F(Queue, ABusySurfaceIsStillDrawingThenRight) {
 
 TEST_F(Queue, PresentAndGetDcWait) {
   const Surface a = target(64, 64), b = target(64, 64);
-  soft9_hold_queue(device, TRUE);
-  device->ColorFill(a, nullptr, 1);
-  device->ColorFill(b, nullptr, 2);
+  ASSERT_OK(soft9_hold_queue(device, TRUE));
+  ASSERT_OK(device->ColorFill(a, nullptr, 1));
+  ASSERT_OK(device->ColorFill(b, nullptr, 2));
+  EXPECT_RESULT(a->LockRect(&locked, nullptr, D3DLOCK_DONOTWAIT), D3DERR_WASSTILLDRAWING);
   HDC dc = nullptr;
   ASSERT_OK(a->GetDC(&dc));
   ASSERT_OK(a->ReleaseDC(dc));
-  EXPECT_NO_THROW(Locked(a, nullptr, D3DLOCK_DONOTWAIT));
+  EXPECT_EQ(Locked(a, nullptr, D3DLOCK_DONOTWAIT).row<D3DCOLOR>(63)[63], 1U);
+  EXPECT_RESULT(b->LockRect(&locked, nullptr, D3DLOCK_DONOTWAIT), D3DERR_WASSTILLDRAWING);
   ASSERT_OK(device->Present(nullptr, nullptr, nullptr, nullptr));
-  EXPECT_NO_THROW(Locked(b, nullptr, D3DLOCK_DONOTWAIT));
+  EXPECT_EQ(Locked(b, nullptr, D3DLOCK_DONOTWAIT).row<D3DCOLOR>(63)[63], 2U);
 }
 
 TEST_F(Queue, OneThreadIsSynchronous) {
@@ -60,8 +62,8 @@ TEST_F(Queue, OneThreadIsSynchronous) {
   open();
   const Surface s = target(1000, 1000);
   soft9_hold_queue(device, TRUE);
-  device->ColorFill(s, nullptr, 1);
-  EXPECT_NO_THROW(Locked(s, nullptr, D3DLOCK_DONOTWAIT));
+  ASSERT_OK(device->ColorFill(s, nullptr, 1));
+  EXPECT_EQ(Locked(s, nullptr, D3DLOCK_DONOTWAIT).row<D3DCOLOR>(999)[999], 1U);
 }
 
 std::vector<D3DCOLOR> Queue::random_session(uint32_t seed, const char* threads) {

@@ -9,32 +9,33 @@ class Resets : public Api {
  protected:
   HRESULT reset() { return device->Reset(&parameters); }
   HRESULT present() { return device->Present(nullptr, nullptr, nullptr, nullptr); }
+
+  // Takes the last reference to the only object that is held.
+  template <class T>
+  void expect_to_block(const char* what, Com<T> held) {
+    SCOPED_TRACE(what);
+    EXPECT_REFUSED(reset(), "resources-held");
+    EXPECT_RESULT(device->TestCooperativeLevel(), D3DERR_DEVICENOTRESET);
+    held.reset();
+    EXPECT_OK(reset());
+    EXPECT_OK(device->TestCooperativeLevel());
+  }
 };
 
 TEST_F(Resets, WhatBlocksIt) {
-  std::vector<Com<IUnknown>> held;
-  const auto hold = [&](auto object) {
-    object->AddRef();
-    held.emplace_back(object.get());
-  };
+  expect_to_block("an off-screen surface", plain(4, 4));
+  Surface level = level_of(texture(4, 4));
+  expect_to_block("a texture's level", std::move(level));
+  expect_to_block("the back buffer", back_buffer());
   Com<IDirect3DSwapChain9> chain;
-  Com<IDirect3DStateBlock9> block;
-  Com<IDirect3DIndexBuffer9> indices;
   ASSERT_OK(device->CreateAdditionalSwapChain(&parameters, chain.out()));
+  expect_to_block("a swap chain", std::move(chain));
+  Com<IDirect3DStateBlock9> block;
   ASSERT_OK(device->CreateStateBlock(D3DSBT_ALL, block.out()));
+  expect_to_block("a state block", std::move(block));
+  Com<IDirect3DIndexBuffer9> indices;
   ASSERT_OK(device->CreateIndexBuffer(6, 0, D3DFMT_INDEX16, D3DPOOL_DEFAULT, indices.out(), nullptr));
-  hold(plain(4, 4));
-  hold(level_of(texture(4, 4)));
-  hold(back_buffer());
-  hold(std::move(chain));
-  hold(std::move(block));
-  hold(std::move(indices));
-  for (; !held.empty(); held.pop_back()) {
-    EXPECT_REFUSED(reset(), "resources-held");
-    EXPECT_RESULT(device->TestCooperativeLevel(), D3DERR_DEVICENOTRESET);
-  }
-  EXPECT_OK(reset());
-  EXPECT_OK(device->TestCooperativeLevel());
+  expect_to_block("an index buffer", std::move(indices));
 }
 
 TEST_F(Resets, WhatSurvivesIt) {
@@ -96,12 +97,10 @@ TEST_F(Resets, AFailedOneCanBeTriedAgain) {
 TEST_F(Resets, OnExAnOldBackBufferLivesOn) {
   open_ex();
   const Surface old = back_buffer(), other = target(4, 4);
-  Com<IDirect3DSwapChain9> before, after;
-  device->GetSwapChain(0, before.out());
+  const Com<IDirect3DSwapChain9> before = swap_chain();
   parameters.BackBufferWidth = 32;
   ASSERT_OK(reset());
-  device->GetSwapChain(0, after.out());
-  EXPECT_EQ(before.get(), after.get());
+  EXPECT_EQ(swap_chain().get(), before.get());
   EXPECT_EQ(describe(old).Width, 64U);
   Com<IDirect3DDevice9> container;
   EXPECT_OK(old->GetContainer(IID_IDirect3DDevice9, container.out_void()));

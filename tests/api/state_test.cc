@@ -1,4 +1,6 @@
 // State, its defaults, and state blocks.
+#include <bit>
+
 #include "support/api.h"
 
 namespace {
@@ -27,35 +29,87 @@ class States : public Api {
   }
 };
 
-TEST_F(States, Defaults) {
-  const std::pair<D3DRENDERSTATETYPE, DWORD> defaults[] = {{D3DRS_ZENABLE, 0},
-                                                           {D3DRS_FILLMODE, 3},
-                                                           {D3DRS_SHADEMODE, 2},
-                                                           {D3DRS_ZWRITEENABLE, 1},
-                                                           {D3DRS_SRCBLEND, 2},
-                                                           {D3DRS_DESTBLEND, 1},
-                                                           {D3DRS_CULLMODE, 3},
-                                                           {D3DRS_ZFUNC, 4},
-                                                           {D3DRS_ALPHAFUNC, 8},
-                                                           {D3DRS_ALPHABLENDENABLE, 0},
-                                                           {D3DRS_LIGHTING, 1},
-                                                           {D3DRS_COLORWRITEENABLE, 15},
-                                                           {D3DRS_TEXTUREFACTOR, 0xFFFFFFFF},
-                                                           {D3DRS_POINTSIZE, 0x3F800000},
-                                                           {D3DRS_STENCILPASS, 1},
-                                                           {D3DRS_BLENDOP, 1}};
-  for (const auto& [type, value] : defaults) EXPECT_EQ(render(type), value) << type;
-  EXPECT_EQ(std::tuple(stage(0, D3DTSS_COLOROP), stage(0, D3DTSS_ALPHAOP), stage(1, D3DTSS_COLOROP),
-                       stage(5, D3DTSS_TEXCOORDINDEX), stage(0, D3DTSS_COLORARG1)),
-            std::tuple(4U, 2U, 1U, 5U, 2U));
-  EXPECT_EQ(std::tuple(sampler(0, D3DSAMP_ADDRESSU), sampler(15, D3DSAMP_MAGFILTER),
-                       sampler(D3DVERTEXTEXTURESAMPLER3, D3DSAMP_MIPFILTER)),
-            std::tuple(1U, 1U, 0U));
-  EXPECT_TRUE(transform(D3DTS_WORLD)._33 == 1 && transform(D3DTS_TEXTURE7)._12 == 0);
+// The renderer reads its state from the device, so it cannot tell that a default is wrong.
+TEST_F(States, RenderDefaults) {
+  const auto expect = [&](DWORD value, std::initializer_list<D3DRENDERSTATETYPE> types) {
+    for (const D3DRENDERSTATETYPE type : types) EXPECT_EQ(render(type), value) << "state " << type;
+  };
+  expect(TRUE, {D3DRS_ZWRITEENABLE, D3DRS_LASTPIXEL, D3DRS_CLIPPING, D3DRS_LIGHTING, D3DRS_COLORVERTEX,
+                D3DRS_LOCALVIEWER, D3DRS_MULTISAMPLEANTIALIAS});
+  expect(FALSE, {D3DRS_ZENABLE, D3DRS_ALPHATESTENABLE, D3DRS_ALPHABLENDENABLE, D3DRS_SEPARATEALPHABLENDENABLE,
+                 D3DRS_DITHERENABLE, D3DRS_FOGENABLE, D3DRS_RANGEFOGENABLE, D3DRS_SPECULARENABLE,
+                 D3DRS_STENCILENABLE, D3DRS_TWOSIDEDSTENCILMODE, D3DRS_NORMALIZENORMALS,
+                 D3DRS_POINTSPRITEENABLE, D3DRS_POINTSCALEENABLE, D3DRS_INDEXEDVERTEXBLENDENABLE,
+                 D3DRS_SCISSORTESTENABLE, D3DRS_SRGBWRITEENABLE});
+  expect(0, {D3DRS_ALPHAREF, D3DRS_STENCILREF, D3DRS_AMBIENT, D3DRS_FOGCOLOR, D3DRS_FOGSTART, D3DRS_WRAP0,
+             D3DRS_WRAP15, D3DRS_CLIPPLANEENABLE, D3DRS_POINTSCALE_B, D3DRS_POINTSCALE_C, D3DRS_TWEENFACTOR,
+             D3DRS_DEPTHBIAS, D3DRS_SLOPESCALEDEPTHBIAS});
+  expect(std::bit_cast<DWORD>(1.0F),
+         {D3DRS_FOGEND, D3DRS_FOGDENSITY, D3DRS_POINTSIZE, D3DRS_POINTSIZE_MIN, D3DRS_POINTSCALE_A});
+  expect(std::bit_cast<DWORD>(caps().MaxPointSize), {D3DRS_POINTSIZE_MAX});
+  expect(0xFFFFFFFF, {D3DRS_TEXTUREFACTOR, D3DRS_BLENDFACTOR, D3DRS_STENCILMASK, D3DRS_STENCILWRITEMASK,
+                      D3DRS_MULTISAMPLEMASK});
+  expect(0xF,
+         {D3DRS_COLORWRITEENABLE, D3DRS_COLORWRITEENABLE1, D3DRS_COLORWRITEENABLE2, D3DRS_COLORWRITEENABLE3});
+  expect(D3DFILL_SOLID, {D3DRS_FILLMODE});
+  expect(D3DSHADE_GOURAUD, {D3DRS_SHADEMODE});
+  expect(D3DCULL_CCW, {D3DRS_CULLMODE});
+  expect(D3DVBF_DISABLE, {D3DRS_VERTEXBLEND});
+  expect(D3DFOG_NONE, {D3DRS_FOGVERTEXMODE, D3DRS_FOGTABLEMODE});
+  expect(D3DMCS_COLOR1, {D3DRS_DIFFUSEMATERIALSOURCE});
+  expect(D3DMCS_COLOR2, {D3DRS_SPECULARMATERIALSOURCE});
+  expect(D3DMCS_MATERIAL, {D3DRS_AMBIENTMATERIALSOURCE, D3DRS_EMISSIVEMATERIALSOURCE});
+  expect(D3DCMP_LESSEQUAL, {D3DRS_ZFUNC});
+  expect(D3DCMP_ALWAYS, {D3DRS_ALPHAFUNC, D3DRS_STENCILFUNC, D3DRS_CCW_STENCILFUNC});
+  expect(D3DSTENCILOP_KEEP, {D3DRS_STENCILFAIL, D3DRS_STENCILZFAIL, D3DRS_STENCILPASS, D3DRS_CCW_STENCILFAIL,
+                             D3DRS_CCW_STENCILZFAIL, D3DRS_CCW_STENCILPASS});
+  expect(D3DBLEND_ONE, {D3DRS_SRCBLEND, D3DRS_SRCBLENDALPHA});
+  expect(D3DBLEND_ZERO, {D3DRS_DESTBLEND, D3DRS_DESTBLENDALPHA});
+  expect(D3DBLENDOP_ADD, {D3DRS_BLENDOP, D3DRS_BLENDOPALPHA});
+
   parameters.EnableAutoDepthStencil = TRUE;
   parameters.AutoDepthStencilFormat = D3DFMT_D16;
   open();
-  EXPECT_EQ(render(D3DRS_ZENABLE), 1U);
+  expect(D3DZB_TRUE, {D3DRS_ZENABLE});
+}
+
+TEST_F(States, StageDefaults) {
+  for (DWORD i = 0; i < 8; ++i) {
+    const auto expect = [&](DWORD value, std::initializer_list<D3DTEXTURESTAGESTATETYPE> types) {
+      for (const D3DTEXTURESTAGESTATETYPE type : types)
+        EXPECT_EQ(stage(i, type), value) << "stage " << i << ", state " << type;
+    };
+    expect(i == 0 ? D3DTOP_MODULATE : D3DTOP_DISABLE, {D3DTSS_COLOROP});
+    expect(i == 0 ? D3DTOP_SELECTARG1 : D3DTOP_DISABLE, {D3DTSS_ALPHAOP});
+    expect(D3DTA_TEXTURE, {D3DTSS_COLORARG1, D3DTSS_ALPHAARG1});
+    expect(D3DTA_CURRENT,
+           {D3DTSS_COLORARG0, D3DTSS_COLORARG2, D3DTSS_ALPHAARG0, D3DTSS_ALPHAARG2, D3DTSS_RESULTARG});
+    expect(i, {D3DTSS_TEXCOORDINDEX});
+    expect(D3DTTFF_DISABLE, {D3DTSS_TEXTURETRANSFORMFLAGS});
+    expect(0, {D3DTSS_BUMPENVMAT00, D3DTSS_BUMPENVMAT11, D3DTSS_BUMPENVLSCALE, D3DTSS_BUMPENVLOFFSET});
+  }
+}
+
+TEST_F(States, SamplerDefaults) {
+  for (const DWORD i : {0, 15, D3DVERTEXTEXTURESAMPLER3}) {
+    const auto expect = [&](DWORD value, std::initializer_list<D3DSAMPLERSTATETYPE> types) {
+      for (const D3DSAMPLERSTATETYPE type : types)
+        EXPECT_EQ(sampler(i, type), value) << "sampler " << i << ", state " << type;
+    };
+    expect(D3DTADDRESS_WRAP, {D3DSAMP_ADDRESSU, D3DSAMP_ADDRESSV, D3DSAMP_ADDRESSW});
+    expect(D3DTEXF_POINT, {D3DSAMP_MAGFILTER, D3DSAMP_MINFILTER});
+    expect(D3DTEXF_NONE, {D3DSAMP_MIPFILTER});
+    expect(1, {D3DSAMP_MAXANISOTROPY});
+    expect(0, {D3DSAMP_BORDERCOLOR, D3DSAMP_MIPMAPLODBIAS, D3DSAMP_MAXMIPLEVEL, D3DSAMP_SRGBTEXTURE});
+  }
+}
+
+TEST_F(States, TransformsStartAsTheIdentity) {
+  for (const D3DTRANSFORMSTATETYPE type :
+       {D3DTS_WORLD, D3DTS_WORLD3, D3DTS_VIEW, D3DTS_PROJECTION, D3DTS_TEXTURE7})
+    for (int row = 0; row < 4; ++row)
+      for (int column = 0; column < 4; ++column)
+        EXPECT_EQ(transform(type).m[row][column], row == column ? 1 : 0) << type;
 }
 
 TEST_F(States, AreReadBack) {
@@ -113,20 +167,20 @@ TEST_F(States, BlocksOfEachTypeRestoreTheirShare) {
     Com<IDirect3DStateBlock9> block;
     ASSERT_OK(device->CreateStateBlock(type, block.out()));
     const D3DMATRIX zero{};
-    device->SetRenderState(D3DRS_ZFUNC, 1);
-    device->SetRenderState(D3DRS_CULLMODE, 1);
-    device->SetRenderState(D3DRS_SHADEMODE, 1);
-    device->SetSamplerState(2, D3DSAMP_MINFILTER, 2);
+    device->SetRenderState(D3DRS_ZFUNC, D3DCMP_NEVER);
+    device->SetRenderState(D3DRS_CULLMODE, D3DCULL_NONE);
+    device->SetRenderState(D3DRS_SHADEMODE, D3DSHADE_FLAT);
+    device->SetSamplerState(2, D3DSAMP_MINFILTER, D3DTEXF_LINEAR);
     device->SetTextureStageState(0, D3DTSS_TEXCOORDINDEX, 1);
     device->SetTransform(D3DTS_WORLD, &zero);
     device->SetTexture(0, texture(4, 4));
     ASSERT_OK(block->Apply());
     Com<IDirect3DBaseTexture9> bound;
     device->GetTexture(0, bound.out());
-    EXPECT_EQ(render(D3DRS_ZFUNC) == 4, type != D3DSBT_VERTEXSTATE);
-    EXPECT_EQ(sampler(2, D3DSAMP_MINFILTER) == 1, type != D3DSBT_VERTEXSTATE);
-    EXPECT_EQ(render(D3DRS_CULLMODE) == 3, type != D3DSBT_PIXELSTATE);
-    EXPECT_TRUE(render(D3DRS_SHADEMODE) == 2 && stage(0, D3DTSS_TEXCOORDINDEX) == 0);
+    EXPECT_EQ(render(D3DRS_ZFUNC) == D3DCMP_LESSEQUAL, type != D3DSBT_VERTEXSTATE);
+    EXPECT_EQ(sampler(2, D3DSAMP_MINFILTER) == D3DTEXF_POINT, type != D3DSBT_VERTEXSTATE);
+    EXPECT_EQ(render(D3DRS_CULLMODE) == D3DCULL_CCW, type != D3DSBT_PIXELSTATE);
+    EXPECT_TRUE(render(D3DRS_SHADEMODE) == D3DSHADE_GOURAUD && stage(0, D3DTSS_TEXCOORDINDEX) == 0);
     EXPECT_EQ(transform(D3DTS_WORLD)._11 == 1, type == D3DSBT_ALL);
     EXPECT_EQ(bound.get() == nullptr, type == D3DSBT_ALL);
   }

@@ -35,18 +35,11 @@ TEST_F(StretchPixels, EveryPairOfFormatsDoesWhatTheChecksSay) {
           EXPECT_EQ(std::memcmp(a.row(), b.row(), from.total_bytes(a.pitch(), 8)), 0);
         }
         if (!converts || !to.renderable) continue;
-        EXPECT_EQ(
-            model::judge(
-                {Locked(src).picture(), {0, 0, 20, 8}, Locked(same_size).picture(), {0, 0, 20, 8}, false})
-                .first_fault,
-            "");
+        EXPECT_EQ(blit_fault(src, nullptr, same_size, nullptr, D3DTEXF_POINT), "");
         if (from.kind == model::Kind::Dxt) continue;
         const Surface dst = target(33, 13, to_id);
         ASSERT_OK(device->StretchRect(src, Area(1, 1, 19, 8), dst, Area(2, 1, 33, 12), D3DTEXF_LINEAR));
-        EXPECT_EQ(
-            model::judge({Locked(src).picture(), {1, 1, 19, 8}, Locked(dst).picture(), {2, 1, 33, 12}, true})
-                .first_fault,
-            "");
+        EXPECT_EQ(blit_fault(src, Area(1, 1, 19, 8), dst, Area(2, 1, 33, 12), D3DTEXF_LINEAR), "");
       }
     }
   }
@@ -74,10 +67,7 @@ TEST_F(StretchPixels, LargeBlitsAreRightOnEveryInstructionSetAndThreadCount) {
     Locked(src).picture().randomise(random);
     ASSERT_OK(device->StretchRect(src, nullptr, dst, nullptr, D3DTEXF_LINEAR));
     if (first.empty()) {
-      EXPECT_EQ(model::judge(
-                    {Locked(src).picture(), {0, 0, 720, 480}, Locked(dst).picture(), {0, 0, 853, 480}, true})
-                    .first_fault,
-                "");
+      EXPECT_EQ(blit_fault(src, nullptr, dst, nullptr, D3DTEXF_LINEAR), "");
       first = read(dst).values;
     }
     EXPECT_TRUE(read(dst).values == first) << simd;
@@ -99,16 +89,12 @@ TEST_F(StretchPixels, ColdDestinationsGetTheSamePixels) {
 TEST_F(StretchPixels, TheAutomaticMatrixGoesByTheSurfacesHeight) {
   ASSERT_OK(soft9_set_setting("yuv", "auto"));
   open();
-  soft9_set_setting("yuv", nullptr);
   std::mt19937 random(4);
   for (const auto& [rows, matrix] : {std::pair{576, model::Matrix{0.299, 0.114}}, {578, {0.2126, 0.0722}}}) {
     const Surface src = plain(16, rows, four_cc("NV12")), dst = target(16, 8);
     Locked(src).picture().randomise(random);
     ASSERT_OK(device->StretchRect(src, Area(0, 0, 16, 8), dst, nullptr, D3DTEXF_NONE));
-    EXPECT_EQ(model::judge(
-                  {Locked(src).picture(), {0, 0, 16, 8}, Locked(dst).picture(), {0, 0, 16, 8}, false, matrix})
-                  .first_fault,
-              "");
+    EXPECT_EQ(blit_fault(src, Area(0, 0, 16, 8), dst, nullptr, D3DTEXF_POINT, matrix), "");
     ASSERT_OK(device->ColorFill(src, nullptr, 0xFF20C040));
     EXPECT_COLOUR(read(src)(3, 3), 0xFF20C040, 1);
   }
@@ -171,26 +157,20 @@ TEST_F(StretchPixels, TheMatrixIsASetting) {
     const Surface src = plain(15, 7, four_cc("P010")), dst = target(15, 7, D3DFMT_A2R10G10B10);
     Locked(src).picture().randomise(random);
     ASSERT_OK(copy(src, dst));
-    EXPECT_EQ(model::judge(
-                  {Locked(src).picture(), {0, 0, 15, 7}, Locked(dst).picture(), {0, 0, 15, 7}, false, matrix})
-                  .first_fault,
-              "")
-        << name;
+    EXPECT_EQ(blit_fault(src, nullptr, dst, nullptr, D3DTEXF_POINT, matrix), "") << name;
   }
 }
 
 TEST_F(StretchPixels, NoneMeansLinearOnlyForVideo) {
   std::mt19937 random(4);
-  for (const auto& [profile, format, linear] :
-       {std::tuple{"windows", D3DFMT_YUY2, true}, {"windows", kArgb, false}, {"dx8", D3DFMT_YUY2, false}}) {
+  for (const auto& [profile, format, filter] : {std::tuple{"windows", D3DFMT_YUY2, D3DTEXF_LINEAR},
+                                                {"windows", kArgb, D3DTEXF_POINT},
+                                                {"dx8", D3DFMT_YUY2, D3DTEXF_POINT}}) {
     open(profile);
     const Surface src = plain(8, 8, format), dst = target(21, 13);
     Locked(src).picture().randomise(random);
     ASSERT_OK(copy(src, dst));
-    EXPECT_EQ(
-        model::judge({Locked(src).picture(), {0, 0, 8, 8}, Locked(dst).picture(), {0, 0, 21, 13}, linear})
-            .first_fault,
-        "");
+    EXPECT_EQ(blit_fault(src, nullptr, dst, nullptr, filter), "");
   }
 }
 

@@ -5,12 +5,16 @@ namespace {
 
 class StretchRules : public Api {
  protected:
-  // In the pages' order: texture, RT texture, RT, off-screen plain.
-  Surface of_kind(size_t kind, bool as_cube) {
-    const DWORD usage = kind == 1 ? D3DUSAGE_RENDERTARGET : 0;
-    if (kind < 2)
-      return as_cube ? face_of(cube(8, 1, usage, D3DPOOL_DEFAULT), 3) : level_of(texture(8, 8, 1, usage));
-    return kind == 2 ? target(8, 8) : plain(8, 8);
+  // In the order of the pages' tables.
+  enum Kind { kTexture, kTargetTexture, kTarget, kPlain };
+  static constexpr Kind kKinds[] = {kTexture, kTargetTexture, kTarget, kPlain};
+
+  Surface of_kind(Kind kind, D3DRESOURCETYPE textures = D3DRTYPE_TEXTURE) {
+    if (kind == kTarget) return target(8, 8);
+    if (kind == kPlain) return plain(8, 8);
+    const DWORD usage = kind == kTargetTexture ? D3DUSAGE_RENDERTARGET : 0;
+    if (textures == D3DRTYPE_CUBETEXTURE) return face_of(cube(8, 1, usage, D3DPOOL_DEFAULT), 3);
+    return level_of(texture(8, 8, 1, usage));
   }
 
   HRESULT stretch(IDirect3DSurface9* from, const RECT* a, IDirect3DSurface9* to, const RECT* b,
@@ -18,54 +22,54 @@ class StretchRules : public Api {
     return device->StretchRect(from, a, to, b, static_cast<D3DTEXTUREFILTERTYPE>(filter));
   }
 
-  // Rows are sources and columns destinations.
-  using Table = std::array<const char*, 4>;
-  void check_tables(const Table& unstretched, const Table& stretched) {
-    for (size_t cell = 0; cell < 32; ++cell) {
-      const size_t from = cell / 4 % 4, to = cell % 4;
-      SCOPED_TRACE(testing::Message() << "from " << from << " to " << to);
-      const Surface src = of_kind(from, cell >= 16), dst = of_kind(to, cell >= 16);
-      if (unstretched[from][to] == 'Y') {
-        EXPECT_OK(stretch(src, Area(0, 0, 4, 4), dst, Area(2, 2, 6, 6)));
+  // A cell is 'S' if the source may be stretched, 'C' if only copied, and '-' if neither.
+  void check_cell(IDirect3DSurface9* src, IDirect3DSurface9* dst, char cell) {
+    const auto onto = [&](const Area& to) { return stretch(src, Area(0, 0, 4, 4), dst, to); };
+    if (cell == '-') {
+      EXPECT_REFUSED(onto({2, 2, 6, 6}), "kinds-refused");
+    } else {
+      EXPECT_OK(onto({2, 2, 6, 6}));
+    }
+    for (const Area& other_size : {Area(0, 0, 8, 4), Area(0, 0, 4, 2)}) {
+      if (cell == 'S') {
+        EXPECT_OK(onto(other_size));
       } else {
-        EXPECT_REFUSED(stretch(src, Area(0, 0, 4, 4), dst, Area(2, 2, 6, 6)), "kinds-refused");
-      }
-      for (const Area& other : {Area(0, 0, 8, 4), Area(0, 0, 4, 2)}) {
-        if (stretched[from][to] == 'Y') {
-          EXPECT_OK(stretch(src, Area(0, 0, 4, 4), dst, other));
-        } else {
-          EXPECT_REFUSED(stretch(src, Area(0, 0, 4, 4), dst, other),
-                         unstretched[from][to] == 'Y' ? "kinds-cannot-stretch" : "kinds-refused");
-        }
+        EXPECT_REFUSED(onto(other_size), cell == 'C' ? "kinds-cannot-stretch" : "kinds-refused");
       }
     }
   }
 
-  D3DCAPS9 caps() {
-    D3DCAPS9 result{};
-    EXPECT_OK(device->GetDeviceCaps(&result));
-    return result;
+  // Rows are sources and columns destinations.
+  void check_table(const std::array<const char*, 4>& table) {
+    for (const D3DRESOURCETYPE textures : {D3DRTYPE_TEXTURE, D3DRTYPE_CUBETEXTURE}) {
+      for (const Kind from : kKinds) {
+        for (const Kind to : kKinds) {
+          SCOPED_TRACE(testing::Message() << "from " << from << " to " << to);
+          check_cell(of_kind(from, textures), of_kind(to, textures), table[from][to]);
+        }
+      }
+    }
   }
 };
 
 TEST_F(StretchRules, TablesOfADirect3D9Driver) {
   for (const char* profile : {"windows", "documented", "dx9.0"}) {
     open(profile);
-    check_tables({"NYYN", "NYYN", "NYYN", "NYYY"}, {"NYYN", "NYYN", "NYYN", "NYYN"});
+    check_table({"-SS-", "-SS-", "-SS-", "-SSC"});
     EXPECT_TRUE(caps().DevCaps2 & D3DDEVCAPS2_CAN_STRETCHRECT_FROM_TEXTURES);
   }
 }
 
 TEST_F(StretchRules, TablesOfADirectX8Driver) {
   open("dx8");
-  check_tables({"NNNN", "NYYN", "NYYN", "YYYY"}, {"NNNN", "NNNN", "NYYN", "NYYN"});
+  check_table({"----", "-CC-", "-SS-", "CSSC"});
   EXPECT_FALSE(caps().DevCaps2 & D3DDEVCAPS2_CAN_STRETCHRECT_FROM_TEXTURES);
 }
 
 TEST_F(StretchRules, ExWaivesTheTableForWholeCopies) {
   open_ex();
-  for (size_t cell = 0; cell < 16; ++cell)
-    EXPECT_OK(copy(of_kind(cell / 4, false), of_kind(cell % 4, false)));
+  for (const Kind from : kKinds)
+    for (const Kind to : kKinds) EXPECT_OK(copy(of_kind(from), of_kind(to)));
   EXPECT_REFUSED(stretch(target(8, 8), Area(0, 0, 8, 8), plain(8, 8), nullptr), "kinds-refused");
   EXPECT_REFUSED(copy(target(8, 8), plain(8, 8, D3DFMT_X8R8G8B8)), "kinds-refused");
   EXPECT_REFUSED(copy(target(8, 8), plain(8, 4)), "kinds-refused");
@@ -126,13 +130,15 @@ TEST_F(StretchRules, Rectangles) {
 }
 
 TEST_F(StretchRules, FiltersFollowTheCaps) {
+  constexpr DWORD kPoint = D3DPTFILTERCAPS_MINFPOINT | D3DPTFILTERCAPS_MAGFPOINT;
+  constexpr DWORD kLinear = D3DPTFILTERCAPS_MINFLINEAR | D3DPTFILTERCAPS_MAGFLINEAR;
   for (const std::string profile : kProfiles) {
     open(profile.c_str());
     const Surface a = plain(8, 8), b = target(8, 8);
     for (const DWORD filter : {3, 6, 7, 8, 0xbadf})
       EXPECT_REFUSED(stretch(a, nullptr, b, nullptr, filter), "bad-filter");
     EXPECT_OK(stretch(a, nullptr, b, nullptr, D3DTEXF_POINT));
-    EXPECT_EQ(caps().StretchRectFilterCaps, profile == "dx8" ? 0x01000100U : 0x03000300U);
+    EXPECT_EQ(caps().StretchRectFilterCaps, profile == "dx8" ? kPoint : kPoint | kLinear);
     if (profile == "dx8") {
       EXPECT_REFUSED(stretch(a, nullptr, b, nullptr, D3DTEXF_LINEAR), "filter-not-in-caps");
     } else {

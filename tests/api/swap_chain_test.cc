@@ -46,16 +46,20 @@ class SwapChains : public Api {
 TEST_F(SwapChains, EffectsAndCounts) {
   for (const bool extended : {false, true}) {
     open("windows", extended);
-    for (const int effect : {0, 1, 2, 3, 4, 5, 6}) {
+    for (int number = 0; number <= 6; ++number) {
+      const auto effect = static_cast<D3DSWAPEFFECT>(number);
+      const bool exists = effect == D3DSWAPEFFECT_DISCARD || effect == D3DSWAPEFFECT_FLIP ||
+                          effect == D3DSWAPEFFECT_COPY || (extended && effect == D3DSWAPEFFECT_FLIPEX);
+      UINT most_buffers = extended ? 30 : 3;
+      if (effect == D3DSWAPEFFECT_COPY) most_buffers = 1;
       for (const UINT count : {0, 1, 2, 3, 4, 30, 31}) {
-        const bool good =
-            ((effect >= 1 && effect <= 3) || (extended && effect == 5)) && count <= (effect == 3 ? 1U
-                                                                                     : extended  ? 30U
-                                                                                                 : 3U);
-        EXPECT_FAILS(try_with([&](auto& p) {
-                       p.SwapEffect = static_cast<D3DSWAPEFFECT>(effect), p.BackBufferCount = count;
-                     }),
-                     good ? D3D_OK : D3DERR_INVALIDCALL, good ? "" : "bad-present-parameters");
+        D3DPRESENT_PARAMETERS p = usual_parameters();
+        p.SwapEffect = effect;
+        p.BackBufferCount = count;
+        const bool good = exists && count <= most_buffers;
+        EXPECT_FAILS(try_parameters(p), good ? D3D_OK : D3DERR_INVALIDCALL,
+                     good ? "" : "bad-present-parameters")
+            << "effect " << number << ", " << count << " buffers";
       }
     }
   }
@@ -67,15 +71,20 @@ TEST_F(SwapChains, ModesIntervalsAndFormats) {
     EXPECT_REFUSED(try_parameters(parameters), "not-a-display-mode");
   }
   for (UINT interval = 0; interval <= 9; ++interval) {
-    const bool good = (interval & (interval - 1)) == 0;
-    EXPECT_RESULT(try_with([&](auto& p) { make_full_screen(p), p.PresentationInterval = interval; }),
-                  good ? D3D_OK : D3DERR_INVALIDCALL);
-    EXPECT_RESULT(try_with([&](auto& p) { p.PresentationInterval = interval; }),
-                  interval <= 1 ? D3D_OK : D3DERR_INVALIDCALL);
+    D3DPRESENT_PARAMETERS p = usual_parameters();
+    p.PresentationInterval = interval;
+    const bool suits_a_window =
+        interval == D3DPRESENT_INTERVAL_DEFAULT || interval == D3DPRESENT_INTERVAL_ONE;
+    EXPECT_RESULT(try_parameters(p), suits_a_window ? D3D_OK : D3DERR_INVALIDCALL);
+    make_full_screen(p);
+    const bool exists = suits_a_window || interval == D3DPRESENT_INTERVAL_TWO ||
+                        interval == D3DPRESENT_INTERVAL_THREE || interval == D3DPRESENT_INTERVAL_FOUR;
+    EXPECT_RESULT(try_parameters(p), exists ? D3D_OK : D3DERR_INVALIDCALL);
   }
   EXPECT_REFUSED(try_with([](auto& p) { p.FullScreen_RefreshRateInHz = 60; }), "bad-present-parameters");
   EXPECT_REFUSED(try_with([](auto& p) {
-                   p.SwapEffect = D3DSWAPEFFECT_COPY, p.MultiSampleType = D3DMULTISAMPLE_2_SAMPLES;
+                   p.SwapEffect = D3DSWAPEFFECT_COPY;
+                   p.MultiSampleType = D3DMULTISAMPLE_2_SAMPLES;
                  }),
                  "bad-present-parameters");
   EXPECT_REFUSED(try_with([](auto& p) { p.BackBufferFormat = D3DFMT_L8; }), "bad-format");
@@ -174,6 +183,37 @@ TEST_F(SwapChains, FrontBufferRules) {
   EXPECT_EQ(read(level).count(0xFF123456), 64 * 40);
 }
 
+TEST_F(SwapChains, AnAdditionalOneHasItsOwnFrontBuffer) {
+  Com<IDirect3DSwapChain9> chain;
+  Surface back;
+  ASSERT_OK(device->CreateAdditionalSwapChain(&parameters, chain.out()));
+  ASSERT_OK(chain->GetBackBuffer(0, D3DBACKBUFFER_TYPE_MONO, back.out()));
+  ASSERT_OK(device->ColorFill(back, nullptr, 0xFF123456));
+  ASSERT_OK(chain->Present(nullptr, nullptr, nullptr, nullptr, 0));
+  const Surface shown = plain(64, 64, kArgb, D3DPOOL_SYSTEMMEM);
+  ASSERT_OK(chain->GetFrontBufferData(shown));
+  EXPECT_EQ(read(shown).count(0xFF123456), 64 * 64);
+  EXPECT_EQ(front_buffer().count(0xFF123456), 0);
+}
+
+TEST_F(SwapChains, AFullScreenOneReportsItsMode) {
+  make_full_screen(parameters, 800, 600);
+  open_ex();
+  Com<IDirect3DSwapChain9Ex> chain;
+  ASSERT_OK(swap_chain()->QueryInterface(__uuidof(IDirect3DSwapChain9Ex), chain.out_void()));
+  D3DDISPLAYMODE mode{};
+  D3DDISPLAYMODEEX mode_ex{sizeof mode_ex};
+  D3DDISPLAYROTATION rotation{};
+  D3DRASTER_STATUS raster{.ScanLine = 600};
+  EXPECT_OK(chain->GetDisplayMode(&mode));
+  EXPECT_OK(chain->GetDisplayModeEx(&mode_ex, &rotation));
+  EXPECT_OK(chain->GetRasterStatus(&raster));
+  EXPECT_EQ(std::tuple(mode.Width, mode.Height, mode.Format), std::tuple(800U, 600U, D3DFMT_X8R8G8B8));
+  EXPECT_EQ(std::tuple(mode_ex.Width, mode_ex.Height, rotation),
+            std::tuple(800U, 600U, D3DDISPLAYROTATION_IDENTITY));
+  EXPECT_LT(raster.ScanLine, 600U);
+}
+
 // Only a lower bound, which a slow machine cannot break.
 TEST_F(SwapChains, IntervalsPace) {
   make_full_screen(parameters);
@@ -194,9 +234,7 @@ TEST_F(SwapChains, ExExtras) {
   EXPECT_OK(device_ex->SetMaximumFrameLatency(30));
   EXPECT_REFUSED(device_ex->SetMaximumFrameLatency(31), "bad-argument");
   EXPECT_OK(device_ex->PresentEx(nullptr, nullptr, nullptr, nullptr, 0));
-  Com<IDirect3DSwapChain9> chain;
-  device->GetSwapChain(0, chain.out());
-  EXPECT_OK(static_cast<IDirect3DSwapChain9Ex*>(chain.get())->GetLastPresentCount(&value));
+  EXPECT_OK(static_cast<IDirect3DSwapChain9Ex*>(swap_chain().get())->GetLastPresentCount(&value));
   EXPECT_EQ(value, 1U);
 
   D3DDISPLAYMODEEX mode{sizeof mode, 800, 600, 0, D3DFMT_X8R8G8B8};

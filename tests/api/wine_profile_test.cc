@@ -42,12 +42,7 @@ TEST_F(WineProfile, StretchesOntoEveryRgbFormatAndNoOther) {
         continue;
       }
       ASSERT_OK(stretch());
-      const model::Blit blit{Locked(from).picture(),
-                             {0, 0, 20, 8},
-                             Locked(to).picture(),
-                             {0, 0, 34, 14},
-                             filter == D3DTEXF_LINEAR};
-      EXPECT_EQ(model::judge(blit).first_fault, "") << spec.name;
+      EXPECT_EQ(blit_fault(from, nullptr, to, nullptr, filter), "") << spec.name;
     }
   }
 }

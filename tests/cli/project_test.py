@@ -1,5 +1,6 @@
 """Holds the docs, the exports and the examples against the code."""
 
+import collections
 import os
 import re
 import struct
@@ -11,6 +12,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 SOFT9 = Path(os.environ["SOFT9"])
 LIBRARY = SOFT9.parents[1] / "lib/libsoft9.so"
+D3D9_HEADER = (SOFT9.parents[1] / "staged/d3d9/d3d9.h").read_text()
+PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
 
 
 def output_of(*command):
@@ -25,10 +28,15 @@ def names_in(markdown, heading):
     return set(re.findall(r"`([A-Z]\w+)`", markdown.split(heading)[1].split("\n#")[0]))
 
 
+def anchors_of(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.M)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
 class Library(unittest.TestCase):
     def test_exports_are_direct3d_and_the_public_header(self):
         declared = set(re.findall(r"\b(soft9_\w+)\(", text_of("include/soft9/*.h")))
-        declared |= set(re.findall(r"WINAPI (\w+)\(", (SOFT9.parents[1] / "staged/d3d9/d3d9.h").read_text()))
+        declared |= set(re.findall(r"WINAPI (\w+)\(", D3D9_HEADER))
         self.assertEqual({line.split()[-1] for line in output_of("nm", "-D", "--defined-only", LIBRARY).splitlines()}, declared)
 
     def test_it_has_a_soname_and_needs_only_the_runtimes(self):
@@ -48,36 +56,12 @@ class Library(unittest.TestCase):
 
 
 class Docs(unittest.TestCase):
-    supported = text_of("docs/supported.md")
-
     def test_the_format_tables_are_what_the_library_answers(self):
-        self.assertIn(output_of(SOFT9, "caps", "--profile", "windows").split("\n\n", 1)[1], self.supported)
-
-    @staticmethod
-    def methods_called(receiver, refused):
-        """By statements of the tests that expect "unsupported", or else by those that expect no failure."""
-        code = re.sub(r"//.*", "", text_of("tests/*/*_test.cc") + text_of("tests/support/*.cc") + text_of("tests/support/*.h"))
-        return {method for statement in code.split(";")
-                if ('"unsupported"' in statement if refused else not re.search(r"EXPECT_(REFUSED|FAILS)|D3DERR_", statement))
-                for method in re.findall(receiver + r"->([A-Z]\w+)\(", statement)}
-
-    def test_each_device_method_is_listed_as_tests_find_it(self):
-        methods = set(re.findall(r"WINAPI\s+(\w+)\(", text_of("src/d3d9/device.h")))
-        working = names_in(self.supported, "## Device methods that work")
-        refused = names_in(self.supported, "## Device methods that are refused")
-        self.assertEqual(working, methods - refused)
-        self.assertEqual(working - self.methods_called(r"device\w*", refused=False), set())
-        self.assertEqual(refused - self.methods_called(r"device\w*", refused=True), set())
-
-    def test_the_methods_of_other_interfaces_are_called(self):
-        shells = "".join(path.read_text() for path in ROOT.glob("src/d3d9/*") if not path.name.startswith("device"))
-        methods = set(re.findall(r"WINAPI\s+(\w+)\([^;{]*\boverride\b", shells))
-        self.assertGreater(len(methods), 50)
-        self.assertEqual(methods - self.methods_called("", refused=False), {"RegisterSoftwareDevice"})
+        self.assertIn(output_of(SOFT9, "caps", "--profile", "windows").split("\n\n", 1)[1], text_of("docs/supported.md"))
 
     def test_every_reason_is_listed_and_tested(self):
-        reasons = set(re.findall(r'Reason k\w+\{\s*"([a-z-]+)"', text_of("src/runtime/reasons.h")))
-        self.assertEqual(set(re.findall(r"^\| `([a-z-]+)` \|", text_of("docs/refusals.md"), re.M)), reasons)
+        reasons = dict(re.findall(r'Reason k\w+\{\s*"([a-z-]+)",\s*"(.*?)"', text_of("src/runtime/reasons.h")))
+        self.assertEqual(dict(re.findall(r"^\| `([a-z-]+)` \| (.*?) \|", text_of("docs/refusals.md"), re.M)), reasons)
         tests = text_of("tests/*/*_test.cc")
         self.assertEqual({reason for reason in reasons if f'"{reason}"' not in tests}, set())
 
@@ -87,10 +71,83 @@ class Docs(unittest.TestCase):
         self.assertGreater(len(named), 20)
         self.assertLessEqual(named, tests)
 
+    def test_every_setting_is_listed(self):
+        variables = set(re.findall(r'"(SOFT9_\w+)"', text_of("src/runtime/settings.cc")))
+        self.assertEqual(set(re.findall(r"^\| `(SOFT9_\w+)` \|", text_of("docs/settings.md"), re.M)), variables)
+
     def test_links_lead_somewhere(self):
-        for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]:
-            for link in re.findall(r"\]\(([^)#:]+)[)#]", page.read_text()):
-                self.assertTrue((page.parent / link).exists(), f"{page}: {link}")
+        for page in PAGES:
+            for file, anchor in re.findall(r"\]\(([^)#:]*)(?:#([^)]+))?\)", page.read_text()):
+                target = page.parent / file if file else page
+                self.assertTrue(target.exists(), f"{page}: {file}")
+                if anchor:
+                    self.assertIn(anchor, anchors_of(target), page)
+
+    def test_the_maintainers_pages_name_real_files(self):
+        pages = text_of("CONTRIBUTING.md") + text_of("docs/architecture.md")
+        paths = re.findall(r"`([\w.]+/[\w/.*]*)`", pages)
+        self.assertGreater(len(paths), 20)
+        missing = {path for path in paths if not any(ROOT.glob(path)) and not any(ROOT.glob(f"src/{path}"))}
+        self.assertEqual({path for path in missing if not path.startswith("build/")}, set())
+
+
+class Methods(unittest.TestCase):
+    """Each method that <d3d9.h> declares is listed as the tests find it, by calls through its own interface."""
+
+    DEVICE = ("IDirect3DDevice9", "IDirect3DDevice9Ex")
+    # An interface's base, and its methods with the base's.
+    interfaces = {"IUnknown": (None, {"QueryInterface", "AddRef", "Release"})} | {
+        name: (base, set(re.findall(r"STDMETHOD_?\((?:[^,()]+,\s*)?(\w+)\)", body)))
+        for name, base, body in re.findall(r"DECLARE_INTERFACE_\((\w+),\s*(\w+)\)\s*\{(.*?)\};", D3D9_HEADER, re.S)}
+
+    def declaration_of(self, interface, method):
+        base = self.interfaces[interface][0]
+        if base and method in self.interfaces[base][1]:
+            return self.declaration_of(base, method)
+        return interface, method
+
+    def declared(self):
+        return {self.declaration_of(name, method) for name, (_, methods) in self.interfaces.items() for method in methods}
+
+    def interfaces_by_name(self, code):
+        """For each variable and function, the interfaces that it is declared to point to."""
+        for alias, interface in re.findall(r"using (\w+) = Com<(\w+)>", code):
+            code = re.sub(rf"\b{alias}\b", interface, code)
+        found = collections.defaultdict(set)
+        for interface, name in re.findall(rf"\b({'|'.join(self.interfaces)})[>*& ]+(\w+)", code):
+            found[name].add(interface)
+        return found
+
+    def called(self, counts):
+        """The declarations of the methods in those statements of the tests for which counts(statement) holds."""
+        headers = text_of("tests/*/*.h")
+        calls = set()
+        for path in [*ROOT.glob("tests/*/*_test.cc"), *ROOT.glob("tests/support/*.cc"), *ROOT.glob("tests/support/*.h")]:
+            code = re.sub(r"//.*", "", path.read_text())
+            interfaces = self.interfaces_by_name(headers + code)
+            for statement in filter(counts, code.split(";")):
+                calls.update(re.findall(r"_cast<(IDirect3D\w+)\*>\(.*?\)\s*->(\w+)\(", statement, re.S))
+                for receiver, method in re.findall(r"(\w+)(?:\([^()]*\))?->(\w+)\(", statement):
+                    calls.update((interface, method) for interface in interfaces[receiver])
+        return {self.declaration_of(interface, method) for interface, method in calls}
+
+    def working(self):
+        return self.called(lambda statement: not re.search(r"EXPECT_(REFUSED|FAILS)|D3DERR_", statement))
+
+    def of_the_device(self, declarations):
+        return {method for interface, method in declarations if interface in self.DEVICE}
+
+    def test_each_device_method_is_in_the_list_that_its_tests_earn(self):
+        supported = text_of("docs/supported.md")
+        working = names_in(supported, "## Device methods that work")
+        refused = names_in(supported, "## Device methods that are refused")
+        self.assertEqual(working, self.of_the_device(self.declared()) - refused)
+        self.assertEqual(working - self.of_the_device(self.working()), set())
+        self.assertEqual(refused - self.of_the_device(self.called(lambda statement: '"unsupported"' in statement)), set())
+
+    def test_the_methods_of_other_interfaces_are_called(self):
+        uncalled = {(interface, method) for interface, method in self.declared() - self.working() if interface not in self.DEVICE}
+        self.assertEqual(uncalled, {("IDirect3D9", "RegisterSoftwareDevice")})
 
 
 class Examples(unittest.TestCase):

@@ -5,6 +5,19 @@
 
 #include "model/model.h"
 
+namespace {
+
+constexpr DWORD kUsualFvf = D3DFVF_XYZRHW | D3DFVF_DIFFUSE | D3DFVF_TEX1;
+constexpr UINT kUsualStride = 28;
+constexpr D3DPRESENT_PARAMETERS kUsualParameters{.BackBufferWidth = 40,
+                                                 .BackBufferHeight = 30,
+                                                 .BackBufferFormat = D3DFMT_X8R8G8B8,
+                                                 .BackBufferCount = 1,
+                                                 .SwapEffect = D3DSWAPEFFECT_DISCARD,
+                                                 .Windowed = TRUE};
+
+}  // namespace
+
 ApiCalls::ApiCalls(bool extended, const char* profile, const char* threads) {
   soft9_set_setting("profile", profile);
   soft9_set_setting("threads", threads);
@@ -12,13 +25,13 @@ ApiCalls::ApiCalls(bool extended, const char* profile, const char* threads) {
   IDirect3D9Ex* direct3d_ex = nullptr;
   if (extended) Direct3DCreate9Ex(D3D_SDK_VERSION, &direct3d_ex);
   const Com<IDirect3D9> direct3d(extended ? direct3d_ex : Direct3DCreate9(D3D_SDK_VERSION));
-  D3DPRESENT_PARAMETERS p{
-      40,   30,   D3DFMT_X8R8G8B8, 1, D3DMULTISAMPLE_NONE, 0, D3DSWAPEFFECT_DISCARD, nullptr,
-      TRUE, TRUE, D3DFMT_D24S8};
+  D3DPRESENT_PARAMETERS p = kUsualParameters;
+  p.EnableAutoDepthStencil = TRUE;
+  p.AutoDepthStencilFormat = D3DFMT_D24S8;
   replace(device_, [&](auto out) {
     direct3d->CreateDevice(0, D3DDEVTYPE_HAL, nullptr, D3DCREATE_MIXED_VERTEXPROCESSING, &p, out);
   });
-  device_->SetFVF(D3DFVF_XYZRHW | D3DFVF_DIFFUSE | D3DFVF_TEX1);
+  device_->SetFVF(kUsualFvf);
 }
 
 uint8_t ApiCalls::byte() {
@@ -37,7 +50,8 @@ DWORD ApiCalls::word() {
 DWORD ApiCalls::small(DWORD limit) {
   constexpr DWORD kEdges[] = {0xFFFFFFFF, 0x80000000, 0x7FFFFFFF, 16385};
   const uint8_t value = byte();
-  return value >= 252 ? kEdges[value - 252] : value >= 248 ? word() : value % limit;
+  if (value >= 252) return kEdges[value - 252];
+  return value >= 248 ? word() : value % limit;
 }
 
 // Sizes that would be accepted stay small enough to be quick.
@@ -48,24 +62,26 @@ UINT ApiCalls::side() {
 
 float ApiCalls::number() {
   const uint8_t value = byte();
-  return value >= 240   ? std::bit_cast<float>(word())
-         : value >= 128 ? static_cast<float>(value - 150) / 32
-                        : static_cast<float>(value) / 2 - 8.5F;
+  if (value >= 240) return std::bit_cast<float>(word());
+  if (value >= 128) return static_cast<float>(value - 150) / 32;  // about a colour or a coordinate
+  return static_cast<float>(value) / 2 - 8.5F;                    // about a pixel's place
 }
 
 D3DFORMAT ApiCalls::format() {
   const auto colours = model::colour_formats();
   const uint8_t value = byte();
   if (value < 64) return D3DFMT_A8R8G8B8;
-  return static_cast<D3DFORMAT>(value < 200   ? colours[value % colours.size()].id
-                                : value < 240 ? 70 + value % 16
-                                              : small(130));
+  if (value < 200) return static_cast<D3DFORMAT>(colours[value % colours.size()].id);
+  if (value < 240) return static_cast<D3DFORMAT>(D3DFMT_D16_LOCKABLE + value % 16);  // mostly depth formats
+  return choice<D3DFORMAT>(130);
 }
 
 const RECT* ApiCalls::rect() {
   if (byte() < 128) return nullptr;
   const auto edge = [&](DWORD limit) { return static_cast<LONG>(small(limit)); };
-  return &(rects_[next_rect_++ % rects_.size()] = {edge(9), edge(9), edge(40), edge(40)});
+  RECT& kept = rects_[next_rect_++ % rects_.size()];
+  kept = {edge(9), edge(9), edge(40), edge(40)};
+  return &kept;
 }
 
 void ApiCalls::create() {
@@ -74,8 +90,16 @@ void ApiCalls::create() {
   const D3DFORMAT f = format();
   const D3DPOOL pool = byte() < 128 ? D3DPOOL_DEFAULT : choice<D3DPOOL>(4);
   const auto samples = byte() < 160 ? D3DMULTISAMPLE_NONE : choice<D3DMULTISAMPLE_TYPE>(9);
-  constexpr DWORD kUsages[] = {0, 0, 1, 2, 0x200, 0x400, 0x401, 0x608};
-  const DWORD usage = kUsages[byte() % 8];
+  constexpr DWORD kBufferUsages = D3DUSAGE_DYNAMIC | D3DUSAGE_WRITEONLY;
+  constexpr DWORD kUsages[] = {0,
+                               0,
+                               D3DUSAGE_RENDERTARGET,
+                               D3DUSAGE_DEPTHSTENCIL,
+                               D3DUSAGE_DYNAMIC,
+                               D3DUSAGE_AUTOGENMIPMAP,
+                               D3DUSAGE_AUTOGENMIPMAP | D3DUSAGE_RENDERTARGET,
+                               D3DUSAGE_AUTOGENMIPMAP | kBufferUsages};
+  const DWORD usage = kUsages[byte() % std::size(kUsages)];
   const BOOL option = byte() % 2;
   Com<IDirect3DSurface9>& slot = any(surfaces_);
   switch (byte() % 11) {
@@ -106,7 +130,7 @@ void ApiCalls::create() {
     }
     case 6:
       return replace(vertices_, [&](auto out) {
-        d.CreateVertexBuffer(width % 300 * 4, usage & 0x208, 0, pool, out, nullptr);
+        d.CreateVertexBuffer(width % 300 * 4, usage & kBufferUsages, 0, pool, out, nullptr);
       });
     case 7:
       return replace(indices_, [&](auto out) {
@@ -122,9 +146,8 @@ void ApiCalls::create() {
     }
     case 9: return replace(any(queries_), [&](auto out) { d.CreateQuery(choice<D3DQUERYTYPE>(14), out); });
     default:
-      return replace(block_, [&](auto out) {
-        option ? d.CreateStateBlock(choice<D3DSTATEBLOCKTYPE>(4), out) : d.EndStateBlock(out);
-      });
+      if (!option) return replace(block_, [&](auto out) { d.EndStateBlock(out); });
+      return replace(block_, [&](auto out) { d.CreateStateBlock(choice<D3DSTATEBLOCKTYPE>(4), out); });
   }
 }
 
@@ -206,8 +229,9 @@ void ApiCalls::draw() {
   const std::array<WORD, 6> order{0, 1, 2, 2, 1, byte()};
   const auto fill = [&](auto& buffer, auto desc, const auto& with) {
     void* data = nullptr;
-    if (buffer && SUCCEEDED(buffer->GetDesc(&desc)) && SUCCEEDED(buffer->Lock(0, 0, &data, 0)))
-      std::memcpy(data, &with, std::min<size_t>(desc.Size, sizeof with));
+    if (!buffer || FAILED(buffer->GetDesc(&desc)) || FAILED(buffer->Lock(0, 0, &data, 0))) return;
+    std::memcpy(data, &with, std::min<size_t>(desc.Size, sizeof with));
+    buffer->Unlock();
   };
   fill(vertices_, D3DVERTEXBUFFER_DESC{}, floats);
   fill(indices_, D3DINDEXBUFFER_DESC{}, order);
@@ -217,35 +241,37 @@ void ApiCalls::draw() {
       device_->DrawIndexedPrimitive(type, static_cast<INT>(small(4)), small(4), small(9), small(4), small(4));
       return;
     case 2:
-      device_->DrawIndexedPrimitiveUP(type, 0, 6, count, order.data(), D3DFMT_INDEX16, floats.data(), 28);
+      device_->DrawIndexedPrimitiveUP(type, 0, 6, count, order.data(), D3DFMT_INDEX16, floats.data(),
+                                      kUsualStride);
       return;
-    default: device_->DrawPrimitiveUP(type, count, floats.data(), 28);
+    default: device_->DrawPrimitiveUP(type, count, floats.data(), kUsualStride);
   }
 }
 
 void ApiCalls::control_device() {
   IDirect3DDevice9& d = *device_;
-  D3DPRESENT_PARAMETERS p{side(),
-                          side(),
-                          format(),
-                          small(3),
-                          byte() < 200 ? D3DMULTISAMPLE_NONE : choice<D3DMULTISAMPLE_TYPE>(9),
-                          0,
-                          choice<D3DSWAPEFFECT>(6),
-                          nullptr,
-                          byte() < 250,
-                          byte() % 2,
-                          D3DFMT_D24S8,
-                          small(4),
-                          0,
-                          D3DPRESENT_INTERVAL_IMMEDIATE};
+  D3DPRESENT_PARAMETERS p{
+      .BackBufferWidth = side(),
+      .BackBufferHeight = side(),
+      .BackBufferFormat = format(),
+      .BackBufferCount = small(3),
+      .MultiSampleType = byte() < 200 ? D3DMULTISAMPLE_NONE : choice<D3DMULTISAMPLE_TYPE>(9),
+      .SwapEffect = choice<D3DSWAPEFFECT>(6),
+      .Windowed = byte() < 250,
+      .EnableAutoDepthStencil = byte() % 2,
+      .AutoDepthStencilFormat = D3DFMT_D24S8,
+      .Flags = small(4),
+      .PresentationInterval = D3DPRESENT_INTERVAL_IMMEDIATE};
   switch (byte() % 14) {
     case 0:  // as a well-behaved program recovers
       surfaces_ = {};
       textures_ = {};
-      vertices_ = nullptr, indices_ = nullptr, block_ = nullptr, chain_ = nullptr;
+      vertices_.reset();
+      indices_.reset();
+      block_.reset();
+      chain_.reset();
       soft9_restore_device(&d);
-      p = {40, 30, D3DFMT_X8R8G8B8, 1, D3DMULTISAMPLE_NONE, 0, D3DSWAPEFFECT_DISCARD, nullptr, TRUE};
+      p = kUsualParameters;
       [[fallthrough]];
     case 1: d.Reset(&p); return;
     case 2: return replace(chain_, [&](auto out) { d.CreateAdditionalSwapChain(&p, out); });
@@ -258,7 +284,12 @@ void ApiCalls::control_device() {
       if (byte() < 32) d.BeginStateBlock();
       return;
     case 7:
-      if (block_) byte() % 2 ? block_->Apply() : block_->Capture();
+      if (!block_) return;
+      if (byte() % 2) {
+        block_->Apply();
+      } else {
+        block_->Capture();
+      }
       return;
     case 8: soft9_hold_queue(&d, byte() % 2); return;
     case 9:
@@ -287,7 +318,7 @@ void ApiCalls::touch_volume() {
 void ApiCalls::set_lighting() {
   const auto colour = [&] { return D3DCOLORVALUE{number(), number(), number(), number()}; };
   const auto vector = [&] { return D3DVECTOR{number(), number(), number()}; };
-  const DWORD index = byte() % 10 * 0x1C71C71CU;
+  const DWORD index = byte() % 10 * (UINT32_MAX / 9);
   switch (byte() % 5) {
     case 0: {
       const D3DLIGHT9 light{choice<D3DLIGHTTYPE>(5),
@@ -392,7 +423,7 @@ void ApiCalls::use_query() {
 }
 
 void ApiCalls::process_vertices() {
-  const DWORD fvf = byte() < 64 ? word() : D3DFVF_XYZRHW | D3DFVF_DIFFUSE | D3DFVF_TEX1;
+  const DWORD fvf = byte() < 64 ? word() : kUsualFvf;
   Com<IDirect3DVertexBuffer9> output;
   replace(output,
           [&](auto out) { device_->CreateVertexBuffer(256, 0, fvf, D3DPOOL_SYSTEMMEM, out, nullptr); });

@@ -2,7 +2,10 @@
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   if (size == 0) return 0;
-  const char* const profiles[] = {"windows", "windows", "dx9.0", "dx8"};
-  ApiCalls(data[0] & 1, profiles[data[0] >> 1 & 3], data[0] & 8 ? "2" : "1").run({data + 1, size - 1});
+  // The first byte chooses the device.
+  constexpr const char* kProfiles[] = {"windows", "wine", "documented", "dx9.0", "dx8"};
+  const bool extended = data[0] % 2;
+  const char* const threads = data[0] / 2 % 2 ? "2" : "1";
+  ApiCalls(extended, kProfiles[data[0] / 4 % std::size(kProfiles)], threads).run({data + 1, size - 1});
   return 0;
 }

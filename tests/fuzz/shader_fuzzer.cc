@@ -101,9 +101,9 @@ void mutate(Tokens& tokens, std::mt19937& random) {
 }
 
 // One device for all inputs, with a texture of each kind and constants that are not all tame.
-class Stage {
+class Harness {
  public:
-  Stage() {
+  Harness() {
     soft9_set_setting("threads", "1");
     D3DPRESENT_PARAMETERS parameters = {.BackBufferWidth = 4,
                                         .BackBufferHeight = 3,
@@ -248,11 +248,11 @@ extern "C" size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size, size_t max
 }
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
-  static Stage& stage = *new Stage;  // never destroyed, so that what it holds is no leak
+  static Harness& harness = *new Harness;  // never destroyed, so that what it holds is no leak
   const Tokens tokens = tokens_of(data, size);
   if (tokens.empty()) return 0;
   const auto pixel_code =
       std::find_if(tokens.begin() + 1, tokens.end(), [](DWORD t) { return t >> 16 == 0xFFFF; });
-  stage.run(tokens[0], {tokens.begin() + 1, pixel_code}, {pixel_code, tokens.end()});
+  harness.run(tokens[0], {tokens.begin() + 1, pixel_code}, {pixel_code, tokens.end()});
   return 0;
 }

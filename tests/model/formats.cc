@@ -19,14 +19,23 @@ uint64_t bits_at(const uint8_t* bytes, int shift, int count) {
   return value >> shift % 8 & ((uint64_t{1} << count) - 1);
 }
 
+// Of a block of DXT4 or DXT5.
+int interpolated_alpha(const uint8_t* block, int texel) {
+  const int a = block[0], b = block[1], index = static_cast<int>(bits_at(block + 2, 3 * texel, 3));
+  if (index < 2) return block[index];
+  if (a > b) return ((8 - index) * a + (index - 1) * b + 3) / 7;
+  if (index < 6) return ((6 - index) * a + (index - 1) * b + 2) / 5;
+  return index == 6 ? 0 : 255;
+}
+
 Rgba dxt_texel(const Picture& picture, int x, int y) {
-  const int kind = picture.format->name[3] - '0';
+  const int number = picture.format->name[3] - '0';
   const uint8_t* const block =
-      picture.data + y / 4 * picture.pitch + static_cast<size_t>(x / 4) * (kind == 1 ? 8 : 16);
-  const uint8_t* const colours = kind == 1 ? block : block + 8;
+      picture.data + y / 4 * picture.pitch + static_cast<size_t>(x / 4) * (number == 1 ? 8 : 16);
+  const uint8_t* const colours = number == 1 ? block : block + 8;
   const int texel = y % 4 * 4 + x % 4;
   const auto index = static_cast<size_t>(bits_at(colours + 4, 2 * texel, 2));
-  const bool four_colours = kind != 1 || bits_at(colours, 0, 16) > bits_at(colours, 16, 16);
+  const bool four_colours = number != 1 || bits_at(colours, 0, 16) > bits_at(colours, 16, 16);
 
   Rgba result{0, 0, 0, four_colours || index != 3 ? 255.0 : 0.0};
   for (int c = 0; c < 3; ++c) {
@@ -40,15 +49,16 @@ Rgba dxt_texel(const Picture& picture, int x, int y) {
                                       four_colours ? (a + 2 * b + 1) / 3 : 0};
     result[c] = static_cast<double>(palette[index]);
   }
-  if (kind == 2 || kind == 3) result[3] = 17.0 * static_cast<double>(bits_at(block, 4 * texel, 4));
-  if (kind >= 4) {
-    const int a = block[0], b = block[1], k = static_cast<int>(bits_at(block + 2, 3 * texel, 3));
-    const int between = a > b   ? ((8 - k) * a + (k - 1) * b + 3) / 7
-                        : k < 6 ? ((6 - k) * a + (k - 1) * b + 2) / 5
-                                : (k - 6) * 255;
-    result[3] = k == 0 ? a : k == 1 ? b : between;
-  }
+  if (number == 2 || number == 3) result[3] = 17.0 * static_cast<double>(bits_at(block, 4 * texel, 4));
+  if (number >= 4) result[3] = interpolated_alpha(block, texel);
   return result;
+}
+
+// Two half floats from 1/8 to 2, of which one in eight is negative.
+uint32_t tame_halves(uint32_t noise) {
+  const uint32_t magnitudes = (noise & 0x0FFF0FFF) | 0x30003000;
+  const uint32_t signs = noise & noise << 1 & noise << 2 & 0x80008000;
+  return magnitudes | signs;
 }
 
 }  // namespace
@@ -107,6 +117,12 @@ const Spec& spec(const std::string& name) {
   throw std::invalid_argument(name);
 }
 
+const Spec* find_spec(uint32_t id) {
+  for (const Spec& format : colour_formats())
+    if (format.id == id) return &format;
+  return nullptr;
+}
+
 size_t Spec::row_bytes(int width) const {
   if (kind == Kind::Dxt) return static_cast<size_t>((width + 3) / 4) * 2 * bits;
   return static_cast<size_t>(kind == Kind::Yuv && bits != 32 ? width + width % 2 : width) * bits / 8;
@@ -162,8 +178,7 @@ void Picture::randomise(std::mt19937& random) const {
     // Mostly inside 0..1, and sometimes negative or above it.
     if (format->kind == Kind::Float)
       word = std::bit_cast<uint32_t>(static_cast<float>(word >> 8) * 0x1.4p-24F - 0.125F);
-    if (format->kind == Kind::Half)
-      word = (word & 0x0FFF0FFF) | 0x30003000 | (word & word << 1 & word << 2 & 0x80008000);
+    if (format->kind == Kind::Half) word = tame_halves(word);
     std::memcpy(data + at, &word, std::min<size_t>(4, bytes - at));
   }
 }

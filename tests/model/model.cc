@@ -56,7 +56,7 @@ class YuvReader {
     if (name_ == "YUY2") return {sample(packed, 4 * x + 1), sample(packed, 4 * x + 3)};
     if (name_ == "UYVY") return {sample(packed, 4 * x), sample(packed, 4 * x + 2)};
     const uint8_t* const planes = p_.data + p_.pitch * p_.height;
-    if (name_[0] == 'N' || name_[0] == 'P')
+    if (name_ == "NV12" || name_ == "P010" || name_ == "P016")
       return {sample(planes + y * p_.pitch, 2 * x), sample(planes + y * p_.pitch, 2 * x + 1)};
     const double first = sample(planes + y * (p_.pitch / 2), x);
     const double second = sample(planes + (chroma_rows() + y) * (p_.pitch / 2), x);
@@ -98,13 +98,16 @@ Expected expected(const Blit& b, int i, int j) {
     return bilinear(x, y, b.from, [&](int px, int py) { return b.src.colour(px, py); });
 
   const YuvReader reader(b.src);
-  const int across = b.src.format->name == "AYUV" ? 1 : 2;
-  const int down = b.src.format->is_420() ? 2 : 1;
+  // Of one chroma sample, in luma samples.
+  const int chroma_width = b.src.format->name == "AYUV" ? 1 : 2;
+  const int chroma_height = b.src.format->is_420() ? 2 : 1;
   const int last_row = reader.chroma_rows() - 1;
-  const Box covering{b.from.left / across, std::min(b.from.top / down, last_row),
-                     (b.from.right - 1) / across + 1, std::min((b.from.bottom - 1) / down, last_row) + 1};
-  const double chroma_x = filters(b) ? x / across : std::floor(x / across);
-  const double chroma_y = filters(b) ? (y - 0.5 * (down - 1)) / down : std::floor(y / down);
+  const Box covering{b.from.left / chroma_width, std::min(b.from.top / chroma_height, last_row),
+                     (b.from.right - 1) / chroma_width + 1,
+                     std::min((b.from.bottom - 1) / chroma_height, last_row) + 1};
+  const double chroma_x = filters(b) ? x / chroma_width : std::floor(x / chroma_width);
+  const double chroma_y =
+      filters(b) ? (y - 0.5 * (chroma_height - 1)) / chroma_height : std::floor(y / chroma_height);
   const Rgba luma = bilinear(x, y, b.from, [&](int px, int py) { return reader.luma(px, py); }).colour;
   const Rgba chroma =
       bilinear(chroma_x, chroma_y, covering, [&](int px, int py) { return reader.chroma(px, py); }).colour;

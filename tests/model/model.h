@@ -30,12 +30,13 @@ struct Spec {
     return kind == Kind::Yuv && bits != 32 && name != "YUY2" && name != "UYVY";
   }
   [[nodiscard]] size_t row_bytes(int width) const;
-  [[nodiscard]] size_t total_bytes(size_t pitch,
-                                   int height) const;  // up to the last byte that holds a sample
+  // Up to the last byte that holds a sample.
+  [[nodiscard]] size_t total_bytes(size_t pitch, int height) const;
 };
 
 std::span<const Spec> colour_formats();
 const Spec& spec(const std::string& name);
+const Spec* find_spec(uint32_t id);  // null for a format that is not modelled
 
 using Rgba = std::array<double, 4>;
 

@@ -40,7 +40,7 @@ void random_light(Scene& s, DWORD index, float brightness) {
   l.Theta = s.between(0.1F, 0.9F);
   l.Phi = l.Theta + s.between(0.2F, 1.5F);
   if (!s.keep()) return;
-  s.note("light " + hex_of(index) + " = type " + hex_of(l.Type) + ", " + fields_of(l, 1));
+  s.note("light " + number_text(index) + " = type " + number_text(l.Type) + ", " + fields_of(l, 1));
   Scene::require(s.device->SetLight(index, &l));
   Scene::require(s.device->LightEnable(index, TRUE));
 }
@@ -81,7 +81,8 @@ void random_vertex_blending(Scene& s, Layout& layout) {
   const int weights = s.from_to(indexed ? 0 : 1, 3);
   s.set(NAMED(D3DRS_VERTEXBLEND), weights ? weights : D3DVBF_0WEIGHTS);
   s.set(NAMED(D3DRS_INDEXEDVERTEXBLENDENABLE), indexed);
-  for (DWORD i = 1; i <= (indexed ? 8U : 3U); ++i) s.set_transform(256 + i, nearly_identity(s, 0.15F, true));
+  for (DWORD i = 1; i <= (indexed ? 8U : 3U); ++i)
+    s.set_transform(D3DTS_WORLDMATRIX(i), nearly_identity(s, 0.15F, Transform::Affine));
   const auto type = static_cast<D3DDECLTYPE>(D3DDECLTYPE_FLOAT1 + std::max(weights - 1, 0));
   if (weights) layout.push_back(uniform_attribute(s, {D3DDECLUSAGE_BLENDWEIGHT}, type, 0, 0.45F));
   if (indexed) layout.push_back(uniform_attribute(s, {D3DDECLUSAGE_BLENDINDICES}, D3DDECLTYPE_UBYTE4, 0, 8));
@@ -107,7 +108,7 @@ void random_stage_texture(Scene& s, DWORD stage, bool is_bump, bool is_pretransf
   const int count = s.from_to(D3DTTFF_DISABLE, D3DTTFF_COUNT4);
   const bool divides = type != D3DRTYPE_CUBETEXTURE && count > D3DTTFF_COUNT2 && s.chance(50);
   s.set_stage(stage, NAMED(D3DTSS_TEXTURETRANSFORMFLAGS), count | (divides ? D3DTTFF_PROJECTED : 0));
-  s.set_transform(D3DTS_TEXTURE0 + stage, nearly_identity(s, 0.3F, false));
+  s.set_transform(D3DTS_TEXTURE0 + stage, nearly_identity(s, 0.3F, Transform::Projective));
 }
 
 DWORD random_argument(Scene& s, DWORD usual) {
@@ -175,7 +176,7 @@ void draw_fixed(Scene& s, const Recipe& recipe) {
   random_targets(s, merges);
   if (s.chance(30)) random_viewport(s, !is_pretransformed);
   const Camera camera = random_camera(s);
-  s.set_transform(256, camera.world);
+  s.set_transform(D3DTS_WORLD, camera.world);
   s.set_transform(D3DTS_VIEW, camera.view);
   s.set_transform(D3DTS_PROJECTION, camera.projection);
 

@@ -25,7 +25,8 @@ struct Camera {
   D3DMATRIX world, view, projection;
 };
 D3DMATRIX product(const D3DMATRIX& a, const D3DMATRIX& b);
-D3DMATRIX nearly_identity(Scene& s, float spread, bool is_affine);
+enum class Transform { Affine, Projective };
+D3DMATRIX nearly_identity(Scene& s, float spread, Transform kind);
 Camera random_camera(Scene& s);
 void random_viewport(Scene& s, bool with_depth_range);
 void random_clip_planes(Scene& s);

@@ -90,7 +90,7 @@ Mesh make_mesh(D3DPRIMITIVETYPE type, const Layout& layout, const std::vector<Fl
   mesh.stride = mesh.vertices.size() / places.size();
   mesh.text += "\n  usage.index:type";
   for (const D3DVERTEXELEMENT9& e : mesh.elements)
-    mesh.text += " " + hex_of(e.Usage) + "." + hex_of(e.UsageIndex) + ":" + hex_of(e.Type);
+    mesh.text += " " + number_text(e.Usage) + "." + number_text(e.UsageIndex) + ":" + number_text(e.Type);
   return mesh;
 }
 

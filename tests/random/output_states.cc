@@ -31,7 +31,7 @@ void random_fog(Scene& s) {
   s.set(NAMED(D3DRS_FOGENABLE), TRUE);
   s.set(NAMED(D3DRS_FOGCOLOR), s.bits());
   s.set(NAMED(D3DRS_FOGVERTEXMODE), s.from_to(D3DFOG_NONE, D3DFOG_LINEAR));
-  s.set(NAMED(D3DRS_FOGTABLEMODE), s.chance(50) ? 0 : s.from_to(D3DFOG_EXP, D3DFOG_LINEAR));
+  s.set(NAMED(D3DRS_FOGTABLEMODE), s.chance(50) ? int{D3DFOG_NONE} : s.from_to(D3DFOG_EXP, D3DFOG_LINEAR));
   s.set(NAMED(D3DRS_RANGEFOGENABLE), s.chance(40));
   const float start = s.between(-0.5F, 2.5F), span = s.between(1, 4) * (s.chance(15) ? -1.0F : 1.0F);
   s.set_float(NAMED(D3DRS_FOGSTART), start);
@@ -69,7 +69,9 @@ void random_depth_and_stencil(Scene& s) {
 }
 
 void random_blending(Scene& s) {
-  const auto operation = [&] { return s.chance(50) ? 1 : s.from_to(D3DBLENDOP_ADD, D3DBLENDOP_MAX); };
+  const auto operation = [&] {
+    return s.chance(50) ? int{D3DBLENDOP_ADD} : s.from_to(D3DBLENDOP_ADD, D3DBLENDOP_MAX);
+  };
   s.set(NAMED(D3DRS_ALPHABLENDENABLE), s.chance(85));
   if (s.chance(30)) {
     s.set(NAMED(D3DRS_SRCBLEND), s.pick({D3DBLEND_SRCALPHA, D3DBLEND_SRCALPHA, D3DBLEND_ONE}));

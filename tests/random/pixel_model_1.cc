@@ -5,9 +5,10 @@ namespace {
 
 using Names = std::vector<std::string>;
 
-class OldWriter {
+class Model1Writer {
  public:
-  OldWriter(Scene& scene, int version) : s(scene), program(scene, true, version), version_(version) {
+  Model1Writer(Scene& scene, int version)
+      : s(scene), program(scene, ShaderKind::Pixel, version), version_(version) {
     for (int i = 0; i < 8; ++i)
       if (s.chance(20)) program.step("def", {numbered("c", i), text_of(s.floats(-1.2F, 1.2F))});
   }
@@ -80,7 +81,7 @@ void maybe_project(Scene& s, int stage) {
 }
 
 // Writes one of the sequences that go on from t`from`, and gives the last register that it used.
-int dependent_read(OldWriter& w, int version, int from) {
+int dependent_read(Model1Writer& w, int version, int from) {
   Scene& s = w.s;
   const std::string source = numbered("t", from), expanded = source + (s.chance(60) ? "_bx2" : "");
   Names operations{"texreg2ar", "texreg2gb", "texbem", "texbeml"};
@@ -114,7 +115,7 @@ int dependent_read(OldWriter& w, int version, int from) {
 
 void bind_ps_1_1_to_1_3(Scene& s) {
   const int version = s.from_to(0x101, 0x103);
-  OldWriter w(s, version);
+  Model1Writer w(s, version);
   for (int i = 0; i < 4; ++i) {
     const std::string name = numbered("t", i);
     if (i < 3 && s.chance(35)) {
@@ -142,7 +143,7 @@ void bind_ps_1_1_to_1_3(Scene& s) {
 }
 
 void bind_ps_1_4(Scene& s) {
-  OldWriter w(s, 0x104);
+  Model1Writer w(s, 0x104);
   ProgramWriter& program = w.program;
   const bool has_phases = s.chance(60);
   const Names temporaries{"r0", "r1", "r2"};

@@ -7,16 +7,15 @@ namespace {
 // Registers beyond the random ones.
 constexpr const char* kScratch = "r5";
 constexpr const char* kMoreScratch = "r6";
-constexpr const char* kHalves = "c24";  // 0.5, 0.25, 3, 0.125
 constexpr int kLoops = 4, kBooleans = 4;
 
 }  // namespace
 
 std::string numbered(const char* prefix, int number) { return prefix + std::to_string(number); }
 
-ProgramWriter::ProgramWriter(Scene& scene, bool is_pixel_shader, int version)
-    : s_(scene), is_pixel_shader_(is_pixel_shader), version_(version) {
-  line(numbered(is_pixel_shader ? "ps_" : "vs_", version >> 8) +
+ProgramWriter::ProgramWriter(Scene& scene, ShaderKind kind, int version)
+    : s_(scene), is_pixel_shader_(kind == ShaderKind::Pixel), version_(version) {
+  line(numbered(is_pixel_shader_ ? "ps_" : "vs_", version >> 8) +
        (version == 0x201 ? "_x" : numbered("_", version & 15)));
 }
 
@@ -70,7 +69,7 @@ void ProgramWriter::bind() {
 bool ProgramWriter::has_static_flow() const { return version_ >= (is_pixel_shader_ ? 0x201 : 0x200); }
 
 void ProgramWriter::define_constants() {
-  line("def", {kHalves, "0.5, 0.25, 3, 0.125"});
+  line("def c24, 0.5, 0.25, 3, 0.125");
   if (version_ >> 8 == 2) {
     line("def c25, -1.5500992e-06, -2.1701389e-05, 0.0026041667, 0.00026041668");  // what sincos needs
     line("def c26, -0.020833334, -0.125, 1, 0.5");

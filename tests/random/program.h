@@ -3,10 +3,12 @@
 
 #include "random/generators.h"
 
+enum class ShaderKind { Vertex, Pixel };
+
 class ProgramWriter {
  public:
   // `version` is 0x104 for 1_4, and 0x201 for 2_x.
-  ProgramWriter(Scene& scene, bool is_pixel_shader, int version);
+  ProgramWriter(Scene& scene, ShaderKind kind, int version);
 
   // A line that the program cannot do without, and one that is a step of the scene.
   void line(const std::string& operation, std::initializer_list<std::string> operands = {});
@@ -32,7 +34,7 @@ class ProgramWriter {
   bool may_kill = false;
 
   static constexpr int kTemporaries = 5;
-  // c0 to c3 are left for a matrix. The last ones are defined by the shader.
+  // c0 to c3 are left for a matrix, and those from kConstants on are defined by the shader.
   static constexpr int kFirstConstant = 4, kConstants = 24;
 
  private:

@@ -7,9 +7,9 @@
 namespace {
 
 // Runs a script, and then whatever judges its picture. A refused call is a fault too.
-Outcome play(IDirect3DDevice9* device, Script script, const Case& which, bool is_modelled,
+Outcome play(IDirect3DDevice9* device, Script script, const Case& which, Drawn drawn,
              const std::function<std::string(Scene&)>& judge) {
-  Scene scene(device, which, is_modelled);
+  Scene scene(device, which, drawn);
   std::string fault;
   bool threw = false;
   try {
@@ -26,18 +26,18 @@ Outcome play(IDirect3DDevice9* device, Script script, const Case& which, bool is
 Outcome agree(IDirect3DDevice9* first, IDirect3DDevice9* second, Script script, const Case& which,
               int tolerance) {
   std::vector<uint8_t> wanted;
-  Outcome outcome = play(first, script, which, false, [&](Scene& scene) {
+  Outcome outcome = play(first, script, which, Drawn::ByDevice, [&](Scene& scene) {
     wanted = scene.target_bytes();
     return "";
   });
   if (!outcome.fault.empty()) return outcome;
-  return play(second, script, which, false, [&](Scene& scene) -> std::string {
+  return play(second, script, which, Drawn::ByDevice, [&](Scene& scene) -> std::string {
     const std::vector<uint8_t> got = scene.target_bytes();
     if (got == wanted) return "";
     for (size_t i = 0; i < got.size(); ++i) {
       if (std::abs(got[i] - wanted.at(i)) <= tolerance) continue;
-      return "byte " + std::to_string(i) + " is " + hex_of(wanted[i]) + " on " +
-             soft9_instruction_set(first) + ", then " + hex_of(got[i]) + " on " +
+      return "byte " + std::to_string(i) + " is " + number_text(wanted[i]) + " on " +
+             soft9_instruction_set(first) + ", then " + number_text(got[i]) + " on " +
              soft9_instruction_set(second);
     }
     return "";
@@ -85,7 +85,8 @@ class RandomScenes : public RandomMachines, public testing::WithParamInterface<F
 TEST_P(RandomScenes, AreWithinTwoOfTheRendererAndUnbiased) {
   renderer::Tally tally;
   const bool passed = holds_for_seeds(GetParam().seeds, [&](const Case& which) {
-    return play(device, GetParam().script, which, true, [&](Scene& scene) { return scene.judge(tally); });
+    return play(device, GetParam().script, which, Drawn::ByRendererToo,
+                [&](Scene& scene) { return scene.judge(tally); });
   });
   const double decided = tally.decided / tally.drawn, drawn = tally.drawn / tally.pixels;
   RecordProperty("drawn", std::to_string(drawn));
@@ -109,8 +110,6 @@ INSTANTIATE_TEST_SUITE_P(, RandomScenes, testing::ValuesIn(kFamilies), testing::
 
 class RandomQuads : public Api {
  protected:
-  ~RandomQuads() override { soft9_set_setting("routes", nullptr); }
-
   Com<IDirect3DDevice9> with_routes(const char* routes) {
     EXPECT_OK(soft9_set_setting("routes", routes));
     open();
@@ -122,9 +121,12 @@ class RandomQuads : public Api {
     const std::string path = testing::TempDir() + "soft9-routes-" + std::to_string(std::random_device()());
     soft9_set_setting("log_file", path.c_str());
     soft9_set_setting("log", "calls");
+    const auto finish = [](Scene& scene) {
+      scene.target_bytes();
+      return "";
+    };
     for (uint32_t seed = 1; seed <= seeds; ++seed)
-      play(on, draw_upright_quads, {seed}, false,
-           [](Scene& scene) { return std::to_string(scene.target_bytes().size()); });
+      EXPECT_EQ(play(on, draw_upright_quads, {seed}, Drawn::ByDevice, finish).fault, "");
     soft9_set_setting("log", nullptr);
     soft9_set_setting("log_file", nullptr);
     std::string log;

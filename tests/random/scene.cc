@@ -11,14 +11,15 @@ std::string text_of(std::span<const float> values) {
   return text.str();
 }
 
-std::string hex_of(DWORD value) {
+std::string number_text(DWORD value) {
   std::ostringstream text;
-  text << (value < 256 ? "" : "0x") << (value < 256 ? std::dec : std::hex) << value;
+  if (value >= 256) text << "0x" << std::hex;
+  text << value;
   return text.str();
 }
 
-Scene::Scene(IDirect3DDevice9* on, const Case& which, bool is_modelled)
-    : device(on), case_(which), is_modelled_(is_modelled), random_(which.seed) {
+Scene::Scene(IDirect3DDevice9* on, const Case& which, Drawn drawn)
+    : device(on), case_(which), drawn_(drawn), random_(which.seed) {
   require(device->CreateStateBlock(D3DSBT_ALL, defaults_.out()));
   require(device->BeginScene());
 }
@@ -40,7 +41,7 @@ void Scene::require(HRESULT result) {
 
 void Scene::set(Named<D3DRENDERSTATETYPE> state, DWORD value) {
   if (!keep()) return;
-  note(state.name + (" = " + hex_of(value)));
+  note(state.name + (" = " + number_text(value)));
   require(device->SetRenderState(state.value, value));
 }
 
@@ -52,7 +53,7 @@ void Scene::set_float(Named<D3DRENDERSTATETYPE> state, float value) {
 
 void Scene::set_stage(DWORD stage, Named<D3DTEXTURESTAGESTATETYPE> state, DWORD value) {
   if (!keep()) return;
-  note("stage " + std::to_string(stage) + " " + state.name + " = " + hex_of(value));
+  note("stage " + std::to_string(stage) + " " + state.name + " = " + number_text(value));
   require(device->SetTextureStageState(stage, state.value, value));
 }
 
@@ -64,7 +65,7 @@ void Scene::set_stage_float(DWORD stage, Named<D3DTEXTURESTAGESTATETYPE> state, 
 
 void Scene::set_sampler(DWORD sampler, Named<D3DSAMPLERSTATETYPE> state, DWORD value) {
   if (!keep()) return;
-  note("sampler " + std::to_string(sampler) + " " + state.name + " = " + hex_of(value));
+  note("sampler " + std::to_string(sampler) + " " + state.name + " = " + number_text(value));
   require(device->SetSamplerState(sampler, state.value, value));
 }
 
@@ -91,8 +92,7 @@ void Scene::draw(const Mesh& mesh) {
     indices.resize(vertices);
     std::iota(indices.begin(), indices.end(), 0);
   }
-  auto count = static_cast<UINT>(indices.size());
-  if (mesh.type != D3DPT_POINTLIST) count = mesh.type == D3DPT_TRIANGLELIST ? count / 3 : count - 2;
+  const UINT count = primitives_of(mesh.type, indices.size());
   note("draw " + std::to_string(count) + " of type " + std::to_string(mesh.type) + mesh.text);
 
   if (renderer_) renderer_->draw({mesh.type, mesh.vertices, mesh.stride, indices});
@@ -103,9 +103,8 @@ void Scene::draw(const Mesh& mesh) {
 }
 
 void Scene::bind_targets(D3DFORMAT format, int count, D3DFORMAT depth_format) {
-  note(std::to_string(count) + " " + renderer::find_format(format)->name + " target of " +
-       std::to_string(width) + "x" + std::to_string(height) + ", depth format " +
-       std::to_string(depth_format));
+  note(std::to_string(count) + " " + model::find_spec(format)->name + " target of " + std::to_string(width) +
+       "x" + std::to_string(height) + ", depth format " + std::to_string(depth_format));
   for (int i = 0; i < count; ++i) {
     Surface& target = targets_.emplace_back();
     require(device->CreateRenderTarget(width, height, format, D3DMULTISAMPLE_NONE, 0, TRUE, target.out(),
@@ -118,14 +117,15 @@ void Scene::bind_targets(D3DFORMAT format, int count, D3DFORMAT depth_format) {
                                               depth_.out(), nullptr));
     require(device->SetDepthStencilSurface(depth_));
   }
-  if (is_modelled_) renderer_.emplace(device);
+  if (drawn_ == Drawn::ByRendererToo) renderer_.emplace(device);
 
   const LONG xs[] = {0, width / 2, width}, ys[] = {0, height / 2, height};
   for (int i = 0; i < 4 && depth_; ++i) {
     const D3DRECT quarter{xs[i % 2], ys[i / 2], xs[i % 2 + 1], ys[i / 2 + 1]};
     const float depth = between(0.3F, 1);
     const auto stencil = static_cast<uint8_t>(pick<DWORD>({0, 1, 2, 255, bits()}));
-    note("quarter " + std::to_string(i) + ": depth " + text_of({&depth, 1}) + ", stencil " + hex_of(stencil));
+    note("quarter " + std::to_string(i) + ": depth " + text_of({&depth, 1}) + ", stencil " +
+         number_text(stencil));
     const DWORD flags = D3DCLEAR_ZBUFFER | (depth_format == D3DFMT_D24S8 ? D3DCLEAR_STENCIL : 0);
     require(device->Clear(1, &quarter, flags, 0, depth, stencil));
     if (renderer_)

@@ -32,10 +32,11 @@ struct Mesh {
   std::string text;
 };
 
+enum class Drawn { ByDevice, ByRendererToo };
+
 class Scene {
  public:
-  // Without `is_modelled`, only the device draws.
-  Scene(IDirect3DDevice9* on, const Case& which, bool is_modelled);
+  Scene(IDirect3DDevice9* on, const Case& which, Drawn drawn);
   Scene(const Scene&) = delete;
   Scene& operator=(const Scene&) = delete;
   ~Scene();
@@ -86,7 +87,7 @@ class Scene {
   std::vector<uint8_t> read_stencils();
 
   const Case& case_;
-  bool is_modelled_;
+  Drawn drawn_;
   std::mt19937 random_;
   int steps_ = 0;
   std::string record_;
@@ -97,7 +98,7 @@ class Scene {
 };
 
 std::string text_of(std::span<const float> values);
-std::string hex_of(DWORD value);
+std::string number_text(DWORD value);  // in hexadecimal from 256 on
 
 using Script = void (*)(Scene&);
 

@@ -31,7 +31,7 @@ void set_camera_constants(Scene& s) {
 }
 
 void bind_passing_vertex_shader(Scene& s, bool is_model_3) {
-  ProgramWriter program(s, false, is_model_3 ? 0x300 : s.pick({0x101, 0x200}));
+  ProgramWriter program(s, ShaderKind::Vertex, is_model_3 ? 0x300 : s.pick({0x101, 0x200}));
   std::string moves = is_model_3 ? "m4x4 o0, v0, c0" : "m4x4 oPos, v0, c0";
   program.line(is_model_3 ? "dcl_position v0 | dcl_position o0" : "dcl_position v0");
   for (int i = 0; i < 2 + kShaderSets; ++i) {
@@ -72,7 +72,7 @@ void draw_pixel_program(Scene& s, int version) {
   // Fog is undefined on the other targets.
   if (targets > 1) s.device->SetRenderState(D3DRS_FOGENABLE, FALSE);
 
-  ProgramWriter program(s, true, version);
+  ProgramWriter program(s, ShaderKind::Pixel, version);
   program.define_constants();
   const bool is_indexable = is_model_3 && s.chance(50);
   for (int i = 0; i < (is_indexable ? kShaderSets : 3); ++i) {
@@ -123,7 +123,7 @@ void show_vertex_outputs(Scene& s, int version) {
     if (s.chance(40)) random_texture(s, 0, random_texture_type(s), kArgb);
     return;
   }
-  ProgramWriter program(s, true, version < 0x300 ? 0x200 : 0x300);
+  ProgramWriter program(s, ShaderKind::Pixel, version < 0x300 ? 0x200 : 0x300);
   program.line("def c0, 0.25, 0.25, 0.25, 0.25");
   program.line(version < 0x300 ? "dcl v0 | dcl v1 | dcl t0 | mov r1, t0"
                                : "dcl_color0 v0 | dcl_color1 v1 | dcl_texcoord0 v2 | mov r1, v2");
@@ -137,7 +137,7 @@ void draw_vertex_program(Scene& s, int version) {
   if (!draws_points && s.chance(12)) random_clip_planes(s);
   show_vertex_outputs(s, version);
 
-  ProgramWriter program(s, false, version);
+  ProgramWriter program(s, ShaderKind::Vertex, version);
   program.define_constants();
   program.line("dcl_position v0");
   Layout layout{position_attribute(s, false)};

@@ -10,7 +10,7 @@ int bytes_of_unmodelled(D3DFORMAT format) {
 
 // Row by row, so that the texels do not depend on the pitch.
 void fill_slice(std::mt19937& random, D3DFORMAT format, int width, int height, void* bits, ptrdiff_t pitch) {
-  const model::Spec* spec = renderer::find_format(format);
+  const model::Spec* spec = model::find_spec(format);
   if (!spec) {
     width *= bytes_of_unmodelled(format);
     spec = &model::spec("L8");
@@ -96,7 +96,7 @@ void bind_noise(Scene& s, DWORD sampler, D3DRESOURCETYPE type, D3DFORMAT format,
   const int lod = s.chance(10) ? s.from_to(1, 2) : 0;
   const DWORD usage = sampler >= D3DVERTEXTEXTURESAMPLER0 ? D3DUSAGE_QUERY_VERTEXTEXTURE : 0;
   if (!renderer::is_supported(s.device, format, usage, type)) format = kArgb;
-  const model::Spec* const spec = renderer::find_format(format);
+  const model::Spec* const spec = model::find_spec(format);
   if (spec && spec->kind == model::Kind::Dxt)
     for (int axis = 0; axis < 2; ++axis) size[axis] = (size[axis] + 3) / 4 * 4;
 
@@ -104,12 +104,12 @@ void bind_noise(Scene& s, DWORD sampler, D3DRESOURCETYPE type, D3DFORMAT format,
   if (format == D3DFMT_P8) set_noise_palette(s.device, random);
   if (lod && s.keep()) texture->SetLOD(lod);
   if (!s.keep()) return;
-  std::string shape = hex_of(size[0]);
-  shape += type == D3DRTYPE_CUBETEXTURE ? " cube" : "x" + hex_of(size[1]);
-  if (type == D3DRTYPE_VOLUMETEXTURE) shape += "x" + hex_of(size[2]);
+  std::string shape = number_text(size[0]);
+  shape += type == D3DRTYPE_CUBETEXTURE ? " cube" : "x" + number_text(size[1]);
+  if (type == D3DRTYPE_VOLUMETEXTURE) shape += "x" + number_text(size[2]);
   s.note("texture " + std::to_string(sampler) + " = " + shape + " noise in " +
-         (spec ? spec->name : "format " + hex_of(format)) + ", " + hex_of(texture->GetLevelCount()) +
-         " levels, LOD " + hex_of(texture->GetLOD()));
+         (spec ? spec->name : "format " + number_text(format)) + ", " +
+         number_text(texture->GetLevelCount()) + " levels, LOD " + number_text(texture->GetLOD()));
   Scene::require(s.device->SetTexture(sampler, texture));
 }
 

@@ -10,10 +10,10 @@ D3DMATRIX product(const D3DMATRIX& a, const D3DMATRIX& b) {
   return result;
 }
 
-D3DMATRIX nearly_identity(Scene& s, float spread, bool is_affine) {
+D3DMATRIX nearly_identity(Scene& s, float spread, Transform kind) {
   D3DMATRIX result{};
   for (int row = 0; row < 4; ++row) {
-    for (int column = 0; column < (is_affine ? 3 : 4); ++column)
+    for (int column = 0; column < (kind == Transform::Affine ? 3 : 4); ++column)
       result.m[row][column] = s.between(-spread, spread);
     result.m[row][row] += 1;
   }
@@ -37,7 +37,7 @@ D3DMATRIX rotation(int axis, float angle) {
 
 // It sees the cube from -1 to 1, and sometimes cuts it with the near or far plane, or stands inside it.
 Camera random_camera(Scene& s) {
-  Camera camera{nearly_identity(s, 0.25F, true), rotation(2, s.between(-3, 3))};
+  Camera camera{nearly_identity(s, 0.25F, Transform::Affine), rotation(2, s.between(-3, 3))};
   const bool is_inside = s.chance(6);
   const float distance = is_inside ? 0.6F : s.between(2.2F, 3.5F);
   const int axis = s.below(2);
@@ -66,14 +66,14 @@ void random_viewport(Scene& s, bool with_depth_range) {
     v.MaxZ = s.between(0.6F, 1);
   }
   if (s.chance(50) && s.keep()) {
-    s.note("viewport at " + hex_of(v.X) + "," + hex_of(v.Y) + " of " + hex_of(v.Width) + "x" +
-           hex_of(v.Height) + ", z " + text_of(std::array{v.MinZ, v.MaxZ}));
+    s.note("viewport at " + number_text(v.X) + "," + number_text(v.Y) + " of " + number_text(v.Width) + "x" +
+           number_text(v.Height) + ", z " + text_of(std::array{v.MinZ, v.MaxZ}));
     Scene::require(s.device->SetViewport(&v));
   }
   if (s.chance(50)) {
     const RECT r{s.below(9), s.below(9), s.width - s.below(9), s.height - s.below(9)};
-    s.note("scissor " + hex_of(r.left) + "," + hex_of(r.top) + " to " + hex_of(r.right) + "," +
-           hex_of(r.bottom));
+    s.note("scissor " + number_text(r.left) + "," + number_text(r.top) + " to " + number_text(r.right) + "," +
+           number_text(r.bottom));
     Scene::require(s.device->SetScissorRect(&r));
     s.set(NAMED(D3DRS_SCISSORTESTENABLE), TRUE);
   }
@@ -85,7 +85,7 @@ void random_clip_planes(Scene& s) {
     Floats plane = s.floats(-1, 1);
     plane[3] = s.between(0.4F, 1);
     if (!s.chance(35) || !s.keep()) continue;
-    s.note("clip plane " + hex_of(i) + " = " + text_of(plane));
+    s.note("clip plane " + number_text(i) + " = " + text_of(plane));
     Scene::require(s.device->SetClipPlane(i, plane.data()));
     enabled |= 1 << i;
   }

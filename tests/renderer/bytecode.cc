@@ -14,8 +14,8 @@ bool has_destination(DWORD opcode) {
 // Before model 2 an instruction does not state its length, but each operand has its top bit set.
 size_t count_operands(std::span<const DWORD> tokens, int version) {
   const DWORD opcode = tokens[0] & D3DSI_OPCODE_MASK;
-  if (opcode == D3DSIO_COMMENT) return tokens[0] >> 16 & 0x7FFF;
-  if (version >= 0x200) return tokens[0] >> 24 & 15;
+  if (opcode == D3DSIO_COMMENT) return (tokens[0] & D3DSI_COMMENTSIZE_MASK) >> D3DSI_COMMENTSIZE_SHIFT;
+  if (version >= 0x200) return (tokens[0] & D3DSI_INSTLENGTH_MASK) >> D3DSI_INSTLENGTH_SHIFT;
   if (opcode == D3DSIO_DEF) return 5;
   size_t count = 0;
   while (tokens[count + 1] >> 31) ++count;
@@ -34,11 +34,19 @@ Instruction read_instruction(DWORD token, std::span<const DWORD> rest, int versi
     if (result.token & D3DSHADER_ADDRMODE_RELATIVE) result.address = version >= 0x200 ? next() : kAddressX;
     return result;
   };
-  Instruction instruction{token & D3DSI_OPCODE_MASK, token >> 16 & 255, (token & D3DSI_COISSUE) != 0};
+  Instruction instruction{
+      .opcode = token & D3DSI_OPCODE_MASK,
+      .controls = (token & D3DSP_OPCODESPECIFICCONTROL_MASK) >> D3DSP_OPCODESPECIFICCONTROL_SHIFT,
+      .is_coissued = (token & D3DSI_COISSUE) != 0};
   if (!rest.empty() && has_destination(instruction.opcode)) instruction.destination = operand();
   if (token & D3DSHADER_INSTRUCTION_PREDICATED) instruction.predicate = operand();
   while (!rest.empty()) instruction.sources.push_back(operand());
   return instruction;
+}
+
+Semantic declared_semantic(DWORD token) {
+  return {static_cast<int>(token & D3DSP_DCL_USAGE_MASK),
+          static_cast<int>((token & D3DSP_DCL_USAGEINDEX_MASK) >> D3DSP_DCL_USAGEINDEX_SHIFT)};
 }
 
 void match_blocks(Program& program) {
@@ -70,10 +78,7 @@ void decode(std::span<const DWORD> tokens, Program& program) {
       case D3DSIO_COMMENT:
       case D3DSIO_PHASE:
       case D3DSIO_NOP: break;
-      case D3DSIO_DCL:
-        program.declarations.push_back(
-            {{static_cast<int>(rest[0] & 31), static_cast<int>(rest[0] >> 16 & 15)}, {rest[1]}});
-        break;
+      case D3DSIO_DCL: program.declarations.push_back({declared_semantic(rest[0]), {rest[1]}}); break;
       case D3DSIO_DEF:
         program.floats.at(number) = each([&](int c) { return Real{std::bit_cast<float>(rest[1 + c])}; });
         break;

@@ -22,12 +22,21 @@ struct Operand {
   DWORD token = 0;
   std::optional<DWORD> address;  // the token of the register that indexes it
 
-  [[nodiscard]] int type() const { return static_cast<int>((token >> 28 & 7) | (token >> 8 & 0x18)); }
+  [[nodiscard]] int type() const {
+    return static_cast<int>((token & D3DSP_REGTYPE_MASK) >> D3DSP_REGTYPE_SHIFT |
+                            (token & D3DSP_REGTYPE_MASK2) >> D3DSP_REGTYPE_SHIFT2);
+  }
   [[nodiscard]] int number() const { return static_cast<int>(token & D3DSP_REGNUM_MASK); }
-  [[nodiscard]] int swizzle(int c) const { return static_cast<int>(token >> (16 + 2 * c) & 3); }
+  [[nodiscard]] int swizzle(int c) const {
+    return static_cast<int>(token >> (D3DSP_SWIZZLE_SHIFT + 2 * c) & 3);
+  }
   [[nodiscard]] DWORD source_modifier() const { return token & D3DSP_SRCMOD_MASK; }
-  [[nodiscard]] bool writes(int c) const { return token >> (16 + c) & 1; }
-  [[nodiscard]] int shift() const { return static_cast<int>((token >> 24 & 15) ^ 8) - 8; }
+  [[nodiscard]] bool writes(int c) const { return token & D3DSP_WRITEMASK_0 << c; }
+  // The power of two that scales a result.
+  [[nodiscard]] int shift() const {
+    const auto four_bits = static_cast<int>((token & D3DSP_DSTSHIFT_MASK) >> D3DSP_DSTSHIFT_SHIFT);
+    return four_bits < 8 ? four_bits : four_bits - 16;
+  }
 };
 
 struct Instruction {

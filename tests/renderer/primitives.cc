@@ -208,7 +208,7 @@ struct Point {
   Truth is_kept;
 
   // 0 at the left or top edge, and 1 at the other.
-  [[nodiscard]] Real across(int pixel, Real centre) const {
+  [[nodiscard]] Real sprite_coordinate(int pixel, Real centre) const {
     return (pixel - widened(centre, kSubpixel)) / size + 0.5;
   }
 
@@ -225,7 +225,8 @@ struct Point {
     fragment.depth = depth_in_viewport(state, vertex.clip[2] / vertex.clip[3]) + state.real(D3DRS_DEPTHBIAS);
     for (int i = 0; i < 8 && state[D3DRS_POINTSPRITEENABLE]; ++i) {
       const Real w = state.stages[i].is_projected() ? kUnknown : 0;  // nothing says what divides a sprite
-      fragment.attributes.set(texcoord(i), {across(x, vertex.x), across(y, vertex.y), 0, w});
+      fragment.attributes.set(texcoord(i),
+                              {sprite_coordinate(x, vertex.x), sprite_coordinate(y, vertex.y), 0, w});
     }
     return fragment;
   }

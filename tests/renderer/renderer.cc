@@ -41,7 +41,7 @@ bool Renderer::with_target(size_t index, Function function) const {
   D3DLOCKED_RECT locked{};
   surface->GetDesc(&desc);
   if (FAILED(surface->LockRect(&locked, nullptr, D3DLOCK_READONLY))) throw std::runtime_error("LockRect");
-  function(model::Picture{find_format(desc.Format), static_cast<int>(desc.Width),
+  function(model::Picture{model::find_spec(desc.Format), static_cast<int>(desc.Width),
                           static_cast<int>(desc.Height), static_cast<size_t>(locked.Pitch),
                           static_cast<uint8_t*>(locked.pBits)});
   surface->UnlockRect();

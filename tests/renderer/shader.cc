@@ -3,14 +3,13 @@
 namespace renderer {
 namespace {
 
-// `how` is a D3DSHADER_COMPARISON: a bit each for greater, equal and less.
-Truth compare_operands(DWORD how, Real a, Real b) {
-  switch (how) {
-    case 1: return less(b, a);
-    case 2: return equal(a, b);
-    case 3: return !less(a, b);
-    case 4: return less(a, b);
-    case 5: return !equal(a, b);
+Truth compare_operands(DWORD comparison, Real a, Real b) {
+  switch (comparison) {
+    case D3DSPC_GT: return less(b, a);
+    case D3DSPC_EQ: return equal(a, b);
+    case D3DSPC_GE: return !less(a, b);
+    case D3DSPC_LT: return less(a, b);
+    case D3DSPC_NE: return !equal(a, b);
     default: return !less(b, a);
   }
 }

@@ -5,8 +5,8 @@ namespace renderer {
 namespace {
 
 // Values of Instruction::controls.
-constexpr DWORD kTexldProject = 1;
-constexpr DWORD kTexldBias = 2;
+constexpr DWORD kTexldProject = D3DSI_TEXLD_PROJECT >> D3DSP_OPCODESPECIFICCONTROL_SHIFT;
+constexpr DWORD kTexldBias = D3DSI_TEXLD_BIAS >> D3DSP_OPCODESPECIFICCONTROL_SHIFT;
 
 bool samples_by_derivatives(DWORD opcode) {
   constexpr DWORD kOpcodes[] = {D3DSIO_TEX,        D3DSIO_TEXBEM,      D3DSIO_TEXBEML,     D3DSIO_TEXREG2AR,

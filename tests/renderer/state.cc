@@ -107,7 +107,7 @@ State::State(IDirect3DDevice9* device)
   worlds.resize(render[D3DRS_INDEXEDVERTEXBLENDENABLE] ? caps.MaxVertexBlendMatrixIndex + 1 : 4);
   for (DWORD i = 0; i < worlds.size(); ++i) {
     World& world = worlds[i];
-    world.to_world = read_matrix(device, 256 + i);  // D3DTS_WORLDMATRIX
+    world.to_world = read_matrix(device, D3DTS_WORLDMATRIX(i));
     for (int row = 0; row < 4; ++row) world.to_eye[row] = world.to_world[row] * view;
     world.normals_to_eye = normal_matrix(world.to_eye);
   }

@@ -54,7 +54,7 @@ struct Decoder {
     }
     for (const SignedFormat& candidate : kSignedFormats)
       if (candidate.id == format) return signed_texel(candidate, row, x);
-    const model::Spec* const spec = find_format(format);
+    const model::Spec* const spec = model::find_spec(format);
     if (!spec) throw std::runtime_error("the renderer does not know this texture format");
     model::Picture picture{spec, x + 1, y + 1, static_cast<size_t>(pitch)};
     picture.data = slice;
@@ -115,12 +115,6 @@ Level read_level(IDirect3DDevice9* device, const Sampler& sampler, IDirect3DBase
 }
 
 }  // namespace
-
-const model::Spec* find_format(D3DFORMAT format) {
-  for (const model::Spec& spec : model::colour_formats())
-    if (spec.id == static_cast<uint32_t>(format)) return &spec;
-  return nullptr;
-}
 
 bool is_supported(IDirect3DDevice9* device, D3DFORMAT format, DWORD usage, D3DRESOURCETYPE type) {
   IDirect3D9* d3d = nullptr;

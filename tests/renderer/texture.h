@@ -29,8 +29,6 @@ Sampler read_sampler(IDirect3DDevice9* device, DWORD index);
 // Whether CheckDeviceFormat allows this usage of a texture.
 bool is_supported(IDirect3DDevice9* device, D3DFORMAT format, DWORD usage, D3DRESOURCETYPE type);
 
-const model::Spec* find_format(D3DFORMAT format);
-
 // The pixels of a 2x2 quad, in reading order.
 template <class T>
 using Quad = std::array<T, 4>;

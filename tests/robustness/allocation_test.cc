@@ -113,10 +113,10 @@ TEST_F(Allocation, ASteadyStreamOfBlitsMakesNone) {
                 back = back_buffer();
   const auto frame = [&] {
     { const Locked decoding(video); }
-    device->ColorFill(wide, nullptr, 0);
-    copy(video, wide);
-    device->StretchRect(wide, nullptr, back, nullptr, D3DTEXF_LINEAR);
-    device->Present(nullptr, nullptr, nullptr, nullptr);
+    EXPECT_OK(device->ColorFill(wide, nullptr, 0));
+    EXPECT_OK(copy(video, wide));
+    EXPECT_OK(device->StretchRect(wide, nullptr, back, nullptr, D3DTEXF_LINEAR));
+    EXPECT_OK(device->Present(nullptr, nullptr, nullptr, nullptr));
   };
   frame();
   const int64_t before = g_allocations;

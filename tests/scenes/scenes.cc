@@ -64,32 +64,53 @@ void depth_and_stencil() {
   triangles();
 }
 
+void flat_culled_strip() {
+  set(D3DRS_SHADEMODE, D3DSHADE_FLAT);
+  set(D3DRS_CULLMODE, D3DCULL_CW);
+  random_primitives(D3DPT_TRIANGLESTRIP, 9);
+}
+
+void blended_fan() {
+  blend();
+  random_primitives(D3DPT_TRIANGLEFAN, 9, /*perspective=*/true);
+}
+
+void lines_and_points() {
+  random_primitives(D3DPT_LINESTRIP, 12);
+  random_primitives(D3DPT_POINTLIST, 200);
+}
+
+void mirror_and_border() {
+  bind_texture(0, D3DTEXF_LINEAR);
+  set(D3DSAMP_ADDRESSU, D3DTADDRESS_MIRROR);
+  set(D3DSAMP_ADDRESSV, D3DTADDRESS_BORDER);
+  triangles();
+}
+
+void two_stages() {
+  bind_texture(0, D3DTEXF_LINEAR);
+  bind_texture(1, D3DTEXF_LINEAR);
+  set(1, D3DTSS_TEXCOORDINDEX, 0);
+  set(1, D3DTSS_COLOROP, D3DTOP_ADDSIGNED);
+  triangles();
+}
+
+void alpha_test() {
+  set(D3DRS_ALPHATESTENABLE, TRUE);
+  set(D3DRS_ALPHAFUNC, D3DCMP_GREATER);
+  set(D3DRS_ALPHAREF, 128);
+  triangles();
+}
+
 const Scene kScenes[] = {
     {"Gouraud triangles", triangles},
-    {"flat, culled strip",
-     [] {
-       set(D3DRS_SHADEMODE, D3DSHADE_FLAT), set(D3DRS_CULLMODE, D3DCULL_CW),
-           random_primitives(D3DPT_TRIANGLESTRIP, 9);
-     }},
-    {"blended fan", [] { blend(), random_primitives(D3DPT_TRIANGLEFAN, 9, true); }},
-    {"lines and points",
-     [] { random_primitives(D3DPT_LINESTRIP, 12), random_primitives(D3DPT_POINTLIST, 200); }},
+    {"flat, culled strip", flat_culled_strip},
+    {"blended fan", blended_fan},
+    {"lines and points", lines_and_points},
     {"sprites", sprites},
-    {"mirror and border",
-     [] {
-       bind_texture(0, D3DTEXF_LINEAR), set(D3DSAMP_ADDRESSU, D3DTADDRESS_MIRROR),
-           set(D3DSAMP_ADDRESSV, D3DTADDRESS_BORDER), triangles();
-     }},
-    {"two stages",
-     [] {
-       bind_texture(0, D3DTEXF_LINEAR), bind_texture(1, D3DTEXF_LINEAR), set(1, D3DTSS_TEXCOORDINDEX, 0),
-           set(1, D3DTSS_COLOROP, D3DTOP_ADDSIGNED), triangles();
-     }},
-    {"alpha test",
-     [] {
-       set(D3DRS_ALPHATESTENABLE, TRUE), set(D3DRS_ALPHAFUNC, D3DCMP_GREATER), set(D3DRS_ALPHAREF, 128),
-           triangles();
-     }},
+    {"mirror and border", mirror_and_border},
+    {"two stages", two_stages},
+    {"alpha test", alpha_test},
     {"floor with mips", floor_in_perspective},
     {"cube map", cube_map},
     {"depth and stencil", depth_and_stencil},
@@ -126,6 +147,11 @@ std::vector<BYTE> render(const std::function<void()>& scene, IDirect3D9& direct3
   return bytes;
 }
 
+// Two pictures of nothing would agree too.
+bool is_blank(const std::vector<BYTE>& bytes) {
+  return std::equal(bytes.begin() + 4, bytes.end(), bytes.begin());
+}
+
 double agreement(const std::vector<BYTE>& a, const std::vector<BYTE>& b) {
   int agreeing = 0;
   for (size_t at = 0; at < a.size(); at += 4)
@@ -139,19 +165,18 @@ int main(int argc, char** argv) {
   const bool comparing = argc == 3 && argv[1] == std::string_view("compare");
   IDirect3D9* const direct3d = Direct3DCreate9(D3D_SDK_VERSION);
   D3DADAPTER_IDENTIFIER9 adapter{};
-  D3DPRESENT_PARAMETERS parameters{
-      kSide,
-      kSide,
-      D3DFMT_A8R8G8B8,
-      1,
-      D3DMULTISAMPLE_NONE,
-      0,
-      D3DSWAPEFFECT_DISCARD,
-      CreateWindowA("static", "", WS_POPUP, 0, 0, kSide, kSide, nullptr, nullptr, nullptr, nullptr),
-      TRUE,
-      TRUE,
-      D3DFMT_D24S8,
-      D3DPRESENTFLAG_LOCKABLE_BACKBUFFER};
+  const D3DPRESENT_PARAMETERS parameters{
+      .BackBufferWidth = kSide,
+      .BackBufferHeight = kSide,
+      .BackBufferFormat = D3DFMT_A8R8G8B8,
+      .BackBufferCount = 1,
+      .SwapEffect = D3DSWAPEFFECT_DISCARD,
+      .hDeviceWindow =
+          CreateWindowA("static", "", WS_POPUP, 0, 0, kSide, kSide, nullptr, nullptr, nullptr, nullptr),
+      .Windowed = TRUE,
+      .EnableAutoDepthStencil = TRUE,
+      .AutoDepthStencilFormat = D3DFMT_D24S8,
+      .Flags = D3DPRESENTFLAG_LOCKABLE_BACKBUFFER};
   if (argc != 3 || !direct3d || FAILED(direct3d->GetAdapterIdentifier(0, 0, &adapter)) ||
       (adapter.Driver == std::string_view("soft9")) != comparing) {
     std::puts("usage: scenes write FILE on Wine's d3d9, then scenes compare FILE on soft9's");
@@ -171,7 +196,8 @@ int main(int argc, char** argv) {
     }
     file.read(reinterpret_cast<char*>(theirs.data()), std::ssize(theirs));
     std::printf("%7.3f%% of pixels agree: %s\n", agreement(ours, theirs), name);
-    good &= agreement(ours, theirs) >= 99.5;
+    if (is_blank(ours)) std::puts("It drew nothing.");
+    good &= agreement(ours, theirs) >= 99.5 && !is_blank(ours);
   }
   return good && file.flush() ? 0 : 1;
 }

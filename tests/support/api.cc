@@ -1,6 +1,8 @@
 #include "support/api.h"
 
 #include <algorithm>
+#include <iostream>
+#include <stdexcept>
 
 void PrintTo(const Result& result, std::ostream* out) {
   *out << std::hex << static_cast<DWORD>(result.code) << " " << result.reason;
@@ -36,6 +38,17 @@ Surface face_of(IDirect3DCubeTexture9* cube, int face, UINT level) {
   return surface;
 }
 
+UINT primitives_of(D3DPRIMITIVETYPE type, size_t vertices) {
+  const auto count = static_cast<UINT>(vertices);
+  switch (type) {
+    case D3DPT_POINTLIST: return count;
+    case D3DPT_LINELIST: return count / 2;
+    case D3DPT_LINESTRIP: return count - 1;
+    case D3DPT_TRIANGLELIST: return count / 3;
+    default: return count - 2;
+  }
+}
+
 int distance(D3DCOLOR a, D3DCOLOR b) {
   int largest = 0;
   for (int shift = 0; shift < 32; shift += 8)
@@ -51,9 +64,9 @@ Locked::Locked(IDirect3DSurface9* surface, const RECT* rect, DWORD flags) : surf
 
 model::Picture Locked::picture() const {
   const D3DSURFACE_DESC desc = describe(surface_);
-  const auto spec =
-      std::ranges::find(model::colour_formats(), static_cast<uint32_t>(desc.Format), &model::Spec::id);
-  return {&*spec, static_cast<int>(desc.Width), static_cast<int>(desc.Height), static_cast<size_t>(pitch()),
+  const model::Spec* const spec = model::find_spec(desc.Format);
+  if (!spec) throw std::runtime_error("the model does not know this format");
+  return {spec, static_cast<int>(desc.Width), static_cast<int>(desc.Height), static_cast<size_t>(pitch()),
           row()};
 }
 
@@ -69,6 +82,17 @@ void paint(IDirect3DSurface9* surface, D3DCOLOR colour, DWORD flags) {
       surface, [=](int, int) { return colour; }, flags);
 }
 
+std::string blit_fault(IDirect3DSurface9* src, const RECT* from, IDirect3DSurface9* dst, const RECT* to,
+                       D3DTEXTUREFILTERTYPE filter, model::Matrix matrix) {
+  const auto box = [](const RECT* rect, const model::Picture& whole) -> model::Box {
+    if (!rect) return {0, 0, whole.width, whole.height};
+    return {rect->left, rect->top, rect->right, rect->bottom};
+  };
+  const Locked locked_src(src), locked_dst(dst);
+  const model::Picture a = locked_src.picture(), b = locked_dst.picture();
+  return model::judge({a, box(from, a), b, box(to, b), filter == D3DTEXF_LINEAR, matrix}).first_fault;
+}
+
 ptrdiff_t Pixels::count(D3DCOLOR colour) const { return std::ranges::count(values, colour); }
 
 Api::Api() {
@@ -76,12 +100,13 @@ Api::Api() {
   open();
 }
 
-// Every test is also one that nothing keeps the device alive.
+// So every test also shows that nothing keeps the device alive.
 Api::~Api() {
   device_ex.reset();
   EXPECT_EQ(device.reset(), 0U);
   EXPECT_EQ(d3d.reset(), 0U);
-  for (const char* name : {"profile", "threads", "simd", "yuv", "memory_mb", "log", "log_file"})
+  for (const char* name :
+       {"profile", "threads", "simd", "yuv", "memory_mb", "shader_model", "routes", "log", "log_file"})
     soft9_set_setting(name, nullptr);
 }
 
@@ -185,6 +210,18 @@ Cube Api::cube(UINT edge, UINT levels, DWORD usage, D3DPOOL pool) {
 Surface Api::back_buffer(UINT index) {
   Surface s;
   return created(device->GetBackBuffer(0, index, D3DBACKBUFFER_TYPE_MONO, s.out()), s);
+}
+
+Com<IDirect3DSwapChain9> Api::swap_chain() {
+  Com<IDirect3DSwapChain9> chain;
+  EXPECT_OK(device->GetSwapChain(0, chain.out()));
+  return chain;
+}
+
+D3DCAPS9 Api::caps() {
+  D3DCAPS9 answer{};
+  EXPECT_OK(device->GetDeviceCaps(&answer));
+  return answer;
 }
 
 Pixels Api::read(IDirect3DSurface9* surface) {

@@ -8,6 +8,7 @@
 #include <cstring>
 #include <functional>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -82,12 +83,16 @@ constexpr D3DFORMAT four_cc(const char* s) {
   return static_cast<D3DFORMAT>(MAKEFOURCC(s[0], s[1], s[2], s[3]));
 }
 inline constexpr D3DFORMAT kArgb = D3DFMT_A8R8G8B8;
-inline constexpr const char* kProfiles[] = {"windows", "documented", "dx9.0", "dx8"};
+inline constexpr const char* kProfiles[] = {"windows", "wine", "documented", "dx9.0", "dx8"};
+constexpr bool follows_windows(std::string_view profile) { return profile == "windows" || profile == "wine"; }
 
 ULONG references(IUnknown* object);
 D3DSURFACE_DESC describe(IDirect3DSurface9* surface);
 Surface level_of(IDirect3DTexture9* texture, UINT level = 0);
 Surface face_of(IDirect3DCubeTexture9* cube, int face, UINT level = 0);
+
+// How many primitives so many vertices make.
+UINT primitives_of(D3DPRIMITIVETYPE type, size_t vertices);
 
 // The largest difference between two colours' bytes.
 int distance(D3DCOLOR a, D3DCOLOR b);
@@ -124,6 +129,10 @@ void paint(IDirect3DSurface9* surface, const std::function<D3DCOLOR(int x, int y
 void paint(IDirect3DSurface9* surface, D3DCOLOR colour, DWORD flags = 0);
 inline D3DCOLOR position_colour(int x, int y) { return D3DCOLOR_ARGB(255, 0x40, y, x); }
 
+// The first pixel that is not what the model says of such a StretchRect, or nothing. Locks both surfaces.
+std::string blit_fault(IDirect3DSurface9* src, const RECT* from, IDirect3DSurface9* dst, const RECT* to,
+                       D3DTEXTUREFILTERTYPE filter, model::Matrix matrix = {});
+
 struct Pixels {
   int width = 0;
   std::vector<D3DCOLOR> values;
@@ -144,14 +153,16 @@ class Api : public testing::Test {
   HRESULT try_parameters(D3DPRESENT_PARAMETERS wanted);  // in a second device
 
   Surface plain(UINT width, UINT height, D3DFORMAT format = kArgb, D3DPOOL pool = D3DPOOL_DEFAULT);
-  Surface target(UINT width, UINT height, D3DFORMAT format = kArgb,
-                 int samples = 0);  // lockable if it can be
+  // Lockable, unless it is multisampled.
+  Surface target(UINT width, UINT height, D3DFORMAT format = kArgb, int samples = 0);
   Surface depth(UINT width, UINT height, D3DFORMAT format = D3DFMT_D24S8, int samples = 0,
                 BOOL discard = FALSE);
   Texture texture(UINT width, UINT height, UINT levels = 1, DWORD usage = 0, D3DPOOL pool = D3DPOOL_DEFAULT,
                   D3DFORMAT format = kArgb);
   Cube cube(UINT edge, UINT levels = 1, DWORD usage = 0, D3DPOOL pool = D3DPOOL_MANAGED);
   Surface back_buffer(UINT index = 0);
+  Com<IDirect3DSwapChain9> swap_chain();
+  D3DCAPS9 caps();
 
   HRESULT copy(IDirect3DSurface9* from, IDirect3DSurface9* to) {
     return device->StretchRect(from, nullptr, to, nullptr, D3DTEXF_NONE);

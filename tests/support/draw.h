@@ -54,8 +54,7 @@ class Draw : public Api {
   void clear(D3DCOLOR colour = 0) { EXPECT_OK(device->Clear(0, nullptr, D3DCLEAR_TARGET, colour, 1, 0)); }
 
   void draw(D3DPRIMITIVETYPE type, const std::vector<Vertex>& v) {
-    const size_t counts[] = {v.size(), v.size() / 2, v.size() - 1, v.size() / 3, v.size() - 2, v.size() - 2};
-    EXPECT_OK(device->DrawPrimitiveUP(type, static_cast<UINT>(counts[type - 1]), v.data(), sizeof(Vertex)));
+    EXPECT_OK(device->DrawPrimitiveUP(type, primitives_of(type, v.size()), v.data(), sizeof(Vertex)));
   }
 
   // A strip over just those pixels, with texture coordinates from `from` to `to` on both stages.
@@ -63,15 +62,14 @@ class Draw : public Api {
                                   std::array<float, 2> from = {0, 0}, std::array<float, 2> to = {1, 1}) {
     std::vector<Vertex> v;
     for (int i = 0; i < 4; ++i) {
-      const float u = i % 2 ? to[0] : from[0], w = i / 2 ? to[1] : from[1];
-      v.push_back({static_cast<float>(i % 2 ? r.right : r.left) - 0.5F,
-                   static_cast<float>(i / 2 ? r.bottom : r.top) - 0.5F,
-                   z,
-                   1,
-                   colour,
-                   0,
-                   {u, w},
-                   {u, w}});
+      const bool is_right = i % 2, is_bottom = i / 2;
+      const float s = is_right ? to[0] : from[0], t = is_bottom ? to[1] : from[1];
+      v.push_back({.x = static_cast<float>(is_right ? r.right : r.left) - 0.5F,
+                   .y = static_cast<float>(is_bottom ? r.bottom : r.top) - 0.5F,
+                   .z = z,
+                   .diffuse = colour,
+                   .first = {s, t},
+                   .second = {s, t}});
     }
     return v;
   }

@@ -41,11 +41,6 @@ class FixedFunction : public Draw {
     EXPECT_OK(device->SetTransform(type, &matrix));
   }
 
-  D3DCAPS9 caps() {
-    D3DCAPS9 answer{};
-    EXPECT_OK(device->GetDeviceCaps(&answer));
-    return answer;
-  }
   bool offers(D3DFORMAT format, DWORD usage, D3DRESOURCETYPE type = D3DRTYPE_TEXTURE) {
     return d3d->CheckDeviceFormat(0, D3DDEVTYPE_HAL, D3DFMT_X8R8G8B8, usage, type, format) == D3D_OK;
   }
