@@ -31,8 +31,8 @@ foreach(file IN LISTS pkg_config_files)
   install(FILES ${PROJECT_BINARY_DIR}/${file} DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 endforeach()
 
-install(FILES README.md LICENSE NOTICE.md TYPE DOC)
-install(DIRECTORY docs TYPE DOC)
+install(FILES README.md CONTRIBUTING.md LICENSE NOTICE.md TYPE DOC)
+install(DIRECTORY docs examples TYPE DOC)
 install(FILES /usr/share/common-licenses/LGPL-2.1 /usr/share/common-licenses/Apache-2.0
   /usr/share/common-licenses/GPL-2 /usr/share/common-licenses/GPL-3 TYPE DOC OPTIONAL)
 foreach(package libhwy-dev libcli11-dev libavcodec-dev)
@@ -46,6 +46,6 @@ set(CPACK_PACKAGE_FILE_NAME soft9-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCES
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libsdl2-2.0-0, ffmpeg")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libsdl2-2.0-0")
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 include(CPack)

@@ -25,11 +25,21 @@ consume_from_c() {
   stretches "$1/static_app"
 }
 
+links_resolve() {
+  local page link
+  for page in "$1"/*.md "$1"/docs/*.md; do
+    for link in $(grep -oP '\]\((?!https?:|#)\K[^)#]+' "$page"); do
+      [[ -e $(dirname "$page")/$link ]] || { echo "FAILED: $page links to $link"; exit 1; }
+    done
+  done
+}
+
 dpkg-deb --extract "$checkout"/dist/soft9_*.deb deb
 mkdir tarball
 tar -xf "$checkout"/dist/soft9-*.tar.gz -C tarball --strip-components 1
 for prefix in "$work/deb/usr" "$work/tarball"; do
   [[ -s $prefix/share/doc/soft9/LICENSE && -s $prefix/share/doc/soft9/LGPL-2.1 ]]
+  links_resolve "$prefix/share/doc/soft9"
   [[ $(printf A | "$prefix/bin/soft9" stretch - - --in-format l8 --in-size 1x1 --size 2x1 --format r8g8b8) == AAAAAA ]]
   consume "$prefix-build" -DCMAKE_PREFIX_PATH="$prefix"
   "$prefix-build/text"
@@ -45,6 +55,7 @@ for prefix in "$work/deb/usr" "$work/tarball"; do
 done
 
 cmake -E tar xf "$checkout"/dist/soft9-*-windows.zip
+links_resolve soft9-*-windows
 for pair in x64:x86_64 x86:i686; do
   folder=$(echo soft9-*-windows/"${pair%:*}")
   "${pair#*:}-w64-mingw32-gcc-posix" consumer/app.c -L"$folder" -ld3d9 -o "$folder/app.exe"
