@@ -6,12 +6,13 @@
 
 namespace soft9 {
 
+inline constexpr int kBandSourceRows = 12;  // and two more, for the filter's reach
+
 // How many destination rows a band has. The more source rows each needs, the fewer: the processor can follow
 // only so many rows at once.
 inline int band_height(const BlitKey& key) {
-  constexpr int kSourceRows = 12;
-  const int fewest = key.filter == Filter::Linear ? kSourceRows / 2 : kSourceRows;
-  return std::clamp(kSourceRows * key.placement.whole.height / key.src_size.height, fewest, kBandRows);
+  const int fewest = key.filter == Filter::Linear ? kBandSourceRows / 2 : kBandSourceRows;
+  return std::clamp(kBandSourceRows * key.placement.whole.height / key.src_size.height, fewest, kBandRows);
 }
 
 // Calls body(band, next band) down some rows. The last one's next is empty.
@@ -59,6 +60,31 @@ inline void add_upcoming(const Axis& axis, Range band, const Plane& plane, size_
       upcoming.add(cursor.read([&](int row) { return plane.row(row); }), bytes);
 }
 
+// Converted copies of the latest source rows. A band often starts with the two that the last one ended with.
+class RecentRows {
+ public:
+  static constexpr int kRowBytes = 16384;
+
+  // Calls convert(copy) if the row is not here.
+  template <class Convert>
+  const uint8_t* get(int row, const Convert& convert) {
+    for (size_t back = 1; back <= std::min<size_t>(count_, 2); ++back)
+      if (numbers_[(count_ - back) % kRows] == row) return copies_[(count_ - back) % kRows].data();
+    const size_t slot = count_++ % kRows;
+    numbers_[slot] = row;
+    convert(copies_[slot].data());
+    return copies_[slot].data();
+  }
+
+ private:
+  static constexpr size_t kRows = 16;
+  static_assert(kRows >= kBandSourceRows + 2);
+
+  std::array<Row<uint8_t, kRowBytes>, kRows> copies_;
+  std::array<int, kRows> numbers_;
+  size_t count_ = 0;
+};
+
 // Gives a kernel the rows of an RGB source in the format that it reads: in place, unless they must be
 // converted or are too short to shuffle.
 class RgbReader {
@@ -72,7 +98,8 @@ class RgbReader {
   [[nodiscard]] std::vector<Columns> strips(int widest) const {
     const Axis axis = Axis::columns(key_);
     std::vector<Columns> result;
-    for (const Range pixels : cut_strips(key_, widest, converts() ? kRowBytes / read_.bytes : kMaxSide))
+    for (const Range pixels :
+         cut_strips(key_, widest, converts() ? RecentRows::kRowBytes / read_.bytes : kMaxSide))
       result.push_back({axis, pixels, {read_.bytes, read_.bytes, axis.span(pixels)}, shape_});
     return result;
   }
@@ -86,16 +113,14 @@ class RgbReader {
     const Plane whole = job.src.pixels();
     const Plane from{whole.data + static_cast<size_t>(span.begin) * key_.from->bytes, whole.pitch};
     const bool copies = converts() || strip.layout.row_bytes() < Shuffle::kWidestWindow;
-    auto& copied = scratch.take<std::array<Row<uint8_t, kRowBytes>, size_t{2} * kBandRows>>();
+    auto& recent = scratch.take<RecentRows>();
     auto& schedule = scratch.take<RowSchedule>();
+    const auto source = [&](int row) -> const uint8_t* {
+      if (!copies) return from.row(row);
+      return recent.get(row, [&](uint8_t* copy) { converter_.convert(from.row(row), copy, span.size()); });
+    };
 
     for_each_band(job.rows, band_height(key_), [&](Range band, Range next) {
-      size_t used = 0;
-      const auto source = [&](int row) {
-        if (!copies) return from.row(row);
-        converter_.convert(from.row(row), copied[used].data(), span.size());
-        return copied[used++].data();
-      };
       schedule.count = 0;
       RowCursor cursor(axis);
       for (int y = band.begin; y < band.end; ++y) {
@@ -118,8 +143,6 @@ class RgbReader {
   }
 
  private:
-  static constexpr int kRowBytes = 16384;
-
   [[nodiscard]] bool converts() const { return read_ != *key_.from; }
 
   BlitKey key_;

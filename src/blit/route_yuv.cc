@@ -222,7 +222,8 @@ class ScaledPlan final : public Plan {
                              .chroma = strip.chroma.table.view(),
                              .to_high_chroma = chroma.to_second(),
                              .to_alpha = has_alpha ? luma.to_second() : 0,
-                             .word_mask = static_cast<uint16_t>(bits > 8 ? 0xFFFF << (16 - bits) : 0)};
+                             .word_mask = static_cast<uint16_t>(bits > 8 ? 0xFFFF << (16 - bits) : 0),
+                             .picks = key_.filter == Filter::Point};
     sink_.write(job, strip.pixels, rows, scratch, [&](BandOutput out) {
       out.upcoming = &upcoming;
       kernels_.scale.yuv(filters, schedule, conversion_.matrix, output_for(sink_.made()), out);

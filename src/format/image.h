@@ -57,7 +57,7 @@ struct Image {
   }
 
   // The first plane's byte for a pixel, or for its block.
-  [[nodiscard]] uint8_t* at(Point p) const {
+  [[nodiscard, gnu::always_inline]] uint8_t* at(Point p) const {
     if (format->block == Size{1, 1}) return data + p.y * pitch + static_cast<size_t>(p.x) * format->bytes;
     if (format->is_compressed()) return data + p.y / 4 * pitch + static_cast<size_t>(p.x / 4) * format->bytes;
     return data + p.y * pitch + static_cast<size_t>(p.x) * format->bytes / format->block.width;
@@ -72,7 +72,7 @@ struct Region {
   [[nodiscard]] const Format& format() const { return *image.format; }
 
   // The first plane, from the rectangle's corner.
-  [[nodiscard]] Plane pixels() const { return {image.at(rect.origin()), image.pitch}; }
+  [[nodiscard, gnu::always_inline]] Plane pixels() const { return {image.at(rect.origin()), image.pitch}; }
 
   // The chroma samples that cover the rectangle.
   [[nodiscard]] Rect chroma_rect() const {

@@ -7,7 +7,7 @@
 
 namespace soft9 {
 
-inline constexpr int kBandRows = 16;
+inline constexpr int kBandRows = 24;
 
 // A turn of a kernel's walk down a band. It holds the newest two source rows, and blends them.
 struct Turn {

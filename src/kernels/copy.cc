@@ -8,6 +8,9 @@ namespace {
 
 using Line = Vectors<kCacheLine / kVector>;
 
+// For longer ones, the C library knows how to spare the caches' reads, where that can be done.
+constexpr size_t kLongCopy = 64 << 10;
+
 void copy(const uint8_t* src, size_t src_pitch, const RowOutput& output, size_t bytes, int rows) {
   const RowOutput out = output;
   if (bytes == src_pitch && bytes == out.pitch) bytes *= std::exchange(rows, 1);
@@ -19,8 +22,7 @@ void copy(const uint8_t* src, size_t src_pitch, const RowOutput& output, size_t 
     } else if (out.stores == Stores::Streamed) {
       prefetch_ends({to, out.pitch}, bytes);
       stream_bytes(from, to, bytes);
-    } else if (bytes >
-               64 << 10) {  // the C library knows how to spare the caches' reads, where that can be done
+    } else if (bytes > kLongCopy) {
       std::memcpy(to, from, bytes);
     } else {
       for (size_t x = 0; x + kCacheLine < bytes; x += kCacheLine) Line::from(from + x).store_at(to + x);

@@ -34,6 +34,7 @@ struct YuvFilters {
   ptrdiff_t to_high_chroma;  // from a turn's row of low chroma
   ptrdiff_t to_alpha;        // from its row of luma; 0 for opaque
   uint16_t word_mask;        // the bits of a sample that count; 0 for bytes
+  bool picks;                // both taps are always one sample, along the rows and down
 };
 
 // Up to four rows that go through one filter together, sharing the loads of its tables.

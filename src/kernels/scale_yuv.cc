@@ -9,7 +9,7 @@ HWY_BEFORE_NAMESPACE();
 namespace soft9::SOFT9_ISA {
 namespace {
 
-enum class Samples { Bytes, BytesWithAlpha, Words };
+enum class Samples { PickedBytes, Bytes, BytesWithAlpha, Words };
 
 // Gives a vector of a row's filtered samples, in 15 bits.
 template <Samples kSamples, Reach kReach>
@@ -30,8 +30,9 @@ class ChannelFilter {
     } else {
       constexpr int16_t kSumTimes64 = 64 << 8 | 64, kDifferenceTimes64 = 64 << 8 | (256 - 64);
       const U8 pairs = first_(row);
-      return multiply_pairs(pairs, hn::Set(di16, kSumTimes64)) +
-             hn::MulFixedPoint15(multiply_pairs(pairs, hn::Set(di16, kDifferenceTimes64)), weights_);
+      const I16 mean = multiply_pairs(pairs, hn::Set(di16, kSumTimes64));
+      if constexpr (kSamples == Samples::PickedBytes) return mean;
+      return mean + hn::MulFixedPoint15(multiply_pairs(pairs, hn::Set(di16, kDifferenceTimes64)), weights_);
     }
   }
 
@@ -152,6 +153,41 @@ class YuvColumn {
   const Matrix& matrix_;
 };
 
+// With nothing to blend, a chroma row's terms serve until the next is read.
+template <YuvOutput kOutput, Reach kLumaReach, Reach kChromaReach>
+class YuvColumn<Samples::PickedBytes, kOutput, kLumaReach, kChromaReach> {
+ public:
+  using Step = Vectors<vectors_of(kOutput)>;
+
+  HWY_INLINE YuvColumn(const YuvFilters& filters, const Matrix& matrix, size_t column)
+      : luma_filter_(filters.luma, 0, column),
+        chroma_filter_(filters.chroma, 0, column),
+        luma_(hn::Zero(di16)),
+        terms_{luma_, luma_, luma_},
+        filters_(filters),
+        matrix_(matrix) {}
+
+  HWY_INLINE void read(const Turn& turn) {
+    if (turn.row) luma_ = luma_filter_(turn.row);
+    if (!turn.chroma_row) return;
+    const I16 low = chroma_filter_(turn.chroma_row);
+    const I16 high = chroma_filter_(turn.chroma_row + filters_.to_high_chroma);
+    terms_ = matrix_.chroma_terms(centred(low + low), centred(high + high));
+  }
+
+  [[nodiscard]] HWY_INLINE Step make(const Turn& /*turn*/) const {
+    return pixels<kOutput>(matrix_.colour(luma_, terms_), hn::Set(di16, full_intensity(kOutput)));
+  }
+
+ private:
+  ChannelFilter<Samples::PickedBytes, kLumaReach> luma_filter_;
+  ChannelFilter<Samples::PickedBytes, kChromaReach> chroma_filter_;
+  I16 luma_;
+  Triple terms_;
+  const YuvFilters& filters_;
+  const Matrix& matrix_;
+};
+
 template <Samples kSamples, YuvOutput kOutput, Reach kLumaReach = Reach::Any, Reach kChromaReach = kLumaReach>
 HWY_NOINLINE void scale_as(const YuvFilters filters, const RowSchedule& schedule, const FixedMatrix& factors,
                            const BandOutput& out) {
@@ -169,7 +205,7 @@ YuvKernel by_reach([[maybe_unused]] const YuvFilters& filters) {
     const std::pair reaches(reach_of(filters.luma.taps), reach_of(filters.chroma.taps));
     if (reaches == std::pair(Reach::Single, Reach::Single)) return scale_as<kSamples, kOutput, Reach::Single>;
     if (reaches == std::pair(Reach::Double, Reach::Double)) return scale_as<kSamples, kOutput, Reach::Double>;
-    if constexpr (kSamples == Samples::Bytes) {
+    if constexpr (kSamples != Samples::Words) {
       if (reaches == std::pair(Reach::Double, Reach::Single))
         return scale_as<kSamples, kOutput, Reach::Double, Reach::Single>;
       if (reaches == std::pair(Reach::Single, Reach::Double))
@@ -184,6 +220,9 @@ YuvKernel by_samples(const YuvFilters& filters) {
   if (filters.word_mask) return by_reach<Samples::Words, kOutput>(filters);
   if constexpr (kOutput != YuvOutput::OneHalf && kOutput != YuvOutput::TwoHalves) {
     if (filters.to_alpha) return scale_as<Samples::BytesWithAlpha, kOutput>;
+  }
+  if constexpr (kOutput == YuvOutput::Bytes) {
+    if (filters.picks) return by_reach<Samples::PickedBytes, kOutput>(filters);
   }
   return by_reach<Samples::Bytes, kOutput>(filters);
 }

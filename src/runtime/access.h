@@ -46,7 +46,8 @@ inline void require_unlocked(const Surface& surface, const char* role) {
 }
 
 // Only the top level has a dirty region.
-inline void note_written(const Surface& surface, const Rect& rect, Range slices = {0, 1}) {
+[[gnu::always_inline]] inline void note_written(const Surface& surface, const Rect& rect,
+                                                Range slices = {0, 1}) {
   surface.resource->snapshot_stale = true;
   if (surface.level == 0 && surface.description().shape != Shape::Surface)
     surface.resource->mark_changed(surface.face, rect, slices);

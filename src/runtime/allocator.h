@@ -10,7 +10,7 @@ namespace soft9 {
 
 // Pixels together with what keeps them alive.
 struct Operand {
-  Operand(const Surface& surface, const Rect& rect, int slice = 0)
+  [[gnu::always_inline]] Operand(const Surface& surface, const Rect& rect, int slice = 0)
       : region{surface.image(slice), rect},
         storage(surface.resource->storage),
         exposed(surface.resource->exposed()) {}
