@@ -6,6 +6,7 @@
 #ifdef _WIN32
 #include <psapi.h>
 #else
+#include <sys/mman.h>
 #include <unistd.h>
 #endif
 
@@ -112,5 +113,20 @@ TEST_F(Footprint, HasNoCopyOfATargetThatIsBoundButNotSampled) {
             24);
   EXPECT_COLOUR(finish(), kGreen, 0);
 }
+
+#ifndef _WIN32
+// A block this large is mapped by itself, just below the mapping before it.
+TEST_F(Footprint, EndsAtTheLastRowOfAnOddHeight) {
+  constexpr LONG kWidth = 16384, kHeight = 1025;
+  constexpr size_t kFenceBytes = 128 << 20;
+  void* const fence = mmap(nullptr, kFenceBytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  ASSERT_NE(fence, MAP_FAILED);
+  const Surface wide = target(kWidth, kHeight, D3DFMT_A8B8G8R8);
+  device->SetRenderTarget(0, wide);
+  fill(kGreen, 0, {kWidth - 8, kHeight - 1, kWidth, kHeight});
+  EXPECT_COLOUR(Locked(wide).row<D3DCOLOR>(kHeight - 1)[kWidth - 1], kGreen, 0);
+  munmap(fence, kFenceBytes);
+}
+#endif
 
 }  // namespace

@@ -43,11 +43,13 @@ class QuadRows {
     if constexpr (kBytes == 4) {
       if (in_blocks_) return store_block(pixels.word[0], top(quads[0]), top(quads[0]) + pitch_);
 #if SOFT9_VECTOR_BYTES == 64
+      // GCC may make one of these a masked extraction, which faults even on the lanes that it leaves alone.
       const Quad copies[] = {quads[0], quads[1], quads[2], quads[3]};
       return for_each_block(as_bytes(pixels.word[0]), [&](size_t q, auto bytes) SOFT9_LAMBDA {
         const uint32_t mask = copies[q].mask >> 4 * sample;
         _mm_mask_storeu_epi32(top(copies[q]), static_cast<__mmask8>(mask & 3), bytes.raw);
-        _mm_mask_storeu_epi32(top(copies[q]) + (pitch_ - 8), static_cast<__mmask8>(mask & 12), bytes.raw);
+        _mm_mask_storeu_epi32(bottom(copies[q]), static_cast<__mmask8>(mask >> 2 & 3),
+                              _mm_unpackhi_epi64(bytes.raw, bytes.raw));
       });
 #endif
     }
