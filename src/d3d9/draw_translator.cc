@@ -39,6 +39,9 @@ StencilTest to_stencil_test(const State& state) {
 DepthTiming timing_of(const DepthStencilTest& test, const LinkedProgram& program) {
   if (program.writes_depth) return DepthTiming::Late;
   if (!program.needs.drops_pixels || !test.writes()) return DepthTiming::Early;
+  // An early test does not see the depths of quads that are still queued. Only NotEqual may fail without them
+  // and pass with them.
+  if (test.comparison == shader::Comparison::NotEqual) return DepthTiming::Late;
   return test.stencil && test.stencil->write_mask ? DepthTiming::Late : DepthTiming::Both;
 }
 

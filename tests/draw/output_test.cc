@@ -116,6 +116,19 @@ TEST_F(Draw, DepthTestsInEveryFormat) {
   }
 }
 
+TEST_F(Draw, AlphaTestedPrimitivesSeeTheDepthsOfEarlierOnesInTheirDraw) {
+  constexpr D3DCOLOR kFirst = 0xFFFF0000, kSecond = 0xFF00FF00;
+  device->SetDepthStencilSurface(depth(64, 64));
+  ASSERT_OK(device->Clear(0, nullptr, D3DCLEAR_ZBUFFER, 0, 1, 0));
+  set({{D3DRS_ZENABLE, TRUE},
+       {D3DRS_ZFUNC, D3DCMP_NOTEQUAL},
+       {D3DRS_ALPHATESTENABLE, TRUE},
+       {D3DRS_ALPHAFUNC, D3DCMP_GREATER}});
+  draw(D3DPT_POINTLIST,
+       {{.x = 3, .y = 3, .z = 0.5F, .diffuse = kFirst}, {.x = 3, .y = 3, .z = 1, .diffuse = kSecond}});
+  EXPECT_COLOUR(result()(3, 3), kSecond, 0);
+}
+
 TEST_F(Draw, DepthIsInterpolatedBiasedAndScaledByTheViewport) {
   const Surface z = depth(64, 64, D3DFMT_D32F_LOCKABLE);
   device->SetDepthStencilSurface(z);
