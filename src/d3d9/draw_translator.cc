@@ -296,8 +296,15 @@ DrawCall DrawTranslator::call(const State& state, VertexOrder order, std::span<c
     if (!(frequency & D3DSTREAMSOURCE_INSTANCEDATA)) continue;
     const UINT divisor = frequency & kCount;
     part.instances = divisor ? divisor : kCount;
-    if (order.index_bytes) order.instances = std::max(state.frequencies[0] & kCount, 1U);
   }
+  // The declaration decides, since the program has dropped the elements that reach no output.
+  const auto is_per_instance = [&](const D3DVERTEXELEMENT9& e) {
+    return (state.frequencies[e.Stream] & D3DSTREAMSOURCE_INSTANCEDATA) != 0;
+  };
+  const UINT instances = state.frequencies[0] & kCount;
+  if (order.index_bytes && instances > 1 &&
+      std::ranges::any_of(state.declaration->elements(), is_per_instance))
+    order.instances = instances;
 
   const LinkedProgram& program = *draw_.program;
   std::span<const Float4> vertex_constants = state.vertex.floats;

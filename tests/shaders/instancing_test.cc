@@ -71,6 +71,16 @@ TEST_F(Instancing, DrawsInOrder) {
   EXPECT_EQ(instances()(0, 0), splat(49));
 }
 
+TEST_F(Instancing, RepeatsThoughNoInstanceDataReachesTheTarget) {
+  use("vs_3_0 | dcl_position v0 | dcl_color v2 | dcl_position o0 | dcl_texcoord o1 | mov o0, v0 | mov o1, v2",
+      "ps_3_0 | def c0, 1, 1, 1, 1 | mov oC0, c0");
+  set({{D3DRS_ALPHABLENDENABLE, TRUE}, {D3DRS_DESTBLEND, D3DBLEND_ONE}});
+  set_frequencies(9, 1);
+  clear(0);
+  ASSERT_OK(device->DrawIndexedPrimitive(D3DPT_TRIANGLELIST, 1, 0, 4, 0, 2));
+  EXPECT_EQ(result()(0, 0), splat(9));
+}
+
 TEST_F(Instancing, DrawsOnceWithoutIndices) {
   ASSERT_OK(device->SetStreamSource(1, vertex_buffer(std::vector<Vec4>(9, kZeros)), 0, 16));
   ASSERT_OK(device->SetStreamSource(2, vertex_buffer(std::vector<Vec4>(9, kOnes)), 0, 16));
