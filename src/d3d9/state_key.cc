@@ -1,6 +1,7 @@
 #include "d3d9/state_key.h"
 
 #include "d3d9/fixed_values.h"
+#include "d3d9/sampler_state.h"
 
 namespace soft9::d3d9 {
 namespace {
@@ -184,6 +185,9 @@ StateKey to_state_key(const State& state, const KeyInputs& inputs, Text& ignored
     const uint32_t sampled = pixel_shader ? pixel_shader->samplers : (1U << stages) - 1;
     for (size_t i = 0; sampled >> i; ++i) {
       if (sampled >> i & 1) key.samplers[i] = to_sampler_key(state.textures[i]);
+      if (pixel_shader && key.samplers[i].shape != shader::SamplerKey::Shape::Unbound &&
+          state.sampler(i, D3DSAMP_MINFILTER) == D3DTEXF_ANISOTROPIC)
+        key.samplers[i].anisotropy = static_cast<uint8_t>(to_sampler(state, i, nullptr).anisotropy);
       key.samplers[i].projected =
           may_project && state.stage(i, D3DTSS_TEXTURETRANSFORMFLAGS) & D3DTTFF_PROJECTED;
     }

@@ -61,6 +61,7 @@ struct SamplerKey {
   Shape shape = Shape::Unbound;
   bool unit = false;       // all that it gives is within 0..1
   bool projected = false;  // by the texture stage of the same number
+  uint8_t anisotropy = 1;  // of a pixel shader's, for texldd
 };
 
 }  // namespace soft9::shader

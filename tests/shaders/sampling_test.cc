@@ -149,6 +149,33 @@ TEST_F(Sampling, TakesGradientsAsGivenOrAsComputed) {
   }
 }
 
+TEST_F(Sampling, GivenGradientsAreFilteredAnisotropically) {
+  const std::string head =
+      "ps_3_0 | defi i0, 2, 0, 0, 0 | dcl_texcoord v0 | dcl_2d s0 | mov r1, c0 | mov r2, c1 | mov r3, c2 |";
+  use_pixel_shader(head + "texldd r0, v0, s0, r1, r2 | mov oC0, r0");
+  bind(0, numbered_levels());
+  set_ps_constants(0, {{0, 0.5, 0, 0}, {1.0F / 32, 0, 0, 0}});  // 16 texels by 1
+  for (const auto& [most, level] : {std::pair{1, 4}, {2, 3}, {4, 2}, {16, 0}}) {
+    set_sampler(0, {{D3DSAMP_MINFILTER, D3DTEXF_ANISOTROPIC},
+                    {D3DSAMP_MIPFILTER, D3DTEXF_POINT},
+                    {D3DSAMP_MAXANISOTROPY, most}});
+    EXPECT_TRUE(minified(0).is(splat(level), 0.001)) << most;
+  }
+
+  // One of the four texels along the long side is lit, and none of those across it.
+  const Texture stripe = texture(8, 8, 1, 0, D3DPOOL_MANAGED);
+  paint(level_of(stripe), [](int x, int y) { return x == 3 && y < 3 ? 0xFFFFFFFF : 0; });
+  bind(0, stripe);
+  set_sampler(0, {{D3DSAMP_MINFILTER, D3DTEXF_ANISOTROPIC}});
+  set_ps_constants(0, {{0.125, 0, 0, 0}, {0, 0.5, 0, 0}});
+  EXPECT_TRUE(at({3.5F / 8, 0.5, 0, 0}).is(splat(0.25), 0.01));
+
+  use_pixel_shader(head +
+                   "rep i0 | rep i0 | rep i0 | rep i0 | texldd r0, v0, s0, r1, r2 | add r3, r3, r0 | "
+                   "break_lt r0.x, r1.y | endrep | endrep | endrep | endrep | mov oC0, r3");
+  EXPECT_TRUE(at({3.5F / 8, 0.5, 0, 0}).is(splat(4), 0.1));
+}
+
 TEST_F(Sampling, ALevelOfDetailMayDifferInEveryPixel) {
   bind(0, numbered_levels());
   set_sampler(0, {{D3DSAMP_MIPFILTER, D3DTEXF_LINEAR}});

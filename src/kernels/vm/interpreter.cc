@@ -123,7 +123,7 @@ class Loops {
   }
 
  private:
-  std::array<uint32_t, shader::kDeepestLoop> left_{};
+  std::array<uint32_t, shader::kDeepestLoop + 1> left_{};  // an anisotropic texldd is a loop too
   size_t depth_ = 0;
   uint32_t executed_ = 0;
 };

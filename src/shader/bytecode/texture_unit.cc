@@ -59,7 +59,8 @@ std::optional<Vec4> TextureUnit::evaluate_for_stage(const Statement& s) {
   }
 }
 
-Value TextureUnit::level_from_gradients(const Statement& s, const Vec4& at) const {
+// In texels.
+std::array<Value, 2> TextureUnit::squared_gradients(const Statement& s, const Vec4& at) const {
   const uint16_t index = s.from[1].index;
   const bool is_cube = binding_.samplers[index].shape == SamplerKey::Shape::Cube;
   const Vec4 size = uniform(b_, kFixed.texture_sizes[index]);
@@ -78,22 +79,54 @@ Value TextureUnit::level_from_gradients(const Statement& s, const Vec4& at) cons
     });
     return dot<3>(texels, texels);
   };
-  const Value ddx = squared_length(s.from[2]), ddy = squared_length(s.from[3]);
-  return log2(max(ddx, ddy)) * 0.5F;
+  return {squared_length(s.from[2]), squared_length(s.from[3])};
+}
+
+// An anisotropic filter's probes lie where the sampler puts them for computed gradients.
+Vec4 TextureUnit::sample_by_gradients(const Statement& s, const Vec4& at) const {
+  const uint16_t index = s.from[1].index;
+  const SamplerKey& key = binding_.samplers[index];
+  const auto [ddx, ddy] = squared_gradients(s, at);
+  const Value longer = max(ddx, ddy);
+  if (key.anisotropy == 1) return sample(b_, index, key, xyz(at), Op::SampleLevel, log2(longer) * 0.5F);
+
+  const Value ratio = max(sqrt(longer / max(min(ddx, ddy), 1.0F)), 1.0F);
+  const Value probes = min(-floor(0.05F - ratio), static_cast<float>(key.anisotropy));
+  const Value level = log2(longer) * 0.5F - log2(min(ratio, probes));
+  const Value is_along_x = ddx > ddy;
+  const Vec4 along_x = registers_.read(s.from[2]), along_y = registers_.read(s.from[3]);
+  const auto step =
+      components<2>([&](size_t c) { return select(is_along_x, along_x[c], along_y[c]) / probes; });
+
+  const Value running = b_.variable(b_.condition(true)), taken = b_.variable(b_.constant(0));
+  const Vec4 sum = components<4>([&](size_t) { return b_.variable(b_.constant(0)); });
+  b_.begin_loop(key.anisotropy);
+  const Value steps = mad(probes, -0.5F, taken + 0.5F);
+  const Vec3 place{mad(steps, step[0], at[0]), mad(steps, step[1], at[1]), at[2]};
+  const Vec4 texel = sample(b_, index, key, place, Op::SampleLevel, level);
+  std::vector<std::pair<Value, Value>> assignments;
+  for (size_t c = 0; c < 4; ++c) assignments.emplace_back(sum[c], select(running, sum[c] + texel[c], sum[c]));
+  const Value next = select(running, taken + 1.0F, taken);
+  assignments.emplace_back(taken, next);
+  assignments.emplace_back(running, next < probes);
+  b_.end_loop(assignments, running, /*cost=*/0);
+  return components<4>([&](size_t c) { return sum[c] / taken; });
 }
 
 Vec4 TextureUnit::evaluate_texld(const Statement& s) {
   constexpr uint8_t kProjected = 1, kBiased = 2;
   Vec4 at = registers_.read(s.from[0]);
   Op how = Op::SampleLevel;
-  Value level = s.opcode == Opcode::TexLdd ? level_from_gradients(s, at) : at[3];
+  Value level = at[3];
   if (s.opcode == Opcode::Tex) {
     if (s.control == kProjected) at = components<4>([&](size_t c) { return at[c] * rcp(at[3]); });
     how = s.control == kBiased ? Op::SampleBiased : Op::Sample;
     if (s.control != kBiased) level = {};
   }
   const Source& sampler = s.from[1];
-  const Vec4 texel = sample(b_, sampler.index, binding_.samplers[sampler.index], xyz(at), how, level);
+  const Vec4 texel = s.opcode == Opcode::TexLdd
+                         ? sample_by_gradients(s, at)
+                         : sample(b_, sampler.index, binding_.samplers[sampler.index], xyz(at), how, level);
   return components<4>([&](size_t c) { return texel[sampler.swizzle[c]]; });
 }
 

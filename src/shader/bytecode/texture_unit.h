@@ -18,7 +18,8 @@ class TextureUnit {
  private:
   [[nodiscard]] Vec4 sample_stage(int stage, const Vec3& at) const;
   std::optional<Vec4> evaluate_matrix_row(const Statement& s, const Vec4& source);
-  [[nodiscard]] Value level_from_gradients(const Statement& s, const Vec4& at) const;
+  [[nodiscard]] std::array<Value, 2> squared_gradients(const Statement& s, const Vec4& at) const;
+  [[nodiscard]] Vec4 sample_by_gradients(const Statement& s, const Vec4& at) const;
   void write_depth(Value z, Value w);
 
   Builder& b_;
