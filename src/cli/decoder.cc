@@ -1,4 +1,5 @@
 // libavcodec's decoders, and what their frames say of themselves.
+#include <cmath>
 #include <cstring>
 #include <exception>
 #include <utility>
@@ -115,17 +116,23 @@ class Decoder final : public Source {
       warning = name_ + " is HDR, and will look pale: there is no tone mapping";
   }
 
-  // Clocks start again where recordings were joined, so a step that is backwards or very long is not
-  // believed.
   void keep_time() {
-    constexpr double kLongestStep = 600;
     const int64_t stamp = frame_->best_effort_timestamp;
     const int64_t last = std::exchange(last_stamp_, stamp);
-    const double step =
-        (static_cast<double>(stamp) - static_cast<double>(last)) * av_q2d(codec_->pkt_timebase);
-    const bool is_known =
-        stamp != AV_NOPTS_VALUE && last != AV_NOPTS_VALUE && step > 0 && step < kLongestStep;
-    periods = is_known ? step * av_q2d(rate) : 1;
+    const bool is_known = stamp != AV_NOPTS_VALUE && last != AV_NOPTS_VALUE && stamp != last;
+    periods = is_known ? periods_in(static_cast<double>(stamp) - static_cast<double>(last)) : 1;
+  }
+
+  [[nodiscard]] double periods_in(double ticks) const {
+    constexpr double kLongestStep = 600;  // seconds
+    constexpr double kMostBack = 2.5;     // periods, after a frame that was given a later one's stamp
+    const double tick = av_q2d(codec_->pkt_timebase);
+    const double period = av_q2d(av_inv_q(av_mul_q(rate, codec_->pkt_timebase)));  // in ticks
+    // A GIF's delays are rounded to hundredths of a second, and its rate is only a guess from the first few.
+    if (codec_->codec_id == AV_CODEC_ID_GIF && std::abs(ticks - period) < 1) return 1;
+    // Clocks start again where recordings were joined.
+    if (ticks < -kMostBack * period || ticks * tick >= kLongestStep) return 1;
+    return ticks * tick * av_q2d(rate);
   }
 
   std::string name_;

@@ -214,6 +214,13 @@ class Writing(Command):
                "-c:v", "ffv1", "b.mkv", stdin=clip)  # four frames in the first tenth of a second
         self.assertEqual(lumas("b.mkv"), [20, 60, 70, 80])
 
+    def test_a_steady_film_keeps_its_number_of_frames(self):
+        for name, *options in (("a.gif",), ("a.mkv", "-c:v", "ffv1"), ("a.mpg", "-c:v", "mpeg2video", "-bf", "2")):
+            for rate in ("24000/1001", "30000/1001", "50"):
+                with self.subTest(name=name, rate=rate):
+                    ffmpeg("-f", "lavfi", "-i", f"testsrc2=s=32x32:r={rate}", "-frames:v", "900", *options, name)
+                    self.assertEqual(self.succeeds("stretch", name, "-", "--y4m", "--size", "2x2").count(b"FRAME\n"), 900)
+
     def test_rates(self):
         for tags, options, rate in (("F24000:1001", (), b"24000:1001"), ("", (), b"25:1"), ("F1:1", ("--rate", "29.97"), b"2997:100"),
                                     ("", ("--rate", "30000/1001"), b"30000:1001")):
