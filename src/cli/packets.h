@@ -26,7 +26,8 @@ class Packets {
   std::optional<AVPixFmtDescriptor> true_layout;  // of the last packet, where the decoder names a wrong one
 };
 
-// Null unless the file is a BMP, a TGA or a camera's JPEG, which libavformat would not find or split rightly.
+// Null unless the file is a BMP, a TGA, a TIFF or a camera's JPEG, which libavformat would not find or split
+// rightly.
 std::unique_ptr<Packets> open_picture_file(Input& input);
 std::unique_ptr<Packets> open_container(Input& input);
 

@@ -166,6 +166,36 @@ bool is_photograph(Input& input) {
 
 }  // namespace jpeg
 
+namespace tiff {
+
+bool has_signature(Input& input) {
+  using namespace std::string_view_literals;
+  return input.peek(4) == "II*\0"sv || input.peek(4) == "MM\0*"sv;
+}
+
+// The decoder leaves a page in tiles or in JPEG form black, unless it is a camera's DNG.
+bool is_undecodable(Input& input) {
+  enum Tag : uint32_t { kCompression = 259, kTileWidth = 322, kDngVersion = 50706 };
+  constexpr uint32_t kOldJpeg = 6, kJpeg = 7;
+  constexpr size_t kEntryBytes = 12, kValueInEntry = 8;
+  const bool is_big_endian = input.peek(2) == "MM";
+  const auto number = [&](size_t at, size_t length) {
+    const uint32_t value = number_at(input.peek(std::min(at + length, kLargestPicture)), at, length);
+    return is_big_endian ? __builtin_bswap32(value) >> (32 - 8 * length) : value;
+  };
+  const size_t directory = number(4, 4);
+  uint32_t compression = 0;
+  bool tiled = false;
+  for (size_t left = number(directory, 2), at = directory + 2; left > 0; --left, at += kEntryBytes) {
+    if (number(at, 2) == kDngVersion) return false;
+    if (number(at, 2) == kCompression) compression = number(at + kValueInEntry, 2);
+    tiled |= number(at, 2) == kTileWidth;
+  }
+  return tiled || compression == kOldJpeg || compression == kJpeg;
+}
+
+}  // namespace tiff
+
 class PictureFile final : public Packets {
  public:
   PictureFile(Input& input, AVCodecID id) : input_(input) {
@@ -233,6 +263,11 @@ bool is_whole_jpeg(std::string_view file) {
 }
 
 std::unique_ptr<Packets> open_picture_file(Input& input) {
+  if (tiff::has_signature(input)) {
+    if (tiff::is_undecodable(input))
+      fail(input.name(), " is a tiled or JPEG-compressed TIFF, which FFmpeg cannot decode; save it as PNG");
+    return std::make_unique<PictureFile>(input, AV_CODEC_ID_TIFF);
+  }
   if (input.peek(2) == "BM") return std::make_unique<PictureFile>(input, AV_CODEC_ID_BMP);
   if (input.peek(2) == kJpegSignature && jpeg::is_photograph(input))
     return std::make_unique<PictureFile>(input, AV_CODEC_ID_MJPEG);

@@ -109,6 +109,22 @@ class Reading(Command):
         for file in (b"P6 2 1 255\n\1\2\3\4\5\6", b"P3 \n2 1 \n255 \n1 2 3 \n4 5 6 \n"):
             self.assertEqual(self.rgba(file), b"\1\2\3\xff\4\5\6\xff")
 
+    def test_a_tiff_keeps_its_size_whatever_its_density(self):
+        pixels = random.Random(3).randbytes(64 * 64 * 4)
+        Path("a.tif").write_bytes(encoded("tiff", "rgba", "64x64", pixels, "-vf", "setsar=2"))
+        self.assertEqual((self.rgba("a.tif"), self.rgba(Path("a.tif").read_bytes())), (pixels, pixels))
+
+    def test_a_tiled_or_jpeg_compressed_tiff_is_refused(self):
+        def tiff(mark, order, compression, *more):
+            tags = ((256, 1), (257, 1), (258, 8), (259, compression), (262, 1), (273, 8), (277, 1), (278, 1), (279, 1), *more)
+            entries = b"".join(struct.pack(order + "HHIHxx", tag, 3, 1, value) for tag, value in tags)
+            return mark + struct.pack(order + "HIBxH", 42, 10, 77, len(tags)) + entries + bytes(4)
+
+        for mark, order in ((b"II", "<"), (b"MM", ">")):
+            self.assertEqual(list(self.rgba(tiff(mark, order, 1))), [77, 77, 77, 255])
+            for file in (tiff(mark, order, 7), tiff(mark, order, 1, (322, 16), (323, 16))):
+                self.fails("tiled or JPEG-compressed", "stretch", "-", "-", stdin=file)
+
     def test_a_tga_may_start_at_any_corner(self):
         for flags, greys in ((0x20, [1, 2, 3, 4]), (0x00, [3, 4, 1, 2]), (0x30, [2, 1, 4, 3]), (0x10, [4, 3, 2, 1])):
             self.assertEqual(list(self.rgba(tga(3, 8, flags, b"\1\2\3\4"))[::4]), greys)
