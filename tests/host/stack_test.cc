@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "fuzz/api_calls.h"
+#include "support/assembler.h"
 #include "support/draw.h"
 
 namespace {
@@ -92,6 +93,31 @@ TEST_F(Stack, EveryCallFitsIn32KiB) {
   soft9_set_setting("log_file", "/dev/null");
   EXPECT_TRUE(stack.runs([&] { ApiCalls(true, "windows", "1").run(script); }));
   EXPECT_TRUE(stack.neighbour_untouched());
+}
+
+// As deep as is accepted: 4 calls, 4 loops and 24 branches, with a texture read at the bottom.
+TEST_F(Stack, TheMostDeeplyNestedShaderFitsIn32KiB) {
+  std::string text =
+      "ps_3_0 | dcl_color v0 | dcl_2d s0 | def c0, 0, 0, 0, 0 | defi i0, 2, 0, 0, 0 |"
+      "mov r0, c0 | mov r1, v0 | call l0 | mov oC0, r0 | ret";
+  for (int call = 0; call < 4; ++call) {
+    text += "| label l" + std::to_string(call) + "| rep i0 | break_lt r1.x, c0.x";
+    for (int depth = 0; depth < 6; ++depth) text += "| if_gt r1.x, c0.x";
+    text += call < 3 ? "| call l" + std::to_string(call + 1) : "| texldl r0, r1, s0";
+    for (int depth = 0; depth < 6; ++depth) text += "| endif";
+    text += "| endrep | ret";
+  }
+  const std::vector<DWORD> code = assemble(text);
+  open_on("avx512", "1");
+  prepare();
+  device->SetTexture(0, solid(0xFF123456));
+  EXPECT_TRUE(SmallStack(32 << 10).runs([&] {
+    Com<IDirect3DPixelShader9> shader;
+    ASSERT_OK(device->CreatePixelShader(code.data(), shader.out()));
+    device->SetPixelShader(shader);
+    fill();
+    EXPECT_EQ(result().count(0xFF123456), 64 * 64);
+  }));
 }
 
 TEST_F(Stack, OneThatIsTooSmallFaultsAtItsGuardPage) {

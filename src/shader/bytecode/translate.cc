@@ -14,6 +14,8 @@ constexpr uint32_t kMostHardwareTurns = 255;
 // In statements: of one loop, and of a whole shader.
 constexpr uint32_t kLongestUnrolled = 256, kMostUnrolled = 4096;
 
+// It recurses for each nested block, on a caller's stack that may have 32 KiB. So whatever does not recurse
+// is kept out of line, where its variables take room only once.
 class Translator {
  public:
   Translator(Builder& b, const Binding& binding)
@@ -38,6 +40,14 @@ class Translator {
     Value running;
   };
 
+  // A side of a branch that has not ended, and the state from before it.
+  struct OpenSide {
+    RegisterValues values;
+    std::optional<Exits> exits;
+    Value taken;
+    Value entered;
+  };
+
   // What a loop's body does, with its calls.
   struct Survey {
     std::set<Register> written;
@@ -58,11 +68,11 @@ class Translator {
       case Opcode::Nop:
       case Opcode::Phase: break;
       case Opcode::If: return run_if(at, condition(s.from[0]));
-      case Opcode::IfC: return run_if(at, evaluate(b_, shader_, s, registers)[0]);
+      case Opcode::IfC: return run_if(at, comparison(s));
       case Opcode::Loop:
       case Opcode::Rep: run_loop(at); return s.end + 1;
       case Opcode::Break: break_out(b_.condition(true)); break;
-      case Opcode::BreakC: break_out(evaluate(b_, shader_, s, registers)[0]); break;
+      case Opcode::BreakC: break_out(comparison(s)); break;
       case Opcode::BreakP: break_out(condition(s.from[0])); break;
       case Opcode::Call: run_routine(shader_.labels.at(s.from[0].index)); break;
       case Opcode::CallNz:
@@ -83,7 +93,7 @@ class Translator {
   }
 
   // Both of a co-issued pair read before either writes.
-  size_t run_computation(size_t at, size_t end) {
+  [[gnu::noinline]] size_t run_computation(size_t at, size_t end) {
     const Statement* const s = &shader_.statements[at];
     const bool paired = at + 1 < end && s[1].co_issued && s[1].to.mask && s[1].opcode != Opcode::TexKill;
     const std::array results{result_of(s[0]), paired ? result_of(s[1]) : std::nullopt};
@@ -92,7 +102,7 @@ class Translator {
     return at + (paired ? 2 : 1);
   }
 
-  void kill(const Statement& s) {
+  [[gnu::noinline]] void kill(const Statement& s) {
     const bool is_old = shader_.version < Version::V2_0;
     const Vec4 v =
         is_old && s.to.file == File::Texture ? textures_.coordinates(s.to.index) : registers.at(s.to);
@@ -105,29 +115,41 @@ class Translator {
 
   Value executing() { return exits_ ? both(taken_, exits_->running) : taken_; }
 
-  Value condition(const Source& source) {
+  [[gnu::noinline]] Value condition(const Source& source) {
     if (source.file == File::Predicate) return registers.read(source)[0];
     const auto defined = shader_.bools.find(source.index);
     const bool set = defined == shader_.bools.end() ? binding_.bools[source.index] != 0 : defined->second;
     return b_.condition(set != (source.modifier == Modifier::Not));
   }
 
-  // Runs one side in the lanes where the condition holds. Gives the registers as that side leaves them.
-  template <class Side>
-  RegisterValues run_side(Value condition, const Side& side) {
-    const RegisterValues before = registers.values;
-    const std::optional<Exits> exits_before = exits_;
+  [[gnu::noinline]] Value comparison(const Statement& s) { return evaluate(b_, shader_, s, registers)[0]; }
+
+  // A side runs in the lanes where its condition holds.
+  [[gnu::noinline]] void begin_side(Value condition) {
     const Value outer = std::exchange(taken_, both(taken_, condition));
-    const Value entered = executing();
-    b_.begin_if(entered);
-    side();
+    sides_.push_back({registers.values, exits_, outer, executing()});
+    b_.begin_if(sides_.back().entered);
+  }
+
+  // Gives the registers as that side leaves them.
+  [[gnu::noinline]] RegisterValues end_side() {
+    OpenSide side = std::move(sides_.back());
+    sides_.pop_back();
     b_.end_if();
-    taken_ = outer;
-    if (exits_ && exits_before) {
-      exits_->running = select(entered, exits_->running, exits_before->running);
-      for (auto& [name, v] : exits_->kept) v = selected(entered, v, exits_before->kept.at(name));
+    taken_ = side.taken;
+    if (exits_ && side.exits) {
+      exits_->running = select(side.entered, exits_->running, side.exits->running);
+      for (auto& [name, v] : exits_->kept) v = selected(side.entered, v, side.exits->kept.at(name));
     }
-    return std::exchange(registers.values, before);
+    return std::exchange(registers.values, std::move(side.values));
+  }
+
+  // Ends the second side.
+  [[gnu::noinline]] void join(Value condition, const RegisterValues& if_so) {
+    registers.values = end_side();
+    for (const auto& [name, v] : if_so) registers.values[name] = selected(condition, v, registers.at(name));
+    for (auto& [name, v] : registers.values)
+      if (!if_so.contains(name)) v = selected(condition, b_.constants(0, 0, 0, 0), v);
   }
 
   static Vec4 selected(Value condition, const Vec4& yes, const Vec4& no) {
@@ -138,11 +160,12 @@ class Translator {
   void branch(Value condition, const Yes& yes, const No& no) {
     if (condition == b_.condition(true)) return yes();
     if (b_.known(condition)) return no();
-    const RegisterValues if_so = run_side(condition, yes);
-    registers.values = run_side(negation(condition), no);
-    for (const auto& [name, v] : if_so) registers.values[name] = selected(condition, v, registers.at(name));
-    for (auto& [name, v] : registers.values)
-      if (!if_so.contains(name)) v = selected(condition, b_.constants(0, 0, 0, 0), v);
+    begin_side(condition);
+    yes();
+    const RegisterValues if_so = end_side();
+    begin_side(negation(condition));
+    no();
+    join(condition, if_so);
   }
 
   size_t run_if(size_t at, Value condition) {
@@ -154,14 +177,14 @@ class Translator {
     return end + 1;
   }
 
-  void break_out(Value condition) {
+  [[gnu::noinline]] void break_out(Value condition) {
     if (!exits_) return;  // the decoder has made sure of a loop
     const Value leaving = both(condition, executing());
     for (auto& [name, v] : exits_->kept) v = selected(leaving, registers.at(name), v);
     exits_->running = both(exits_->running, negation(leaving));
   }
 
-  void survey(size_t first, size_t end, Survey& found) const {
+  [[gnu::noinline]] void survey(size_t first, size_t end, Survey& found) const {
     size_t inner_end = 0;
     for (size_t at = first; at < end && shader_.statements[at].opcode != Opcode::Ret; ++at) {
       const Statement& s = shader_.statements[at];
@@ -182,7 +205,7 @@ class Translator {
     }
   }
 
-  void run_loop(size_t at) {
+  [[gnu::noinline]] void run_loop(size_t at) {
     const Statement& s = shader_.statements[at];
     const bool counts = s.opcode == Opcode::Loop;
     const uint16_t index = s.from[counts ? 1 : 0].index;
@@ -256,6 +279,7 @@ class Translator {
   TextureUnit textures_;
   Value taken_ = b_.condition(true);  // by the branches since the innermost loop began
   std::optional<Exits> exits_;
+  std::vector<OpenSide> sides_;
   uint32_t translated_ = 0;  // statements, but for those that a loop is charged for
   uint32_t unrolling_left_ = kMostUnrolled;
 };
