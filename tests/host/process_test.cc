@@ -14,12 +14,27 @@
 
 namespace {
 std::atomic<int> g_exceptions = 0;
-}
+bool g_has_one_cores_quota = false;
+}  // namespace
 
 // NOLINTNEXTLINE(bugprone-reserved-identifier): every throw in the process comes by here
 extern "C" void* __cxa_allocate_exception(size_t bytes) noexcept {
   ++g_exceptions;
   return reinterpret_cast<void* (*)(size_t)>(dlsym(RTLD_NEXT, __func__))(bytes);
+}
+
+// The C++ library's streams open their files with this.
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name)
+extern "C" FILE* fopen64(const char* path, const char* mode) {
+  const std::string_view name = path;
+  const bool is_list = name == "/proc/self/cgroup";
+  if (!g_has_one_cores_quota || !(is_list || name == "/sys/fs/cgroup/cpu.max"))
+    return reinterpret_cast<FILE* (*)(const char*, const char*)>(dlsym(RTLD_NEXT, __func__))(path, mode);
+  FILE* const file = std::tmpfile();
+  std::fputs(is_list ? "0::/\n" : "100000 100000\n", file);
+  std::fflush(file);
+  lseek(fileno(file), 0, SEEK_SET);
+  return file;
 }
 
 namespace {
@@ -126,6 +141,15 @@ TEST_F(Process, APinnedCallerDoesNotPinTheWorkers) {
   EXPECT_STREQ(pinned.data(), usual.data());
   ASSERT_EQ(workers().size(), 1U);
   EXPECT_EQ(status(workers()[0], "Cpus_allowed"), status("/proc/self", "Cpus_allowed"));
+}
+
+TEST_F(Process, AContainersQuotaLimitsTheThreads) {
+  std::array<char, 8> threads{};
+  soft9_set_setting("threads", nullptr);
+  g_has_one_cores_quota = true;
+  soft9_get_setting("threads", threads.data(), threads.size());
+  g_has_one_cores_quota = false;
+  EXPECT_STREQ(threads.data(), "1");
 }
 
 TEST_F(Process, ProbesThrowNothing) {
