@@ -40,6 +40,10 @@ void SwapChain::configure(const Presentation& presentation) {
   std::shared_ptr<Window> window;
   if (presenter_ && p.hDeviceWindow == presentation_.parameters.hDeviceWindow) {
     window = presenter_->window();  // with its cursor
+    if (window && window->stale()) {
+      if (std::unique_ptr<Window> successor = open_window(to_handle(p.hDeviceWindow)))
+        window = std::move(successor);
+    }
   } else if (p.hDeviceWindow) {
     window = open_known_window(p.hDeviceWindow);
   }
@@ -92,7 +96,9 @@ Answer SwapChain::present(const RECT* src_rect, const RECT* dst_rect, HWND windo
   check_present(request);
   const bool overridden =
       !callback_ && window_override && window_override != presentation_.parameters.hDeviceWindow;
-  const std::shared_ptr<Window> other = overridden ? open_known_window(window_override) : nullptr;
+  std::shared_ptr<Window> other = overridden ? open_known_window(window_override) : nullptr;
+  if (!callback_ && window_override && !other && window()->stale())
+    other = open_window(to_handle(window_override));
 
   const int interval = flags & kForceImmediate ? 0 : presentation_.interval();
   const bool early = interval > 0 && clock_.due(interval) > clock_.latest();

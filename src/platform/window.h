@@ -22,6 +22,9 @@ class Window {
   // 0x0 while the window is minimised, and once it is destroyed.
   [[nodiscard]] virtual Size client_size() = 0;
 
+  // Whether it is gone, so that its handle may now be that of a window which this object does not reach.
+  [[nodiscard]] virtual bool stale() const { return false; }
+
   // The window's own X8R8G8B8 pixels, if it has any that can be written. They keep their contents.
   [[nodiscard]] virtual std::optional<Image> canvas() { return std::nullopt; }
 

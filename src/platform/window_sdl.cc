@@ -31,6 +31,8 @@ class SdlWindow final : public Window {
     return pixels ? pixels->size : Size{};
   }
 
+  [[nodiscard]] bool stale() const override { return !window(); }
+
   std::optional<Image> canvas() override {
     const std::optional<sdl::Pixels> own = surface();
     if (!own || own->format != sdl::PixelFormat::Xrgb8888) return std::nullopt;

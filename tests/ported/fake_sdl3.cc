@@ -11,7 +11,8 @@ using namespace soft9::sdl::v3;
 
 namespace {
 
-constexpr uint32_t kWindowId = 5, kDisplayId = 3;
+constexpr uint32_t kDisplayId = 3;
+uint32_t g_window_id = 5;
 Mode g_desktop{.w = 512, .h = 384, .pixel_density = 2, .refresh_rate = 59.94F};
 bool g_started = false;
 std::array<uint32_t, size_t{40} * 30> g_pixels;
@@ -26,6 +27,7 @@ extern "C" {
 
 void SDL_Init(uint32_t /*flags*/) { g_started = true; }
 Window* SDL_CreateWindow() { return the_window(); }
+void SDL_DestroyWindow(Window* /*window*/) { ++g_window_id; }  // the next has the same address
 
 int SDL_GetVersion() { return 3002000; }
 const char* SDL_GetCurrentVideoDriver() { return g_started ? "dummy" : nullptr; }
@@ -37,8 +39,8 @@ Mode** SDL_GetFullscreenDisplayModes(uint32_t /*display*/, int* /*count*/) {
   return new Mode* [2] { &g_desktop };
 }
 void SDL_free(void* modes) { delete[] static_cast<Mode**>(modes); }
-uint32_t SDL_GetWindowID(Window* window) { return window == the_window() ? kWindowId : 0; }
-Window* SDL_GetWindowFromID(uint32_t id) { return id == kWindowId ? the_window() : nullptr; }
+uint32_t SDL_GetWindowID(Window* window) { return window == the_window() ? g_window_id : 0; }
+Window* SDL_GetWindowFromID(uint32_t id) { return id == g_window_id ? the_window() : nullptr; }
 uint64_t SDL_GetWindowFlags(Window* /*window*/) { return 0; }
 SurfaceHead* SDL_GetWindowSurface(Window* /*window*/) { return &g_surface; }
 bool SDL_UpdateWindowSurfaceRects(Window* /*window*/, const Rect* /*rects*/, int /*count*/) { return true; }

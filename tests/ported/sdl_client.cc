@@ -48,8 +48,10 @@ int main(int count, char** arguments) {
 
   const bool is_sdl3 = file && !dlsym(file, "SDL_GetNumDisplayModes");
   void* const create = ADDRESS_OF(SDL_CreateWindow);
-  const HWND window =
-      is_sdl3 ? call<HWND>(create, "", 40, 30, uint64_t{0}) : call<HWND>(create, "", 0, 0, 40, 30, 0U);
+  const auto create_window = [&] {
+    return is_sdl3 ? call<HWND>(create, "", 40, 30, uint64_t{0}) : call<HWND>(create, "", 0, 0, 40, 30, 0U);
+  };
+  HWND window = create_window();
   RECT client{};
   expect(GetClientRect(window, &client) && client.right == 40 && client.bottom == 30, "GetClientRect");
   D3DPRESENT_PARAMETERS parameters{.SwapEffect = D3DSWAPEFFECT_DISCARD, .Windowed = TRUE};
@@ -57,12 +59,21 @@ int main(int count, char** arguments) {
   direct3d->CreateDevice(0, D3DDEVTYPE_HAL, window, D3DCREATE_SOFTWARE_VERTEXPROCESSING, &parameters,
                          &device);
   expect(device != nullptr, "the window is accepted");
-  device->Clear(0, nullptr, D3DCLEAR_TARGET, 0x123456, 0, 0);
-  device->Present(nullptr, nullptr, nullptr, nullptr);
-  const auto* const surface = call<const void*>(ADDRESS_OF(SDL_GetWindowSurface), window);
-  const void* const pixels = is_sdl3 ? static_cast<const soft9::sdl::v3::SurfaceHead*>(surface)->pixels
-                                     : static_cast<const soft9::sdl::v2::SurfaceHead*>(surface)->pixels;
-  expect((static_cast<const DWORD*>(pixels)[40 * 30 - 1] & 0xFFFFFF) == 0x123456, "the frame is shown");
+  const auto shows = [&](D3DCOLOR colour, HWND window_override = nullptr) {
+    device->Clear(0, nullptr, D3DCLEAR_TARGET, colour, 0, 0);
+    device->Present(nullptr, nullptr, window_override, nullptr);
+    const auto* const surface = call<const void*>(ADDRESS_OF(SDL_GetWindowSurface), window);
+    const void* const pixels = is_sdl3 ? static_cast<const soft9::sdl::v3::SurfaceHead*>(surface)->pixels
+                                       : static_cast<const soft9::sdl::v2::SurfaceHead*>(surface)->pixels;
+    return (static_cast<const DWORD*>(pixels)[40 * 30 - 1] & 0xFFFFFF) == colour;
+  };
+  expect(shows(0x123456), "the frame is shown");
+
+  call<void>(ADDRESS_OF(SDL_DestroyWindow), window);
+  parameters.hDeviceWindow = window = create_window();
+  expect(shows(0x112233, window), "an override may have a destroyed window's address");
+  expect(device->Reset(&parameters) == D3D_OK && shows(0x654321),
+         "a new window may have the old one's address");
   device->Release();
   direct3d->Release();
 }
