@@ -76,9 +76,13 @@ constexpr auto max(A a, B b) -> decltype(true ? A() : B()) {
 #define __int64 long long
 #endif
 #ifndef __forceinline
+#ifdef __cplusplus
 #define __forceinline inline
+#else /* where a call that is not inlined would find no function to link to */
+#define __forceinline inline __attribute__((always_inline))
 #endif
-#define FORCEINLINE inline
+#endif
+#define FORCEINLINE __forceinline
 #define DECLSPEC_UUID(text)
 
 /* Any other specifier is an error, since to drop it could change the program. */
