@@ -1,7 +1,9 @@
 // The formatting functions of <soft9/win32_support.h>.
+#include <langinfo.h>
 #include <soft9/win32_support.h>
 
 #include <algorithm>
+#include <clocale>
 #include <cstdio>
 #include <cstdlib>
 #include <cwchar>
@@ -55,34 +57,76 @@ std::basic_string<Char> native_format(std::basic_string_view<Char> rest) {
   return out;
 }
 
-}  // namespace
-}  // namespace soft9::d3d9
+// The C locale, in which a program starts, can neither widen nor narrow a letter beyond ASCII, and the whole
+// call fails. While this lives, the thread has UTF-8 in its place.
+class Utf8ForAscii {
+ public:
+  Utf8ForAscii() {
+    if (std::string_view(nl_langinfo(CODESET)) != "ANSI_X3.4-1968") return;
+    const locale_t copy = duplocale(callers_);
+    if (!copy) return;
+    own_ = newlocale(LC_CTYPE_MASK, "C.UTF-8", copy);
+    if (own_) {
+      uselocale(own_);
+    } else {
+      freelocale(copy);
+    }
+  }
+  Utf8ForAscii(const Utf8ForAscii&) = delete;
+  Utf8ForAscii& operator=(const Utf8ForAscii&) = delete;
+  ~Utf8ForAscii() {
+    if (!own_) return;
+    uselocale(callers_);
+    freelocale(own_);
+  }
 
-int soft9_format(char* out, size_t room, const char* format, va_list arguments) {
+ private:
+  locale_t callers_ = uselocale(nullptr);
+  locale_t own_ = nullptr;
+};
+
+template <class Char, class Print>
+int print_as_windows(Print print, Char* out, size_t room, const Char* format, va_list arguments) {
   if (room > 0) out[0] = 0;
+  std::basic_string<Char> native;
   try {
-    return std::vsnprintf(out, room, soft9::d3d9::native_format<char>(format).c_str(), arguments);
+    native = native_format<Char>(format);
   } catch (const std::bad_alloc&) {
     return -1;
   }
+  va_list first;
+  va_copy(first, arguments);
+  const int result = print(out, room, native.c_str(), first);
+  va_end(first);
+  if (result >= 0) return result;
+  const Utf8ForAscii locale;  // only now, since it is slow
+  return print(out, room, native.c_str(), arguments);
 }
 
 // Through a stream, since vswprintf does not say what it leaves in a buffer that is too small.
-int soft9_format_wide(WCHAR* out, size_t room, const WCHAR* format, va_list arguments) {
-  if (room > 0) out[0] = 0;
-  std::wstring native;
-  try {
-    native = soft9::d3d9::native_format<WCHAR>(format);
-  } catch (const std::bad_alloc&) {
-    return -1;
-  }
+int print_wide(WCHAR* out, size_t room, const WCHAR* format, va_list arguments) {
   WCHAR* text = nullptr;
   size_t length = 0;
   std::FILE* const stream = open_wmemstream(&text, &length);
   if (!stream) return -1;
-  int result = std::vfwprintf(stream, native.c_str(), arguments);
+  int result = std::vfwprintf(stream, format, arguments);
   if (std::fclose(stream) != 0) result = -1;
   if (result >= 0 && room > 0) *std::copy_n(text, std::min(length, room - 1), out) = 0;
   std::free(text);
   return result;
+}
+
+int print_narrow(char* out, size_t room, const char* format, va_list arguments) {
+  return std::vsnprintf(out, room, format, arguments);
+}
+
+}  // namespace
+}  // namespace soft9::d3d9
+
+int soft9_format(char* out, size_t room, const char* format, va_list arguments) {
+  return soft9::d3d9::print_as_windows(soft9::d3d9::print_narrow, out, room, format, arguments);
+}
+
+int soft9_format_wide(WCHAR* out, size_t room, const WCHAR* format, va_list arguments) {
+  return soft9::d3d9::print_as_windows(soft9::d3d9::print_wide, out, room, format, arguments);
 }

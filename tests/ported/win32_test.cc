@@ -157,6 +157,19 @@ TEST(Strings, FormatsAreReadAsOnWindows) {
   EXPECT_STREQ(wide, L"\u0416ar two six fo  |\u0416");
 }
 
+TEST(Strings, NarrowOnesAreUtf8InTheCLocale) {
+  char text[16];
+  EXPECT_OK(StringCchPrintfA(text, 16, "%d %S!", 7, L"caf\u00E9"));
+  EXPECT_STREQ(text, "7 caf\xC3\xA9!");
+  WCHAR wide[16];
+  EXPECT_OK(StringCchPrintfW(wide, 16, L"%d %S!", 7, "caf\xC3\xA9"));
+  EXPECT_STREQ(wide, L"7 caf\u00E9!");
+  testing::internal::CaptureStderr();
+  OutputDebugStringW(wide);
+  EXPECT_EQ(testing::internal::GetCapturedStderr(), text);
+  EXPECT_EQ(MB_CUR_MAX, 1U) << "the locale is the program's again";
+}
+
 using ComPointers = Api;
 
 TEST_F(ComPointers, HoldOneReferenceEach) {
