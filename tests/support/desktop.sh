@@ -18,8 +18,9 @@ add_mode 800 600 60
 add_mode 800 600 75
 add_mode 1024 768 60
 
-openbox --sm-disable &>/dev/null &
-until xprop -root _NET_SUPPORTING_WM_CHECK | grep -q 'window id'; do
+# Openbox announces itself before it is ready, and may never show a window that is made in between.
+openbox --sm-disable --startup 'xprop -root -f SOFT9_DESKTOP 8s -set SOFT9_DESKTOP ready' &>/dev/null &
+until xprop -root SOFT9_DESKTOP | grep -q ready; do
   kill -0 $!
   sleep 0.05
 done
