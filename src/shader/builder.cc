@@ -206,6 +206,11 @@ void Builder::close(Op op, uint32_t which, Value in) {
   added(node_of(op, which, {in}));
 }
 
+void Builder::end_if(uint32_t cost) {
+  nodes_[scopes_.back()].which = cost;
+  close(Op::EndIf, 0, {});
+}
+
 void Builder::end_loop(const std::vector<std::pair<Value, Value>>& assignments, Value running,
                        uint32_t cost) {
   std::vector<Node> moves;

@@ -87,7 +87,7 @@ class Builder {
   // What is built between these runs only if the condition holds in some lane. Afterwards its values may only
   // be selected by that condition.
   void begin_if(Value condition) { open(Op::If, 0, condition); }
-  void end_if() { close(Op::EndIf, 0, {}); }
+  void end_if(uint32_t cost);
 
   // A variable is made before its loop, and assigned at the end of it. Afterwards it has its last value, and
   // nothing else from inside may be used. The loop ends early once `running`, a variable, holds in no lane.

@@ -53,7 +53,7 @@ struct Instruction {
   Op op;
   uint8_t uniform_operands = 0;  // a bit for each
   // Which element, group of varyings, builtin, sampler or target. For a loop its count, and for its end the
-  // number of instructions that one turn is charged.
+  // number of instructions that one turn is charged. An If is charged so many only when it is entered.
   uint32_t which = 0;
   uint32_t jump = 0;  // how many instructions If skips, or how many the end of a loop goes back
   std::array<uint32_t, 4> in{kNoOperand, kNoOperand, kNoOperand, kNoOperand};

@@ -302,6 +302,18 @@ TEST_F(Flow, Predicates) {
   });
 }
 
+TEST_F(Flow, OnlyBranchesThatAreTakenCountTowardsTheInstructionLimit) {
+  const auto turns_made = [&](const std::string& version, const std::string& comparison) {
+    std::string body = "rep i3 | add r0.x, r0, r2 | if_" + comparison + " r1.x, -r2.x";
+    for (int i = 0; i < 1000; ++i) body += "| add r0.y, r0, r1";
+    return run(version, body + "| endif | endrep")(0, 0)[0];
+  };
+  for (const std::string& version : names_of(kVs30 | kPs30)) {
+    EXPECT_EQ(turns_made(version, "lt"), 255) << version;
+    EXPECT_NEAR(turns_made(version, "gt"), 131072 / 1000.0, 2) << version;
+  }
+}
+
 TEST_F(Flow, NestsBranchesAsDeepAsTheCapsSay) {
   std::string opening, closing;
   for (int depth = 0; depth < 24; ++depth) {

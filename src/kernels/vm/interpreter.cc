@@ -111,9 +111,11 @@ class Loops {
     left_[depth_++] = turns;
   }
 
+  void charge(uint32_t cost) { executed_ += cost; }
+
   // Says whether to go round again.
   bool turn(bool wanted, uint32_t cost, Machine& machine) {
-    executed_ += cost;
+    charge(cost);
     if (--left_[depth_ - 1] > 0 && wanted) {
       if (executed_ < shader::kMostExecuted) return true;
       machine.exhausted = true;
@@ -185,7 +187,13 @@ void run_code(std::span<const Instruction> code, Machine& machine) {
       case Op::Sample: case Op::SampleBiased: case Op::SampleLevel: sample_texture(instruction, machine); break;
       case Op::LoadTarget: load_target(instruction, machine); break;
 
-      case Op::If: if (!step.holds_anywhere()) next += instruction.jump; break;
+      case Op::If:
+        if (step.holds_anywhere()) {
+          loops.charge(instruction.which);
+        } else {
+          next += instruction.jump;
+        }
+        break;
       case Op::Loop: loops.begin(instruction.which); break;
       case Op::EndLoop: {
         const bool wanted = instruction.in[0] == shader::kNoOperand || step.holds_anywhere();

@@ -46,6 +46,7 @@ class Translator {
     std::optional<Exits> exits;
     Value taken;
     Value entered;
+    uint32_t translated;
   };
 
   // What a loop's body does, with its calls.
@@ -127,7 +128,7 @@ class Translator {
   // A side runs in the lanes where its condition holds.
   [[gnu::noinline]] void begin_side(Value condition) {
     const Value outer = std::exchange(taken_, both(taken_, condition));
-    sides_.push_back({registers.values, exits_, outer, executing()});
+    sides_.push_back({registers.values, exits_, outer, executing(), translated_});
     b_.begin_if(sides_.back().entered);
   }
 
@@ -135,7 +136,8 @@ class Translator {
   [[gnu::noinline]] RegisterValues end_side() {
     OpenSide side = std::move(sides_.back());
     sides_.pop_back();
-    b_.end_if();
+    b_.end_if(translated_ - side.translated);
+    translated_ = side.translated;
     taken_ = side.taken;
     if (exits_ && side.exits) {
       exits_->running = select(side.entered, exits_->running, side.exits->running);
@@ -280,7 +282,7 @@ class Translator {
   Value taken_ = b_.condition(true);  // by the branches since the innermost loop began
   std::optional<Exits> exits_;
   std::vector<OpenSide> sides_;
-  uint32_t translated_ = 0;  // statements, but for those that a loop is charged for
+  uint32_t translated_ = 0;  // statements, but for those that a loop or a side is charged for
   uint32_t unrolling_left_ = kMostUnrolled;
 };
 
