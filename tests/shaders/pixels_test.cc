@@ -70,6 +70,17 @@ TEST_F(PixelStage, KilledAndHiddenPixelsStillServeTheirNeighbours) {
 
 // A shader that branches is given squares of 16 pixels. So these four quads come one after another, and the
 // first and the last lie as the ends of a row of four would.
+// Only even columns come to the inner branch, and none of them takes the side that writes.
+TEST_F(PixelStage, DerivativesInsideABranchSeeNothingOfASideThatNoPixelTook) {
+  for (const std::string inner : {"if_gt r1.x, c0.y", "if_lt r1.x, c0.y | else"}) {
+    use_pixel_shader(
+        "ps_3_0 | def c0, 0.5, 0.25, 0, 0 | dcl vPos.xy | mul r1.x, vPos.x, c0.x | frc r1.x, r1.x |"
+        "mov r0, c0.z | mov r2, vPos.x | if_lt r1.x, c0.y |" +
+        inner + "| mad r2, vPos.xyxy, vPos.yyxx, c0.x | endif | dsx r0, r2 | endif | mov oC0, r0");
+    EXPECT_TRUE(drawn().is([](float x, float) { return splat(1 - std::fmod(x, 2)); })) << inner;
+  }
+}
+
 TEST_F(PixelStage, ScatteredQuadsAreWrittenWhereTheyLie) {
   ASSERT_OK(device->SetRenderTarget(0, target(32, 16)));
   ASSERT_OK(device->SetDepthStencilSurface(depth(32, 16)));

@@ -146,12 +146,15 @@ class Translator {
     return std::exchange(registers.values, std::move(side.values));
   }
 
-  // Ends the second side.
+  // Ends the second side. Lanes that are not executing keep what they had: a side that was skipped
+  // has only stale slots for them, which a neighbour's derivatives would show.
   [[gnu::noinline]] void join(Value condition, const RegisterValues& if_so) {
-    registers.values = end_side();
-    for (const auto& [name, v] : if_so) registers.values[name] = selected(condition, v, registers.at(name));
+    const RegisterValues if_not = end_side();
+    const Value active = executing(), chosen = both(active, condition);
+    for (const auto& [name, v] : if_not) registers.values[name] = selected(active, v, registers.at(name));
+    for (const auto& [name, v] : if_so) registers.values[name] = selected(chosen, v, registers.at(name));
     for (auto& [name, v] : registers.values)
-      if (!if_so.contains(name)) v = selected(condition, b_.constants(0, 0, 0, 0), v);
+      if (!if_so.contains(name)) v = selected(chosen, b_.constants(0, 0, 0, 0), v);
   }
 
   static Vec4 selected(Value condition, const Vec4& yes, const Vec4& no) {
