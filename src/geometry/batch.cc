@@ -43,7 +43,7 @@ void Batch::clear() {
   pieces_.clear();
   owners_.clear();
   version_ = {};
-  room_ = Gatherer::kMostPrimitives;
+  gathered_ = 0;
   vertices_ = 0;
   grid_ = tiles_ = {};
 }
@@ -70,13 +70,13 @@ void Batch::add(const DrawCall& call, DrawProgress& progress, Gatherer& gatherer
     version_ = call.version;
     grid_ = bounding_box(grid_, tiles_of(call.pipeline.raster.area));
   }
-  const Piece& piece = pieces_.emplace_back(gatherer.take(call, *pipeline_, progress, room_, arena_));
-  room_ -= static_cast<uint32_t>(piece.indices.size() / piece.corners);
+  const Piece& piece = pieces_.emplace_back(gatherer.take(call, *pipeline_, progress, arena_));
+  gathered_ += piece.indices.size() / piece.corners;
   vertices_ += piece.vertex_count;
 }
 
 void Batch::close() {
-  primitives_ = arena_.take<Primitive>(Gatherer::kMostPrimitives - room_);
+  primitives_ = arena_.take<Primitive>(gathered_);
   words_ = divide_up(primitives_.size(), kBits);
   bins_ = arena_.take<Bits>((grid_.width() + grid_.height()) * words_);
   tiles_ = grid_;

@@ -21,6 +21,9 @@ void report_exhaustion(const Machine& machine);
 
 class Batch final : public Task {
  public:
+  // A batch is full at half of this, and so always has room for one more piece.
+  static constexpr size_t kMostPrimitives = size_t{2} * Gatherer::kMostPrimitives;
+
   explicit Batch(const DrawKernels& kernels) : kernels_(kernels) {}
 
   void clear();
@@ -29,7 +32,9 @@ class Batch final : public Task {
   [[nodiscard]] bool has(PipelineVersion version) const { return version == version_; }
   void keep(std::shared_ptr<const void> owner) { owners_.push_back(std::move(owner)); }
   void add(const DrawCall& call, DrawProgress& progress, Gatherer& gatherer);
-  [[nodiscard]] bool is_full() const { return room_ == 0 || arena_.used() >= kEnoughBytes; }
+  [[nodiscard]] bool is_full() const {
+    return gathered_ >= kMostPrimitives / 2 || arena_.used() >= kEnoughBytes;
+  }
   [[nodiscard]] size_t vertices() const { return vertices_; }
   void close();
 
@@ -62,7 +67,7 @@ class Batch final : public Task {
   std::vector<std::shared_ptr<const void>> owners_;
   const Pipeline* pipeline_ = nullptr;
   PipelineVersion version_{};
-  uint32_t room_ = Gatherer::kMostPrimitives;
+  size_t gathered_ = 0;  // primitives
   size_t vertices_ = 0;
 
   std::span<Primitive> primitives_;

@@ -49,15 +49,15 @@ StageData stage_data(const shader::Program& program, const StageConstants& given
 }  // namespace
 
 template <class Index>
-uint32_t Gatherer::find_corners(const VertexOrder& order, DrawProgress& progress, uint32_t most) {
+uint32_t Gatherer::find_corners(const VertexOrder& order, DrawProgress& progress) {
   const Topology topology = order.topology;
   const uint32_t corners = corners_of(topology);
   const uint8_t* const stored = order.indices.data();
   uint16_t* out = corners_.data();
   uint32_t found = 0, taken = 0;
-  while (!progress.ends(order) && taken < most && found < kMostVertices) {
+  while (!progress.ends(order) && taken < kMostPrimitives && found < kMostVertices) {
     const uint32_t own = found;  // an instance shares no vertex with another
-    const uint32_t end = std::min(order.primitives, progress.primitive + most - taken);
+    const uint32_t end = std::min(order.primitives, progress.primitive + kMostPrimitives - taken);
     uint32_t primitive = progress.primitive;
     for (; primitive < end && found < kMostVertices; ++primitive) {
       const std::array<uint32_t, 3> positions = positions_of(topology, primitive);
@@ -97,13 +97,12 @@ void Gatherer::copy_part(const StreamPart& part, int64_t first, uint8_t* to, siz
   }
 }
 
-Piece Gatherer::take(const DrawCall& call, const Pipeline& pipeline, DrawProgress& progress, uint32_t most,
-                     Arena& arena) {
+Piece Gatherer::take(const DrawCall& call, const Pipeline& pipeline, DrawProgress& progress, Arena& arena) {
   const VertexOrder& order = call.order;
   const auto find = order.index_bytes == 0   ? &Gatherer::find_corners<NoIndex>
                     : order.index_bytes == 2 ? &Gatherer::find_corners<uint16_t>
                                              : &Gatherer::find_corners<uint32_t>;
-  const uint32_t primitives = (this->*find)(order, progress, most), corners = corners_of(order.topology);
+  const uint32_t primitives = (this->*find)(order, progress), corners = corners_of(order.topology);
 
   uint8_t* const records = arena.take<uint8_t>(found_ * pipeline.record_bytes + sizeof(Float4)).data();
   uint8_t* to = records;

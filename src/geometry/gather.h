@@ -29,15 +29,15 @@ class Gatherer {
  public:
   static constexpr uint32_t kMostPrimitives = 4096;
 
-  // Takes up to `most` primitives. `pipeline` is the call's, but lasts as long as the arena does.
-  Piece take(const DrawCall& call, const Pipeline& pipeline, DrawProgress& progress, uint32_t most,
-             Arena& arena);
+  // Where a piece ends depends on the draw alone, since halves of a rectangle are joined only within one.
+  // `pipeline` is the call's, but lasts as long as the arena does.
+  Piece take(const DrawCall& call, const Pipeline& pipeline, DrawProgress& progress, Arena& arena);
 
  private:
   static constexpr uint32_t kMostVertices = 3072;
 
   template <class Index>
-  uint32_t find_corners(const VertexOrder& order, DrawProgress& progress, uint32_t most);
+  uint32_t find_corners(const VertexOrder& order, DrawProgress& progress);
   void copy_part(const StreamPart& part, int64_t first, uint8_t* to, size_t record_bytes) const;
 
   // Where each index was last put. An entry counts only if that place holds the index, so none is ever

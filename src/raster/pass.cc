@@ -33,7 +33,7 @@ bool Pass::is_dense() const {
 void Pass::run(Range parts, Scratch scratch) {
   auto& machine = scratch.take<Machine>();
   auto& rasteriser = scratch.take<Rasteriser>(kernels_, scratch.take<Fragments>(machine, attachments));
-  auto& found = scratch.take<std::array<const Primitive*, Gatherer::kMostPrimitives>>();
+  auto& found = scratch.take<std::array<const Primitive*, Batch::kMostPrimitives>>();
   rasteriser.fetches_tiles = is_dense();
   for (int part = parts.begin; part < parts.end; ++part) {
     const Point tile{tiles.left + part % tiles.width(), tiles.top + part / tiles.width()};

@@ -109,7 +109,7 @@ void process_vertices(Engine& engine, const DrawSetup& setup, const DrawCall& ca
   auto& gatherer = scratch.take<Gatherer>();
   Arena arena;
   for (DrawProgress progress; !progress.ends(call.order); arena.clear()) {
-    const Piece piece = gatherer.take(call, call.pipeline, progress, Gatherer::kMostPrimitives, arena);
+    const Piece piece = gatherer.take(call, call.pipeline, progress, arena);
     shade_vertices(piece, engine.kernels().draw, machine);
     for (const uint16_t index : piece.indices) take(piece.vertex_at(index));
   }

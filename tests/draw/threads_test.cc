@@ -84,4 +84,20 @@ TEST_F(LargeDraws, GiveTheSameBytesQueuedAndSynchronous) {
   EXPECT_TRUE(mixed_frame("4").values == synchronous.values);
 }
 
+// A rectangle and its two halves take different routes, which round this green differently.
+TEST_F(LargeDraws, AQuadIsTheSameWhereverItFallsInItsBatch) {
+  const Texture green = texture(1, 1, 1, 0, D3DPOOL_MANAGED, D3DFMT_A8R3G3B2);
+  *Locked(level_of(green)).row<WORD>() = 0xFF10;
+  device->SetTexture(0, green);
+  const std::vector<Vertex> q = quad({0, 0, 64, 64}, 0xFF006100);
+  const auto after_points = [&](size_t count) {
+    draw(D3DPT_POINTLIST, std::vector<Vertex>(count, {.x = -9, .y = -9}));
+    draw(D3DPT_TRIANGLESTRIP, q);
+    return result().values;
+  };
+  const std::vector<D3DCOLOR> early = after_points(1);
+  EXPECT_COLOUR(early[0], 0xFF003700, 1);
+  for (const size_t count : {4094, 4095, 4096}) EXPECT_TRUE(after_points(count) == early) << count;
+}
+
 }  // namespace
