@@ -37,7 +37,7 @@ blits() {
 }
 
 draws() {
-  run 2 draw_bench "$@" | awk -F '\t' "$BEST"'
+  run 3 draw_bench "$@" | awk -F '\t' "$BEST"'
     function net(side, name) { return best[side, name] - best[side, name " [empty]"] }
     # Keeps each list of ratios sorted.
     function note(list, value, name,    at) {

@@ -23,7 +23,7 @@ inline double seconds_for(const std::function<void()>& run) {
 
 inline double median(std::vector<double> values) {
   std::ranges::sort(values);
-  return values[values.size() / 2];
+  return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
 }
 
 // Takes turns, so that a busy spell hurts all alike. A turn goes round a ring of frames once to settle the

@@ -8,7 +8,8 @@ namespace {
 
 using Line = Vectors<kCacheLine / kVector>;
 
-// For longer ones, the C library knows how to spare the caches' reads, where that can be done.
+// For longer ones, the C library knows how to spare the caches' reads, where that can be done. It is given
+// this much at a time, since with megabytes it would write past the caches.
 constexpr size_t kLongCopy = 64 << 10;
 
 void copy(const uint8_t* src, size_t src_pitch, const RowOutput& output, size_t bytes, int rows) {
@@ -23,7 +24,8 @@ void copy(const uint8_t* src, size_t src_pitch, const RowOutput& output, size_t 
       prefetch_ends({to, out.pitch}, bytes);
       stream_bytes(from, to, bytes);
     } else if (bytes > kLongCopy) {
-      std::memcpy(to, from, bytes);
+      for (size_t x = 0; x < bytes; x += kLongCopy)
+        std::memcpy(to + x, from + x, std::min(kLongCopy, bytes - x));
     } else {
       for (size_t x = 0; x + kCacheLine < bytes; x += kCacheLine) Line::from(from + x).store_at(to + x);
       Line::from(from + bytes - kCacheLine).store_at(to + bytes - kCacheLine);
