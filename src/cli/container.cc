@@ -134,7 +134,10 @@ class Container final : public Packets {
     if (avcodec_parameters_to_context(codec.get(), stream_->codecpar) < 0) throw std::bad_alloc();
     codec->pkt_timebase = stream_->time_base;
 
-    for (const AVRational stated : {stream_->r_frame_rate, stream_->avg_frame_rate})  // the last is best
+    std::array rates{stream_->r_frame_rate, stream_->avg_frame_rate};  // the last is best
+    // FFmpeg 7 gives a GIF's first delay as its average.
+    if (codec->codec_id == AV_CODEC_ID_GIF) std::ranges::reverse(rates);
+    for (const AVRational stated : rates)
       if (stated.num > 0 && stated.den > 0) rate = stated;
     const double seconds = static_cast<double>(format_->duration) / AV_TIME_BASE;
     expected_frames = std::llround(std::clamp(seconds * av_q2d(rate), 0.0, 1e15));

@@ -47,7 +47,7 @@ class Colours(Command):
     def test_what_cannot_be_shown_rightly_is_said(self):
         write_tagged(flat_y4m(16, 16), "ycgco")
         self.fails("the matrix ycgco", "stretch", "a.mkv", "-")
-        ffmpeg("-i", "-", "-c:v", "ffv1", "-color_trc", "smpte2084", "a.mkv", stdin=flat_y4m(16, 16))
+        ffmpeg("-i", "-", "-vf", "setparams=color_trc=smpte2084", "-c:v", "ffv1", "-color_trc", "smpte2084", "a.mkv", stdin=flat_y4m(16, 16))
         self.assertIn(b"is HDR", subprocess.run([SOFT9, "stretch", "a.mkv", "-"], capture_output=True, check=True).stderr)
 
     def test_deep_chroma_keeps_every_bit_and_every_sample(self):
@@ -210,8 +210,9 @@ class Writing(Command):
         self.assertEqual(lumas("a.mkv"), [20, 30, 30, 30, 30, 70, 80])
         self.assertEqual(lumas("a.mkv", "--rate", "10"), [20, 30, 70, 80])
         self.assertEqual(len(self.rgba("a.mkv")), 4 * 16)
-        ffmpeg("-i", "-", "-vf", "settb=1/1000,setpts='if(lt(N,4),N,100*(N-3))'", "-fps_mode", "passthrough", "-enc_time_base", "1:1000",
-               "-c:v", "ffv1", "b.mkv", stdin=clip)  # four frames in the first tenth of a second
+        steady = ffmpeg("-i", "-", "-c:v", "ffv1", "-f", "matroska", "-", stdin=clip)
+        # Four frames in the first tenth of a second.
+        ffmpeg("-i", "-", "-c", "copy", "-bsf:v", "setts=ts='if(lt(N,4),N,100*(N-3))'", "b.mkv", stdin=steady)
         self.assertEqual(lumas("b.mkv"), [20, 60, 70, 80])
 
     def test_a_steady_film_keeps_its_number_of_frames(self):

@@ -23,7 +23,7 @@ extern "C" void* __cxa_allocate_exception(size_t bytes) noexcept {
   return reinterpret_cast<void* (*)(size_t)>(dlsym(RTLD_NEXT, __func__))(bytes);
 }
 
-// The C++ library's streams open their files with this.
+// The C++ library's streams open their files with one of these two.
 // NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name)
 extern "C" FILE* fopen64(const char* path, const char* mode) {
   const std::string_view name = path;
@@ -36,6 +36,7 @@ extern "C" FILE* fopen64(const char* path, const char* mode) {
   lseek(fileno(file), 0, SEEK_SET);
   return file;
 }
+extern "C" FILE* fopen(const char*, const char*) __attribute__((alias("fopen64")));
 
 namespace {
 

@@ -40,6 +40,12 @@ XWindow underlying(SDL_Window* window) {
       static_cast<Display*>(SDL_GetPointerProperty(properties, SDL_PROP_WINDOW_X11_DISPLAY_POINTER, nullptr)),
       static_cast<Window>(SDL_GetNumberProperty(properties, SDL_PROP_WINDOW_X11_WINDOW_NUMBER, 0))};
 }
+
+// SDL 3.2 takes a minimised window for a hidden one, and will not restore it. A task bar does this.
+void restore(SDL_Window* window) {
+  const XWindow system = underlying(window);
+  XMapRaised(system.display, system.window);
+}
 #else
 constexpr auto kMotion = SDL_MOUSEMOTION;
 
@@ -52,6 +58,11 @@ XWindow underlying(SDL_Window* window) {
   SDL_VERSION(&info.version)
   SDL_GetWindowWMInfo(window, &info);
   return {info.info.x11.display, info.info.x11.window};
+}
+
+void restore(SDL_Window* window) {
+  SDL_RestoreWindow(window);
+  SDL_RaiseWindow(window);
 }
 #endif
 
@@ -81,8 +92,7 @@ TestWindow::TestWindow(int x, int y, int width, int height) {
 void TestWindow::handle_events() const {
   x11(handle_);
   if (g_set_aside || !is_minimised(handle_)) return;
-  SDL_RestoreWindow(sdl(handle_));
-  SDL_RaiseWindow(sdl(handle_));
+  restore(sdl(handle_));
 }
 
 SIZE TestWindow::size() const {
@@ -146,8 +156,7 @@ void TestWindow::while_in_background(const std::function<void()>& body) const {
   EXPECT_TRUE(eventually([&] { return is_minimised(handle_); }));
   XCloseDisplay(other);
   g_set_aside = false;
-  SDL_RestoreWindow(sdl(handle_));
-  SDL_RaiseWindow(sdl(handle_));
+  restore(sdl(handle_));
 }
 
 SIZE TestWindow::screen_size() const {
