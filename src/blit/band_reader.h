@@ -6,13 +6,12 @@
 
 namespace soft9 {
 
-inline constexpr int kBandSourceRows = 12;  // and two more, for the filter's reach
-
 // How many destination rows a band has. The more source rows each needs, the fewer: the processor can follow
 // only so many rows at once.
 inline int band_height(const BlitKey& key) {
-  const int fewest = key.filter == Filter::Linear ? kBandSourceRows / 2 : kBandSourceRows;
-  return std::clamp(kBandSourceRows * key.placement.whole.height / key.src_size.height, fewest, kBandRows);
+  constexpr int kCovered = kBandSourceRows - 2;  // the filter reaches further
+  const int fewest = key.filter == Filter::Linear ? kCovered / 2 : kCovered;
+  return std::clamp(kCovered * key.placement.whole.height / key.src_size.height, fewest, kBandRows);
 }
 
 // Calls body(band, next band) down some rows. The last one's next is empty.
@@ -78,7 +77,7 @@ class RecentRows {
 
  private:
   static constexpr size_t kRows = 16;
-  static_assert(kRows >= kBandSourceRows + 2);
+  static_assert(kRows >= kBandSourceRows);
 
   std::array<Row<uint8_t, kRowBytes>, kRows> copies_;
   std::array<int, kRows> numbers_;

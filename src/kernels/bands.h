@@ -8,15 +8,17 @@
 namespace soft9 {
 
 inline constexpr int kBandRows = 24;
+inline constexpr int kBandSourceRows = 14;  // the most that a band reads of one plane
 
 // A turn of a kernel's walk down a band. It holds the newest two source rows, and blends them.
 struct Turn {
   // Twice over, since 32 bits are cheaper to broadcast than 16.
   using Weight = std::array<int16_t, 2>;
+  using Weights = std::array<Weight, 2>;
 
   const uint8_t* row = nullptr;         // to be read first, if any
   const uint8_t* chroma_row = nullptr;  // the same
-  std::array<Weight, 2> weights{};      // as each kernel says
+  Weights weights{};                    // as each kernel says
   bool writes = false;                  // a destination row
 };
 

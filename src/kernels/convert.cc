@@ -71,8 +71,8 @@ int channel_at_byte(const Format& format, size_t index) {
   return kAlpha;
 }
 
-template <size_t kIn>
-void expand(const Format& from, const uint8_t* src, const Format& to, uint8_t* dst, size_t count) {
+template <size_t kIn, bool kHasAlpha>
+void expand_as(const Format& from, const uint8_t* src, const Format& to, uint8_t* dst, size_t count) {
   U16 to_top[4], mask[4];
   I16 factor[4];
   for (size_t i = 0; i < 4; ++i) {
@@ -81,7 +81,9 @@ void expand(const Format& from, const uint8_t* src, const Format& to, uint8_t* d
     mask[i] = hn::Set(du16, static_cast<uint16_t>(channel.largest() << (9 - channel.bits)));
     factor[i] = hn::Set(di16, expanding_factor(channel.bits));
   }
-  const U16 ones = hn::BitCast(du16, hn::Set(du32, constant_bits<4>(from, to, 0)));
+  const uint32_t ones = constant_bits<4>(from, to, 0);
+  const U16 low_ones = hn::Set(du16, static_cast<uint16_t>(ones));
+  const U16 high_ones = hn::Set(du16, static_cast<uint16_t>(ones >> 16));
   for_each_step<kLanes16, kIn, 4>(src, dst, count, [&](size_t, const uint8_t* in, uint8_t* out) SOFT9_LAMBDA {
     U16 pixels;
     if constexpr (kIn == 1) {
@@ -93,9 +95,15 @@ void expand(const Format& from, const uint8_t* src, const Format& to, uint8_t* d
       const U16 nine_bits = hn::ShiftRight<7>(pixels * to_top[i]) & mask[i];
       return hn::BitCast(du16, hn::MulFixedPoint15(hn::BitCast(di16, nine_bits), factor[i]));
     };
-    const Two<U16> words = zip(byte(0) | hn::ShiftLeft<8>(byte(1)), byte(2) | hn::ShiftLeft<8>(byte(3)));
-    store(Two<U16>{words.first | ones, words.second | ones}, out);
+    U16 high = byte(2) | high_ones;
+    if constexpr (kHasAlpha) high = high | hn::ShiftLeft<8>(byte(3));
+    store(zip(byte(0) | hn::ShiftLeft<8>(byte(1)) | low_ones, high), out);
   });
+}
+
+template <size_t kIn>
+void expand(const Format& from, const uint8_t* src, const Format& to, uint8_t* dst, size_t count) {
+  (from.channels[kAlpha].present() ? expand_as<kIn, true> : expand_as<kIn, false>)(from, src, to, dst, count);
 }
 
 template <size_t kOut>

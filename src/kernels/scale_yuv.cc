@@ -1,9 +1,10 @@
-// Filters luma and chroma at their own resolutions, converts and stores, all in registers.
+// Filters luma and chroma at their own resolutions, converts and stores.
+#include <cassert>
+#include <span>
+
 #include "kernels/scale.h"
-#include "kernels/vector_output.h"
-#include "kernels/vector_pixels.h"
 #include "kernels/vector_shuffle.h"
-#include "kernels/vector_yuv.h"
+#include "kernels/vector_yuv_output.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace soft9::SOFT9_ISA {
@@ -43,6 +44,13 @@ class ChannelFilter {
   Picker<kReach> first_, second_;
 };
 
+// A channel anywhere between two rows.
+struct Blend {
+  I16 base, to_older;
+
+  [[nodiscard]] HWY_INLINE I16 at(I16 weight) const { return base + hn::MulFixedPoint15(to_older, weight); }
+};
+
 // The last two filtered rows of a channel.
 class RowPair {
  public:
@@ -53,71 +61,28 @@ class RowPair {
     to_older_ = newer_ - filtered;
     newer_ = filtered;
   }
-  [[nodiscard]] HWY_INLINE I16 luma(I16 weight) const {
-    return newer_ + hn::MulFixedPoint15(to_older_, weight);
-  }
-  [[nodiscard]] HWY_INLINE I16 chroma(I16 centred_weight) const {
-    return sum_ + hn::MulFixedPoint15(to_older_, centred_weight);
-  }
+  [[nodiscard]] HWY_INLINE Blend luma() const { return {newer_, to_older_}; }
+  [[nodiscard]] HWY_INLINE Blend chroma() const { return {sum_, to_older_}; }  // for a centred weight
 
  private:
   I16 newer_, sum_, to_older_;
 };
 
-constexpr size_t vectors_of(YuvOutput output) {
-  if (output == YuvOutput::OneHalf) return 1;
-  return output == YuvOutput::FourHalves ? 4 : 2;
-}
-
-template <YuvOutput kOutput>
-HWY_INLINE I16 clamped(I16 intensity) {
-  return hn::Min(hn::Max(intensity, hn::Zero(di16)), hn::Set(di16, full_intensity(kOutput)));
-}
-
-// Words of two half floats, for the first four lanes of each block and for the others.
-HWY_INLINE Two<U32> half_pairs(I16 low, I16 high) {
-  // Under these upper bits, a float's last place is worth one step of intensity.
-  const auto floats = [](I16 intensity) SOFT9_LAMBDA -> Two<F32> {
-    const Two<U8> offset = interleave_words(clamped<YuvOutput::FourHalves>(intensity), hn::Set(di16, 0x4400));
-    return {hn::BitCast(df32, offset.first) - all(512), hn::BitCast(df32, offset.second) - all(512)};
-  };
-  const Two<F32> lows = floats(low), highs = floats(high);
-  return {floats_to_halves(lows.first, highs.first), floats_to_halves(lows.second, highs.second)};
-}
-
-template <YuvOutput kOutput>
-HWY_INLINE Vectors<vectors_of(kOutput)> pixels(const Triple& colour, I16 alpha) {
-  if constexpr (kOutput == YuvOutput::Bytes) {
-    const Two<U8> both = to_8888(colour, byte_code(alpha));
-    return {both.first, both.second};
-  } else if constexpr (kOutput == YuvOutput::TenBits) {
-    const auto code = [](I16 intensity)
-                          SOFT9_LAMBDA { return hn::ShiftRight<4>(clamped<kOutput>(intensity)); };
-    const I16 middle = code(colour.middle);
-    const I16 alpha_code = hn::MulFixedPoint15(alpha, hn::Set(di16, 32768 * 3 / full_intensity(kOutput)));
-    const Two<U8> both = interleave_words(
-        code(colour.low) | hn::ShiftLeft<10>(middle),
-        hn::ShiftRight<6>(middle) | hn::ShiftLeft<4>(code(colour.high)) | hn::ShiftLeft<14>(alpha_code));
-    return {both.first, both.second};
-  } else if constexpr (kOutput == YuvOutput::OneHalf) {
-    const Two<U32> red = half_pairs(colour.low, colour.low);
-    return {as_bytes(hn::ConcatEven(du16, hn::BitCast(du16, red.second), hn::BitCast(du16, red.first)))};
-  } else if constexpr (kOutput == YuvOutput::TwoHalves) {
-    const Two<U32> red_green = half_pairs(colour.low, colour.middle);
-    return {as_bytes(red_green.first), as_bytes(red_green.second)};
-  } else {
-    const Two<U32> red_green = half_pairs(colour.low, colour.middle),
-                   blue_alpha = half_pairs(colour.high, alpha);
-    const Two<U32> left = zip(red_green.first, blue_alpha.first),
-                   right = zip(red_green.second, blue_alpha.second);
-    return {as_bytes(left.first), as_bytes(left.second), as_bytes(right.first), as_bytes(right.second)};
-  }
+// From luma and alpha, and from low and high chroma.
+template <Samples kSamples, YuvOutput kOutput>
+HWY_INLINE YuvStep<kOutput> blended_pixels(const Two<Blend>& luma, const Two<Blend>& chroma,
+                                           const Turn::Weights& weights, const Matrix& matrix) {
+  const I16 luma_weight = broadcast(weights[0]), chroma_weight = broadcast(weights[1]);
+  const Triple terms = matrix.chroma_terms(chroma.first.at(chroma_weight), chroma.second.at(chroma_weight));
+  const I16 alpha = kSamples == Samples::BytesWithAlpha ? matrix.alpha(luma.second.at(luma_weight))
+                                                        : hn::Set(di16, full_intensity(kOutput));
+  return pixels<kOutput>(matrix.colour(luma.first.at(luma_weight), terms), alpha);
 }
 
 template <Samples kSamples, YuvOutput kOutput, Reach kLumaReach, Reach kChromaReach>
 class YuvColumn {
  public:
-  using Step = Vectors<vectors_of(kOutput)>;
+  using Step = YuvStep<kOutput>;
 
   HWY_INLINE YuvColumn(const YuvFilters& filters, const Matrix& matrix, size_t column)
       : luma_filter_(filters.luma, filters.word_mask, column),
@@ -137,11 +102,8 @@ class YuvColumn {
   }
 
   [[nodiscard]] HWY_INLINE Step make(const Turn& turn) const {
-    const I16 luma_weight = broadcast(turn.weights[0]), chroma_weight = broadcast(turn.weights[1]);
-    const Triple terms = matrix_.chroma_terms(low_.chroma(chroma_weight), high_.chroma(chroma_weight));
-    const I16 alpha =
-        kHasAlpha ? matrix_.alpha(alpha_.luma(luma_weight)) : hn::Set(di16, full_intensity(kOutput));
-    return pixels<kOutput>(matrix_.colour(luma_.luma(luma_weight), terms), alpha);
+    return blended_pixels<kSamples, kOutput>({luma_.luma(), alpha_.luma()}, {low_.chroma(), high_.chroma()},
+                                             turn.weights, matrix_);
   }
 
  private:
@@ -157,7 +119,7 @@ class YuvColumn {
 template <YuvOutput kOutput, Reach kLumaReach, Reach kChromaReach>
 class YuvColumn<Samples::PickedBytes, kOutput, kLumaReach, kChromaReach> {
  public:
-  using Step = Vectors<vectors_of(kOutput)>;
+  using Step = YuvStep<kOutput>;
 
   HWY_INLINE YuvColumn(const YuvFilters& filters, const Matrix& matrix, size_t column)
       : luma_filter_(filters.luma, 0, column),
@@ -194,13 +156,87 @@ HWY_NOINLINE void scale_as(const YuvFilters filters, const RowSchedule& schedule
   write_band<YuvColumn<kSamples, kOutput, kLumaReach, kChromaReach>>(schedule, out, filters, Matrix(factors));
 }
 
-using YuvKernel = decltype(&scale_as<Samples::Bytes, YuvOutput::Bytes>);
+// The rows of two channels that a band reads, and what one column makes of each.
+class FilteredRows {
+ public:
+  HWY_INLINE FilteredRows(const RowFilter<int16_t>& filter, uint16_t word_mask, ptrdiff_t to_second)
+      : filter_(filter), reach_(reach_of(filter.taps)), word_mask_(word_mask), to_second_(to_second) {}
+
+  // Takes a turn's row, if it has one. Says where the newest two will be.
+  const Two<Blend>* note(const uint8_t* row) {
+    assert(row ? count_ < kBandSourceRows : count_ > 0);
+    if (row) rows_[count_++] = row;
+    return &blends_[count_ - 1];
+  }
+
+  template <Samples kSamples, bool kChroma>
+  HWY_INLINE void filter(size_t column) {
+    with_reach(reach_, [&](auto reach) SOFT9_LAMBDA {
+      const ChannelFilter<kSamples, reach> filter(filter_, word_mask_, column);
+      const ptrdiff_t to_second = to_second_;
+      RowPair first, second;
+      Two<Blend>* blends = blends_;
+      for (const uint8_t* const row : std::span(rows_, count_)) {
+        first.push(filter(row));
+        blends->first = kChroma ? first.chroma() : first.luma();
+        if constexpr (kChroma || kSamples == Samples::BytesWithAlpha) {
+          second.push(filter(row + to_second));
+          blends->second = kChroma ? second.chroma() : second.luma();
+        }
+        ++blends;
+      }
+    });
+  }
+
+ private:
+  Two<Blend> blends_[kBandSourceRows];
+  const uint8_t* rows_[kBandSourceRows];
+  size_t count_ = 0;
+  const RowFilter<int16_t>& filter_;
+  Reach reach_;
+  uint16_t word_mask_;
+  ptrdiff_t to_second_;
+};
+
+// A YuvColumn does not fit in AVX2's registers. There it is quicker to go down each column three times: for
+// luma, for chroma and for pixels.
+template <Samples kSamples, YuvOutput kOutput>
+HWY_NOINLINE void scale_in_passes(const YuvFilters filters, const RowSchedule& schedule,
+                                  const FixedMatrix& factors, const BandOutput& out) {
+  struct Write {
+    const Two<Blend>* luma;
+    const Two<Blend>* chroma;
+    Turn::Weights weights;
+  };
+  FilteredRows luma(filters.luma, filters.word_mask, filters.to_alpha);
+  FilteredRows chroma(filters.chroma, filters.word_mask, filters.to_high_chroma);
+  Write writes[kBandRows];
+  Write* last = writes;
+  for (const Turn& turn : std::span(schedule.turns.data(), schedule.count)) {
+    const Write write{luma.note(turn.row), chroma.note(turn.chroma_row), turn.weights};
+    if (turn.writes) *last++ = write;
+  }
+
+  const Matrix matrix(factors);
+  BandWriter<YuvStep<kOutput>::kBytes> writer(out);
+  for (size_t column = 0; column < writer.columns(); ++column) {
+    luma.filter<kSamples, false>(column);
+    chroma.filter<kSamples, true>(column);
+    auto destination = writer.begin(column);
+    for (const Write& write : std::span(writes, last))
+      destination.put(blended_pixels<kSamples, kOutput>(*write.luma, *write.chroma, write.weights, matrix));
+  }
+  writer.finish();
+}
+
+using YuvKernel = void (*)(YuvFilters, const RowSchedule&, const FixedMatrix&, const BandOutput&);
 
 // Only the common pairs of formats are worth a kernel for each reach.
 template <Samples kSamples, YuvOutput kOutput>
 YuvKernel by_reach([[maybe_unused]] const YuvFilters& filters) {
   constexpr bool kCommon =
-      kOutput == YuvOutput::Bytes || (kOutput == YuvOutput::TenBits && kSamples == Samples::Words);
+      kSamples != Samples::BytesWithAlpha &&
+      (kOutput == YuvOutput::Bytes || (kOutput == YuvOutput::TenBits && kSamples == Samples::Words));
   if constexpr (kCommon && !kPortable) {
     const std::pair reaches(reach_of(filters.luma.taps), reach_of(filters.chroma.taps));
     if (reaches == std::pair(Reach::Single, Reach::Single)) return scale_as<kSamples, kOutput, Reach::Single>;
@@ -215,16 +251,25 @@ YuvKernel by_reach([[maybe_unused]] const YuvFilters& filters) {
   return scale_as<kSamples, kOutput>;
 }
 
+template <Samples kSamples, YuvOutput kOutput>
+YuvKernel blending([[maybe_unused]] const YuvFilters& filters) {
+  if constexpr (kVector == 64) {
+    return by_reach<kSamples, kOutput>(filters);
+  } else {
+    return scale_in_passes<kSamples, kOutput>;
+  }
+}
+
 template <YuvOutput kOutput>
 YuvKernel by_samples(const YuvFilters& filters) {
-  if (filters.word_mask) return by_reach<Samples::Words, kOutput>(filters);
+  if (filters.word_mask) return blending<Samples::Words, kOutput>(filters);
   if constexpr (kOutput != YuvOutput::OneHalf && kOutput != YuvOutput::TwoHalves) {
-    if (filters.to_alpha) return scale_as<Samples::BytesWithAlpha, kOutput>;
+    if (filters.to_alpha) return blending<Samples::BytesWithAlpha, kOutput>(filters);
   }
   if constexpr (kOutput == YuvOutput::Bytes) {
     if (filters.picks) return by_reach<Samples::PickedBytes, kOutput>(filters);
   }
-  return by_reach<Samples::Bytes, kOutput>(filters);
+  return blending<Samples::Bytes, kOutput>(filters);
 }
 
 }  // namespace
