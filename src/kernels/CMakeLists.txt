@@ -40,11 +40,14 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64")
   # No such instruction is used.
   soft9_add_kernels(neon NEON Vector128 -march=armv8-a+crypto)
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "x86|i.86|AMD64")
-  soft9_add_kernels(sse4 SSE4 Vector128)
-  soft9_add_kernels(avx2 AVX2 Avx2)
-  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")  # it warns of the undefined operands in its own intrinsics: bug 105593
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    # It would copy structs of vectors 16 bytes at a time, and a wider load of the copy then stalls.
+    set(whole_moves -mmove-max=256 -mstore-max=256)
+    # It warns of the undefined operands in its own intrinsics: bug 105593.
     set(quiet -Wno-uninitialized -Wno-maybe-uninitialized)
   endif()
+  soft9_add_kernels(sse4 SSE4 Vector128)
+  soft9_add_kernels(avx2 AVX2 Avx2 ${whole_moves})
   soft9_add_kernels(avx512 AVX3 Avx512 ${quiet})
   if(AVX3 IN_LIST SOFT9_INSTRUCTION_SETS)
     soft9_compile_kernels(avx512_vbmi AVX3_DL SOURCES scale_rgb.cc scale_yuv.cc OPTIONS ${quiet})

@@ -47,6 +47,16 @@ TEST_F(Levels, TheFinestIsTheCoarserOfTwoLimits) {
   }
 }
 
+TEST_F(Levels, EachOfTheLongestChainIsFound) {
+  const Texture t = texture(16384, 2, 0, 0, D3DPOOL_MANAGED);
+  ASSERT_EQ(t->GetLevelCount(), 15U);
+  for (UINT level = 0; level < 15; ++level) paint(level_of(t, level), 16 * level);
+  device->SetTexture(0, t);
+  set_sampler({{D3DSAMP_MIPFILTER, D3DTEXF_POINT}});
+  for (int level = 0; level < 15; ++level)
+    EXPECT_EQ(level_at(std::ldexp(1.0F / 256, level), 0), level / 2.0) << level;
+}
+
 TEST_F(Levels, AnisotropyBuysFinerOnesUpToItsLimit) {
   ASSERT_GE(caps().MaxAnisotropy, 16U);
   ASSERT_TRUE(caps().TextureFilterCaps & D3DPTFILTERCAPS_MINFANISOTROPIC);

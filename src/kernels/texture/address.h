@@ -50,6 +50,12 @@ HWY_INLINE bool are_neighbours(const Taps& taps) {
 HWY_INLINE I32 by_level(const std::array<uint32_t, kMostLevels>& table, I32 level) {
 #if SOFT9_VECTOR_BYTES == 64
   return as_ints(hn::TableLookupLanes(hn::LoadU(du32, table.data()), hn::IndicesFromVec(du32, level)));
+#elif SOFT9_VECTOR_BYTES == 32
+  const auto lanes = hn::IndicesFromVec(du32, level & ints(7));
+  const auto from = [&](size_t first) SOFT9_LAMBDA {
+    return as_ints(hn::TableLookupLanes(hn::LoadU(du32, &table[first]), lanes));
+  };
+  return hn::IfThenElse(level > ints(7), from(8), from(0));
 #else
   return as_ints(hn::GatherIndex(du32, table.data(), level));
 #endif
