@@ -41,7 +41,7 @@ def chart(results: list[Result]) -> str:
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width:.0f}" height="{height}" font-family="sans-serif" font-size="11">',
         '<rect width="100%" height="100%" fill="white"/>',
-        text(LEFT, 18, "Speed as a multiple of the best peer's (the dashed line)"),
+        text(LEFT, 18, "Times the best peer's speed (the dashed line)"),
     ]
     for i, (name, colour) in enumerate(COLOURS.items()):
         parts += [bar(LEFT + 140 * i, 27, 11, colour), text(LEFT + 140 * i + 16, 37, name)]
