@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(soft9 VERSION 1.0.0 LANGUAGES CXX
+project(soft9 VERSION 1.1.0 LANGUAGES CXX
   DESCRIPTION "Direct3D 9 on the CPU")
 
 # As part of another project, soft9 builds only its library and needs only that library's dependencies.

@@ -18,6 +18,7 @@ int main(int argc, char** argv) try {
   CLI11_PARSE(app, argc, argv);
 
   soft9_set_setting("memory_mb", "8192");
+  soft9_set_setting("yuv", "bt601");  // as the peers are set up
   std::printf("Instruction set: %s\n\n", soft9_instruction_set(make_device().get()));
   for (const std::string& suite : suites) {
     if (suite == "main") against_peers(twelve_workloads(), options);

@@ -31,7 +31,7 @@ foreach(file IN LISTS pkg_config_files)
   install(FILES ${PROJECT_BINARY_DIR}/${file} DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 endforeach()
 
-install(FILES README.md CONTRIBUTING.md LICENSE NOTICE.md TYPE DOC)
+install(FILES README.md CHANGELOG.md CONTRIBUTING.md LICENSE NOTICE.md TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC)
 install(FILES /usr/share/common-licenses/LGPL-2.1 /usr/share/common-licenses/Apache-2.0
   /usr/share/common-licenses/GPL-2 /usr/share/common-licenses/GPL-3 TYPE DOC OPTIONAL)

@@ -59,9 +59,10 @@ inline Com<IDirect3DSurface9> back_buffer(IDirect3DDevice9& device) {
 // A 16:9 picture squeezed into 720x480, as on a DVD. Its sun is round only at the right aspect ratio.
 inline constexpr int kVideoWidth = 720, kVideoHeight = 480;
 
-inline Com<IDirect3DSurface9> create_video_surface(IDirect3DDevice9& device) {
+inline Com<IDirect3DSurface9> create_video_surface(IDirect3DDevice9& device,
+                                                   SIZE size = {kVideoWidth, kVideoHeight}) {
   return obtain<IDirect3DSurface9>([&](auto out) {
-    return device.CreateOffscreenPlainSurface(kVideoWidth, kVideoHeight,
+    return device.CreateOffscreenPlainSurface(size.cx, size.cy,
                                               static_cast<D3DFORMAT>(MAKEFOURCC('N', 'V', '1', '2')),
                                               D3DPOOL_DEFAULT, out, nullptr);
   });
@@ -81,14 +82,17 @@ inline Yuv landscape(int x, int y, int frame) {
 // Fills the surface as a decoder would, with the Yuv that colour_at(x, y) gives for each pixel.
 template <class Picture>
 void fill_video(IDirect3DSurface9& video, const Picture& colour_at) {
+  D3DSURFACE_DESC desc;
   D3DLOCKED_RECT locked;
+  check(video.GetDesc(&desc));
   check(video.LockRect(&locked, nullptr, 0));
   auto* const planes = static_cast<uint8_t*>(locked.pBits);
-  for (int y = 0; y < kVideoHeight; ++y) {
-    for (int x = 0; x < kVideoWidth; ++x) {
+  const auto width = static_cast<int>(desc.Width), height = static_cast<int>(desc.Height);
+  for (int y = 0; y < height; ++y) {
+    for (int x = 0; x < width; ++x) {
       const Yuv colour = colour_at(x, y);
       planes[y * locked.Pitch + x] = static_cast<uint8_t>(colour.y);
-      planes[(kVideoHeight + y / 2) * locked.Pitch + x] = static_cast<uint8_t>(x % 2 ? colour.v : colour.u);
+      planes[(height + y / 2) * locked.Pitch + x] = static_cast<uint8_t>(x % 2 ? colour.v : colour.u);
     }
   }
   check(video.UnlockRect());

@@ -1,7 +1,10 @@
 // A video player: StretchRect keeps the aspect ratio as the window is resized, GDI writes a caption, and a
-// blended quad shows a subtitle. Usage: player [FRAMES]
+// blended quad shows a subtitle. Usage: player [FRAMES [WIDTH HEIGHT]]
+// With a size, it plays raw NV12 frames from standard input: ffmpeg -i CLIP -pix_fmt nv12 -f rawvideo -
 #include <algorithm>
+#include <iostream>
 #include <string>
+#include <vector>
 
 #include "common.h"
 #include "window.h"
@@ -62,6 +65,17 @@ void draw_subtitle(IDirect3DDevice9& device, IDirect3DTexture9& subtitle, const 
   check(device.EndScene());
 }
 
+// False at the end of the input.
+bool read_frame(IDirect3DSurface9& video, SIZE size) {
+  std::vector<uint8_t> planes(static_cast<size_t>(size.cx) * size.cy * 3 / 2);
+  if (!std::cin.read(reinterpret_cast<char*>(planes.data()), std::ssize(planes))) return false;
+  fill_video(video, [&](int x, int y) {
+    const uint8_t* const chroma = &planes[(size.cy + y / 2) * size.cx + x / 2 * 2];
+    return Yuv{planes[y * size.cx + x], chroma[0], chroma[1]};
+  });
+  return true;
+}
+
 RECT widescreen_in(SIZE window) {
   const LONG width = std::clamp<LONG>(window.cy * 16 / 9, 1, window.cx);
   const LONG height = std::clamp<LONG>(window.cx * 9 / 16, 1, window.cy);
@@ -72,12 +86,19 @@ RECT widescreen_in(SIZE window) {
 }  // namespace
 
 int main(int argc, char** argv) {
-  const long frames = argc > 1 ? std::strtol(argv[1], nullptr, 10) : -1;
+  const auto number = [&](int i) { return static_cast<LONG>(std::strtol(argv[i], nullptr, 10)); };
+  const LONG frames = argc > 1 ? number(1) : -1;
+  const bool has_input = argc > 3;
+  const SIZE clip = has_input ? SIZE{number(2), number(3)} : SIZE{kVideoWidth, kVideoHeight};
+  if (clip.cx % 2 || clip.cy % 2) {
+    std::cerr << "NV12 frames have even sides\n";
+    return 1;
+  }
   SIZE size{800, 600};
   HWND window = create_window("soft9 player", size.cx, size.cy);
   const auto device = create_device(window, size);
   const auto subtitle = create_subtitle(*device, "A subtitle, blended on top");
-  auto video = create_video_surface(*device);
+  auto video = create_video_surface(*device, clip);
 
   SIZE wanted = size;
   for (int frame = 0; frame != frames && poll_window(window, wanted); ++frame) {
@@ -86,9 +107,10 @@ int main(int argc, char** argv) {
       size = wanted;
       D3DPRESENT_PARAMETERS parameters = windowed(window, size);
       check(device->Reset(&parameters));
-      video = create_video_surface(*device);
+      video = create_video_surface(*device, clip);
     }
-    decode_frame(*video, frame);
+    if (!has_input) decode_frame(*video, frame);
+    if (has_input && !read_frame(*video, clip)) break;
     const auto target = back_buffer(*device);
     const RECT picture = widescreen_in(size);
     check(device->ColorFill(target.get(), nullptr, D3DCOLOR_XRGB(0, 0, 0)));

@@ -1,11 +1,14 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
+#include <utility>
 
 #if defined(__x86_64__) || defined(__i386__)
 #include <xmmintrin.h>
 #else
 #include <cfenv>
+#include <cstring>
 #endif
 
 namespace soft9 {
@@ -22,49 +25,94 @@ inline X87Control x87_control() {
 
 // Pending exceptions are dropped first, since the new word may unmask them.
 inline void set_x87_control(X87Control word) {
-  __asm__ volatile("fnclex; fldcw %0" : : "m"(word) : "memory");
+  if (word != x87_control()) __asm__ volatile("fnclex; fldcw %0" : : "m"(word) : "memory");
 }
 #endif
 
-// While this lives, float arithmetic rounds to nearest, keeps denormals and never traps, whatever the
-// calling program chose.
+// How a thread's float arithmetic rounds, treats denormals and traps. By default it rounds to nearest, keeps
+// them and never traps.
+#if defined(__x86_64__) || defined(__i386__)
+struct FloatMode {
+  static FloatMode current() {
+    constexpr unsigned kStickyFlags = 0x3F;
+    FloatMode mode{_mm_getcsr() & ~kStickyFlags};
+#ifdef __i386__
+    mode.x87 = x87_control();
+#endif
+    return mode;
+  }
+
+  // In place of `now`, since each write is slow.
+  void set(const FloatMode& now) const {
+    if (sse != now.sse) _mm_setcsr(sse);
+#ifdef __i386__
+    set_x87_control(x87);
+#endif
+  }
+
+  friend bool operator==(const FloatMode&, const FloatMode&) = default;
+
+  unsigned sse = 0x1F80;
+#ifdef __i386__
+  X87Control x87 = X87Control::Extended;
+#endif
+};
+#else
+struct FloatMode {
+  static FloatMode current() {
+    FloatMode mode;
+    fegetmode(&mode.bits.emplace());
+    return mode;
+  }
+
+  void set(const FloatMode& /*now*/) const { fesetmode(bits ? &*bits : FE_DFL_MODE); }
+
+  // The default is opaque, so a mode that was read never equals it.
+  friend bool operator==(const FloatMode& a, const FloatMode& b) { return !a.bits && !b.bits; }
+
+  std::optional<femode_t> bits;
+};
+#endif
+
+// The default mode for as long as this lives, whatever the calling program chose.
 class DefaultFloatMode {
  public:
+  DefaultFloatMode() {
+    if (programs_ == FloatMode{}) return;
+    FloatMode{}.set(programs_);
+    outer_ = std::exchange(t_programs, &programs_);
+  }
   DefaultFloatMode(const DefaultFloatMode&) = delete;
   DefaultFloatMode& operator=(const DefaultFloatMode&) = delete;
-
-#if defined(__x86_64__) || defined(__i386__)
-  DefaultFloatMode() {
-    if (differs()) _mm_setcsr(kDefault);
-#ifdef __i386__
-    if (saved_x87_ != X87Control::Extended) set_x87_control(X87Control::Extended);
-#endif
-  }
   ~DefaultFloatMode() {
-    if (differs()) _mm_setcsr(saved_);
-#ifdef __i386__
-    if (saved_x87_ != X87Control::Extended) set_x87_control(saved_x87_);
-#endif
+    if (programs_ == FloatMode{}) return;
+    t_programs = outer_;
+    programs_.set(FloatMode{});
   }
 
  private:
-  static constexpr unsigned kDefault = 0x1F80;
-  static constexpr unsigned kStickyFlags = 0x3F;
-  [[nodiscard]] bool differs() const { return (saved_ & ~kStickyFlags) != kDefault; }
-  unsigned saved_ = _mm_getcsr();
-#ifdef __i386__
-  X87Control saved_x87_ = x87_control();
-#endif
-#else
-  DefaultFloatMode() {
-    fegetmode(&saved_);
-    fesetmode(FE_DFL_MODE);
+  friend class ProgramsFloatMode;
+  static inline thread_local const FloatMode* t_programs = nullptr;  // null while the program's mode is set
+
+  FloatMode programs_ = FloatMode::current();
+  const FloatMode* outer_ = nullptr;
+};
+
+// The program's own mode again for as long as this lives, for calling its code.
+class ProgramsFloatMode {
+ public:
+  ProgramsFloatMode() {
+    if (programs_) programs_->set(FloatMode{});
   }
-  ~DefaultFloatMode() { fesetmode(&saved_); }
+  ProgramsFloatMode(const ProgramsFloatMode&) = delete;
+  ProgramsFloatMode& operator=(const ProgramsFloatMode&) = delete;
+  ~ProgramsFloatMode() {
+    if (programs_) FloatMode{}.set(FloatMode::current());
+    DefaultFloatMode::t_programs = programs_;
+  }
 
  private:
-  femode_t saved_{};
-#endif
+  const FloatMode* programs_ = std::exchange(DefaultFloatMode::t_programs, nullptr);
 };
 
 }  // namespace soft9

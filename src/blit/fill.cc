@@ -55,6 +55,12 @@ FillPattern dxt_pattern(const Format& format, uint32_t argb, const Kernels& kern
   return repeated(&block[block.size() - format.bytes], format.bytes);
 }
 
+// The red, green and blue bytes are Y, U and V, as D3DCOLOR_AYUV packs them.
+std::array<uint32_t, 4> yuv_codes(const Format& format, uint32_t ayuv) {
+  const auto code = [&](int shift) { return (ayuv >> shift & 255) << (format.widest_channel() - 8); };
+  return {code(16), code(8), code(0), code(24)};
+}
+
 // The inverse of the matrix, so that the surface converts back to the colour.
 std::array<uint32_t, 4> yuv_codes(const Format& format, uint32_t argb, YuvMatrix matrix) {
   const auto m = yuv_coefficients<double>(matrix, format.widest_channel());
@@ -81,7 +87,7 @@ FillPattern yuv_pattern(const Format& format, int plane, const std::array<uint32
 
 }  // namespace
 
-Fill Fill::with_colour(const Region& dst, uint32_t argb, YuvMatrix matrix, bool encode_srgb,
+Fill Fill::with_colour(const Region& dst, uint32_t argb, std::optional<YuvMatrix> matrix, bool encode_srgb,
                        const Kernels& kernels) {
   const Format& format = dst.format();
   Fill fill(dst, kernels);
@@ -90,7 +96,8 @@ Fill Fill::with_colour(const Region& dst, uint32_t argb, YuvMatrix matrix, bool 
   } else if (format.is_dxt()) {
     fill.value_ = dxt_pattern(format, argb, kernels);
   } else if (format.is_yuv()) {
-    const std::array<uint32_t, 4> codes = yuv_codes(format, argb, matrix_for(matrix, dst.image.size.height));
+    const std::array<uint32_t, 4> codes =
+        matrix ? yuv_codes(format, argb, matrix_for(*matrix, dst.image.size)) : yuv_codes(format, argb);
     fill.value_ = yuv_pattern(format, 0, codes);
     fill.chroma_values_ = {yuv_pattern(format, 1, codes), yuv_pattern(format, 2, codes)};
   } else {

@@ -11,7 +11,8 @@ namespace soft9 {
 class Fill {
  public:
   // The colour is A8R8G8B8. Formats that cannot hold a colour get its bits.
-  static Fill with_colour(const Region& dst, uint32_t argb, YuvMatrix matrix, bool encode_srgb,
+  // Without a matrix, the colour for a YUV surface is in YUV already.
+  static Fill with_colour(const Region& dst, uint32_t argb, std::optional<YuvMatrix> matrix, bool encode_srgb,
                           const Kernels& kernels);
   static Fill with_depth(const Region& dst, std::optional<float> depth, std::optional<uint32_t> stencil,
                          const Kernels& kernels);

@@ -80,7 +80,7 @@ BlitKey BlitKey::of(const Region& src, const Region& dst, const Placement& place
               .samples = src.image.samples};
   if (key.scales()) key.filter = filter;
   if (key.from->is_yuv()) {
-    key.matrix = matrix_for(matrix, src.image.size.height);
+    key.matrix = matrix_for(matrix, src.image.size);
     key.chroma_phase = {src.rect.left % key.from->chroma.width, src.rect.top % key.from->chroma.height};
     key.chroma_size = src.chroma_rect().size();
   }

@@ -48,7 +48,8 @@ void print_formats(IDirect3D9& direct3d) {
     std::string exceptions;
     bool converts = false;
     for (const Format& to : kFormats) {
-      if (to == format || !to.renderable() || !offered(to, D3DUSAGE_RENDERTARGET, D3DRTYPE_SURFACE)) continue;
+      if (to == format || !to.takes_conversions() || !offered(to, D3DUSAGE_RENDERTARGET, D3DRTYPE_SURFACE))
+        continue;
       if (SUCCEEDED(direct3d.CheckDeviceFormatConversion(0, D3DDEVTYPE_HAL, id_of(format), id_of(to)))) {
         converts = true;
       } else {

@@ -23,8 +23,9 @@ std::string choose_matrix(const std::string& option, const FrameInfo& info, cons
       fail(name, " has the matrix ", info.matrix, ", which StretchRect lacks; --yuv chooses another");
     matrix = info.matrix;
   }
-  if (matrix.empty() && std::getenv("SOFT9_YUV")) matrix = current_setting("yuv");
-  if (matrix.empty() || matrix == "auto") matrix = is_high_definition(info.size) ? "bt709" : "bt601";
+  if (matrix.empty()) matrix = current_setting("yuv");
+  if (matrix == "auto")
+    matrix = matrix_for(YuvMatrix::Auto, info.size) == YuvMatrix::Bt709 ? "bt709" : "bt601";
   return info.full_range && !matrix.ends_with("-full") ? matrix + "-full" : matrix;
 }
 

@@ -6,9 +6,6 @@
 
 namespace soft9::cli {
 
-// Players take untagged video for BT.709 if this holds, and else for BT.601.
-constexpr bool is_high_definition(Size size) { return size.width >= 1280 || size.height > 576; }
-
 enum class Chroma { Whole, Halved };  // 4:4:4, or 4:2:0 with MPEG-2's siting
 
 // The image is X8R8G8B8.

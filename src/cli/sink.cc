@@ -27,7 +27,7 @@ std::string encode_y4m(const Image& image, AVRational rate, bool with_header) {
   uint8_t* const chroma = luma + image.size.area();
   // Y4M has no tag for the matrix.
   rgb_to_yuv(
-      image, is_high_definition(image.size) ? YuvMatrix::Bt709 : YuvMatrix::Bt601, Chroma::Halved,
+      image, matrix_for(YuvMatrix::Auto, image.size), Chroma::Halved,
       {{{luma, static_cast<size_t>(width)}, {chroma, chroma_width}, {chroma + chroma_bytes, chroma_width}}});
   return bytes;
 }

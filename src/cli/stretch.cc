@@ -10,10 +10,10 @@ const Format& choose_format(const StretchOptions& options, const FrameInfo& info
                             bool unchanged) {
   const Format* wanted = options.format.empty() ? nullptr : &parse_format(options.format);
   const bool may_copy = unchanged && sink.holds_any_format();
-  if (wanted && !wanted->renderable() && !(may_copy && wanted == info.format))
+  if (wanted && !wanted->takes_conversions() && !(may_copy && wanted == info.format))
     fail("StretchRect cannot write ", wanted->name, "; 'soft9 caps' lists the render target formats");
   if (!wanted && sink.kind() == Sink::Kind::Dds && info.keeps_format &&
-      (info.format->renderable() || unchanged))
+      (info.format->takes_conversions() || unchanged))
     wanted = info.format;
   if (wanted) return *wanted;
   return info.has_alpha() ? kA8R8G8B8 : kX8R8G8B8;
@@ -38,7 +38,7 @@ void convert_all(Feed& feed, const StretchOptions& options, Sink& sink) {
   const Format& format = choose_format(options, feed.info(), sink, is_unchanged());
   const Format& file_format = sink.format_for(format);
   const Session session;
-  const Surface target = format.renderable() ? session.target(format, size) : nullptr;
+  const Surface target = format.takes_conversions() ? session.target(format, size) : nullptr;
   const Surface converted = format != file_format ? session.target(file_format, size) : nullptr;
 
   Progress progress(size, format);

@@ -30,6 +30,8 @@ class Buffer final : public ResourceShell<Interface, kType> {
   [[nodiscard]] const Desc& desc() const { return desc_; }
   [[nodiscard]] std::span<uint8_t> bytes() const { return {storage_->data(), desc_.Size}; }
 
+  bool is_clippable = false;  // ProcessVertices has written it, with vertices that may lie behind the eye
+
   // Programs often lock more than there is and then write less, which Windows allows.
   HRESULT WINAPI Lock(UINT offset, UINT /*size*/, void** out, DWORD /*flags*/) noexcept override {
     return this->call([&] {

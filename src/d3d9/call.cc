@@ -15,6 +15,7 @@ HRESULT report(const char* method, const Reason& why, const Text& values, Severi
     case Status::OutOfMemory: return E_OUTOFMEMORY;
     case Status::DeviceLost: return D3DERR_DEVICELOST;
     case Status::StillDrawing: return D3DERR_WASSTILLDRAWING;
+    case Status::NotImplemented: return E_NOTIMPL;
     case Status::Failed: return E_FAIL;
     case Status::NoInterface: return E_NOINTERFACE;
   }

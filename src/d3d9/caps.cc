@@ -23,7 +23,7 @@ void add_geometry(D3DCAPS9& caps) {
   caps.VertexProcessingCaps = D3DVTXPCAPS_TEXGEN | D3DVTXPCAPS_MATERIALSOURCE7 |
                               D3DVTXPCAPS_DIRECTIONALLIGHTS | D3DVTXPCAPS_POSITIONALLIGHTS |
                               D3DVTXPCAPS_LOCALVIEWER | D3DVTXPCAPS_TWEENING | D3DVTXPCAPS_TEXGEN_SPHEREMAP;
-  caps.MaxActiveLights = shader::kLights;
+  caps.MaxActiveLights = shader::kHardwareLights;
   caps.MaxUserClipPlanes = kClipPlanes;
   caps.MaxVertexBlendMatrices = 4;
   caps.DeclTypes = D3DDTCAPS_UBYTE4 | D3DDTCAPS_UBYTE4N | D3DDTCAPS_SHORT2N | D3DDTCAPS_SHORT4N |
@@ -118,6 +118,17 @@ D3DCAPS9 device_caps(const FormatSupport& support, D3DDEVTYPE type, int shader_m
   caps.StretchRectFilterCaps = kPointFilters | (profile.linear_filter ? kLinearFilters : 0);
   if (profile.direct3d9_driver) caps.DevCaps2 |= D3DDEVCAPS2_CAN_STRETCHRECT_FROM_TEXTURES;
   return caps;
+}
+
+void add_software_vertex_processing(D3DCAPS9& caps) {
+  D3DCAPS9 best{};
+  add_shaders(best, 3);
+  caps.VertexShaderVersion = best.VertexShaderVersion;
+  caps.VS20Caps = best.VS20Caps;
+  caps.MaxVShaderInstructionsExecuted = best.MaxVShaderInstructionsExecuted;
+  caps.MaxVertexShader30InstructionSlots = best.MaxVertexShader30InstructionSlots;
+  caps.MaxVertexShaderConst = shader::kSoftwareVertexConstants;
+  caps.MaxActiveLights = shader::kSoftwareLights;
 }
 
 }  // namespace soft9::d3d9

@@ -56,13 +56,18 @@ VertexDeclaration::VertexDeclaration(Parent& parent, DWORD fvf)
     add(position == D3DFVF_XYZW ? D3DDECLTYPE_FLOAT4 : D3DDECLTYPE_FLOAT3, D3DDECLUSAGE_POSITION);
   }
   if (position >= D3DFVF_XYZB1 && position <= D3DFVF_XYZB5) {
-    const bool indexed =
-        position == D3DFVF_XYZB5 || (fvf & (D3DFVF_LASTBETA_UBYTE4 | D3DFVF_LASTBETA_D3DCOLOR));
-    const DWORD weights = (position - D3DFVF_XYZB1) / 2 + (indexed ? 0 : 1);
-    if (weights > 0) add(D3DDECLTYPE_FLOAT1 + weights - 1, D3DDECLUSAGE_BLENDWEIGHT);
-    if (indexed)
-      add(fvf & D3DFVF_LASTBETA_D3DCOLOR ? D3DDECLTYPE_D3DCOLOR : D3DDECLTYPE_UBYTE4,
-          D3DDECLUSAGE_BLENDINDICES);
+    std::optional<DWORD> indices;
+    if (position == D3DFVF_XYZB5) indices = D3DDECLTYPE_FLOAT1;
+    if (fvf & D3DFVF_LASTBETA_D3DCOLOR) indices = D3DDECLTYPE_D3DCOLOR;
+    if (fvf & D3DFVF_LASTBETA_UBYTE4) indices = D3DDECLTYPE_UBYTE4;
+    const DWORD weights = (position - D3DFVF_XYZB1) / 2 + (indices ? 0 : 1);
+    if (position == D3DFVF_XYZB2 && fvf & D3DFVF_LASTBETA_D3DCOLOR) {  // as Windows has it
+      add(D3DDECLTYPE_D3DCOLOR, D3DDECLUSAGE_BLENDWEIGHT);
+      indices = D3DDECLTYPE_UBYTE4;
+    } else if (weights > 0) {
+      add(D3DDECLTYPE_FLOAT1 + weights - 1, D3DDECLUSAGE_BLENDWEIGHT);
+    }
+    if (indices) add(*indices, D3DDECLUSAGE_BLENDINDICES);
   }
   if (fvf & D3DFVF_NORMAL) add(D3DDECLTYPE_FLOAT3, D3DDECLUSAGE_NORMAL);
   if (fvf & D3DFVF_PSIZE) add(D3DDECLTYPE_FLOAT1, D3DDECLUSAGE_PSIZE);

@@ -11,7 +11,7 @@ Device::Device(Object& direct3d, const Settings& settings, bool extended,
       creation_(creation),
       engine_(settings, extended),
       parent_{*this, engine_, DeviceLock((creation.BehaviorFlags & D3DCREATE_MULTITHREADED) != 0)},
-      translator_(settings.routes),
+      translator_(settings.routes, settings.yuv),
       shader_model_(settings.shader_model),
       software_vertices_((creation.BehaviorFlags & D3DCREATE_SOFTWARE_VERTEXPROCESSING) != 0),
       fork_watch_(
@@ -63,8 +63,7 @@ void Device::bind_swap_chain(StateIs state_is) {
 // The window's procedure may call back in, from this thread or from its own, and Reset the device.
 void Device::follow_presentation() {
   const uint32_t turn = ++presentations_followed_;
-  const std::optional<FullScreenRequest> request =
-      swap_chain_->presentation().full_screen(creation_.BehaviorFlags);
+  const std::optional<FullScreenRequest> request = swap_chain_->presentation().full_screen(creation_);
   if (request && !ending_) {
     std::unique_ptr<FullScreen> other;
     {
@@ -76,7 +75,8 @@ void Device::follow_presentation() {
   } else {
     leave_full_screen();
   }
-  swap_chain_->follow_refresh_rate();
+  swap_chain_->adopt_display_mode();
+  swap_chain_->update_cursor();
 }
 
 void Device::end(std::unique_ptr<FullScreen> full_screen) {
@@ -96,7 +96,7 @@ void Device::reset(D3DPRESENT_PARAMETERS& parameters) {
     engine_.lost = true;
     bindings_.in_scene = false;
     state_.abandon_recording();
-    drawn_from_ = {};
+    unbound_ = {};
     state_.edit() = *std::make_unique<State>();  // too large for the stack
     require(parent_.reset_blockers == 0, reason::kResourcesHeld, parent_.reset_blockers.load(), " are held");
   }
@@ -144,8 +144,8 @@ HRESULT Device::TestCooperativeLevel() noexcept {
   });
 }
 
-HRESULT Device::CheckDeviceState(HWND /*window*/) noexcept {
-  return call([&] { return focus_lost_ ? S_PRESENT_OCCLUDED : D3D_OK; });
+HRESULT Device::CheckDeviceState(HWND window) noexcept {
+  return call([&] { return focus_lost_ ? S_PRESENT_OCCLUDED : swap_chain_->check_state(window); });
 }
 
 // Direct3D 9Ex pages its memory, and so reports the same whatever is in use.
@@ -174,6 +174,7 @@ HRESULT Device::GetDeviceCaps(D3DCAPS9* out) noexcept {
   return call([&] {
     required(out) = device_caps(engine_.support(), creation_.DeviceType, shader_model_);
     out->MaxVertexBlendMatrixIndex = kWorldMatrices - 1;
+    if (software_vertices_) add_software_vertex_processing(*out);
   });
 }
 

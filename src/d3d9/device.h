@@ -252,12 +252,16 @@ class Device final : public Shell<IDirect3DDevice9Ex, Root> {
                         const char* method = __builtin_FUNCTION()) noexcept;
 
   [[nodiscard]] bool lacks_software_for_shader(const VertexDeclaration& layout) const;
-  void translate(const VertexDeclaration& layout, Topology topology,
+  void translate(const VertexDeclaration& layout, Topology topology, const StreamSource& positions = {},
                  std::span<const shader::Semantic> processed = {});
+  [[nodiscard]] bool keeps_unbound_buffers() const {
+    return bindings_.in_scene && !state_.is_recording() && engine_.support().profile.forgives_mistakes;
+  }
   [[nodiscard]] StreamSource bound_stream(size_t index) const;
   // With `own`, that is stream 0 and there are no others.
   void draw(VertexOrder order, const std::optional<StreamSource>& own, const char* method);
-  void unbind_first_stream();
+  template <class Body>
+  HRESULT draw_from_memory(const Body& body, const char* method = __builtin_FUNCTION()) noexcept;
 
   void create_plain(Size size, D3DFORMAT format, D3DPOOL pool, IDirect3DSurface9** out, HANDLE* shared,
                     DWORD usage);
@@ -277,8 +281,11 @@ class Device final : public Shell<IDirect3DDevice9Ex, Root> {
   LiveState state_;
   std::array<Pin<VertexDeclaration>, 31> fvf_declarations_;
 
-  // What a stream last held in a draw of this scene, if it had the positions.
-  std::array<Pin<VertexBuffer>, kStreams> drawn_from_;
+  // Windows does not tell the driver of a NULL buffer, so until the scene ends draws use the one before it.
+  struct {
+    std::array<Pin<VertexBuffer>, kStreams> streams;
+    Pin<IndexBuffer> indices;
+  } unbound_;
 
   DrawTranslator translator_;
   uint32_t lod_changes_seen_ = 0;
@@ -290,7 +297,6 @@ class Device final : public Shell<IDirect3DDevice9Ex, Root> {
   bool has_refused_shader_ = false;  // after that, fixed function draws in its place
   std::atomic<bool> software_vertices_;
   bool focus_lost_ = false;
-  std::optional<bool> cursor_visible_;  // nothing until there is a cursor
   UINT frame_latency_ = kDefaultFrameLatency;
   INT gpu_priority_ = 0;
 

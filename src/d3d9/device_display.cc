@@ -91,11 +91,11 @@ HRESULT Device::GetMaximumFrameLatency(UINT* out) noexcept {
 HRESULT Device::SetDialogBoxMode(BOOL /*enable*/) noexcept { return D3D_OK; }
 
 void Device::SetGammaRamp(UINT index, DWORD /*flags*/, const D3DGAMMARAMP* ramp) noexcept {
-  call([&] { chain(index).gamma = std::bit_cast<GammaRamp>(required(ramp)); });
+  call([&] { chain(index).set_gamma(std::bit_cast<GammaRamp>(required(ramp))); });
 }
 
 void Device::GetGammaRamp(UINT index, D3DGAMMARAMP* out) noexcept {
-  call([&] { required(out) = std::bit_cast<D3DGAMMARAMP>(chain(index).gamma); });
+  call([&] { required(out) = std::bit_cast<D3DGAMMARAMP>(chain(index).gamma()); });
 }
 
 HRESULT Device::SetCursorProperties(UINT hot_x, UINT hot_y, IDirect3DSurface9* bitmap) noexcept {
@@ -110,17 +110,17 @@ HRESULT Device::SetCursorProperties(UINT hot_x, UINT hot_y, IDirect3DSurface9* b
             reason::kBadArgument, "a cursor's sides are powers of two that fit the display, not ",
             surface.size);
     engine_.finish(*surface.resource->storage);
-    if (Window* const window = swap_chain_->window()) {
-      window->set_cursor(surface.image(), {to_int(hot_x), to_int(hot_y)});
-      if (cursor_visible_.value_or(false)) window->show_cursor(true);
-    }
-    cursor_visible_ = cursor_visible_.value_or(false);
+    const bool is_visible = swap_chain_->cursor && swap_chain_->cursor->is_visible;
+    const Cursor& cursor =
+        swap_chain_->cursor.emplace(Cursor::of(surface.image(), {to_int(hot_x), to_int(hot_y)}, is_visible));
+    if (Window* const window = swap_chain_->window()) window->set_cursor(surface.image(), cursor.hot_spot);
+    swap_chain_->update_cursor();
   });
 }
 
 void Device::SetCursorPosition(int x, int y, DWORD /*flags*/) noexcept {
   call([&] {
-    if (!cursor_visible_ || !swap_chain_->window()) return;
+    if (!swap_chain_->cursor || !swap_chain_->window()) return;
     const auto mode =
         full_screen_ ? std::optional(swap_chain_->presentation().back_buffer().size) : std::nullopt;
     swap_chain_->window()->move_cursor({x, y}, mode);
@@ -131,9 +131,10 @@ void Device::SetCursorPosition(int x, int y, DWORD /*flags*/) noexcept {
 BOOL Device::ShowCursor(BOOL show) noexcept {
   BOOL was_visible = FALSE;
   call([&] {
-    if (!cursor_visible_) return;
-    was_visible = std::exchange(*cursor_visible_, show != FALSE);
-    if (Window* const window = swap_chain_->window()) window->show_cursor(show != FALSE);
+    if (!swap_chain_->cursor) return;
+    was_visible = std::exchange(swap_chain_->cursor->is_visible, show != FALSE);
+    if (Window* const window = swap_chain_->window(); window && !show) window->show_cursor(false);
+    swap_chain_->update_cursor();
   });
   return was_visible;
 }

@@ -50,11 +50,21 @@ void require_inside_streams(const VertexOrder& order, std::span<const DrawTransl
                             std::span<const StreamSource> sources) {
   const auto [lowest, highest] = vertex_range(order);
   for (size_t i = 0; i < uses.size(); ++i) {
-    const auto& [data, stride, frequency] = sources[i];
-    if (data.empty() || frequency & D3DSTREAMSOURCE_INSTANCEDATA) continue;
+    const auto& [data, stride, frequency, is_clippable] = sources[i];
+    if (data.empty() || (frequency != 1 && !(frequency & D3DSTREAMSOURCE_INDEXEDDATA))) continue;
     require(lowest >= 0 && std::min<int64_t>(highest, INT32_MAX) * stride + uses[i].end <= std::ssize(data),
             reason::kPastBuffer, "vertices ", lowest, " to ", highest, " of stream ", uses[i].stream);
   }
+}
+
+// The planes that a vertex is outside of, as D3DCLIPSTATUS9 has them.
+DWORD clip_codes(const VertexHead& vertex, const LinkedProgram& program, DWORD enabled_planes) {
+  const auto [x, y, z, w] = vertex.position;
+  DWORD codes = (x < -w ? D3DCS_LEFT : 0) | (x > w ? D3DCS_RIGHT : 0) | (y > w ? D3DCS_TOP : 0) |
+                (y < -w ? D3DCS_BOTTOM : 0) | (z < 0 ? D3DCS_FRONT : 0) | (z > w ? D3DCS_BACK : 0);
+  for (size_t i = 0; i < program.clip_planes; ++i, enabled_planes &= enabled_planes - 1)
+    if (program.clip_distances(vertex)[i] < 0) codes |= D3DCS_PLANE0 << std::countr_zero(enabled_planes);
+  return codes;
 }
 
 }  // namespace
@@ -68,7 +78,7 @@ bool Device::lacks_software_for_shader(const VertexDeclaration& layout) const {
   return code.needs_software || major > shader_model_;
 }
 
-void Device::translate(const VertexDeclaration& layout, Topology topology,
+void Device::translate(const VertexDeclaration& layout, Topology topology, const StreamSource& positions,
                        std::span<const shader::Semantic> processed) {
   if (const uint32_t changes = parent_.lod_changes; std::exchange(lod_changes_seen_, changes) != changes)
     state_.touch(Changes::kPipeline);
@@ -77,16 +87,21 @@ void Device::translate(const VertexDeclaration& layout, Topology topology,
                      {.declaration = &layout,
                       .is_points = topology == Topology::Points,
                       .skips_vertex_shader = processed.empty() && lacks_software_for_shader(layout),
+                      .in_software = software_vertices_ || !processed.empty(),
+                      .is_clippable = positions.is_clippable && layout.is_pretransformed(),
                       .processed = processed,
                       .palette = palette == palettes_.end() ? nullptr : &palette->second,
                       .counts = sample_counts_.running()});
 }
 
 StreamSource Device::bound_stream(size_t index) const {
-  const auto& [bound, offset, stride] = state_.current().streams[index];
-  const Pin<VertexBuffer>& buffer = bound ? bound : drawn_from_[index];
-  return {buffer ? after(buffer->bytes(), offset) : std::span<const uint8_t>(), stride,
-          state_.current().frequencies[index]};
+  const State& state = state_.current();
+  const auto& [bound, offset, stride] = state.streams[index];
+  // Any other stream without a buffer reads as zeros.
+  const D3DVERTEXELEMENT9* const position = bound ? nullptr : state.declaration->position();
+  const Pin<VertexBuffer>& buffer = position && position->Stream == index ? unbound_.streams[index] : bound;
+  if (!buffer) return {{}, stride, state.frequencies[index]};
+  return {after(buffer->bytes(), offset), stride, state.frequencies[index], buffer->is_clippable};
 }
 
 void Device::draw(VertexOrder order, const std::optional<StreamSource>& own, const char* method) {
@@ -109,30 +124,36 @@ void Device::draw(VertexOrder order, const std::optional<StreamSource>& own, con
     return stream == 0 ? *own : StreamSource{};
   };
   const D3DVERTEXELEMENT9* const position = state.declaration->position();
-  const bool is_placed =
-      position ? !source_of(position->Stream).data.empty() : static_cast<bool>(state.vertex.object);
+  const StreamSource positions = position ? source_of(position->Stream) : StreamSource{};
+  const bool is_placed = position ? !positions.data.empty() : static_cast<bool>(state.vertex.object);
   if (!tolerate(is_placed, reason::kNoVertices, "no position") || order.primitives == 0) return;
-  if (position && !own && bindings_.in_scene && engine_.support().profile.forgives_mistakes) {
-    const Pin<VertexBuffer>& buffer = state.streams[position->Stream].buffer;
-    if (buffer && buffer != drawn_from_[position->Stream]) drawn_from_[position->Stream] = buffer;
-  }
 
-  translate(*state.declaration.get(), order.topology);
+  translate(*state.declaration.get(), order.topology, positions);
   std::array<StreamSource, kStreams> sources;
   std::ranges::transform(translator_.streams(), sources.begin(), source_of,
                          &DrawTranslator::StreamUse::stream);
   if (!engine_.support().profile.forgives_mistakes)
     require_inside_streams(order, translator_.streams(), sources);
-  const DrawCall call = translator_.call(state, order, sources, software_vertices_);
+  const DrawCall call = translator_.call(state, order, sources);
   require(uint64_t{order.primitives} * call.order.instances <= kMostInstancedPrimitives, reason::kBadArgument,
           call.order.instances, " instances");
   soft9::draw(engine_, translator_.draw_setup(), call);
+  // Its vertices are not shaded yet, and a program must not take them all for being outside one plane.
+  if (software_vertices_) clip_status_.ClipIntersection = 0;
   if (!translator_.ignored().empty()) record_refusal(method, reason::kDrawIgnores, translator_.ignored());
 }
 
-void Device::unbind_first_stream() {
-  state_.edit(Changes::of(Part::Stream)).streams[0] = {};
-  drawn_from_[0] = {};
+// Stream 0 loses its buffer even if the draw fails, but its offset and stride only if it succeeds.
+template <class Body>
+HRESULT Device::draw_from_memory(const Body& body, const char* method) noexcept {
+  return call(
+      [&] {
+        State::Stream& first = state_.edit(Changes::of(Part::Stream)).streams[0];
+        first.buffer = unbound_.streams[0] = {};
+        body();
+        first = {};
+      },
+      method);
 }
 
 HRESULT Device::DrawPrimitive(D3DPRIMITIVETYPE type, UINT start_vertex, UINT count) noexcept {
@@ -143,7 +164,7 @@ HRESULT Device::DrawIndexedPrimitive(D3DPRIMITIVETYPE type, INT base_vertex, UIN
                                      UINT vertex_count, UINT start_index, UINT count) noexcept {
   return call([&] {
     if (vertex_count == 0 && engine_.support().profile.forgives_mistakes) return;
-    const Pin<IndexBuffer>& indices = state_.current().indices;
+    const Pin<IndexBuffer>& indices = state_.current().indices ? state_.current().indices : unbound_.indices;
     require(static_cast<bool>(indices), reason::kNoVertices, "no indices are set");
     VertexOrder order = order_of(type, count, base_vertex);
     order.index_bytes = index_bytes(indices->desc().Format);
@@ -154,8 +175,7 @@ HRESULT Device::DrawIndexedPrimitive(D3DPRIMITIVETYPE type, INT base_vertex, UIN
 
 HRESULT Device::DrawPrimitiveUP(D3DPRIMITIVETYPE type, UINT count, const void* vertices,
                                 UINT stride) noexcept {
-  return call([&] {
-    unbind_first_stream();
+  return draw_from_memory([&] {
     const VertexOrder order = order_of(type, count);
     if (count > 0)
       draw(order, StreamSource{callers_memory(vertices, vertices_for(order.topology, count), stride), stride},
@@ -166,9 +186,8 @@ HRESULT Device::DrawPrimitiveUP(D3DPRIMITIVETYPE type, UINT count, const void* v
 HRESULT Device::DrawIndexedPrimitiveUP(D3DPRIMITIVETYPE type, UINT lowest_index, UINT vertex_count,
                                        UINT count, const void* indices, D3DFORMAT index_format,
                                        const void* vertices, UINT stride) noexcept {
-  return call([&] {
-    unbind_first_stream();
-    state_.edit(Changes::of(Part::Indices)).indices = {};
+  return draw_from_memory([&] {
+    state_.edit(Changes::of(Part::Indices)).indices = unbound_.indices = {};
     VertexOrder order = order_of(type, vertex_count ? count : 0);
     if (order.primitives == 0) return;
     order.index_bytes = index_bytes(index_format);
@@ -182,7 +201,7 @@ HRESULT Device::ProcessVertices(UINT first, UINT first_written, UINT count, IDir
                                 IDirect3DVertexDeclaration9* declaration, DWORD flags) noexcept {
   return call([&] {
     const State& state = state_.current();
-    const VertexBuffer& dst = required(own<VertexBuffer>(parent_, buffer));
+    VertexBuffer& dst = required(own<VertexBuffer>(parent_, buffer));
     require(state.declaration && bindings_.targets[0], reason::kNoVertices, "no FVF or declaration is set");
     const Pin<VertexDeclaration> layout = declaration
                                               ? Pin(own<VertexDeclaration>(parent_, declaration))
@@ -192,7 +211,7 @@ HRESULT Device::ProcessVertices(UINT first, UINT first_written, UINT count, IDir
             count, " vertices from ", first_written);
     if (count == 0) return;
 
-    translate(*state.declaration.get(), Topology::Points, writer.semantics());
+    translate(*state.declaration.get(), Topology::Points, {}, writer.semantics());
     std::array<StreamSource, kStreams> sources;
     std::ranges::transform(translator_.streams(), sources.begin(),
                            [&](const auto& use) { return bound_stream(use.stream); });
@@ -201,11 +220,17 @@ HRESULT Device::ProcessVertices(UINT first, UINT first_written, UINT count, IDir
       require_inside_streams(order, translator_.streams(), sources);
     const DrawSetup& processing = translator_.draw_setup();
     uint8_t* to = &dst.bytes()[first_written * writer.stride()];
-    process_vertices(engine_, processing, translator_.call(state, order, sources, true),
-                     [&](const VertexHead& vertex) {
-                       writer.write(vertex, processing.pipeline.projection, to);
-                       to += writer.stride();
-                     });
+    const bool clips = state.render[D3DRS_CLIPPING] && !processing.pipeline.projection.pretransformed;
+    dst.is_clippable = clips && !(dst.desc().Usage & D3DUSAGE_DONOTCLIP);
+    process_vertices(
+        engine_, processing, translator_.call(state, order, sources), [&](const VertexHead& vertex) {
+          const DWORD codes =
+              clips ? clip_codes(vertex, *processing.program, state.render[D3DRS_CLIPPLANEENABLE]) : 0;
+          clip_status_.ClipUnion |= codes;
+          clip_status_.ClipIntersection &= codes;
+          writer.write(vertex, processing.pipeline.projection, to);
+          to += writer.stride();
+        });
   });
 }
 

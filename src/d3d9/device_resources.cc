@@ -33,6 +33,12 @@ std::unique_ptr<Resource> make_resource(Engine& engine, const Description& descr
   return resource;
 }
 
+void refuse_sharing_a_buffer(const Engine& engine, D3DPOOL pool, const HANDLE* shared) {
+  if (!shared) return;
+  require(engine.support().extended, reason::kSharingNotImplemented, "a buffer");
+  refuse(pool == D3DPOOL_DEFAULT ? reason::kBadSharing : reason::kSharingNotAvailable, "a buffer");
+}
+
 IDirect3DSurface9* make_surface(Parent& parent, Description description, DWORD usage,
                                 Multisampling multisampling, HANDLE* shared) {
   description.usage = to_usage(usage);
@@ -152,7 +158,7 @@ HRESULT Device::CreateVertexBuffer(UINT length, DWORD usage, DWORD fvf, D3DPOOL 
                                    IDirect3DVertexBuffer9** out, HANDLE* shared) noexcept {
   return call([&] {
     cleared(out);
-    require(!shared, reason::kBadSharing, "a buffer");
+    refuse_sharing_a_buffer(engine_, pool, shared);
     *out = referenced(
         new VertexBuffer(parent_, {D3DFMT_VERTEXDATA, D3DRTYPE_VERTEXBUFFER, usage, pool, length, fvf}));
   });
@@ -162,7 +168,7 @@ HRESULT Device::CreateIndexBuffer(UINT length, DWORD usage, D3DFORMAT format, D3
                                   IDirect3DIndexBuffer9** out, HANDLE* shared) noexcept {
   return call([&] {
     cleared(out);
-    require(!shared, reason::kBadSharing, "a buffer");
+    refuse_sharing_a_buffer(engine_, pool, shared);
     require_index_format(format);
     *out = referenced(new IndexBuffer(parent_, {format, D3DRTYPE_INDEXBUFFER, usage, pool, length}));
   });

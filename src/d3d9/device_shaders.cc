@@ -62,8 +62,8 @@ HRESULT Device::get_constants(Kind kind, UINT first, void* values, UINT count, c
 
 HRESULT Device::CreateVertexShader(const DWORD* tokens, IDirect3DVertexShader9** out) noexcept {
   return call([&] {
-    cleared(out);
-    *out = referenced(new VertexShader(parent_, tokens, Kind::Vertex, shader_model(Kind::Vertex),
+    IDirect3DVertexShader9*& made = required(out);  // unlike the other Create calls, it is not cleared
+    made = referenced(new VertexShader(parent_, tokens, Kind::Vertex, shader_model(Kind::Vertex),
                                        may_process_in_software()));
   });
 }

@@ -132,7 +132,7 @@ HRESULT Device::SetTexture(DWORD sampler, IDirect3DBaseTexture9* texture) noexce
   return call([&] {
     const std::optional<size_t> slot = checked_sampler_slot(sampler);
     TextureObject* const object = TextureObject::from(parent_, texture);
-    require(!object || object->resource().description().pool != Pool::Scratch, reason::kBadPool, "SCRATCH");
+    tolerate(!object || object->resource().description().pool != Pool::Scratch, reason::kBadPool, "SCRATCH");
     if (slot)
       state_.set(
           Part::Texture, *slot, Pin(object), [&](State & s) -> auto& { return s.textures[*slot]; });
@@ -241,6 +241,7 @@ HRESULT Device::SetStreamSource(UINT stream, IDirect3DVertexBuffer9* buffer, UIN
     if (!has_stream(stream)) return;
     State::Stream& bound = state_.target_for(Part::Stream, stream).streams[stream];
     if (!buffer) source = {{}, bound.offset, bound.stride};
+    if (!buffer && bound.buffer && keeps_unbound_buffers()) unbound_.streams[stream] = bound.buffer;
     bound = source;
   });
 }
@@ -269,7 +270,12 @@ HRESULT Device::GetStreamSourceFreq(UINT stream, UINT* out) noexcept {
 }
 
 HRESULT Device::SetIndices(IDirect3DIndexBuffer9* buffer) noexcept {
-  return call([&] { state_.target_for(Part::Indices).indices = Pin(own<IndexBuffer>(parent_, buffer)); });
+  return call([&] {
+    const Pin given(own<IndexBuffer>(parent_, buffer));
+    Pin<IndexBuffer>& bound = state_.target_for(Part::Indices).indices;
+    if (!given && bound && keeps_unbound_buffers()) unbound_.indices = bound;
+    bound = given;
+  });
 }
 
 HRESULT Device::GetIndices(IDirect3DIndexBuffer9** out) noexcept {
@@ -356,7 +362,6 @@ HRESULT Device::GetCurrentTexturePalette(UINT* out) noexcept {
   return call([&] { required(out) = current_palette_; });
 }
 
-// It is kept for the program to read back, as hardware vertex processing does.
 HRESULT Device::SetClipStatus(const D3DCLIPSTATUS9* status) noexcept {
   return call([&] { clip_status_ = required(status); });
 }

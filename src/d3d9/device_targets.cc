@@ -29,7 +29,7 @@ HRESULT Device::EndScene() noexcept {
   return call([&] {
     require(bindings_.in_scene, reason::kOutsideScene);
     engine_.recorder().flush();
-    drawn_from_ = {};
+    unbound_ = {};
     bindings_.in_scene = false;
   });
 }

@@ -30,12 +30,14 @@ Answer answer(bool yes) { return yes ? D3D_OK : D3DERR_NOTAVAILABLE; }
 
 bool displays(D3DFORMAT id) {
   const Format* const format = find_format(id);
-  return format && is_display_format(*format);
+  return format && format->has(kDisplays);
 }
+
+bool has_modes(D3DFORMAT id) { return displays(id) && id != D3DFMT_X1R5G5B5; }
 
 bool passes_queries(const Format& format, D3DRESOURCETYPE type, DWORD usage) {
   const auto unless_asked = [&](DWORD query, bool supported) { return supported || !(usage & query); };
-  const bool samples = !format.is_yuv() && format.use != Use::NullTarget;
+  const bool samples = format.can_be_sampled();
   const bool drawn_to = format.renderable() && (type != D3DRTYPE_SURFACE || (usage & D3DUSAGE_RENDERTARGET));
   return unless_asked(D3DUSAGE_DMAP, false) &&
          unless_asked(D3DUSAGE_QUERY_LEGACYBUMPMAP, format.family == Family::Signed) &&
@@ -57,6 +59,7 @@ bool is_vendors_feature(D3DFORMAT id) {
 
 Shape shape_of(D3DRESOURCETYPE type) {
   if (type == D3DRTYPE_VOLUME || type == D3DRTYPE_VOLUMETEXTURE) return Shape::Volume;
+  if (type == D3DRTYPE_CUBETEXTURE) return Shape::Cube;
   return type == D3DRTYPE_SURFACE ? Shape::Surface : Shape::Texture;
 }
 
@@ -153,10 +156,10 @@ class Direct3D final : public Shell<IDirect3D9Ex, Root> {
   HRESULT WINAPI CheckDeviceType(UINT adapter, D3DDEVTYPE type, D3DFORMAT display, D3DFORMAT back_buffer,
                                  BOOL windowed) noexcept override {
     return ask(adapter, type, [&]() -> Answer {
-      if (!displays(display)) return answer(false);
+      if (!has_modes(display)) return answer(false);
       if (!windowed) return answer(without_alpha(back_buffer) == display);
       const Format* const format = find_format(back_buffer == D3DFMT_UNKNOWN ? display : back_buffer);
-      return answer(display != D3DFMT_A2R10G10B10 && format && format->renderable());
+      return answer(display != D3DFMT_A2R10G10B10 && format && format->takes_conversions());
     });
   }
 
@@ -172,12 +175,13 @@ class Direct3D final : public Shell<IDirect3D9Ex, Root> {
       if (!format) return answer(resource == D3DRTYPE_SURFACE && is_vendors_feature(id));
 
       const Shape shape = shape_of(resource);
-      if (shape != Shape::Surface && format->is_palette() && !support_.profile.advertises_palettes)
-        return answer(false);
-      if (!support_.offers(*format, shape, to_usage(usage)) || !passes_queries(*format, resource, usage))
+      Usage asked = to_usage(usage);
+      asked.render_target |=
+          (usage & (D3DUSAGE_QUERY_SRGBWRITE | D3DUSAGE_QUERY_POSTPIXELSHADER_BLENDING)) != 0;
+      if (!support_.advertises(*format, shape, asked) || !passes_queries(*format, resource, usage))
         return answer(false);
       if (!(usage & D3DUSAGE_AUTOGENMIPMAP)) return D3D_OK;
-      if (shape != Shape::Texture) return answer(false);
+      if (shape == Shape::Surface || shape == Shape::Volume) return answer(false);
       return format->renderable() ? D3D_OK : D3DOK_NOAUTOGEN;
     });
   }
@@ -207,7 +211,7 @@ class Direct3D final : public Shell<IDirect3D9Ex, Root> {
       return answer(takes_display && target &&
                     support_.offers(*target, Shape::Surface, {.render_target = true}) && depth &&
                     depth_id != D3DFMT_D32 &&
-                    support_.offers(*depth, Shape::Surface, {.depth_stencil = true}));
+                    support_.advertises(*depth, Shape::Surface, {.depth_stencil = true}));
     });
   }
 
@@ -233,9 +237,7 @@ class Direct3D final : public Shell<IDirect3D9Ex, Root> {
 
  private:
   [[nodiscard]] std::vector<DisplayMode> modes_for(const D3DDISPLAYMODEFILTER& filter) const {
-    if (filter.Format == D3DFMT_X1R5G5B5 && !support_.profile.forgives_mistakes)
-      return {};  // Windows lists none
-    if (!displays(filter.Format) || filter.ScanLineOrdering == D3DSCANLINEORDERING_INTERLACED) return {};
+    if (!has_modes(filter.Format) || filter.ScanLineOrdering == D3DSCANLINEORDERING_INTERLACED) return {};
     return display_modes();
   }
 

@@ -61,6 +61,7 @@ void DrawTranslator::update(const State& state, uint8_t changes, const TargetBin
                             const Request& request) {
   stale_ |= changes;
   if (request.is_points != last_.is_points || request.skips_vertex_shader != last_.skips_vertex_shader ||
+      request.in_software != last_.in_software || request.is_clippable != last_.is_clippable ||
       !request.processed.empty() || !last_.processed.empty())
     stale_ |= Changes::kPipeline;
   last_ = request;
@@ -84,9 +85,11 @@ void DrawTranslator::translate(const State& state, const TargetBindings& binding
                    .pixel_shader = key_.pixel.code,
                    .multisampled = samples > 1,
                    .draws_points = request.is_points || r[D3DRS_FILLMODE] == D3DFILL_POINT,
-                   .processes_vertices = !request.processed.empty()};
+                   .processes_vertices = !request.processed.empty(),
+                   .in_software = request.in_software};
   for (size_t i = 0; i < shader::kTargets; ++i)
-    if (const Surface* const target = draw_.attachments[i].surface) inputs.targets[i] = &target->format();
+    if (const Surface* const target = draw_.attachments[i].surface)
+      inputs.targets[i] = &drawn_as(target->format());
   key_.state = to_state_key(state, inputs, ignored_);
   const LinkedProgram* const earlier = draw_.program.get();
   draw_.program = cache_.find(key_);
@@ -108,7 +111,7 @@ void DrawTranslator::translate(const State& state, const TargetBindings& binding
   if (request.processed.empty()) {
     for (size_t i = 0; i < shader::kTargets; ++i)
       draw_.attachments[i].is_written = key_.state.output.targets[i].channels != 0;
-    add_depth_test(state, samples);
+    add_depth_test(state);
     add_raster_state(state, samples);
   }
   add_projection(state);
@@ -137,7 +140,7 @@ int DrawTranslator::attach(const TargetBindings& bindings) {
   return other->surface().description().samples;
 }
 
-void DrawTranslator::add_depth_test(const State& state, int samples) {
+void DrawTranslator::add_depth_test(const State& state) {
   Attachment& attached = draw_.attachments[DrawSetup::kDepthStencil];
   if (!attached.surface) return;
   const auto& r = state.render;
@@ -154,9 +157,7 @@ void DrawTranslator::add_depth_test(const State& state, int samples) {
   if (test.comparison == shader::Comparison::Always && !test.writes_depth && !test.stencil && !test.bounds)
     return;
 
-  const bool fits = attached.surface->description().samples == samples;
-  note_ignored(ignored_, !fits, "a depth buffer with another sample count than the target's");
-  if (!fits) return;
+  draw_.pipeline.pixel.shares_depth = attached.surface->description().samples < draw_.pipeline.pixel.samples;
   draw_.pipeline.pixel.test = test;
   draw_.pipeline.pixel.timing = timing_of(test, *draw_.program);
   attached.is_read = true;
@@ -178,17 +179,17 @@ void DrawTranslator::add_raster_state(const State& state, int samples) {
   };
   const Surface* const target = draw_.attachments[0].surface;
   const bool is_argb = target && (target->format() == kA8R8G8B8 || target->format() == kX8R8G8B8);
-  RasterState& raster =
-      draw_.pipeline.raster = {.area = area,
-                               .cull = up_to(CullMode::CounterClockwise, r[D3DRS_CULLMODE], CullMode::None),
-                               .fill = up_to(FillMode::Solid, r[D3DRS_FILLMODE], FillMode::Solid),
-                               .last_pixel = r[D3DRS_LASTPIXEL] != FALSE,
-                               .antialiased = samples > 1 && r[D3DRS_MULTISAMPLEANTIALIAS],
-                               .takes_2d_routes = routes_ == DrawRoutes::All && is_argb && counts_.empty(),
-                               .depth_bias = as_float(r[D3DRS_DEPTHBIAS]),
-                               .slope_bias = as_float(r[D3DRS_SLOPESCALEDEPTHBIAS]),
-                               .smallest_point = point_limit(D3DRS_POINTSIZE_MIN),
-                               .largest_point = point_limit(D3DRS_POINTSIZE_MAX)};
+  RasterState& raster = draw_.pipeline.raster = {
+      .area = area,
+      .cull = up_to(CullMode::CounterClockwise, r[D3DRS_CULLMODE], CullMode::None),
+      .fill = up_to(FillMode::Solid, r[D3DRS_FILLMODE], FillMode::Solid),
+      .last_pixel = r[D3DRS_LASTPIXEL] != FALSE,
+      .antialiased = samples > 1 && r[D3DRS_MULTISAMPLEANTIALIAS] && !draw_.pipeline.pixel.shares_depth,
+      .takes_2d_routes = routes_ == DrawRoutes::All && is_argb && counts_.empty(),
+      .depth_bias = as_float(r[D3DRS_DEPTHBIAS]),
+      .slope_bias = as_float(r[D3DRS_SLOPESCALEDEPTHBIAS]),
+      .smallest_point = point_limit(D3DRS_POINTSIZE_MIN),
+      .largest_point = point_limit(D3DRS_POINTSIZE_MAX)};
 
   const std::vector<shader::Varying>& varyings = draw_.program->pixel.varyings;
   for (size_t i = 0; i < varyings.size(); ++i) {
@@ -208,9 +209,10 @@ void DrawTranslator::add_raster_state(const State& state, int samples) {
 void DrawTranslator::add_projection(const State& state) {
   Projection& projection = draw_.pipeline.projection;
   if (key_.state.pretransformed) {
-    projection = {
-        .pretransformed = true,
-        .clips_depth = draw_.attachments[DrawSetup::kDepthStencil].surface && state.render[D3DRS_ZENABLE]};
+    projection = {.pretransformed = true,
+                  .is_clippable = last_.is_clippable,
+                  .clips_depth = last_.is_clippable || (draw_.attachments[DrawSetup::kDepthStencil].surface &&
+                                                        state.render[D3DRS_ZENABLE])};
     return;
   }
   const D3DVIEWPORT9& viewport = state.viewport;
@@ -256,7 +258,9 @@ void DrawTranslator::add_samplers(const State& state, const Palette* palette) {
   draw_.textures.clear();
   const auto add = [&](size_t slot, shader::Kind stage) -> const Sampler& {
     Sampler& sampler = samplers_.emplace_back(to_sampler(state, slot, palette));
-    draw_.textures.push_back(bind_texture(state.textures[slot]->resource(), draw_, sampler, stage));
+    Resource& texture = state.textures[slot]->resource();
+    sampler.matrix = matrix_for(yuv_, texture.description().size);
+    draw_.textures.push_back(bind_texture(texture, draw_, sampler, stage));
     return sampler;
   };
   for (const uint32_t index : program.pixel.samplers) {
@@ -285,14 +289,17 @@ void DrawTranslator::update_fixed_values(const State& state) {
           [&] { update_matrix_table(state, matrix_table_, fixed_); });
 }
 
-DrawCall DrawTranslator::call(const State& state, VertexOrder order, std::span<const StreamSource> sources,
-                              bool software) {
+DrawCall DrawTranslator::call(const State& state, VertexOrder order, std::span<const StreamSource> sources) {
+  const bool software = last_.in_software;
+  const bool divides = software && !order.index_bytes && key_.vertex.code &&
+                       key_.vertex.code->version >= shader::Version::V3_0;
   constexpr UINT kCount = D3DSTREAMSOURCE_INDEXEDDATA - 1;
   parts_.clear();
   for (size_t i = 0; i < streams_.size(); ++i) {
-    const auto& [data, stride, frequency] = sources[i];
+    const auto& [data, stride, frequency, is_clippable] = sources[i];
     StreamPart& part = parts_.emplace_back(
         StreamPart{data, stride, streams_[i].begin, round_up(streams_[i].end - streams_[i].begin, 16)});
+    if (divides && frequency <= kCount) part.divider = frequency;
     if (!(frequency & D3DSTREAMSOURCE_INSTANCEDATA)) continue;
     const UINT divisor = frequency & kCount;
     part.instances = divisor ? divisor : kCount;

@@ -12,6 +12,7 @@ struct StreamSource {
   std::span<const uint8_t> data;
   UINT stride = 0;
   UINT frequency = 1;
+  bool is_clippable = false;
 };
 
 class DrawTranslator {
@@ -22,6 +23,8 @@ class DrawTranslator {
     const VertexDeclaration* declaration = nullptr;
     bool is_points = false;
     bool skips_vertex_shader = false;
+    bool in_software = false;
+    bool is_clippable = false;
     std::span<const shader::Semantic> processed;
     const Palette* palette = nullptr;
     std::span<const std::shared_ptr<SampleCount>> counts;
@@ -32,7 +35,7 @@ class DrawTranslator {
     UINT stream, begin, end;
   };
 
-  explicit DrawTranslator(DrawRoutes routes) : routes_(routes) {}
+  DrawTranslator(DrawRoutes routes, YuvMatrix yuv) : routes_(routes), yuv_(yuv) {}
 
   // A target is bound.
   void update(const State& state, uint8_t changes, const TargetBindings& bindings, const Request& request);
@@ -42,12 +45,12 @@ class DrawTranslator {
   [[nodiscard]] std::span<const StreamUse> streams() const { return streams_; }
 
   // There is a source for each of streams(). The call is good until the next.
-  DrawCall call(const State& state, VertexOrder order, std::span<const StreamSource> sources, bool software);
+  DrawCall call(const State& state, VertexOrder order, std::span<const StreamSource> sources);
 
  private:
   void translate(const State& state, const TargetBindings& bindings, const Request& request);
   int attach(const TargetBindings& bindings);
-  void add_depth_test(const State& state, int samples);
+  void add_depth_test(const State& state);
   void add_raster_state(const State& state, int samples);
   void add_projection(const State& state);
   void add_elements(const VertexDeclaration& declaration);
@@ -55,6 +58,7 @@ class DrawTranslator {
   void update_fixed_values(const State& state);
 
   DrawRoutes routes_;
+  YuvMatrix yuv_;
   ProgramCache cache_;
   uint8_t stale_ = Changes::kAll;
   Request last_;

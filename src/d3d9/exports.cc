@@ -3,6 +3,7 @@
 
 #include "d3d9/call.h"
 #include "d3d9/direct3d.h"
+#include "d3d9/shader_validator.h"
 
 using namespace soft9;
 using namespace soft9::d3d9;
@@ -54,8 +55,9 @@ void __cdecl DebugSetMute() {}
 int __cdecl DebugSetLevel() { return 0; }
 
 IUnknown* WINAPI Direct3DShaderValidatorCreate9() {
-  report(__func__, reason::kNoShaders, {}, Severity::Probe);
-  return nullptr;
+  IUnknown* validator = nullptr;
+  guarded([&] { validator = make_shader_validator(); });
+  return validator;
 }
 
 // Without a Direct3D 12 device to map onto, these are the plain functions.

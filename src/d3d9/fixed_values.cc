@@ -27,7 +27,8 @@ Float4 to_floats(const D3DCOLORVALUE& c) { return {c.r, c.g, c.b, c.a}; }
 Float4 in_eye_space(const D3DVECTOR& v, float w, const D3DMATRIX& view) {
   Float4 result{};
   for (size_t c = 0; c < 3; ++c)
-    result[c] = v.x * view.m[0][c] + v.y * view.m[1][c] + v.z * view.m[2][c] + w * view.m[3][c];
+    result[c] = times(v.x, view.m[0][c]) + times(v.y, view.m[1][c]) + times(v.z, view.m[2][c]) +
+                times(w, view.m[3][c]);
   return result;
 }
 

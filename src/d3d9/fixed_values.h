@@ -13,7 +13,7 @@ size_t for_each_light(const State& state, const Visit& visit) {
     if (!light.enabled || light.parameters.Type < D3DLIGHT_POINT ||
         light.parameters.Type > D3DLIGHT_DIRECTIONAL)
       continue;
-    if (count < shader::kLights) visit(count, light.parameters);
+    if (count < shader::kSoftwareLights) visit(count, light.parameters);
     ++count;
   }
   return count;

@@ -9,7 +9,7 @@ D3DMATRIX product(const D3DMATRIX& a, const D3DMATRIX& b) {
   D3DMATRIX result{};
   for (int row = 0; row < 4; ++row)
     for (int i = 0; i < 4; ++i)
-      for (int column = 0; column < 4; ++column) result.m[row][column] += a.m[row][i] * b.m[i][column];
+      for (int column = 0; column < 4; ++column) result.m[row][column] += times(a.m[row][i], b.m[i][column]);
   return result;
 }
 

@@ -35,12 +35,14 @@ void check_full_screen(const D3DPRESENT_PARAMETERS& p) {
   require(find_mode(display_modes(), {size, static_cast<int>(hertz)}).has_value(), reason::kNotADisplayMode,
           size, " at ", hertz, " Hz");
   const Format& format = known_format(p.BackBufferFormat);
-  require(is_back_buffer_format(format), reason::kBadPresentParameters, "BackBufferFormat ", format.name);
+  require(format.has(kBackBuffer), reason::kBadPresentParameters, "BackBufferFormat ", format.name);
 }
 
 void fill_in_windowed(D3DPRESENT_PARAMETERS& p) {
   require_valid(p.FullScreen_RefreshRateInHz == 0, "a window's refresh rate", p.FullScreen_RefreshRateInHz);
   if (p.BackBufferFormat == D3DFMT_UNKNOWN) p.BackBufferFormat = D3DFMT_X8R8G8B8;
+  const Format& format = known_format(p.BackBufferFormat);
+  require(format.takes_conversions(), reason::kBadFormat, "a back buffer of ", format.name);
   if (p.BackBufferWidth && p.BackBufferHeight) return;
   const Size client = p.hDeviceWindow ? open_known_window(p.hDeviceWindow)->client_size() : Size{};
   if (p.BackBufferWidth == 0) p.BackBufferWidth = std::max(client.width, 1);
@@ -123,12 +125,14 @@ D3DDISPLAYMODE Presentation::display_mode() const {
           without_alpha(parameters.BackBufferFormat)};
 }
 
-std::optional<FullScreenRequest> Presentation::full_screen(DWORD behaviour) const {
+std::optional<FullScreenRequest> Presentation::full_screen(
+    const D3DDEVICE_CREATION_PARAMETERS& creation) const {
   if (parameters.Windowed || !parameters.hDeviceWindow) return std::nullopt;
   return FullScreenRequest{
       .window = to_handle(parameters.hDeviceWindow),
+      .focus_window = to_handle(creation.hFocusWindow),
       .mode = {back_buffer().size, static_cast<int>(parameters.FullScreen_RefreshRateInHz)},
-      .may_change_window = !(behaviour & D3DCREATE_NOWINDOWCHANGES)};
+      .may_change_window = !(creation.BehaviorFlags & D3DCREATE_NOWINDOWCHANGES)};
 }
 
 int Presentation::interval() const {

@@ -20,8 +20,9 @@ struct Presentation {
   [[nodiscard]] Description automatic_depth() const;
   [[nodiscard]] D3DDISPLAYMODE display_mode() const;
 
-  // Nothing for a windowed or a headless one. `behaviour` is the device's flags.
-  [[nodiscard]] std::optional<FullScreenRequest> full_screen(DWORD behaviour) const;
+  // Nothing for a windowed or a headless one.
+  [[nodiscard]] std::optional<FullScreenRequest> full_screen(
+      const D3DDEVICE_CREATION_PARAMETERS& creation) const;
 
   // How many refreshes each frame stays for; 0 is as few as possible.
   [[nodiscard]] int interval() const;

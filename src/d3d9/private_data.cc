@@ -3,6 +3,14 @@
 #include <utility>
 
 namespace soft9::d3d9 {
+namespace {
+
+void add_reference(IUnknown& object) {
+  const ProgramsFloatMode mode;
+  object.AddRef();
+}
+
+}  // namespace
 
 size_t PrivateData::index_of(REFGUID guid) const {
   return std::ranges::find_if(entries_, [&](const Entry& entry) { return entry.guid == guid; }) -
@@ -18,7 +26,7 @@ void PrivateData::set(REFGUID guid, const void* data, DWORD size, DWORD flags) {
     require(size == sizeof data, reason::kBadArgument, "an interface's size is that of a pointer, not ",
             size);
     entry.object.reset(static_cast<IUnknown*>(const_cast<void*>(data)));
-    entry.object->AddRef();
+    add_reference(*entry.object);
     bytes = reinterpret_cast<const BYTE*>(&data);
   }
   entry.bytes.assign(bytes, bytes + size);
@@ -36,7 +44,7 @@ Answer PrivateData::get(REFGUID guid, void* data, DWORD* size) const {
   if (room < entry.bytes.size())
     return no(reason::kBufferTooSmall, room, " of ", entry.bytes.size(), " bytes");
   std::ranges::copy(entry.bytes, static_cast<BYTE*>(data));
-  if (entry.object) entry.object->AddRef();
+  if (entry.object) add_reference(*entry.object);
   return D3D_OK;
 }
 

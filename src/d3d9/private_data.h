@@ -18,7 +18,10 @@ class PrivateData {
 
  private:
   struct Releaser {
-    void operator()(IUnknown* object) const { object->Release(); }
+    void operator()(IUnknown* object) const {
+      const ProgramsFloatMode mode;
+      object->Release();
+    }
   };
   struct Entry {
     GUID guid{};

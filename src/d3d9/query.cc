@@ -42,15 +42,22 @@ class Query final : public ChildShell<IDirect3DQuery9> {
       Engine& engine = parent().engine;
       engine.support().tolerate(data || size == 0, reason::kNullArgument);
       if (is_running_) return S_FALSE;
+      if (!end_) {
+        constexpr int kNeverIssued = 0xDD;  // as Windows has it
+        if (data) std::memset(data, kNeverIssued, size);
+        return S_OK;
+      }
+      const WorkQueue::Fence fence = engine.recorder().fence_of(*end_);
       if (flags & D3DGETDATA_FLUSH) {
         require(!engine.lost || engine.support().extended, reason::kDeviceLost);
         // The caller is one of the threads, and has nothing better to do than ask again.
-        queue().help_until(fence(), Clock::now() + std::chrono::milliseconds(2));
+        queue().help_until(fence, Clock::now() + std::chrono::milliseconds(2));
       }
-      const bool done = queue().reached(fence());
+      const bool done = queue().reached(fence);
       const uint64_t value = done ? result() : 0;
       if (data && (done || type_ == D3DQUERYTYPE_EVENT))
-        std::memcpy(data, &value, std::min(size, data_size()));
+        std::memcpy(data, &value,
+                    std::min<size_t>(size, type_ == D3DQUERYTYPE_OCCLUSION ? sizeof value : data_size()));
       return done ? S_OK : S_FALSE;
     });
   }
@@ -59,13 +66,7 @@ class Query final : public ChildShell<IDirect3DQuery9> {
   [[nodiscard]] DWORD data_size() const {
     return type_ == D3DQUERYTYPE_TIMESTAMP || type_ == D3DQUERYTYPE_TIMESTAMPFREQ ? 8 : 4;
   }
-  [[nodiscard]] WorkQueue& queue() const { return parent().engine.queue(); }
-
-  // Programs end hundreds of occlusion queries in one pass, which need not end it before one is read.
-  WorkQueue::Fence fence() {
-    if (!fence_) fence_ = queue().fence();
-    return *fence_;
-  }
+  [[nodiscard]] WorkQueue& queue() const { return parent().engine.queue_so_far(); }
 
   void begin() {
     counts_.end(samples_);
@@ -76,15 +77,14 @@ class Query final : public ChildShell<IDirect3DQuery9> {
   void end() {
     if (type_ == D3DQUERYTYPE_TIMESTAMP) {
       timestamp_ = std::make_shared<Timestamp>();
-      queue().submit({.work = timestamp_.get(), .rows = {0, 1}, .owner = timestamp_}, {}, true);
+      parent().engine.queue().submit({.work = timestamp_.get(), .rows = {0, 1}, .owner = timestamp_}, {},
+                                     true);
     }
     is_running_ = false;
-    fence_.reset();
-    if (type_ != D3DQUERYTYPE_OCCLUSION) {
-      fence();
-    } else if (!counts_.end(samples_)) {
-      samples_.reset();
-    }
+    // Programs end hundreds of occlusion queries in one pass, which need not end it before one is read.
+    if (type_ != D3DQUERYTYPE_OCCLUSION) parent().engine.recorder().flush();
+    end_ = parent().engine.recorder().mark();
+    if (!counts_.end(samples_)) samples_.reset();
   }
 
   [[nodiscard]] uint64_t result() const {
@@ -100,7 +100,7 @@ class Query final : public ChildShell<IDirect3DQuery9> {
   D3DQUERYTYPE type_;
   SampleCounts& counts_;
   bool is_running_ = false;
-  std::optional<WorkQueue::Fence> fence_ = WorkQueue::Fence{};
+  Recorder::Mark end_;  // null until it is issued
   std::shared_ptr<SampleCount> samples_;
   std::shared_ptr<Timestamp> timestamp_;
 };

@@ -10,11 +10,6 @@ static_assert(kMirrors<Addressing::MirrorOnce, D3DTADDRESS_MIRRORONCE> &&
 
 constexpr Palette kNoPalette{};
 
-bool has_fetch4(const Format& format) {
-  return format.is_raw_depth() ||
-         std::ranges::count(std::array{"L8", "L16", "A8", "R16F", "R32F", "ATI1"}, format.name) > 0;
-}
-
 float to_lod_bias(DWORD value) {
   constexpr float kLargest = 32;
   const bool is_number =
@@ -43,7 +38,7 @@ Sampler to_sampler(const State& state, size_t slot, const Palette* palette) {
       .mip_filter = static_cast<MipFilter>(std::min<DWORD>(value(D3DSAMP_MIPFILTER), D3DTEXF_LINEAR)),
       .lod_bias = to_lod_bias(value(D3DSAMP_MIPMAPLODBIAS)),
       .srgb = (value(D3DSAMP_SRGBTEXTURE) & 1) && has_srgb(format),
-      .fetch4 = value(kFetch4) && is_flat_for_pixels && has_fetch4(format)};
+      .fetch4 = value(kFetch4) && is_flat_for_pixels && format.has(kFetches4)};
   if (format.is_palette()) sampler.palette = (palette ? *palette : kNoPalette).data();
   if (value(D3DSAMP_MINFILTER) == D3DTEXF_ANISOTROPIC && is_flat_for_pixels && !sampler.fetch4)
     sampler.anisotropy =

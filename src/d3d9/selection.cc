@@ -64,8 +64,8 @@ void copy_selected(const std::vector<bool>& selected, const Constants<Value>& fr
 
 }  // namespace
 
-Selection::Selection(D3DSTATEBLOCKTYPE type) {
-  if (type == D3DSBT_ALL) {
+Selection::Selection(D3DSTATEBLOCKTYPE type) : is_all_(type == D3DSBT_ALL) {
+  if (is_all_) {
     for (auto& part : selected_) part.set();
     for (SelectedConstants& constants : constants_) constants.all = true;
     return;
@@ -94,6 +94,21 @@ void Selection::add_constants(shader::Kind kind, ConstantType type, size_t first
   std::vector<bool>& selected = constants_[static_cast<size_t>(kind)].by_type[static_cast<size_t>(type)];
   selected.resize(std::max(selected.size(), first + count));
   std::fill_n(selected.begin() + static_cast<ptrdiff_t>(first), count, true);
+}
+
+// As on Windows, a block of all state keeps the stream offsets that it was made with.
+void Selection::capture(const State& device, State& block) const {
+  std::array<UINT, kStreams> offsets{};
+  std::ranges::transform(block.streams, offsets.begin(), &State::Stream::offset);
+  copy(device, block, block);
+  for (size_t i = 0; i < kStreams && is_all_; ++i) block.streams[i].offset = offsets[i];
+}
+
+// A block without a declaration leaves the device's alone.
+void Selection::apply(const State& block, State& device) const {
+  const Pin<VertexDeclaration> declaration = device.declaration;
+  copy(block, device, block);
+  if (!device.declaration) device.declaration = declaration;
 }
 
 void Selection::copy(const State& from, State& to, const State& block) const {
@@ -136,7 +151,7 @@ void Selection::copy(const State& from, State& to, const State& block) const {
   copy_elements(Part::Stream, &State::streams);
   copy_elements(Part::Frequency, &State::frequencies);
   if (has(Part::Indices)) to.indices = from.indices;
-  if (has(Part::Declaration) && from.declaration) to.declaration = from.declaration;
+  if (has(Part::Declaration)) to.declaration = from.declaration;
   if (has(Part::Viewport)) to.viewport = from.viewport;
   if (has(Part::Scissor)) to.scissor = from.scissor;
   if (has(Part::Material)) to.material = from.material;

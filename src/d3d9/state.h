@@ -61,6 +61,12 @@ struct State {
     return samplers[index * kSamplerStates + type];
   }
 
+  // Null too for a texture that no draw can read, which SCRATCH may hold.
+  [[nodiscard]] const TextureObject* sampled_texture(size_t slot) const {
+    const TextureObject* const bound = textures[slot].get();
+    return bound && bound->resource().description().format->can_be_sampled() ? bound : nullptr;
+  }
+
   [[nodiscard]] ShaderState& stage_of(shader::Kind kind) {
     return kind == shader::Kind::Vertex ? vertex : pixel;
   }

@@ -10,14 +10,14 @@ class LiveState::Block final : public ChildShell<IDirect3DStateBlock9> {
   HRESULT WINAPI Capture() noexcept override {
     return call([&] {
       require(!live_.recording_, reason::kRecording);
-      selection.copy(live_.current(), state, state);
+      selection.capture(live_.current(), state);
     });
   }
 
   HRESULT WINAPI Apply() noexcept override {
     return call([&] {
       require(!live_.recording_, reason::kRecording);
-      selection.copy(state, live_.edit(), state);
+      selection.apply(state, live_.edit());
     });
   }
 
@@ -48,7 +48,7 @@ State& LiveState::record_constants(shader::Kind kind, ConstantType type, size_t 
 IDirect3DStateBlock9* LiveState::create_block(Parent& parent, D3DSTATEBLOCKTYPE type) {
   require(!recording_, reason::kRecording);
   const auto block = make_child<Block>(parent, *this, Selection(type));
-  block->selection.copy(current_, block->state, current_);
+  block->selection.create(current_, block->state);
   return referenced(block.get());
 }
 

@@ -26,12 +26,13 @@ shader::FogMode to_fog_mode(DWORD value) {
 }
 
 shader::Blend to_blend(DWORD source, DWORD dest, DWORD operation, Text& ignored) {
-  const auto factor = [&](DWORD value, BlendFactor otherwise) {
-    note_ignored(ignored, value == D3DBLEND_SRCCOLOR2 || value == D3DBLEND_INVSRCCOLOR2,
-                 "D3DBLEND_SRCCOLOR2");
-    return value == D3DBLEND_BOTHSRCALPHA || value == D3DBLEND_BOTHINVSRCALPHA
-               ? otherwise
-               : up_to(BlendFactor::InvConstant, value, otherwise);
+  const auto factor = [&](DWORD value, BlendFactor unblended) {
+    const bool is_second_source = value == D3DBLEND_SRCCOLOR2 || value == D3DBLEND_INVSRCCOLOR2;
+    note_ignored(ignored, is_second_source, "D3DBLEND_SRCCOLOR2");
+    if (is_second_source) return unblended;
+    if (value == D3DBLEND_BOTHSRCALPHA) return BlendFactor::SrcAlpha;
+    if (value == D3DBLEND_BOTHINVSRCALPHA) return BlendFactor::InvSrcAlpha;
+    return up_to(BlendFactor::InvConstant, value, BlendFactor::Zero);
   };
   const shader::BlendOp op = up_to(shader::BlendOp::Max, operation, shader::BlendOp::Add);
   if (source == D3DBLEND_BOTHSRCALPHA) return {BlendFactor::SrcAlpha, BlendFactor::InvSrcAlpha, op};
@@ -92,7 +93,8 @@ size_t add_stages(const State& state, shader::StagesKey& key) {
     const auto value = [&](D3DTEXTURESTAGESTATETYPE type) { return state.stage(i, type); };
     const shader::StageFunction colour = to_function(
         value(D3DTSS_COLOROP), {value(D3DTSS_COLORARG0), value(D3DTSS_COLORARG1), value(D3DTSS_COLORARG2)});
-    if (colour.op == StageOp::Disable || (colour.reads_texture_argument() && !state.textures[i])) return i;
+    if (colour.op == StageOp::Disable || (colour.reads_texture_argument() && !state.sampled_texture(i)))
+      return i;
     key.stages[i] = {colour,
                      to_function(value(D3DTSS_ALPHAOP),
                                  {value(D3DTSS_ALPHAARG0), value(D3DTSS_ALPHAARG1), value(D3DTSS_ALPHAARG2)}),
@@ -101,7 +103,7 @@ size_t add_stages(const State& state, shader::StagesKey& key) {
   return kStages;
 }
 
-shader::SamplerKey to_sampler_key(const Pin<TextureObject>& texture) {
+shader::SamplerKey to_sampler_key(const TextureObject* texture) {
   using enum shader::SamplerKey::Shape;
   if (!texture) return {};
   const Description& description = texture->resource().description();
@@ -113,7 +115,8 @@ shader::SamplerKey to_sampler_key(const Pin<TextureObject>& texture) {
   return key;
 }
 
-shader::LightingKey to_lighting_key(const State& state, const shader::ElementsKey& elements, Text& ignored) {
+shader::LightingKey to_lighting_key(const State& state, const shader::ElementsKey& elements,
+                                    size_t most_lights, Text& ignored) {
   const auto& r = state.render;
   shader::LightingKey key{.enabled = r[D3DRS_LIGHTING] != FALSE,
                           .local_viewer = r[D3DRS_LOCALVIEWER] != FALSE};
@@ -131,16 +134,17 @@ shader::LightingKey to_lighting_key(const State& state, const shader::ElementsKe
   key.specular_source = source(D3DRS_SPECULARMATERIALSOURCE);
   key.emissive_source = source(D3DRS_EMISSIVEMATERIALSOURCE);
   const size_t lights = for_each_light(state, [&](size_t i, const D3DLIGHT9& light) {
-    key.lights[i] = static_cast<shader::LightType>(light.Type);
+    if (i < most_lights) key.lights[i] = static_cast<shader::LightType>(light.Type);
   });
-  note_ignored(ignored, lights > shader::kLights, "more lights than MaxActiveLights");
+  note_ignored(ignored, lights > most_lights, "more lights than MaxActiveLights");
   return key;
 }
 
-void add_transform_and_lighting(const State& state, StateKey& key, Text& ignored) {
+void add_transform_and_lighting(const State& state, bool in_software, StateKey& key, Text& ignored) {
   const auto& r = state.render;
   shader::FixedVertexKey& vertex = key.vertex;
-  vertex.lighting = to_lighting_key(state, key.elements, ignored);
+  vertex.lighting = to_lighting_key(state, key.elements,
+                                    in_software ? shader::kSoftwareLights : shader::kHardwareLights, ignored);
   const DWORD blending = r[D3DRS_VERTEXBLEND];
   vertex.tweens = blending == D3DVBF_TWEENING;
   if (blending >= D3DVBF_1WEIGHTS && blending <= D3DVBF_3WEIGHTS)
@@ -175,16 +179,17 @@ StateKey to_state_key(const State& state, const KeyInputs& inputs, Text& ignored
                .pretransformed = inputs.declaration.is_pretransformed(),
                .draws_points = inputs.draws_points};
   size_t stages = kStages;
+  if (!key.pretransformed && r[D3DRS_CLIPPING])
+    key.clip_planes = r[D3DRS_CLIPPLANEENABLE] & ((1 << kClipPlanes) - 1);
   if (!inputs.processes_vertices) {
     key.output = to_output_key(state, inputs, ignored);
     if (!pixel_shader) stages = add_stages(state, key.stages);
-    if (!key.pretransformed) key.clip_planes = r[D3DRS_CLIPPLANEENABLE] & ((1 << kClipPlanes) - 1);
 
     const bool may_project = (!pixel_shader || pixel_shader->version < Version::V1_4) &&
                              !(inputs.draws_points && r[D3DRS_POINTSPRITEENABLE]);
     const uint32_t sampled = pixel_shader ? pixel_shader->samplers : (1U << stages) - 1;
     for (size_t i = 0; sampled >> i; ++i) {
-      if (sampled >> i & 1) key.samplers[i] = to_sampler_key(state.textures[i]);
+      if (sampled >> i & 1) key.samplers[i] = to_sampler_key(state.sampled_texture(i));
       if (pixel_shader && key.samplers[i].shape != shader::SamplerKey::Shape::Unbound &&
           state.sampler(i, D3DSAMP_MINFILTER) == D3DTEXF_ANISOTROPIC)
         key.samplers[i].anisotropy = static_cast<uint8_t>(to_sampler(state, i, nullptr).anisotropy);
@@ -196,12 +201,17 @@ StateKey to_state_key(const State& state, const KeyInputs& inputs, Text& ignored
   if (inputs.vertex_shader) {
     for (size_t i = 0; i < shader::kVertexSamplers; ++i)
       if (inputs.vertex_shader->samplers >> i & 1)
-        key.samplers[shader::kPixelSamplers + i] = to_sampler_key(state.textures[kFirstVertexSampler + i]);
+        key.samplers[shader::kPixelSamplers + i] =
+            to_sampler_key(state.sampled_texture(kFirstVertexSampler + i));
     return key;
   }
-  for (size_t i = 0; i < stages; ++i) key.vertex.coordinates[i] = to_coordinates(state, i);
+  for (size_t i = 0; i < stages; ++i) {
+    key.vertex.coordinates[i] = to_coordinates(state, i);
+    // Such coordinates reach the pixels unchanged, so only a stage that divides needs its divisor in w.
+    if (key.pretransformed) key.vertex.coordinates[i].projected &= key.samplers[i].projected;
+  }
   key.vertex.by_semantic = pixel_shader && pixel_shader->version >= Version::V3_0;
-  if (!key.pretransformed) add_transform_and_lighting(state, key, ignored);
+  if (!key.pretransformed) add_transform_and_lighting(state, inputs.in_software, key, ignored);
   return key;
 }
 

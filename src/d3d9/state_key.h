@@ -13,7 +13,7 @@ Enum up_to(Enum last, DWORD value, Enum otherwise) {
 }
 
 inline shader::Comparison to_comparison(DWORD value) {
-  return up_to(shader::Comparison::Always, value, shader::Comparison::Always);
+  return up_to(shader::Comparison::Always, value, shader::Comparison::Never);
 }
 
 // Lists what is asked for although the caps deny it.
@@ -25,7 +25,7 @@ struct KeyInputs {
   const VertexDeclaration& declaration;
   const shader::Shader *vertex_shader, *pixel_shader;  // those that will run
   std::array<const Format*, shader::kTargets> targets;
-  bool multisampled, draws_points, processes_vertices;
+  bool multisampled, draws_points, processes_vertices, in_software;
 };
 
 StateKey to_state_key(const State& state, const KeyInputs& inputs, Text& ignored);

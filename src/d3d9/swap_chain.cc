@@ -23,7 +23,7 @@ SwapChain::SwapChain(Parent& parent, const TargetBindings& bindings, const Prese
     : ChildShell(parent, blocks), bindings_(bindings), presentation_(presentation) {
   if (parent.engine.support().extended) answer_to(__uuidof(IDirect3DSwapChain9Ex));
   configure(presentation);
-  follow_refresh_rate();
+  adopt_display_mode();
 }
 
 void SwapChain::configure(const Presentation& presentation) {
@@ -59,8 +59,51 @@ void SwapChain::configure(const Presentation& presentation) {
   oldest_showable_ = presents_ + 1;
 }
 
-void SwapChain::follow_refresh_rate() {
-  clock_.set_rate(static_cast<int>(presentation_.display_mode().RefreshRate));
+// Asking may take a trip to the display's server, so Present spends at most a hundredth of its time on it.
+void SwapChain::look_at_display() {
+  const Clock::time_point start = Clock::now();
+  seen_mode_ = current_mode();
+  next_look_ = start + 100 * (Clock::now() - start);
+  const UINT asked = presentation_.parameters.FullScreen_RefreshRateInHz;
+  clock_.set_rate(asked ? static_cast<int>(asked) : seen_mode_.hertz);
+}
+
+void SwapChain::adopt_display_mode() {
+  look_at_display();
+  adopted_mode_ = seen_mode_;
+}
+
+HRESULT SwapChain::state_of(const Window* shown_in) const {
+  if (!parent().engine.support().extended) return D3D_OK;
+  if (shown_in && shown_in->minimised()) return S_PRESENT_OCCLUDED;
+  return seen_mode_ == adopted_mode_ ? D3D_OK : S_PRESENT_MODE_CHANGED;
+}
+
+HRESULT SwapChain::check_state(HWND handle) {
+  look_at_display();
+  const std::unique_ptr<Window> other = handle ? open_window(to_handle(handle)) : nullptr;
+  return state_of(other ? other.get() : window());
+}
+
+// The window system's own cursor stands in for the hardware's, which is 32x32.
+bool SwapChain::draws_cursor() const {
+  return cursor && cursor->is_visible && !presentation_.parameters.Windowed && cursor->size != Size{32, 32};
+}
+
+void SwapChain::update_cursor() {
+  if (cursor && cursor->is_visible && window()) window()->show_cursor(!draws_cursor());
+}
+
+PresentRequest SwapChain::with_overlays(PresentRequest request) const {
+  if (!presentation_.parameters.Windowed && gamma_ != identity_ramp()) request.gamma = &gamma_;
+  if (draws_cursor()) request.cursor = &*cursor;
+  return request;
+}
+
+// Programs fade a still picture with it.
+void SwapChain::set_gamma(const GammaRamp& ramp) {
+  if (std::exchange(gamma_, ramp) == ramp || presentation_.parameters.Windowed || callback_) return;
+  presenter_->show_again(with_overlays({}));
 }
 
 void SwapChain::drop_buffers() {
@@ -83,7 +126,8 @@ void SwapChain::check_buffers() const {
     require(!buffer->surface().resource->has_dc, reason::kDcOutstanding);
     require(!rotates || !buffer->surface().locked, reason::kLocked, "its memory would go to another buffer");
   }
-  require(!bindings_.in_scene || bindings_.targets[0].get() != buffers_[0].get(), reason::kInsideScene);
+  parent().engine.support().tolerate(!bindings_.in_scene || bindings_.targets[0].get() != buffers_[0].get(),
+                                     reason::kInsideScene);
 }
 
 Answer SwapChain::present(const RECT* src_rect, const RECT* dst_rect, HWND window_override,
@@ -92,7 +136,7 @@ Answer SwapChain::present(const RECT* src_rect, const RECT* dst_rect, HWND windo
   if (engine.lost) return engine.support().extended ? Answer(S_PRESENT_OCCLUDED) : no(reason::kDeviceLost);
   check_buffers();
   const std::vector<Rect> dirty_rects = dirty ? rects_of(*dirty) : std::vector<Rect>();
-  PresentRequest request{to_rect(src_rect), to_rect(dst_rect), dirty_rects};
+  PresentRequest request = with_overlays({to_rect(src_rect), to_rect(dst_rect), dirty_rects});
   check_present(request);
   const bool overridden =
       !callback_ && window_override && window_override != presentation_.parameters.hDeviceWindow;
@@ -100,11 +144,11 @@ Answer SwapChain::present(const RECT* src_rect, const RECT* dst_rect, HWND windo
   if (!callback_ && window_override && !other && window()->stale())
     other = open_window(to_handle(window_override));
 
+  if ((window() || other) && Clock::now() >= next_look_) look_at_display();
+  const HRESULT state = state_of(other ? other.get() : window());
   const int interval = flags & kForceImmediate ? 0 : presentation_.interval();
   const bool early = interval > 0 && clock_.due(interval) > clock_.latest();
   if (early && (flags & D3DPRESENT_DONOTWAIT)) return no(reason::kStillDrawing);
-
-  if (!presentation_.parameters.Windowed && gamma != identity_ramp()) request.gamma = &gamma;
 
   // With DONOTFLIP the frame that is showing stays for another interval.
   std::shared_ptr<Frame> frame;
@@ -140,16 +184,17 @@ Answer SwapChain::present(const RECT* src_rect, const RECT* dst_rect, HWND windo
                             .dest_rect = dst_rect,
                             .window_override = window_override,
                             .dirty_region = dirty};
+    const ProgramsFloatMode mode;
     callback_(&given, callback_context_);
     for_callback.reset();  // it counts against the video memory
   }
   if (early) sleep_until_refresh(due);
-  if (number < oldest_showable_) return D3D_OK;
+  if (number < oldest_showable_) return state;
   oldest_showable_ = number + 1;
   if (frame) presenter_->show(frame);
   last_shown_ = number;
   last_shown_at_ = clock_.latest();
-  return D3D_OK;
+  return state;
 }
 
 HRESULT SwapChain::set_present_callback(soft9_present_callback callback, void* context) noexcept {
@@ -159,7 +204,10 @@ HRESULT SwapChain::set_present_callback(soft9_present_callback callback, void* c
   });
 }
 
-void SwapChain::wait_for_refresh() { sleep_until_refresh(clock_.next()); }
+void SwapChain::wait_for_refresh() {
+  if (window() && Clock::now() >= next_look_) look_at_display();
+  sleep_until_refresh(clock_.next());
+}
 
 void SwapChain::sleep_until_refresh(RefreshClock::Refresh refresh) {
   const Clock::time_point time = clock_.time_of(refresh);

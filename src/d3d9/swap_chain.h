@@ -25,8 +25,16 @@ class SwapChain final : public ChildShell<IDirect3DSwapChain9Ex> {
   [[nodiscard]] Window* window() const { return presenter_->window().get(); }  // null if headless
   [[nodiscard]] SurfaceObject& back_buffer(UINT index) const { return *buffers_.at(index).get(); }
 
-  // After the display's mode may have changed.
-  void follow_refresh_rate();
+  // From now on, the display's present mode is the one that the program knows of.
+  void adopt_display_mode();
+  // What CheckDeviceState says of a window, or with NULL of the swap chain's own.
+  HRESULT check_state(HWND window);
+
+  [[nodiscard]] const GammaRamp& gamma() const { return gamma_; }
+  void set_gamma(const GammaRamp& ramp);
+
+  std::optional<Cursor> cursor;
+  void update_cursor();  // after a change of it, or of the presentation
 
   // The bodies of the methods that the device has too.
   Answer give_back_buffer(UINT index, IDirect3DSurface9*& out) const;
@@ -37,8 +45,6 @@ class SwapChain final : public ChildShell<IDirect3DSwapChain9Ex> {
   [[nodiscard]] D3DRASTER_STATUS raster_status() const;
 
   HRESULT set_present_callback(soft9_present_callback callback, void* context) noexcept;
-
-  GammaRamp gamma = identity_ramp();
 
   HRESULT WINAPI Present(const RECT* src_rect, const RECT* dst_rect, HWND window_override,
                          const RGNDATA* dirty, DWORD flags) noexcept override;
@@ -54,6 +60,10 @@ class SwapChain final : public ChildShell<IDirect3DSwapChain9Ex> {
 
  private:
   void check_buffers() const;
+  [[nodiscard]] bool draws_cursor() const;
+  [[nodiscard]] PresentRequest with_overlays(PresentRequest request) const;
+  void look_at_display();
+  [[nodiscard]] HRESULT state_of(const Window* shown_in) const;
   void sleep_until_refresh(RefreshClock::Refresh refresh);
   void rotate_buffers();
 
@@ -64,6 +74,9 @@ class SwapChain final : public ChildShell<IDirect3DSwapChain9Ex> {
   std::optional<Presenter> presenter_;
   soft9_present_callback callback_ = nullptr;  // takes the frames in place of the presenter's window
   void* callback_context_ = nullptr;
+  GammaRamp gamma_ = identity_ramp();
+  DisplayMode adopted_mode_, seen_mode_;
+  Clock::time_point next_look_;
   RefreshClock clock_{60};
   UINT presents_ = 0;         // counted as they are accepted, which is before they are shown
   UINT oldest_showable_ = 1;  // while a Present sleeps, another thread may present or Reset

@@ -64,6 +64,18 @@ enum class Use : uint8_t {
 
 enum class Compression : uint8_t { None, Dxt1, Dxt3, Dxt5, Ati1, Ati2 };
 
+// What no layout tells of a format: a bit for each.
+enum Trait : uint16_t {
+  kDisplays = 1 << 0,
+  kBackBuffer = 1 << 1,
+  kGdi = 1 << 2,
+  kFetches4 = 1 << 3,
+  kVendors = 1 << 4,     // Windows' runtime does not know it, and so lets any texture of it be locked
+  kRare = 1 << 5,        // today's drivers do not offer it for sampling or for depth
+  kLaterDepth = 1 << 6,  // lockable, but unknown to the reference pages
+  kExOnly = 1 << 7,
+};
+
 struct Format {
   FormatId id;
   std::string_view name;
@@ -74,6 +86,9 @@ struct Format {
   Size block{1, 1};   // pixels that share `bytes`
   Size chroma{1, 1};  // pixels that share a chroma sample
   Compression compression = Compression::None;
+  uint16_t traits = 0;
+
+  [[nodiscard]] constexpr bool has(Trait trait) const { return traits & trait; }
 
   [[nodiscard]] constexpr bool renderable() const { return use == Use::RenderTarget; }
   [[nodiscard]] constexpr bool is_float() const { return family == Family::Half || family == Family::Float; }
@@ -81,6 +96,7 @@ struct Format {
   [[nodiscard]] constexpr bool is_luminance() const {
     return channels[kRed].present() && channels[kRed] == channels[kBlue];
   }
+  [[nodiscard]] constexpr bool takes_conversions() const { return renderable() && !is_luminance(); }
   [[nodiscard]] constexpr bool is_yuv() const { return family == Family::Yuv; }
   [[nodiscard]] constexpr bool is_dxt() const { return family == Family::Dxt; }
   [[nodiscard]] constexpr bool is_depth() const {
@@ -92,6 +108,9 @@ struct Format {
     return use == Use::DepthAsRed || use == Use::DepthAsGrey;
   }
   [[nodiscard]] constexpr bool is_colour() const { return is_rgb() || is_yuv() || is_dxt(); }
+  [[nodiscard]] constexpr bool can_be_sampled() const {
+    return is_yuv() ? chroma == Size{2, 1} : use != Use::NullTarget;
+  }
   [[nodiscard]] constexpr bool has_stencil() const { return is_depth() && channels[kStencil].present(); }
   [[nodiscard]] constexpr int planes() const {
     return std::ranges::max(channels, {}, &Channel::plane).plane + 1;
@@ -163,9 +182,13 @@ constexpr Format renamed(Format format, std::string_view name) {
   format.name = name;
   return format;
 }
+constexpr Format operator|(Format format, Trait trait) {
+  format.traits |= trait;
+  return format;
+}
 // A format with four letters for its name and number.
 constexpr Format vendors(std::string_view name, std::string_view layout, Family family, Use use) {
-  return renamed(packed(static_cast<uint32_t>(four_cc(name)), layout, family, use), name);
+  return renamed(packed(static_cast<uint32_t>(four_cc(name)), layout, family, use), name) | kVendors;
 }
 constexpr Format bump(uint32_t id, std::string_view name) { return packed(id, name, Family::Signed); }
 constexpr Format shared_red_blue(std::string_view id, std::string_view name, Channels channels) {
@@ -186,42 +209,42 @@ constexpr Format yuv(std::string_view name, uint8_t bytes, Size chroma, Channels
 }
 
 inline constexpr std::array kFormats{
-    target(21, "A8R8G8B8"),
-    target(22, "X8R8G8B8"),
+    target(21, "A8R8G8B8") | kBackBuffer | kGdi,
+    target(22, "X8R8G8B8") | kBackBuffer | kGdi | kDisplays,
     target(32, "A8B8G8R8"),
     target(33, "X8B8G8R8"),
-    target(20, "R8G8B8"),
-    target(23, "R5G6B5"),
-    target(24, "X1R5G5B5"),
-    target(25, "A1R5G5B5"),
+    target(20, "R8G8B8") | kGdi | kRare,
+    target(23, "R5G6B5") | kBackBuffer | kGdi | kDisplays,
+    target(24, "X1R5G5B5") | kBackBuffer | kGdi | kDisplays,
+    target(25, "A1R5G5B5") | kBackBuffer | kGdi,
     target(26, "A4R4G4B4"),
-    target(35, "A2R10G10B10"),
+    target(35, "A2R10G10B10") | kBackBuffer | kDisplays,
     target(31, "A2B10G10R10"),
     target(34, "G16R16"),
     target(36, "A16B16G16R16"),
-    target(111, "R16F", Family::Half),
+    target(111, "R16F", Family::Half) | kFetches4,
     target(112, "G16R16F", Family::Half),
     target(113, "A16B16G16R16F", Family::Half),
-    target(114, "R32F", Family::Float),
+    target(114, "R32F", Family::Float) | kFetches4,
     target(115, "G32R32F", Family::Float),
     target(116, "A32B32G32R32F", Family::Float),
+    target(50, "L8") | kFetches4,
 
     source(27, "R3G3B2"),
-    source(28, "A8"),
+    source(28, "A8") | kFetches4,
     source(29, "A8R3G3B2"),
     source(30, "X4R4G4B4"),
-    source(50, "L8"),
     source(51, "A8L8"),
     source(52, "A4L4"),
-    source(81, "L16"),
+    source(81, "L16") | kFetches4,
 
     blocks("DXT1", Compression::Dxt1),
     blocks("DXT2", Compression::Dxt3),
     blocks("DXT3", Compression::Dxt3),
     blocks("DXT4", Compression::Dxt5),
     blocks("DXT5", Compression::Dxt5),
-    blocks("ATI1", Compression::Ati1),
-    blocks("ATI2", Compression::Ati2),
+    blocks("ATI1", Compression::Ati1) | kVendors,
+    blocks("ATI2", Compression::Ati2) | kVendors,
 
     // Channels are {shift, bits, stride, plane}.
     yuv("YUY2", 4, {2, 1}, {{{0, 8, 2, 0}, {8, 8, 4, 0}, {24, 8, 4, 0}}}),
@@ -235,19 +258,19 @@ inline constexpr std::array kFormats{
     yuv("P016", 4, {2, 2}, {{{0, 16, 2, 0}, {0, 16, 4, 1}, {16, 16, 4, 1}}}),
 
     depth(80, "D16"),
-    depth(73, "D15S1"),
+    depth(73, "D15S1") | kRare,
     depth(75, "D24S8"),
     depth(77, "D24X8"),
-    depth(79, "D24X4S4"),
+    depth(79, "D24X4S4") | kRare,
     depth(83, "D24FS8"),  // never lockable, so its depth is kept as D24S8's is
-    depth(71, "D32"),
+    depth(71, "D32") | kRare,
     depth(70, "D16_LOCKABLE"),
-    depth(82, "D32F_LOCKABLE", Family::FloatDepth),
-    depth(84, "D32_LOCKABLE"),
-    depth(85, "S8_LOCKABLE"),
-    vendors("INTZ", "D24S8", Family::Depth, Use::DepthAsGrey),
-    vendors("DF16", "D16", Family::Depth, Use::DepthAsRed),
-    vendors("DF24", "D24X8", Family::Depth, Use::DepthAsRed),
+    depth(82, "D32F_LOCKABLE", Family::FloatDepth) | kLaterDepth,
+    depth(84, "D32_LOCKABLE") | kLaterDepth | kExOnly,
+    depth(85, "S8_LOCKABLE") | kLaterDepth | kExOnly,
+    vendors("INTZ", "D24S8", Family::Depth, Use::DepthAsGrey) | kFetches4,
+    vendors("DF16", "D16", Family::Depth, Use::DepthAsRed) | kFetches4,
+    vendors("DF24", "D24X8", Family::Depth, Use::DepthAsRed) | kFetches4,
 
     packed(41, "P8", Family::Palette),
     packed(40, "A8P8", Family::Palette),
@@ -295,5 +318,9 @@ constexpr const Format* find_format(std::string_view name) { return find_format_
 inline constexpr const Format& kA8R8G8B8 = *find_format("A8R8G8B8");
 inline constexpr const Format& kX8R8G8B8 = *find_format("X8R8G8B8");
 inline constexpr const Format& kA32B32G32R32F = *find_format("A32B32G32R32F");
+
+// A luminance target keeps the red channel of what is drawn on it.
+inline constexpr Format kRedTarget = format_rows::target(0, "R8");
+constexpr const Format& drawn_as(const Format& target) { return target.is_luminance() ? kRedTarget : target; }
 
 }  // namespace soft9

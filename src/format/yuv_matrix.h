@@ -3,14 +3,17 @@
 #include <cassert>
 #include <cstdint>
 
+#include "base/geometry.h"
+
 namespace soft9 {
 
 enum class YuvMatrix : uint8_t { Bt601, Bt709, Bt2020, Bt601Full, Bt709Full, Bt2020Full, Auto };
 
-// Auto goes by the surface's height, as drivers do: more rows than PAL has mean high definition.
-constexpr YuvMatrix matrix_for(YuvMatrix setting, int surface_rows) {
+// Direct3D 9 cannot name a matrix, so Auto goes by size, as players do for untagged video. The width counts
+// too, since a wide film such as 1280x536 has fewer rows than PAL.
+constexpr YuvMatrix matrix_for(YuvMatrix setting, Size picture) {
   if (setting != YuvMatrix::Auto) return setting;
-  return surface_rows > 576 ? YuvMatrix::Bt709 : YuvMatrix::Bt601;
+  return picture.width >= 1280 || picture.height > 576 ? YuvMatrix::Bt709 : YuvMatrix::Bt601;
 }
 
 constexpr bool is_full_range(YuvMatrix matrix) {

@@ -44,6 +44,7 @@ struct StreamPart {
   uint32_t offset = 0;     // in the stream's vertex
   uint32_t bytes = 0;      // a multiple of 16
   uint32_t instances = 0;  // that share each of its vertices; 0 if it goes by the vertex's number
+  uint32_t divider = 1;    // how many numbers share each of its vertices
 };
 
 struct StageConstants {

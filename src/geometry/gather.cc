@@ -83,10 +83,11 @@ uint32_t Gatherer::find_corners(const VertexOrder& order, DrawProgress& progress
 }
 
 void Gatherer::copy_part(const StreamPart& part, int64_t first, uint8_t* to, size_t record_bytes) const {
-  const auto [data, stride, offset, bytes, instances] = part;
+  const auto [data, stride, offset, bytes, instances, divider] = part;
   const auto size = static_cast<int64_t>(data.size());
   for (uint32_t i = 0, count = found_; i < count; ++i, to += record_bytes) {
-    const int64_t number = instances ? instances_[i] / instances : first + indices_[i];
+    int64_t number = instances ? instances_[i] / instances : first + indices_[i];
+    if (divider > 1) number = first / divider + indices_[i] / divider;
     const int64_t start = std::clamp<int64_t>(number, -1, INT32_MAX) * stride + offset;
     if (number >= 0 && start + bytes <= size) [[likely]] {
       for (uint32_t at = 0; at < bytes; at += 16) std::memcpy(to + at, data.data() + start + at, 16);

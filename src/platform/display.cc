@@ -1,5 +1,6 @@
 #include "platform/display.h"
 
+#include <cstdlib>
 #include <tuple>
 
 #include "base/process.h"
@@ -27,14 +28,14 @@ DisplayMode current_mode() {
 }
 
 std::vector<DisplayMode> display_modes() {
-  const DisplayMode real = real_mode();
   std::vector<DisplayMode> modes = real_modes();
-  modes.push_back(real);
+  modes.push_back(real_mode());
+  const int desktop_hertz = desktop_mode().hertz;
   const Size largest = largest_scaled_size();
   for (const Size size : kCustomarySizes) {
     if (!Rect::of(size).inside(largest)) continue;
-    modes.push_back({size});  // programs ask for 60 Hz without looking
-    modes.push_back({size, real.hertz});
+    // Programs ask for the first two without looking.
+    for (const int hertz : {60, 75, desktop_hertz}) modes.push_back({size, hertz});
   }
   std::ranges::sort(modes, {},
                     [](const DisplayMode& m) { return std::tuple(m.size.width, m.size.height, m.hertz); });
@@ -42,16 +43,14 @@ std::vector<DisplayMode> display_modes() {
   return modes;
 }
 
-DisplayMode with_real_rate(DisplayMode mode) {
-  if (mode.hertz == 0) mode.hertz = real_mode().hertz;
-  return mode;
-}
-
 std::optional<DisplayMode> find_mode(const std::vector<DisplayMode>& modes, const DisplayMode& wanted) {
-  auto found = std::ranges::find(modes, with_real_rate(wanted));
-  if (found == modes.end() && !wanted.hertz)
-    found = std::ranges::find(modes, wanted.size, &DisplayMode::size);
-  return found == modes.end() ? std::nullopt : std::optional(*found);
+  const int hertz = wanted.hertz ? wanted.hertz : desktop_mode().hertz;
+  std::optional<DisplayMode> nearest;
+  for (const DisplayMode& mode : modes) {
+    if (mode.size != wanted.size || (wanted.hertz && mode.hertz != hertz)) continue;
+    if (!nearest || std::abs(mode.hertz - hertz) < std::abs(nearest->hertz - hertz)) nearest = mode;
+  }
+  return nearest;
 }
 
 }  // namespace soft9

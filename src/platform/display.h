@@ -31,21 +31,11 @@ std::string display_device_name();
 
 // From the window system.
 DisplayMode real_mode();
+DisplayMode desktop_mode();  // the user's own, whatever a program has changed it to
 std::vector<DisplayMode> real_modes();
 Size largest_scaled_size();
 
-// A rate of 0 becomes the display's own.
-DisplayMode with_real_rate(DisplayMode mode);
-
-// The mode of the list that has the size and, unless that is 0, the rate; else the desktop's rate if it can.
+// The mode of the list that has the size and the rate. A rate of 0 means the one nearest the desktop's.
 std::optional<DisplayMode> find_mode(const std::vector<DisplayMode>& modes, const DisplayMode& wanted);
-
-// The pixel of `to` that a pixel of `from` shows, when the one is stretched over the other.
-constexpr Point map_point(Point p, Size from, Size to) {
-  const auto map = [](int at, int from_side, int to_side) {
-    return static_cast<int>((2 * int64_t{at} + 1) * to_side / (2 * int64_t{std::max(from_side, 1)}));
-  };
-  return {map(p.x, from.width, to.width), map(p.y, from.height, to.height)};
-}
 
 }  // namespace soft9

@@ -16,12 +16,15 @@ DisplayMode with_rate(DisplayMode mode) {
   return mode;
 }
 
+DisplayMode mode_of(sdl::WhichMode which) {
+  const sdl::Library* const video = started_video();
+  return video ? with_rate(video->mode(which).value_or(kFixedDesktop)) : kFixedDesktop;
+}
+
 }  // namespace
 
-DisplayMode real_mode() {
-  const sdl::Library* const video = started_video();
-  return video ? with_rate(video->current_mode().value_or(kFixedDesktop)) : kFixedDesktop;
-}
+DisplayMode real_mode() { return mode_of(sdl::WhichMode::Current); }
+DisplayMode desktop_mode() { return mode_of(sdl::WhichMode::Desktop); }
 
 std::vector<DisplayMode> real_modes() {
   const sdl::Library* const video = started_video();

@@ -21,6 +21,8 @@ HMONITOR monitor() { return MonitorFromPoint({0, 0}, MONITOR_DEFAULTTOPRIMARY); 
 
 DisplayMode real_mode() { return mode_at(ENUM_CURRENT_SETTINGS).value_or(kFixedDesktop); }
 
+DisplayMode desktop_mode() { return mode_at(ENUM_REGISTRY_SETTINGS).value_or(real_mode()); }
+
 std::vector<DisplayMode> real_modes() {
   std::vector<DisplayMode> modes;
   for (DWORD index = 0; const auto mode = mode_at(index); ++index) modes.push_back(*mode);
@@ -31,7 +33,7 @@ std::vector<DisplayMode> real_modes() {
 Size largest_scaled_size() {
   constexpr Size kAlwaysOffered{1280, 768};
   const Size now = real_mode().size;
-  const Size desktop = mode_at(ENUM_REGISTRY_SETTINGS).value_or(DisplayMode{}).size;
+  const Size desktop = desktop_mode().size;
   return {std::max({now.width, desktop.width, kAlwaysOffered.width}),
           std::max({now.height, desktop.height, kAlwaysOffered.height})};
 }

@@ -7,8 +7,8 @@
 namespace soft9 {
 
 struct FullScreenRequest {
-  WindowHandle window;
-  DisplayMode mode;               // 0 Hz is any rate
+  WindowHandle window, focus_window;
+  DisplayMode mode;               // 0 Hz is the rate nearest the desktop's
   bool may_change_window = true;  // its style, place and size
 };
 

@@ -16,7 +16,7 @@ class SdlFullScreen final : public FullScreen {
       : sdl_(library),
         request_(request),
         id_(sdl_.GetWindowID(reinterpret_cast<sdl::Window*>(request.window))),
-        mouse_{id_, request.mode.size} {
+        mouse_{sdl::library_of_events(), id_, request.mode.size} {
     SdlFullScreen* const earlier = g_latest.exchange(this);
     const bool same_window = earlier && earlier->id_ == id_;
     if (earlier) earlier->stop_scaling();
@@ -24,8 +24,8 @@ class SdlFullScreen final : public FullScreen {
     cover_before_ = same_window ? earlier->cover_before_ : cover();
     if (request.may_change_window && window()) cover_display();
     cover_set_ = cover();
-    if (cover_set_ != sdl::Cover::OwnMode) pretend_mode(with_real_rate(request.mode));
-    sdl_.add_mouse_map(&mouse_);
+    if (cover_set_ != sdl::Cover::OwnMode) pretend_mode(find_mode(display_modes(), request.mode));
+    mouse_.library.add_mouse_map(&mouse_);
   }
 
   ~SdlFullScreen() override {
@@ -43,14 +43,17 @@ class SdlFullScreen final : public FullScreen {
   void cover_display() {
     if (cover() == sdl::Cover::OwnMode)
       sdl_.set_cover(window(), sdl::Cover::None);  // or SDL keeps the old mode
-    const bool changes = !sdl::matches(request_.mode, real_mode());
-    if (changes && sdl_.choose_mode(window(), request_.mode) && sdl_.set_cover(window(), sdl::Cover::OwnMode))
+    // By itself, SDL minimises only a window that has changed the mode.
+    sdl_.SetHintWithPriority("SDL_VIDEO_MINIMIZE_ON_FOCUS_LOSS", "1", sdl::HintPriority::Default);
+    const std::optional<DisplayMode> real = find_mode(real_modes(), request_.mode);
+    if (real && *real != real_mode() && sdl_.choose_mode(window(), *real) &&
+        sdl_.set_cover(window(), sdl::Cover::OwnMode))
       return;
     sdl_.set_cover(window(), sdl::Cover::Desktop);
   }
 
   void stop_scaling() {
-    sdl_.remove_mouse_map(&mouse_);
+    mouse_.library.remove_mouse_map(&mouse_);
     pretend_mode(std::nullopt);
   }
 

@@ -68,12 +68,15 @@ struct LoadedFiles {
 };
 
 // Plug-ins and scripting languages load SDL where the program's own look-ups do not reach.
-std::unique_ptr<Library> bind_private_copy() {
+enum class Wanted { Either, Sdl3 };
+std::unique_ptr<Library> bind_private_copy(Wanted wanted) {
   const LoadedFiles files;
   for (size_t i = 0; i < files.count; ++i) {
     void* const handle = dlopen(files.paths[i], RTLD_LAZY | RTLD_NOLOAD);
     if (!handle) continue;
-    if (std::unique_ptr<Library> library = bind_if_started(Symbols(handle))) return library;
+    if (wanted == Wanted::Either || !is_sdl2(Symbols(handle))) {
+      if (std::unique_ptr<Library> library = bind_if_started(Symbols(handle))) return library;
+    }
     dlclose(handle);
   }
   return nullptr;
@@ -92,10 +95,17 @@ void* Symbols::address_of(const char* name) const {
 const Library* find_library() {
   if (const Library* const known = g_library) return known;
   std::unique_ptr<Library> found = bind_if_started(Symbols());
-  if (!found) found = bind_private_copy();
+  if (!found) found = bind_private_copy(Wanted::Either);
   // It is never freed: a program may release its device while it exits.
   const Library* earlier = nullptr;
   return found && g_library.compare_exchange_strong(earlier, found.get()) ? found.release() : earlier;
+}
+
+const Library& library_of_events() {
+  const Library& own = *find_library();
+  static const Library* const beneath =
+      is_sdl2(own.symbols) ? bind_private_copy(Wanted::Sdl3).release() : nullptr;
+  return beneath ? *beneath : own;
 }
 
 }  // namespace soft9::sdl

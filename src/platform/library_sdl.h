@@ -5,6 +5,7 @@
 
 #include "format/image.h"
 #include "platform/display.h"
+#include "platform/scaling.h"
 #include "platform/sdl_abi.h"
 
 namespace soft9::sdl {
@@ -50,8 +51,13 @@ struct Pixels {
 
 enum class Cover { None, Desktop, OwnMode };  // how a window takes the display
 
+enum class WhichMode { Current, Desktop };
+
+class Library;
+
 // Moves the mouse's positions in one window, before their events are queued.
 struct MouseMap {
+  const Library& library;
   uint32_t window_id;
   Size size;  // that the window is to seem to have
 };
@@ -69,7 +75,7 @@ class Library {
   SOFT9_SDL_OPTIONAL_FUNCTIONS(SOFT9_SDL_OPTIONAL)
 
   // Of the primary display. A rate that SDL does not know is 0.
-  [[nodiscard]] virtual std::optional<DisplayMode> current_mode() const = 0;
+  [[nodiscard]] virtual std::optional<DisplayMode> mode(WhichMode which) const = 0;
   [[nodiscard]] virtual std::vector<DisplayMode> modes() const = 0;
 
   [[nodiscard]] virtual bool minimised(Window* window) const = 0;
@@ -97,14 +103,14 @@ inline bool matches(const DisplayMode& a, const DisplayMode& b) {
   return a.size == b.size && (!a.hertz || !b.hertz || a.hertz == b.hertz);
 }
 
-// For an event of either version: the size in which its position is, if the map applies to it.
+// For an event of either version, if the map applies to it.
 template <class Event>
-std::optional<Size> size_to_map(const Library& library, const MouseMap& map, const Event& event) {
+std::optional<Scaling> scaling_for(const MouseMap& map, const Event& event) {
   if (event.type < kMouseMotion || event.type > kMouseButtonUp || event.window != map.window_id)
     return std::nullopt;
   Size client;
-  library.GetWindowSize(library.GetWindowFromID(map.window_id), &client.width, &client.height);
-  return client;
+  map.library.GetWindowSize(map.library.GetWindowFromID(map.window_id), &client.width, &client.height);
+  return Scaling(map.size, client);
 }
 
 std::unique_ptr<Library> bind_sdl2(Symbols symbols);
@@ -112,5 +118,9 @@ std::unique_ptr<Library> bind_sdl3(Symbols symbols);
 
 // The first copy that is found with its video started, or null. Once found, it stays loaded.
 const Library* find_library();
+
+// The copy that queues the events of find_library()'s. sdl2-compat shows its watchers only a copy of each
+// event, which the SDL3 beneath it has queued.
+const Library& library_of_events();
 
 }  // namespace soft9::sdl

@@ -70,6 +70,7 @@ inline constexpr uint32_t kFullscreenDesktop = 0x1001;
 #define SOFT9_SDL2_FUNCTIONS(X)                                                         \
   X(GetVersion, void, (Version*))                                                       \
   X(GetCurrentDisplayMode, int, (int, Mode*))                                           \
+  X(GetDesktopDisplayMode, int, (int, Mode*))                                           \
   X(GetNumDisplayModes, int, (int))                                                     \
   X(GetDisplayMode, int, (int, int, Mode*))                                             \
   X(GetWindowFlags, uint32_t, (Window*))                                                \
@@ -113,6 +114,7 @@ struct Event {
   X(free, void, (void*))                                              \
   X(GetPrimaryDisplay, uint32_t, ())                                  \
   X(GetCurrentDisplayMode, const Mode*, (uint32_t))                   \
+  X(GetDesktopDisplayMode, const Mode*, (uint32_t))                   \
   X(GetFullscreenDisplayModes, Mode**, (uint32_t, int*))              \
   X(GetWindowFlags, uint64_t, (Window*))                              \
   X(GetDisplayForWindow, uint32_t, (Window*))                         \

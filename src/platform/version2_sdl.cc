@@ -11,9 +11,10 @@ class Sdl2 final : public Library {
  public:
   using Library::Library;
 
-  std::optional<DisplayMode> current_mode() const override {
+  std::optional<DisplayMode> mode(WhichMode which) const override {
     Mode mode{};
-    if (GetCurrentDisplayMode(0, &mode) != 0) return std::nullopt;
+    if ((which == WhichMode::Current ? GetCurrentDisplayMode : GetDesktopDisplayMode)(0, &mode) != 0)
+      return std::nullopt;
     return translated(mode);
   }
 
@@ -85,8 +86,8 @@ class Sdl2 final : public Library {
 
   static int map_mouse(void* context, Event* event) {
     const auto& map = *static_cast<const MouseMap*>(context);
-    if (const std::optional<Size> client = size_to_map(*find_library(), map, *event)) {
-      const Point at = map_point({event->x, event->y}, *client, map.size);
+    if (const std::optional<Scaling> scaling = scaling_for(map, *event)) {
+      const Point at = scaling->to_mode({event->x, event->y});
       event->x = at.x;
       event->y = at.y;
     }

@@ -19,8 +19,9 @@ class Sdl3 final : public Library {
  public:
   using Library::Library;
 
-  std::optional<DisplayMode> current_mode() const override {
-    const Mode* const mode = GetCurrentDisplayMode(GetPrimaryDisplay());
+  std::optional<DisplayMode> mode(WhichMode which) const override {
+    const Mode* const mode =
+        (which == WhichMode::Current ? GetCurrentDisplayMode : GetDesktopDisplayMode)(GetPrimaryDisplay());
     if (!mode) return std::nullopt;
     return translated(*mode);
   }
@@ -98,8 +99,8 @@ class Sdl3 final : public Library {
 
   static bool map_mouse(void* context, Event* event) {
     const auto& map = *static_cast<const MouseMap*>(context);
-    if (const std::optional<Size> client = size_to_map(*find_library(), map, *event)) {
-      const Point at = map_point({rounded(event->x), rounded(event->y)}, *client, map.size);
+    if (const std::optional<Scaling> scaling = scaling_for(map, *event)) {
+      const Point at = scaling->to_mode({rounded(event->x), rounded(event->y)});
       event->x = static_cast<float>(at.x);
       event->y = static_cast<float>(at.y);
     }

@@ -2,16 +2,25 @@
 
 #include <cstring>
 
+#include "platform/scaling.h"
+
 namespace soft9 {
 
-std::optional<Point> cursor_move(Point now, Point wanted, std::optional<Size> mode, const Rect& client) {
-  if (now == wanted) return std::nullopt;  // an echo of GetCursorPos, which is never scaled
-  if (!mode || client.empty()) return wanted;
-  if (map_point({now.x - client.left, now.y - client.top}, client.size(), *mode) == wanted)
-    return std::nullopt;
-  const Point inside{std::clamp(wanted.x, 0, mode->width - 1), std::clamp(wanted.y, 0, mode->height - 1)};
-  const Point scaled = map_point(inside, *mode, client.size());
-  return Point{client.left + scaled.x, client.top + scaled.y};
+Point Window::cursor_in(Size mode) const {
+  const Point at = cursor_position();
+  const Rect client = client_rect();
+  return Scaling(mode, client.size()).to_mode({at.x - client.left, at.y - client.top});
+}
+
+// Programs echo each move, and a move to where the cursor already is would report another.
+void Window::move_cursor(Point to, std::optional<Size> mode) {
+  const Rect client = client_rect();
+  if (!mode || client.empty()) {
+    if (to != cursor_position()) set_cursor_position(to);
+  } else if (to != cursor_in(*mode)) {
+    const Point scaled = Scaling(*mode, client.size()).to_client(to);
+    set_cursor_position({client.left + scaled.x, client.top + scaled.y});
+  }
 }
 
 void copy_clipped(const Region& pixels, const Image& to, Point at) {

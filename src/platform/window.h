@@ -22,6 +22,8 @@ class Window {
   // 0x0 while the window is minimised, and once it is destroyed.
   [[nodiscard]] virtual Size client_size() = 0;
 
+  [[nodiscard]] virtual bool minimised() const = 0;
+
   // Whether it is gone, so that its handle may now be that of a window which this object does not reach.
   [[nodiscard]] virtual bool stale() const { return false; }
 
@@ -42,15 +44,18 @@ class Window {
   virtual void show_cursor(bool visible) = 0;
 
   // On the desktop; or with a full-screen `mode`, in that.
-  virtual void move_cursor(Point to, std::optional<Size> mode) = 0;
+  void move_cursor(Point to, std::optional<Size> mode);
+  [[nodiscard]] Point cursor_in(Size mode) const;
+
+ protected:
+  // On the desktop.
+  [[nodiscard]] virtual Rect client_rect() const = 0;
+  [[nodiscard]] virtual Point cursor_position() const = 0;
+  virtual void set_cursor_position(Point to) = 0;
 };
 
 // Null if there is no window system that the handle could belong to.
 std::unique_ptr<Window> open_window(WindowHandle handle);
-
-// Where on the desktop the cursor must go to be at `wanted`, which with a `mode` is a point of that mode
-// stretched over `client`. Nowhere if it is there: programs echo each move, and moving it reports another.
-std::optional<Point> cursor_move(Point now, Point wanted, std::optional<Size> mode, const Rect& client);
 
 // Copies an X8R8G8B8 region to a place in an image, as far as it fits.
 void copy_clipped(const Region& pixels, const Image& to, Point at);

@@ -31,6 +31,8 @@ class SdlWindow final : public Window {
     return pixels ? pixels->size : Size{};
   }
 
+  [[nodiscard]] bool minimised() const override { return window() && sdl_.minimised(window()); }
+
   [[nodiscard]] bool stale() const override { return !window(); }
 
   std::optional<Image> canvas() override {
@@ -76,15 +78,16 @@ class SdlWindow final : public Window {
 
   void show_cursor(bool visible) override { sdl_.show_cursor(visible); }
 
-  void move_cursor(Point to, std::optional<Size> mode) override {
-    const Point now = sdl_.cursor_position();
+  [[nodiscard]] Point cursor_position() const override { return sdl_.cursor_position(); }
+  void set_cursor_position(Point to) override { sdl_.move_cursor(to); }
+
+  [[nodiscard]] Rect client_rect() const override {
+    if (!window()) return {};
     Point corner;
     Size client;
-    if (mode && window()) {
-      sdl_.GetWindowPosition(window(), &corner.x, &corner.y);
-      sdl_.GetWindowSize(window(), &client.width, &client.height);
-    }
-    if (const auto there = cursor_move(now, to, mode, Rect::of(client, corner))) sdl_.move_cursor(*there);
+    sdl_.GetWindowPosition(window(), &corner.x, &corner.y);
+    sdl_.GetWindowSize(window(), &client.width, &client.height);
+    return Rect::of(client, corner);
   }
 
  private:
@@ -127,7 +130,9 @@ std::optional<Size> measure_window(WindowHandle handle) {
   Size size;
   const auto measure =
       library->GetWindowSizeInPixels ? library->GetWindowSizeInPixels : library->GetWindowSize;
-  if (!library->minimised(window)) measure(window, &size.width, &size.height);
+  if (library->minimised(window)) return size;
+  if (library->cover_of(window) != sdl::Cover::None) return current_mode().size;  // which may be scaled
+  measure(window, &size.width, &size.height);
   return size;
 }
 

@@ -46,6 +46,9 @@ class Win32Window final : public Window {
     return {client.right, client.bottom};
   }
 
+  // Players present to a child of the window that is minimised.
+  [[nodiscard]] bool minimised() const override { return IsIconic(GetAncestor(window_, GA_ROOT)); }
+
   [[nodiscard]] bool shows_from_any_thread() const override { return true; }
 
   void show(const std::optional<Region>& pixels, Point at, std::span<const Rect> areas) override {
@@ -93,11 +96,20 @@ class Win32Window final : public Window {
 
   void show_cursor(bool visible) override { SetCursor(visible ? cursor_ : nullptr); }
 
-  void move_cursor(Point to, std::optional<Size> mode) override {
+  [[nodiscard]] Point cursor_position() const override {
     POINT now{};
     GetCursorPos(&now);
-    if (const auto there = cursor_move({now.x, now.y}, to, mode, client_rect()))
-      SetCursorPos(there->x, there->y);
+    return {now.x, now.y};
+  }
+
+  void set_cursor_position(Point to) override { SetCursorPos(to.x, to.y); }
+
+  [[nodiscard]] Rect client_rect() const override {
+    POINT corner{};
+    RECT client{};
+    ClientToScreen(window_, &corner);
+    GetClientRect(window_, &client);
+    return Rect::of({client.right, client.bottom}, {corner.x, corner.y});
   }
 
  private:
@@ -107,13 +119,6 @@ class Win32Window final : public Window {
     const Rect client = client_rect();
     BitBlt(desktop, client.left, client.top, client.width(), client.height(), own, 0, 0, SRCCOPY);
     ReleaseDC(window_, own);
-  }
-
-  // On the desktop.
-  Rect client_rect() {
-    POINT corner{};
-    ClientToScreen(window_, &corner);
-    return Rect::of(client_size(), {corner.x, corner.y});
   }
 
   void replace_cursor(HCURSOR next) {

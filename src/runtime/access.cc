@@ -12,6 +12,18 @@ void require_inside(const Box& box, const Surface& surface) {
           surface.slices);
 }
 
+// Where a pixel would be, which may be outside the surface.
+uint8_t* address_of(const Surface& surface, Point at, int slice) {
+  const Format& format = surface.format();
+  const Size block = format.family == Family::Ati ? Size{1, 1} : format.block;
+  const int64_t bytes = format.family == Family::Ati ? 1 : format.bytes;
+  const int64_t in_row = format.is_dxt() ? at.x / block.width * bytes : at.x * bytes / block.width;
+  const int64_t offset = slice * static_cast<int64_t>(surface.locked_slice_pitch()) +
+                         at.y / block.height * static_cast<int64_t>(surface.locked_pitch()) + in_row;
+  return reinterpret_cast<uint8_t*>(reinterpret_cast<uintptr_t>(surface.image().data) +
+                                    static_cast<uintptr_t>(offset));
+}
+
 }  // namespace
 
 std::optional<Locked> lock(Engine& engine, Surface& surface, const std::optional<Box>& box, LockFlags flags) {
@@ -24,10 +36,11 @@ std::optional<Locked> lock(Engine& engine, Surface& surface, const std::optional
   require_unlocked(surface, "");
   const Box part = box.value_or(Box::of(surface));
   const Rect& area = part.rect;
-  require_inside(part, surface);
+  const bool is_checked = description.pool == Pool::Default || description.shape == Shape::Volume;
+  if (is_checked || !engine.support().profile.forgives_mistakes) require_inside(part, surface);
   if (description.pool == Pool::Default)
     engine.support().tolerate(!flags.discard || !flags.read_only, reason::kLockFlags);
-  if (description.pool == Pool::Default || description.shape == Shape::Volume) {
+  if (is_checked) {
     require(!area.empty(), reason::kRectEmpty, area);
     require(format.family == Family::Ati || on_grid(format, area, surface.size), reason::kRectOffGrid, area);
   }
@@ -38,13 +51,9 @@ std::optional<Locked> lock(Engine& engine, Surface& surface, const std::optional
   ++resource.locks;
   resource.snapshot_stale = true;  // programs write under READONLY too
   if (!flags.read_only && (!flags.no_dirty_update || description.usage.dynamic))
-    note_written(surface, area, part.slices);
-  if (format.family != Family::Ati)
-    return Locked{surface.image(part.slices.begin).at(area.origin()), surface.pitch,
-                  static_cast<size_t>(surface.slice_pitch)};
-  const size_t pitch = claimed_pitch(surface.size), slice_pitch = pitch * surface.size.height;
-  return Locked{surface.image().data + part.slices.begin * slice_pitch + area.top * pitch + area.left, pitch,
-                slice_pitch};
+    note_written(surface, intersection(area, surface.bounds()), part.slices);
+  return Locked{address_of(surface, area.origin(), part.slices.begin), surface.locked_pitch(),
+                static_cast<size_t>(surface.locked_slice_pitch())};
 }
 
 void unlock(Surface& surface, Through interface_used) {

@@ -41,7 +41,7 @@ struct Description {
     if (samples > 1) return false;
     if (shape == Shape::Surface)
       return format->is_depth() ? format->use == Use::LockableDepth : !usage.render_target || lockable_target;
-    return pool != Pool::Default || usage.dynamic || format->compression == Compression::Ati2;
+    return pool != Pool::Default || usage.dynamic || format->has(kVendors);
   }
 };
 

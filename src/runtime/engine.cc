@@ -68,7 +68,8 @@ void Engine::fill(const Fill& command, const Operand& dst) {
 }
 
 void Engine::fill_colour(const Operand& dst, uint32_t argb, bool encode_srgb) {
-  fill(Fill::with_colour(dst.region, argb, matrix_, encode_srgb, kernels()), dst);
+  const auto matrix = support_.profile.fill_converts_to_yuv ? std::optional(matrix_) : std::nullopt;
+  fill(Fill::with_colour(dst.region, argb, matrix, encode_srgb, kernels()), dst);
 }
 
 void Engine::fill_depth(const Operand& dst, std::optional<float> depth, std::optional<uint32_t> stencil) {

@@ -33,6 +33,7 @@ class Engine {
     recorder_.flush();
     return queue_;
   }
+  WorkQueue& queue_so_far() { return queue_; }
   WorkQueue& queue_for(const Storage& storage) {
     recorder_.flush_for(storage, true);
     return queue_;

@@ -7,12 +7,13 @@ namespace soft9 {
 
 inline constexpr int kMaxVolumeSide = 8192;
 
-// What is on offer. The Check* calls and creation ask the same questions, so they cannot disagree.
+// What is on offer. Whatever the Check* calls report can be created.
 struct FormatSupport {
   const Profile& profile;
   bool extended;  // Direct3D 9Ex
 
   [[nodiscard]] bool offers(const Format& format, Shape shape, Usage usage) const;
+  [[nodiscard]] bool advertises(const Format& format, Shape shape, Usage usage) const;  // a part of those
   [[nodiscard]] bool offers_multisampling(const Format& format) const;
   [[nodiscard]] bool converts(const Format& from, const Format& to) const;
   [[nodiscard]] bool offers_dc(const Format& format) const;
@@ -28,8 +29,6 @@ struct FormatSupport {
   }
 };
 
-bool is_display_format(const Format& format);
-bool is_back_buffer_format(const Format& format);
 bool has_srgb(const Format& format);
 
 }  // namespace soft9

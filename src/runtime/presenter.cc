@@ -57,25 +57,7 @@ Region region_in(SharedStorage& room, Size size) {
   return {{&kX8R8G8B8, size, room->data(), pitch}, Rect::of(size)};
 }
 
-void apply_gamma(const GammaRamp& ramp, const Region& pixels) {
-  for (int y = 0; y < pixels.rect.height(); ++y) {
-    uint8_t* pixel = pixels.pixels().row(y);
-    for (int x = 0; x < pixels.rect.width(); ++x, pixel += 4) {
-      pixel[0] = static_cast<uint8_t>(ramp[kBlue][pixel[0]] >> 8);
-      pixel[1] = static_cast<uint8_t>(ramp[kGreen][pixel[1]] >> 8);
-      pixel[2] = static_cast<uint8_t>(ramp[kRed][pixel[2]] >> 8);
-    }
-  }
-}
-
 }  // namespace
-
-GammaRamp identity_ramp() {
-  GammaRamp ramp{};
-  for (auto& channel : ramp)
-    for (size_t i = 0; i < channel.size(); ++i) channel[i] = static_cast<uint16_t>(i * 257);
-  return ramp;
-}
 
 void check_present(const PresentRequest& request) {
   for (const std::optional<Rect>& rect : {request.src_rect, request.dst_rect})
@@ -97,28 +79,38 @@ void Frame::run(Range /*parts*/, Scratch /*scratch*/) {
   storage.reset();  // it counts against the video memory
 }
 
+Frame& Presenter::next_frame(std::shared_ptr<Window> window, const PresentRequest& request) {
+  engine_->queue().finish_all();
+  if (last_frame_.use_count() != 1) last_frame_ = std::make_shared<Frame>();
+  last_frame_->window = std::move(window);
+  last_frame_->may_show_later = request.may_show_later;
+  return *last_frame_;
+}
+
+void Presenter::show_again(const PresentRequest& request) {
+  if (!screen_ || !window_ || !last_frame_) return;
+  Frame& frame = next_frame(window_, request);
+  if (std::exchange(screen_is_window_, false)) window_->capture_desktop(screen_->surface().image());
+  fill_frame_from_screen(frame, request);
+  show(last_frame_);
+}
+
 std::shared_ptr<Frame> Presenter::prepare(const Surface& back_buffer,
                                           const std::shared_ptr<Window>& window_override,
                                           const PresentRequest& request) {
+  Frame& frame = next_frame(window_override ? window_override : window_, request);
   WorkQueue& queue = engine_->queue();
-  queue.finish_all();
-  if (last_frame_.use_count() != 1) last_frame_ = std::make_shared<Frame>();
-  Frame& frame = *last_frame_;
-  frame.window = window_override ? window_override : window_;
-  frame.may_show_later = request.may_show_later;
   const Operand source(back_buffer, back_buffer.bounds());
   const bool has_screen = screen_ && (window_ || !window_override);
   if (has_screen)
-    screen_is_window_ = window_ && !window_override && !request.gamma &&
+    screen_is_window_ = window_ && !window_override && !request.gamma && !request.cursor &&
                         window_->client_size() == screen_->surface().size &&
                         real_mode().size == screen_->surface().size;
   if (has_screen && !screen_is_window_) {
     const Surface& screen = screen_->surface();
     const Mapping mapping(request, back_buffer.size, screen.size, frame.areas);
     for (const Rect& area : frame.areas) mapping.stretch(*engine_, source, area, {screen, area});
-    if (frame.window)
-      fill_frame(frame, {screen, screen.bounds()},
-                 {.gamma = request.gamma, .outlives_back_buffer = request.outlives_back_buffer});
+    if (frame.window) fill_frame_from_screen(frame, request);
   } else {
     fill_frame(frame, source, request);
   }
@@ -136,28 +128,47 @@ void Presenter::fill_frame(Frame& frame, const Operand& source, const PresentReq
   Rect changed;
   for (const Rect& area : frame.areas) changed = bounding_box(changed, area);
   const std::optional<Image> canvas = frame.window->canvas();
-  const bool fit_to_show =
-      has_window_format(image) && mapping.from.size() == mapping.to.size() && !request.gamma;
-  Region made;
+  const bool fit_to_show = has_window_format(image) && mapping.from.size() == mapping.to.size();
   if (canvas) {
     for (const Rect& area : frame.areas) mapping.stretch(*engine_, source, area, {{*canvas, area}, canvas_});
     frame.pixels.reset();
-    made = {*canvas, changed};
   } else if (fit_to_show && !request.outlives_back_buffer) {
     frame.pixels = {image, mapping.from};
     frame.storage = source.storage;
     frame.may_show_later &= !source.exposed;
     frame.at = mapping.to.origin();
   } else {
-    made = region_in(frame.room, changed.size());
-    mapping.stretch(*engine_, source, changed, {made, frame.room});
-    frame.pixels = made;
+    frame.pixels = region_in(frame.room, changed.size());
+    mapping.stretch(*engine_, source, changed, {*frame.pixels, frame.room});
     frame.storage = frame.room;
     frame.at = changed.origin();
   }
-  if (!request.gamma) return;
-  engine_->queue().finish_all();
-  apply_gamma(*request.gamma, made);  // in full screen, which has one area
+}
+
+// The whole client area: the screen in its own shape, between black bars.
+void Presenter::fill_frame_from_screen(Frame& frame, const PresentRequest& request) {
+  const Rect client = intersection(Rect::of(frame.window->client_size()), Rect::of({kMaxSide, kMaxSide}));
+  frame.areas.clear();
+  if (client.empty()) return;
+  frame.areas.push_back(client);
+  const std::optional<Image> canvas = frame.window->canvas();
+  const Image image = canvas ? *canvas : region_in(frame.room, client.size()).image;
+  const SharedStorage& storage = canvas ? canvas_ : frame.room;
+  frame.pixels = canvas ? std::nullopt : std::optional(Region{image, client});
+  frame.storage = storage;
+  frame.at = {};
+
+  const Surface& screen = screen_->surface();
+  const Scaling scaling(screen.size, client.size());
+  const Rect& picture = scaling.picture;
+  for (const Rect& bar :
+       {Rect{0, 0, picture.left, client.bottom}, Rect{picture.right, 0, client.right, client.bottom},
+        Rect{0, 0, client.right, picture.top}, Rect{0, picture.bottom, client.right, client.bottom}})
+    if (!bar.empty()) engine_->fill_colour({{image, bar}, storage}, 0);
+  engine_->blit({screen, screen.bounds()}, {{image, picture}, storage}, Filter::Linear);
+  if (request.cursor || request.gamma) engine_->finish(*storage);
+  if (request.cursor) request.cursor->draw(image, scaling, frame.window->cursor_in(screen.size));
+  if (request.gamma) apply_gamma(*request.gamma, {image, picture});
 }
 
 void Presenter::show(const std::shared_ptr<Frame>& frame) {

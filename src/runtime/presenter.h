@@ -6,18 +6,16 @@
 
 #include "platform/window.h"
 #include "runtime/engine.h"
+#include "runtime/overlays.h"
 
 namespace soft9 {
-
-using GammaRamp = std::array<std::array<uint16_t, 256>, 3>;  // red, green, blue
-
-GammaRamp identity_ramp();
 
 struct PresentRequest {
   std::optional<Rect> src_rect;
   std::optional<Rect> dst_rect;
-  std::span<const Rect> dirty;  // in the back buffer; none means all
-  const GammaRamp* gamma = nullptr;
+  std::span<const Rect> dirty;       // in the back buffer; none means all
+  const GammaRamp* gamma = nullptr;  // this and the cursor are for full screen
+  const Cursor* cursor = nullptr;
   bool outlives_back_buffer = false;  // other threads may draw on that before the frame is shown
   bool may_show_later = false;        // than Present returns
 };
@@ -52,7 +50,10 @@ class Presenter {
                                  const PresentRequest& request);
   void show(const std::shared_ptr<Frame>& frame);
 
-  // In place of those two: the finished back buffer as 32-bit pixels, which are its own if they can be.
+  // Shows the screen's last frame with another gamma ramp or cursor.
+  void show_again(const PresentRequest& request);
+
+  // In place of those: the finished back buffer as 32-bit pixels, which are its own if they can be.
   struct Pixels {
     Image image;
     SharedStorage storage;
@@ -65,7 +66,9 @@ class Presenter {
   void read_front_buffer(const Surface& dst);
 
  private:
+  Frame& next_frame(std::shared_ptr<Window> window, const PresentRequest& request);
   void fill_frame(Frame& frame, const Operand& source, const PresentRequest& request);
+  void fill_frame_from_screen(Frame& frame, const PresentRequest& request);
 
   Engine* engine_;
   std::shared_ptr<Window> window_;

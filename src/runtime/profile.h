@@ -48,7 +48,9 @@ struct Profile {
   bool more_lockable_depth = true;           // than D16_LOCKABLE
   bool forgives_mistakes = true;             // the harmless ones that Windows lets pass
   bool stretch_between_plain = false;
+  bool fill_converts_to_yuv = false;  // rather than taking the colour's bytes for Y, U and V
   bool advertises_palettes = true;
+  bool advertises_rare_formats = false;
 
   [[nodiscard]] constexpr Allowed allows(SurfaceKind from, SurfaceKind to) const {
     if (stretch_between_plain && from == SurfaceKind::Plain && to == from) return Allowed::Stretch;
@@ -59,15 +61,18 @@ struct Profile {
 
 namespace profile_rows {
 
-// Wine's dxva2 stretches between plain surfaces, and its D3DX cannot fill a palette texture.
-inline constexpr Profile kWine{.stretch_between_plain = true, .advertises_palettes = false};
+// Wine's dxva2 stretches between plain surfaces and fills them with RGB, and its D3DX cannot fill a palette
+// texture.
+inline constexpr Profile kWine{
+    .stretch_between_plain = true, .fill_converts_to_yuv = true, .advertises_palettes = false};
 
 inline constexpr Profile kDocumented{.empty_rect_is_no_op = false,
                                      .yuv_to_small_channels = false,
                                      .dc_on_alpha_formats = false,
                                      .container_gives_no_interface = false,
                                      .more_lockable_depth = false,
-                                     .forgives_mistakes = false};
+                                     .forgives_mistakes = false,
+                                     .advertises_rare_formats = true};
 
 inline constexpr Profile kDx9 = [] {
   Profile profile = kDocumented;

@@ -16,6 +16,7 @@ enum class Status : uint8_t {
   StillDrawing,
   NoInterface,
   Failed,
+  NotImplemented,
 };
 
 struct Reason {
@@ -104,6 +105,8 @@ inline constexpr Reason kBadLevels{"bad-levels", "a texture with automatic mips 
 inline constexpr Reason kBadMultisample{"bad-multisample", "the sample count or quality is not offered"};
 inline constexpr Reason kBadSharing{"bad-sharing",
                                     "the resource cannot be shared, or take the caller's memory"};
+inline constexpr Reason kSharingNotImplemented{kBadSharing.id, kBadSharing.sentence, Status::NotImplemented};
+inline constexpr Reason kSharingNotAvailable{kBadSharing.id, kBadSharing.sentence, Status::NotAvailable};
 inline constexpr Reason kOverBudget{"over-budget", "the video memory budget, SOFT9_MEMORY_MB, is used up",
                                     Status::OutOfVideoMemory};
 

@@ -16,7 +16,10 @@ constexpr int kTilesAtOnce = 15;
 Attachments attachments_of(const DrawSetup& setup) {
   static_assert(shader::kTargets == 4);
   const auto image = [&](size_t i) {
-    return setup.attachments[i].surface ? setup.attachments[i].surface->image() : Image{};
+    if (!setup.attachments[i].surface) return Image{};
+    Image attached = setup.attachments[i].surface->image();
+    attached.format = &drawn_as(*attached.format);
+    return attached;
   };
   return {{image(0), image(1), image(2), image(3)}, image(DrawSetup::kDepthStencil)};
 }
@@ -116,9 +119,16 @@ void Recorder::submit_pass() {
   if (const auto tiles = static_cast<int>(pass().tiles.size().area()))
     queue_.submit({.work = &pass(), .rows = {0, tiles}, .most_at_once = kTilesAtOnce}, pass_accesses_, small);
   open_.front().done = queue_.fence();
+  if (mark_) *std::exchange(mark_, nullptr) = queue_.fence();
   queued_.splice(queued_.end(), open_);
   pass_accesses_.clear();
   batch_accesses_.clear();
+}
+
+Recorder::Mark Recorder::mark() {
+  if (open_.empty()) return std::make_shared<std::optional<WorkQueue::Fence>>(queue_.fence());
+  if (!mark_) mark_ = std::make_shared<std::optional<WorkQueue::Fence>>();
+  return mark_;
 }
 
 uint32_t Recorder::finish_for_routes() {

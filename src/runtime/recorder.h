@@ -23,6 +23,14 @@ class Recorder {
     if (!open_.empty() && conflicts(storage, writes)) submit_pass();
   }
 
+  // Stands for all the work so far. It gets its fence once that has been queued.
+  using Mark = std::shared_ptr<const std::optional<WorkQueue::Fence>>;
+  Mark mark();
+  WorkQueue::Fence fence_of(const std::optional<WorkQueue::Fence>& mark) {
+    if (!mark) flush();
+    return mark.value_or(queue_.fence());
+  }
+
   // Waits for all that has been recorded, and gives the routes of the last pass.
   uint32_t finish_for_routes();
 
@@ -50,6 +58,7 @@ class Recorder {
   // Both start with a token, which batches read and their pass writes, so that it waits for them.
   std::vector<Access> pass_accesses_, batch_accesses_;
   PipelineVersion accessed_by_{};
+  std::shared_ptr<std::optional<WorkQueue::Fence>> mark_;  // of the open pass
 
   std::list<Entry> queued_;  // the oldest first
   std::vector<std::unique_ptr<Batch>> spare_;

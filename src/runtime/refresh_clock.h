@@ -14,6 +14,7 @@ class RefreshClock {
 
   // The count goes on.
   void set_rate(int hertz) {
+    if (period_of(hertz) == period_) return;
     last_frame_ = static_cast<int64_t>(latest());
     const Clock::time_point since = time_of(latest());
     period_ = period_of(hertz);

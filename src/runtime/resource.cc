@@ -18,7 +18,9 @@ Resource::Resource(const Description& description, RowPadding padding) : descrip
   }
 
   // Programs rely on Windows' layout: levels follow each other without gaps, and faces start on 16 bytes.
-  uint64_t offset = 0;
+  // There the blocks of an ATI level that is not whole blocks run into the next level; in DEFAULT they do
+  // not.
+  uint64_t offset = 0, end = 0;
   dirty_slices = {0, description.slices};
   surfaces_.reserve(static_cast<size_t>(description.faces()) * stored_levels_);
   for (int face = 0; face < description.faces(); ++face) {
@@ -31,11 +33,12 @@ Resource::Resource(const Description& description, RowPadding padding) : descrip
       const int slices = std::max(description.slices >> level, 1);
       const uint64_t slice_pitch = image_bytes(format, pitch, part.height);
       surfaces_.push_back({this, face, level, part, pitch, offset, slices, slice_pitch});
-      const uint64_t claimed = format.family == Family::Ati ? uint64_t{claimed_pitch(part)} * part.height : 0;
-      offset += std::max(slice_pitch, claimed) * slices;
+      const uint64_t locked_bytes = surfaces_.back().locked_slice_pitch() * slices;
+      end = std::max(end, offset + std::max(slice_pitch * slices, locked_bytes));
+      offset = description.pool == Pool::Default ? end : offset + locked_bytes;
     }
   }
-  sample_stride_ = description.samples > 1 ? round_up(offset, kCacheLine) : offset;
+  sample_stride_ = description.samples > 1 ? round_up(end, kCacheLine) : end;
 }
 
 }  // namespace soft9

@@ -29,10 +29,15 @@ struct Surface {
   [[nodiscard]] const Format& format() const { return *description().format; }
   [[nodiscard]] Rect bounds() const { return Rect::of(size); }
   [[nodiscard]] Image image(int slice = 0) const;
-};
 
-// Windows does not know ATI1's and ATI2's blocks, and locks them as if each pixel were a byte.
-constexpr size_t claimed_pitch(Size size) { return round_up(static_cast<size_t>(size.width), 4); }
+  // Windows does not know ATI1's and ATI2's blocks, and locks them as if each pixel were a byte.
+  [[nodiscard]] size_t locked_pitch() const {
+    return format().family == Family::Ati ? round_up(static_cast<size_t>(size.width), 4) : pitch;
+  }
+  [[nodiscard]] uint64_t locked_slice_pitch() const {
+    return format().family == Family::Ati ? uint64_t{locked_pitch()} * size.height : slice_pitch;
+  }
+};
 
 enum class RowPadding { ToFourBytes, None };
 

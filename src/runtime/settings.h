@@ -19,7 +19,7 @@ struct Settings {
   ProfileId profile = ProfileId::Windows;
   int threads = 1;
   SimdLevel simd = SimdLevel::Avx512;
-  YuvMatrix yuv = YuvMatrix::Bt601;
+  YuvMatrix yuv = YuvMatrix::Auto;
   int memory_mb = sizeof(void*) == 4 ? 1024 : 2048;
   int shader_model = 3;
   DrawRoutes routes = DrawRoutes::All;

@@ -161,7 +161,9 @@ void clear(Engine& engine, std::span<const Surface* const> targets, const Surfac
     if (!values.argb || !target || target->format().use == Use::NullTarget) continue;
     const Rect part = intersection(area, target->bounds());
     if (part.empty()) continue;
-    engine.fill_colour({*target, part}, *values.argb, values.encode_srgb && has_srgb(target->format()));
+    Operand drawn(*target, part);
+    drawn.region.image.format = &drawn_as(target->format());
+    engine.fill_colour(drawn, *values.argb, values.encode_srgb && has_srgb(target->format()));
     note_written(*target, part);
   }
   if (!values.depth && !values.stencil) return;

@@ -1,8 +1,7 @@
 // Builds a program as a graph of scalar values, each assigned once. It folds what it can and shares what it
 // has made before; lower() drops what is not needed.
 //
-// Zero times anything is zero where the zero is known. Elsewhere it is because rcp, rsq, exp2 and log2 give
-// the largest finite floats in place of infinities.
+// In Mul, Mad and Lerp, zero times anything is zero, even times infinity or NaN.
 #pragma once
 
 #include <initializer_list>

@@ -7,7 +7,7 @@
 namespace soft9::shader {
 
 inline constexpr int kStages = 8;
-inline constexpr int kLights = 8;
+inline constexpr int kHardwareLights = 8, kSoftwareLights = 32;
 inline constexpr int kClipPlanes = 6;
 inline constexpr int kTargets = 4;
 inline constexpr int kPixelSamplers = 16;

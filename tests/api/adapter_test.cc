@@ -82,7 +82,6 @@ TEST_F(Adapter, CheckDeviceTypeAndDepthStencilMatch) {
   EXPECT_RESULT(d3d->CheckDeviceType(0, kHal, kDisplay, D3DFMT_L8, TRUE), kNo);
   EXPECT_RESULT(d3d->CheckDeviceType(0, kHal, kArgb, kArgb, TRUE), kNo);
   EXPECT_OK(d3d->CheckDeviceType(0, kHal, kDisplay, kArgb, FALSE));
-  EXPECT_OK(d3d->CheckDeviceType(0, kHal, D3DFMT_X1R5G5B5, D3DFMT_A1R5G5B5, FALSE));
   EXPECT_RESULT(d3d->CheckDeviceType(0, kHal, kDisplay, D3DFMT_R5G6B5, FALSE), kNo);
   EXPECT_OK(d3d->CheckDepthStencilMatch(0, kHal, kDisplay, D3DFMT_R5G6B5, D3DFMT_D24S8));
   EXPECT_RESULT(d3d->CheckDepthStencilMatch(0, kHal, kDisplay, kArgb, D3DFMT_D32), kNo);
@@ -153,6 +152,42 @@ TEST_F(Adapter, PrioritiesAreKeptAndEverythingIsResident) {
   IDirect3DResource9* resource = t;
   resource->PreLoad();
   EXPECT_OK(device_ex->CheckResourceResidency(&resource, 1));
+}
+
+TEST_F(Adapter, FormatsThatNoDriverHasAreDeniedButCanBeCreated) {
+  const auto offered = [&](D3DFORMAT format, DWORD usage, D3DRESOURCETYPE type) {
+    return d3d->CheckDeviceFormat(0, D3DDEVTYPE_HAL, D3DFMT_X8R8G8B8, usage, type, format) == D3D_OK;
+  };
+  for (const D3DFORMAT format : {D3DFMT_D16, D3DFMT_D24S8, four_cc("INTZ")}) {
+    EXPECT_TRUE(offered(format, D3DUSAGE_DEPTHSTENCIL, D3DRTYPE_TEXTURE));
+    EXPECT_FALSE(offered(format, D3DUSAGE_DEPTHSTENCIL, D3DRTYPE_CUBETEXTURE) ||
+                 offered(format, 0, D3DRTYPE_CUBETEXTURE));
+  }
+  for (const D3DFORMAT format : {D3DFMT_D15S1, D3DFMT_D24X4S4, D3DFMT_D32}) {
+    EXPECT_FALSE(offered(format, D3DUSAGE_DEPTHSTENCIL, D3DRTYPE_SURFACE));
+    EXPECT_RESULT(d3d->CheckDepthStencilMatch(0, D3DDEVTYPE_HAL, D3DFMT_X8R8G8B8, kArgb, format),
+                  D3DERR_NOTAVAILABLE);
+    EXPECT_EQ(describe(depth(8, 8, format)).Format, format);
+  }
+  EXPECT_FALSE(offered(D3DFMT_R8G8B8, 0, D3DRTYPE_TEXTURE));
+  EXPECT_TRUE(offered(D3DFMT_R8G8B8, D3DUSAGE_RENDERTARGET, D3DRTYPE_TEXTURE));
+  EXPECT_EQ(texture(8, 8, 1, 0, D3DPOOL_MANAGED, D3DFMT_R8G8B8)->GetLevelCount(), 1U);
+  open("dx9.0");
+  EXPECT_TRUE(offered(D3DFMT_D15S1, D3DUSAGE_DEPTHSTENCIL, D3DRTYPE_SURFACE));
+}
+
+TEST_F(Adapter, NoModeIsX1R5G5B5) {
+  EXPECT_EQ(d3d->GetAdapterModeCount(0, D3DFMT_X1R5G5B5), 0U);
+  EXPECT_RESULT(d3d->CheckDeviceType(0, D3DDEVTYPE_HAL, D3DFMT_X1R5G5B5, D3DFMT_X1R5G5B5, FALSE),
+                D3DERR_NOTAVAILABLE);
+}
+
+TEST_F(Adapter, CustomaryModesComeAt60And75Hertz) {
+  std::vector<UINT> rates;
+  D3DDISPLAYMODE mode{};
+  for (UINT i = 0; SUCCEEDED(d3d->EnumAdapterModes(0, D3DFMT_X8R8G8B8, i, &mode)); ++i)
+    if (mode.Width == 1280 && mode.Height == 720) rates.push_back(mode.RefreshRate);
+  EXPECT_EQ(rates, (std::vector<UINT>{60, 75}));
 }
 
 }  // namespace

@@ -32,6 +32,7 @@ TEST_F(Bindings, TargetsAndDepthBuffers) {
 }
 
 TEST_F(Bindings, Scenes) {
+  open("documented");
   EXPECT_REFUSED(device->EndScene(), "outside-scene");
   EXPECT_OK(device->BeginScene());
   EXPECT_REFUSED(device->BeginScene(), "inside-scene");

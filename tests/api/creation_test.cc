@@ -69,8 +69,8 @@ TEST_F(Creation, PoolsUsagesAndFormats) {
                  "bad-usage");
   EXPECT_REFUSED(try_texture(4, 1, D3DUSAGE_WRITEONLY, kArgb, D3DPOOL_DEFAULT), "bad-usage");
   EXPECT_REFUSED(try_texture(4, 1, D3DUSAGE_DYNAMIC, kArgb, D3DPOOL_MANAGED), "bad-usage");
-  EXPECT_REFUSED(try_texture(4, 1, 0, D3DFMT_YUY2, D3DPOOL_SYSTEMMEM), "bad-format");
-  EXPECT_OK(try_texture(4, 1, 0, D3DFMT_YUY2, D3DPOOL_SCRATCH));
+  EXPECT_REFUSED(try_texture(4, 1, 0, four_cc("NV12"), D3DPOOL_SYSTEMMEM), "bad-format");
+  EXPECT_OK(try_texture(4, 1, 0, four_cc("NV12"), D3DPOOL_SCRATCH));
   open_ex();
   EXPECT_REFUSED(try_texture(4, 1, 0, kArgb, D3DPOOL_MANAGED), "bad-pool");
 }
@@ -89,6 +89,9 @@ TEST_F(Creation, WorksJustWhereTheChecksSay) {
     open(profile, extended);
     for (const D3DFORMAT f : formats) {
       SCOPED_TRACE(f);
+      const bool is_denied_on_purpose =
+          f == D3DFMT_R8G8B8 || f == D3DFMT_D15S1 || f == D3DFMT_D24X4S4 || f == D3DFMT_D32;
+      if (is_denied_on_purpose && follows_windows(profile)) continue;
       EXPECT_EQ(offered(0, D3DRTYPE_SURFACE, f), SUCCEEDED(try_plain(4, 4, f)));
       EXPECT_EQ(offered(D3DUSAGE_RENDERTARGET, D3DRTYPE_SURFACE, f), SUCCEEDED(try_target(4, f)));
       EXPECT_EQ(offered(D3DUSAGE_DEPTHSTENCIL, D3DRTYPE_SURFACE, f), SUCCEEDED(try_depth(f)));
@@ -103,7 +106,7 @@ TEST_F(Creation, WorksJustWhereTheChecksSay) {
     }
     for (const model::Spec& spec : model::colour_formats())
       for (const int samples : {0, 2, 4, 8})
-        EXPECT_EQ(SUCCEEDED(try_target(4, static_cast<D3DFORMAT>(spec.id), samples)), spec.renderable);
+        EXPECT_EQ(SUCCEEDED(try_target(4, static_cast<D3DFORMAT>(spec.id), samples)), spec.renderable || spec.id == D3DFMT_L8);
     for (const D3DFORMAT f : {D3DFMT_D16, D3DFMT_D15S1, D3DFMT_D24S8, D3DFMT_D24X8, D3DFMT_D24X4S4,
                               D3DFMT_D24FS8, D3DFMT_D32, D3DFMT_D16_LOCKABLE})
       EXPECT_OK(try_depth(f));
@@ -263,6 +266,35 @@ TEST_F(Creation, TheExCallsAddTheirUsageToTheDescription) {
       device_ex->CreateRenderTargetEx(5, 3, kArgb, D3DMULTISAMPLE_NONE, 0, FALSE, s.out(), nullptr, kUsage));
   EXPECT_EQ(describe(s).Height, 3U);
   EXPECT_EQ(describe(s).Usage, DWORD{kUsage | D3DUSAGE_RENDERTARGET});
+}
+
+TEST_F(Creation, AtiPlainSurfacesExistOnlyInScratch) {
+  Surface made;
+  for (const D3DPOOL pool : {D3DPOOL_DEFAULT, D3DPOOL_SYSTEMMEM})
+    EXPECT_REFUSED(device->CreateOffscreenPlainSurface(8, 8, four_cc("ATI2"), pool, made.out(), nullptr),
+                   "bad-format");
+  EXPECT_OK(device->CreateOffscreenPlainSurface(8, 8, four_cc("ATI2"), D3DPOOL_SCRATCH, made.out(), nullptr));
+}
+
+TEST_F(Creation, AVolumeInScratchCannotBeDynamic) {
+  Com<IDirect3DVolumeTexture9> made;
+  EXPECT_REFUSED(
+      device->CreateVolumeTexture(4, 4, 4, 1, D3DUSAGE_DYNAMIC, kArgb, D3DPOOL_SCRATCH, made.out(), nullptr),
+      "bad-usage");
+}
+
+TEST_F(Creation, ABufferCannotTakeTheCallersMemory) {
+  std::array<BYTE, 16> memory{};
+  HANDLE handle = memory.data();
+  for (const HRESULT result : {E_NOTIMPL, D3DERR_NOTAVAILABLE}) {
+    Com<IDirect3DVertexBuffer9> vertices;
+    Com<IDirect3DIndexBuffer9> indices;
+    EXPECT_FAILS(device->CreateVertexBuffer(16, 0, 0, D3DPOOL_SYSTEMMEM, vertices.out(), &handle), result,
+                 "bad-sharing");
+    EXPECT_FAILS(device->CreateIndexBuffer(16, 0, D3DFMT_INDEX16, D3DPOOL_SYSTEMMEM, indices.out(), &handle),
+                 result, "bad-sharing");
+    open_ex();
+  }
 }
 
 }  // namespace

@@ -29,7 +29,30 @@ TEST_F(Fills, ColorFillRules) {
   EXPECT_REFUSED(device->ColorFill(plain(8, 8, D3DFMT_DXT1), Area(5, 5, 7, 7), 0), "rect-off-grid");
 }
 
+TEST_F(Fills, ColorFillTakesTheBytesForYuvAsDriversDo) {
+  for (const char* const name : {"YUY2", "UYVY", "NV12", "YV12", "I420", "AYUV", "P010", "P016"}) {
+    const Surface s = plain(8, 8, four_cc(name));
+    ASSERT_OK(device->ColorFill(s, nullptr, D3DCOLOR_XYUV(0, 128, 128)));
+    EXPECT_EQ(read(s).count(0xFF000000), 64) << name;
+    ASSERT_OK(device->ColorFill(s, nullptr, D3DCOLOR_XYUV(0x51, 0x5A, 0xF0)));  // BT.601's red
+    EXPECT_COLOUR(read(s)(7, 7), 0xFFFF0000, 1) << name;
+  }
+  const Surface deep = plain(2, 2, four_cc("P010"));
+  ASSERT_OK(device->ColorFill(deep, nullptr, D3DCOLOR_XYUV(16, 128, 240)));
+  const Locked samples(deep);
+  EXPECT_EQ(samples.row<WORD>(0)[1], 0x1000);
+  EXPECT_EQ(samples.row<DWORD>(2)[0], 0xF0008000);
+}
+
+TEST_F(Fills, WinesColorFillConvertsByTheSurfacesOwnMatrix) {
+  open("wine");
+  const Surface s = plain(1280, 8, four_cc("NV12"));
+  ASSERT_OK(device->ColorFill(s, nullptr, 0xFF20C040));
+  EXPECT_COLOUR(read(s)(3, 3), 0xFF20C040, 1);
+}
+
 TEST_F(Fills, ColorFillStoresTheColourInEveryFormat) {
+  open("wine");
   const Surface colour = plain(1, 1);
   paint(colour, 0xDEADBEEF);
   for (const model::Spec& spec : model::colour_formats()) {
@@ -63,7 +86,7 @@ TEST_F(Fills, ColorFillValuesThatWindowsPins) {
 
 TEST_F(Fills, AnOddLastRowLeavesTheChromaAboveAlone) {
   const Surface s = plain(4, 5, four_cc("NV12"));
-  ASSERT_OK(device->ColorFill(s, nullptr, 0xFFFF0000));
+  ASSERT_OK(device->ColorFill(s, nullptr, D3DCOLOR_XYUV(0x51, 0x5A, 0xF0)));
   ASSERT_OK(device->ColorFill(s, Area(0, 4, 4, 5), 0xFF0000FF));
   ASSERT_OK(device->StretchRect(plain(4, 1, four_cc("NV12")), nullptr, s, Area(0, 4, 4, 5), D3DTEXF_NONE));
   EXPECT_COLOUR(read(s)(0, 3), 0xFFFF0000, 1);

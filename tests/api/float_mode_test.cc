@@ -1,4 +1,5 @@
 // The calling program's floating-point settings.
+#include <bit>
 #include <cfenv>
 
 #include "support/draw.h"
@@ -35,6 +36,52 @@ TEST_F(FloatMode, TheCallersRoundingHasNoEffect) {
   }
 }
 
+// Notes what read() gives whenever it is called.
+class Witness : public IUnknown {
+ public:
+  explicit Witness(int (*read)()) : read_(read) {}
+  HRESULT WINAPI QueryInterface(REFIID, void**) override { return E_NOINTERFACE; }
+  ULONG WINAPI AddRef() override { return seen.emplace_back(read_()); }
+  ULONG WINAPI Release() override { return seen.emplace_back(read_()); }
+
+  // Set, read, freed, set again, and released with a texture that only the device still holds.
+  void attach_and_detach(IDirect3DDevice9* device, Texture texture) {
+    IUnknown* read_back = nullptr;
+    DWORD size = sizeof(IUnknown*);
+    texture->SetPrivateData(IID_IUnknown, this, size, D3DSPD_IUNKNOWN);
+    texture->GetPrivateData(IID_IUnknown, &read_back, &size);
+    texture->FreePrivateData(IID_IUnknown);
+    texture->SetPrivateData(IID_IUnknown, this, size, D3DSPD_IUNKNOWN);
+    device->SetTexture(0, texture);
+    texture.reset();
+    device->SetTexture(0, nullptr);
+  }
+
+  std::vector<int> seen;
+
+ private:
+  int (*read_)();
+};
+
+TEST_F(FloatMode, TheProgramsOwnCodeRunsInItsOwnMode) {
+  // A third, as the processor rounds it.
+  const auto rounded = [] {
+    volatile float three = 3;
+    return std::bit_cast<int>(1 / three);
+  };
+  Witness witness(rounded);
+  const int usual = rounded();
+  std::fesetround(FE_DOWNWARD);
+  const int own = rounded();
+  witness.attach_and_detach(device, texture(4, 4));
+  const auto take = [](const soft9_frame*, void* context) { static_cast<Witness*>(context)->AddRef(); };
+  soft9_set_present_callback(swap_chain(), take, &witness);
+  device->Present(nullptr, nullptr, nullptr, nullptr);
+  std::fesetround(FE_TONEAREST);
+  EXPECT_NE(own, usual);
+  EXPECT_EQ(witness.seen, std::vector(6, own));
+}
+
 #if defined(_WIN32) && defined(__i386__)
 uint16_t x87_word() {
   uint16_t word = 0;
@@ -52,6 +99,14 @@ TEST_F(FloatMode, CreateDeviceSetsSinglePrecisionUnlessToldToPreserveIt) {
   EXPECT_EQ(x87_word(), 0x007F);
   open("windows", false, D3DCREATE_FPU_PRESERVE);
   EXPECT_EQ(x87_word(), 0x007F);
+}
+
+TEST_F(FloatMode, TheProgramsOwnCodeSeesItsX87Word) {
+  Witness witness([]() -> int { return x87_word(); });
+  set_x87_word(0x0F7F);
+  witness.attach_and_detach(device, texture(4, 4));
+  set_x87_word(0x037F);
+  EXPECT_EQ(witness.seen, std::vector(5, 0x0F7F));
 }
 
 TEST_F(FloatMode, TheX87WordHasNoEffect) {

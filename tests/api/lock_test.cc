@@ -113,10 +113,11 @@ TEST_F(Locks, Rectangles) {
     const auto lock = [&](D3DFORMAT format, const Area& rect) {
       return plain(8, 8, format, pool)->LockRect(&locked, rect, 0);
     };
-    EXPECT_REFUSED(lock(kArgb, {4, 0, 2, 2}), "rect-inverted");
-    EXPECT_REFUSED(lock(kArgb, {-1, 0, 2, 2}), "rect-outside");
-    EXPECT_REFUSED(lock(kArgb, {0, 0, 2, 9}), "rect-outside");
-    EXPECT_FAILS(lock(kArgb, {2, 2, 2, 4}), strict ? D3DERR_INVALIDCALL : D3D_OK, strict ? "rect-empty" : "");
+    for (const auto& [rect, reason] : {std::pair{Area(4, 0, 2, 2), "rect-inverted"},
+                                       {Area(-1, 0, 2, 2), "rect-outside"},
+                                       {Area(0, 0, 2, 9), "rect-outside"},
+                                       {Area(2, 2, 2, 4), "rect-empty"}})
+      EXPECT_FAILS(lock(kArgb, rect), strict ? D3DERR_INVALIDCALL : D3D_OK, strict ? reason : "");
     for (const D3DFORMAT format : {D3DFMT_DXT1, D3DFMT_YUY2, D3DFMT_UYVY})
       for (const Area& rect : {Area(1, 0, 4, 4), Area(0, 0, 3, 4)})
         EXPECT_FAILS(lock(format, rect), strict ? D3DERR_INVALIDCALL : D3D_OK, strict ? "rect-off-grid" : "");
@@ -124,8 +125,7 @@ TEST_F(Locks, Rectangles) {
   const Texture dxt = texture(4, 4, 2, D3DUSAGE_DYNAMIC, D3DPOOL_DEFAULT, D3DFMT_DXT1);
   EXPECT_NO_THROW(Locked(level_of(dxt, 1), Area(0, 0, 2, 2)));
   EXPECT_REFUSED(dxt->LockRect(1, &locked, Area(0, 0, 4, 4), 0), "rect-outside");
-  EXPECT_REFUSED(texture(4, 4, 1, 0, D3DPOOL_SYSTEMMEM)->LockRect(0, &locked, Area(0, 0, 5, 5), 0),
-                 "rect-outside");
+  EXPECT_OK(texture(4, 4, 1, 0, D3DPOOL_SYSTEMMEM)->LockRect(0, &locked, Area(0, 0, 5, 5), 0));
 }
 
 TEST_F(Locks, Flags) {
@@ -204,6 +204,67 @@ TEST_F(Locks, CallsThatADeviceContextBans) {
   ASSERT_OK(back->ReleaseDC(dc));
   ASSERT_OK(level_of(system)->GetDC(&dc));
   EXPECT_REFUSED(device->UpdateTexture(system, texture(64, 64)), "dc-outstanding");
+}
+
+TEST_F(Locks, OutsideDefaultAnyRectangleGivesTheAddressOfItsCorner) {
+  const auto address = [](IDirect3DSurface9* s, const RECT* rect) {
+    return reinterpret_cast<intptr_t>(Locked(s, rect).row());
+  };
+  for (const char* const profile : kProfiles) {
+    open(profile);
+    const Texture managed = texture(16, 16, 1, 0, D3DPOOL_MANAGED);
+    for (const Surface& s : {level_of(managed), plain(16, 16, kArgb, D3DPOOL_SYSTEMMEM),
+                             plain(16, 16, kArgb, D3DPOOL_SCRATCH)}) {
+      for (const RECT r : {RECT{2, 3, 17, 4}, RECT{8, 8, 4, 4}, RECT{-4, -2, 0, 0}, RECT{20, 30, 40, 50}}) {
+        D3DLOCKED_RECT held{};
+        if (follows_windows(profile)) {
+          EXPECT_EQ(address(s, &r) - address(s, nullptr), r.top * 64 + r.left * 4);
+        } else {
+          EXPECT_RESULT(s->LockRect(&held, &r, 0), D3DERR_INVALIDCALL);
+        }
+      }
+    }
+  }
+}
+
+TEST_F(Locks, TheDirtyAreaOfAnOversizedLockStaysInside) {
+  const Texture from = texture(8, 8, 0, 0, D3DPOOL_SYSTEMMEM), to = texture(8, 8, 0);
+  ASSERT_OK(device->UpdateTexture(from, to));
+  Locked(level_of(from), Area(7, 7, 9, 8)).row<D3DCOLOR>()[0] = 0xFF123456;
+  Locked(level_of(from), Area(-99, -99, INT32_MAX, 0));
+  ASSERT_OK(device->UpdateTexture(from, to));
+  EXPECT_EQ(read(level_of(to))(7, 7), 0xFF123456);
+}
+
+TEST_F(Locks, TexturesInVendorsFormatsNeedNotBeDynamic) {
+  for (const char* const name : {"INTZ", "DF16", "DF24", "ATI1", "ATI2"}) {
+    const Texture t =
+        texture(8, 8, 1, name[0] == 'A' ? 0 : D3DUSAGE_DEPTHSTENCIL, D3DPOOL_DEFAULT, four_cc(name));
+    D3DLOCKED_RECT held{};
+    EXPECT_OK(t->LockRect(0, &held, nullptr, 0)) << name;
+    EXPECT_NE(held.pBits, nullptr);
+    EXPECT_OK(t->UnlockRect(0));
+  }
+}
+
+TEST_F(Locks, AtiLevelsAndFacesFollowAtPitchTimesHeight) {
+  for (const char* const name : {"ATI1", "ATI2"}) {
+    for (const UINT edge : {16, 257}) {
+      Cube faces;
+      ASSERT_OK(
+          device->CreateCubeTexture(edge, 0, 0, four_cc(name), D3DPOOL_SYSTEMMEM, faces.out(), nullptr));
+      const uint8_t* const first = Locked(face_of(faces, 0)).row();
+      ptrdiff_t offset = 0;
+      for (int face = 0; face < 6; ++face, offset = (offset + 15) / 16 * 16) {
+        for (UINT level = 0; level < faces->GetLevelCount(); ++level) {
+          const Surface part = face_of(faces, face, level);
+          const Locked held(part);
+          EXPECT_EQ(held.row() - first, offset) << name << " " << edge << " " << face << " " << level;
+          offset += held.pitch() * static_cast<ptrdiff_t>(edge >> level);
+        }
+      }
+    }
+  }
 }
 
 }  // namespace

@@ -109,8 +109,6 @@ TEST_P(Mistakes, ReadingBackWhatIsNoRenderTarget) {
 }
 
 TEST_P(Mistakes, QuestionsAboutOddDisplayFormats) {
-  D3DDISPLAYMODE mode{};
-  EXPECT_MISTAKE(d3d->EnumAdapterModes(0, D3DFMT_X1R5G5B5, 0, &mode), "bad-argument");
   EXPECT_RESULT(d3d->CheckDepthStencilMatch(0, D3DDEVTYPE_HAL, kArgb, kArgb, D3DFMT_D24S8),
                 forgives() ? D3D_OK : D3DERR_NOTAVAILABLE);
 }

@@ -238,4 +238,54 @@ TEST_F(States, ARecordedBlockHoldsALightsSwitchAndParametersApart) {
   EXPECT_EQ(light_at(0), std::pair(D3DLIGHT_POINT, false));
 }
 
+TEST_F(States, BlendingFvfsHaveWindowsElements) {
+  const auto types = [&](DWORD fvf) {
+    Com<IDirect3DVertexDeclaration9> declaration;
+    std::array<D3DVERTEXELEMENT9, 4> elements{};
+    UINT count = 0;
+    device->SetFVF(fvf);
+    device->GetVertexDeclaration(declaration.out());
+    declaration->GetDeclaration(elements.data(), &count);
+    return std::pair<int, int>(elements[1].Type, elements[2].Type);
+  };
+  using Types = std::pair<int, int>;
+  EXPECT_EQ(types(D3DFVF_XYZB2 | D3DFVF_LASTBETA_D3DCOLOR), Types(D3DDECLTYPE_D3DCOLOR, D3DDECLTYPE_UBYTE4));
+  EXPECT_EQ(types(D3DFVF_XYZB3 | D3DFVF_LASTBETA_D3DCOLOR), Types(D3DDECLTYPE_FLOAT2, D3DDECLTYPE_D3DCOLOR));
+  EXPECT_EQ(types(D3DFVF_XYZB5), Types(D3DDECLTYPE_FLOAT4, D3DDECLTYPE_FLOAT1));
+  EXPECT_EQ(types(D3DFVF_XYZB5 | D3DFVF_LASTBETA_UBYTE4), Types(D3DDECLTYPE_FLOAT4, D3DDECLTYPE_UBYTE4));
+}
+
+TEST_F(States, ABlockThatCapturesNoDeclarationForgetsItsOld) {
+  Com<IDirect3DStateBlock9> block;
+  device->SetFVF(D3DFVF_XYZ);
+  ASSERT_OK(device->CreateStateBlock(D3DSBT_VERTEXSTATE, block.out()));
+  device->SetVertexDeclaration(nullptr);
+  ASSERT_OK(block->Capture());
+  device->SetFVF(D3DFVF_XYZRHW);
+  ASSERT_OK(block->Apply());
+  DWORD fvf = 0;
+  device->GetFVF(&fvf);
+  EXPECT_EQ(fvf, DWORD{D3DFVF_XYZRHW});
+}
+
+TEST_F(States, OnlyARecordedBlockCapturesStreamOffsetsAgain) {
+  Com<IDirect3DVertexBuffer9> buffer, bound;
+  ASSERT_OK(device->CreateVertexBuffer(64, 0, 0, D3DPOOL_MANAGED, buffer.out(), nullptr));
+  Com<IDirect3DStateBlock9> all, recorded;
+  device->SetStreamSource(0, buffer, 4, 12);
+  ASSERT_OK(device->CreateStateBlock(D3DSBT_ALL, all.out()));
+  device->BeginStateBlock();
+  device->SetStreamSource(0, buffer, 4, 12);
+  ASSERT_OK(device->EndStateBlock(recorded.out()));
+  for (const auto& [block, offset] : {std::pair{all.get(), 4U}, {recorded.get(), 8U}}) {
+    device->SetStreamSource(0, buffer, 8, 16);
+    block->Capture();
+    device->SetStreamSource(0, buffer, 0, 20);
+    block->Apply();
+    std::pair<UINT, UINT> got;
+    device->GetStreamSource(0, bound.out(), &got.first, &got.second);
+    EXPECT_EQ(got, std::pair(offset, 16U));
+  }
+}
+
 }  // namespace

@@ -86,18 +86,21 @@ TEST_F(StretchPixels, ColdDestinationsGetTheSamePixels) {
   EXPECT_TRUE(read(cold).values == read(warm).values);
 }
 
-TEST_F(StretchPixels, TheAutomaticMatrixGoesByTheSurfacesHeight) {
-  ASSERT_OK(soft9_set_setting("yuv", "auto"));
-  open();
+TEST_F(StretchPixels, TheMatrixGoesByTheSurfacesSizeUnlessItIsSet) {
+  constexpr model::Matrix kBt601{0.299, 0.114}, kBt709{0.2126, 0.0722};
   std::mt19937 random(4);
-  for (const auto& [rows, matrix] : {std::pair{576, model::Matrix{0.299, 0.114}}, {578, {0.2126, 0.0722}}}) {
-    const Surface src = plain(16, rows, four_cc("NV12")), dst = target(16, 8);
+  const auto fault = [&](UINT width, UINT height, model::Matrix matrix) {
+    const Surface src = plain(width, height, four_cc("NV12")), dst = target(16, 8);
     Locked(src).picture().randomise(random);
-    ASSERT_OK(device->StretchRect(src, Area(0, 0, 16, 8), dst, nullptr, D3DTEXF_NONE));
-    EXPECT_EQ(blit_fault(src, Area(0, 0, 16, 8), dst, nullptr, D3DTEXF_POINT, matrix), "");
-    ASSERT_OK(device->ColorFill(src, nullptr, 0xFF20C040));
-    EXPECT_COLOUR(read(src)(3, 3), 0xFF20C040, 1);
-  }
+    EXPECT_OK(device->StretchRect(src, Area(0, 0, 16, 8), dst, nullptr, D3DTEXF_NONE));
+    return blit_fault(src, Area(0, 0, 16, 8), dst, nullptr, D3DTEXF_POINT, matrix);
+  };
+  EXPECT_EQ(fault(1278, 576, kBt601), "");
+  EXPECT_EQ(fault(16, 577, kBt709), "");
+  EXPECT_EQ(fault(1280, 536, kBt709), "");
+  ASSERT_OK(soft9_set_setting("yuv", "bt601"));
+  open();
+  EXPECT_EQ(fault(1280, 720, kBt601), "");
 }
 
 TEST_F(StretchPixels, ConversionsThatWindowsPins) {

@@ -158,7 +158,7 @@ class Questions(Command):
         self.assertEqual(rows["A8R8G8B8"], ["yes", "yes", "yes", "-", "yes", "any target"])
         self.assertEqual(rows["NULL"], ["-", "-", "yes", "-", "yes", "-"])
         for name in ("ATI1", "ATI2"):
-            self.assertEqual(rows[name], ["yes", "yes", "-", "-", "-", "-"])
+            self.assertEqual(rows[name], ["-", "yes", "-", "-", "-", "-"])
         for name in ("INTZ", "DF16", "DF24"):
             self.assertEqual(rows[name], ["-", "yes", "-", "yes", "-", "-"])
 

@@ -186,6 +186,19 @@ class Examples(unittest.TestCase):
         self.assertGreater(greeting.count(0xFFFFFF), 200)
         self.assertEqual({value for value in greeting if value & 0xE0E0E0}, {0xFFFFFF})
 
+    def test_the_player_shows_the_true_colours_of_sd_and_hd_clips(self):
+        for width, height, (y, u, v) in ((720, 576, (112, 72, 58)), (1280, 536, (133, 63, 52))):  # 75% green
+            frame = bytes([y]) * (width * height) + bytes([u, v]) * (width * height // 4)
+            with subprocess.Popen([SOFT9.parent / "player", "-1", str(width), str(height)], stdin=subprocess.PIPE) as player:
+                for _ in range(200):
+                    player.stdin.write(frame)
+                    shown = subprocess.run(
+                        ["ffmpeg", "-v", "error", "-f", "x11grab", "-draw_mouse", "0", "-video_size", "2x2", "-i", os.environ["DISPLAY"] + "+400,300",
+                         "-frames:v", "1", "-pix_fmt", "rgb24", "-f", "rawvideo", "-"], capture_output=True, check=True).stdout[:3]
+                    if shown[1] > 128:
+                        break
+            self.assertLessEqual(max(abs(got - want) for got, want in zip(shown, (0, 0xBF, 0))), 2, shown)
+
     def test_the_player_presents(self):
         log = subprocess.run([SOFT9.parent / "player", "3"], capture_output=True, check=True, env={**os.environ, "SOFT9_LOG": "calls"}).stderr
         self.assertEqual((log.count(b"soft9: Present\n"), log.count(b"soft9: [")), (3, 0))

@@ -2,6 +2,10 @@
 #include <d3d9.h>
 #include <gtest/gtest.h>
 
+#include <algorithm>
+#include <cstring>
+#include <span>
+
 namespace {
 
 template <class Function>
@@ -87,6 +91,41 @@ TEST(Dll, TheShimsOrdinalsAreHarmless) {
   FreeLibrary(dll);
 }
 
+TEST(Dll, HasAShaderValidator) {
+  using Complaint = HRESULT WINAPI(const char*, UINT line, uintptr_t, uintptr_t, const char*, void* context);
+  struct Validator {
+    struct Methods {
+      void *query_interface, *add_ref;
+      ULONG(WINAPI* release)(Validator*);
+      HRESULT(WINAPI* begin)(Validator*, Complaint*, void* context, DWORD);
+      HRESULT(WINAPI* instruction)(Validator*, const char* file, UINT line, const DWORD* tokens, UINT count);
+      HRESULT(WINAPI* end)(Validator*);
+    } * methods;
+  };
+  struct Witness {
+    static HRESULT WINAPI note(const char*, UINT line, uintptr_t, uintptr_t, const char*, void* context) {
+      *static_cast<UINT*>(context) = line;
+      return S_OK;
+    }
+  };
+  const HMODULE dll = LoadLibraryW(L"d3d9.dll");
+  Validator* const validator = exported<Validator * WINAPI()>(dll, "Direct3DShaderValidatorCreate9")();
+  ASSERT_NE(validator, nullptr);
+  constexpr DWORD kVersion = D3DPS_VERSION(2, 0), kEnd = D3DSIO_END;
+  for (const DWORD constant : {0, 99}) {
+    const DWORD move[] = {0x02000001, 0x800F0800, 0xA0E40000 | constant};  // mov oC0, c#
+    UINT faulty_line = 0;
+    EXPECT_EQ(validator->methods->begin(validator, Witness::note, &faulty_line, 0), S_OK);
+    EXPECT_EQ(validator->methods->instruction(validator, "a.psh", 1, &kVersion, 1), S_OK);
+    EXPECT_EQ(validator->methods->instruction(validator, "a.psh", 2, move, 3), S_OK);
+    EXPECT_EQ(validator->methods->instruction(validator, nullptr, 3, &kEnd, 1), S_OK);
+    EXPECT_EQ(validator->methods->end(validator), constant ? E_FAIL : S_OK);
+    EXPECT_EQ(faulty_line, constant ? 2U : 0U);
+  }
+  EXPECT_EQ(validator->methods->release(validator), 0U);
+  FreeLibrary(dll);
+}
+
 TEST(Dll, UnloadingGivesBackTlsSlotsAndHandles) {
   const auto use_once = [] {
     const Session session;
@@ -119,6 +158,19 @@ TEST(Dll, ServesAPlugInsDllMain) {
 }
 
 #ifdef __i386__
+TEST(Dll, AModFindsTheDevicesVtableByScanning) {
+  const Session session;
+  constexpr ptrdiff_t kScanned = 0x128000;  // as such mods have it
+  const std::span code(reinterpret_cast<const BYTE*>(session.dll), kScanned);
+  constexpr int kPattern[] = {0xC7, 0x06, -1, -1, -1, -1, 0x89, 0x86, -1, -1, -1, -1, 0x89, 0x86};
+  const auto found =
+      std::ranges::search(code, kPattern, [](BYTE got, int want) { return want < 0 || got == want; });
+  ASSERT_FALSE(found.empty());
+  EXPECT_EQ(std::memcmp(&found[2], static_cast<const void*>(session.device), sizeof(void*)), 0);
+  session.release();
+  FreeLibrary(session.dll);
+}
+
 TEST(Dll, RefusesCallsBesideASharedLibgcc) {
   const HMODULE libgcc = LoadLibraryW(L"libgcc_s_dw2-1.dll");
   ASSERT_NE(libgcc, nullptr);

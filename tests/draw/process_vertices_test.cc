@@ -144,4 +144,34 @@ TEST_F(ProcessedVertices, AreRefusedOutsideTheirBuffers) {
       D3DERR_INVALIDCALL);  // it has no FVF
 }
 
+TEST_F(ProcessedVertices, AreClippedWhenTheyAreDrawn) {
+  // A floor that runs from in front of the eye to behind it.
+  const D3DMATRIX projection{{{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 1, 0, 0, -0.25F, 0}}};
+  transform(D3DTS_PROJECTION, projection);
+  const std::vector<ModelVertex> floor{{{-1, -0.7F, 3}}, {{1, -0.7F, 3}}, {{0, -0.7F, -3}}};
+  source(floor);
+  ASSERT_OK(device->DrawPrimitive(D3DPT_TRIANGLELIST, 0, 1));
+  const ptrdiff_t direct = result().count(kWhite);
+  const VertexBuffer out = destination(3);
+  ASSERT_OK(device->ProcessVertices(0, 0, 3, out, nullptr, 0));
+  clear();
+  device->SetFVF(kOutputFvf);
+  device->SetStreamSource(0, out, 0, sizeof(Output));
+  ASSERT_OK(device->DrawPrimitive(D3DPT_TRIANGLELIST, 0, 1));
+  EXPECT_GT(direct, 500);
+  EXPECT_LE(std::abs(result().count(kWhite) - direct), 4);
+}
+
+TEST_F(ProcessedVertices, UpdateTheClipStatus) {
+  const float below_the_middle[] = {0, -1, 0, 0};
+  device->SetClipPlane(2, below_the_middle);
+  set({{D3DRS_CLIPPLANEENABLE, D3DCLIPPLANE2}});
+  source({{{-2, 0.5F, 0.5F}}, {{-2, -2, 2}}});
+  ASSERT_OK(device->ProcessVertices(0, 0, 2, destination(2), nullptr, 0));
+  D3DCLIPSTATUS9 status{};
+  device->GetClipStatus(&status);
+  EXPECT_EQ(status.ClipUnion, DWORD{D3DCS_LEFT | D3DCS_BOTTOM | D3DCS_BACK | D3DCS_PLANE2});
+  EXPECT_EQ(status.ClipIntersection, DWORD{D3DCS_LEFT});
+}
+
 }  // namespace

@@ -183,4 +183,38 @@ TEST_F(Queries, TimestampsAreInOrderAndHaveAFrequency) {
   EXPECT_EQ(answer<BOOL>(disjoint), FALSE);
 }
 
+TEST_F(Queries, OneFromAnEarlierFrameIsReadyWhateverHasBeenDrawnSince) {
+  open_on("avx512", "2");
+  prepare();
+  const Query counter = query();
+  counter->Issue(D3DISSUE_BEGIN);
+  fill();
+  counter->Issue(D3DISSUE_END);
+  for (int frame = 0; frame < 3; ++frame) {
+    fill();
+    ASSERT_OK(device->Present(nullptr, nullptr, nullptr, nullptr));
+  }
+  soft9_hold_queue(device, TRUE);
+  fill();
+  DWORD samples = 0;
+  EXPECT_OK(counter->GetData(&samples, sizeof samples, 0));
+  EXPECT_EQ(samples, 64U * 64);
+}
+
+TEST_F(Queries, OneThatWasNeverIssuedGivesWindowsFiller) {
+  EXPECT_EQ(answer(query()), 0xDDDDDDDD);
+  EXPECT_EQ(answer<uint64_t>(query(D3DQUERYTYPE_TIMESTAMP)), 0xDDDDDDDDDDDDDDDD);
+}
+
+TEST_F(Queries, AnOcclusionCountFillsEightBytesToo) {
+  const Query counter = query();
+  counter->Issue(D3DISSUE_BEGIN);
+  fill();
+  counter->Issue(D3DISSUE_END);
+  answer(counter);
+  uint64_t samples = UINT64_MAX;
+  EXPECT_OK(counter->GetData(&samples, sizeof samples, 0));
+  EXPECT_EQ(samples, 64U * 64);
+}
+
 }  // namespace

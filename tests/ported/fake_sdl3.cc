@@ -35,6 +35,7 @@ uint32_t SDL_GetPrimaryDisplay() { return kDisplayId; }
 const Mode* SDL_GetCurrentDisplayMode(uint32_t display) {
   return display == kDisplayId ? &g_desktop : nullptr;
 }
+const Mode* SDL_GetDesktopDisplayMode(uint32_t display) { return SDL_GetCurrentDisplayMode(display); }
 Mode** SDL_GetFullscreenDisplayModes(uint32_t /*display*/, int* /*count*/) {
   return new Mode* [2] { &g_desktop };
 }

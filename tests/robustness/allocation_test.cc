@@ -75,7 +75,7 @@ TEST_F(Allocation, EachMayFailAndTheDeviceStillWorks) {
         [&] { return t->SetPrivateData(IID_IUnknown, "x", 2, 0); },
         [&] { return device->CreateStateBlock(D3DSBT_ALL, block.out()); },
         [&] { return device->CreateQuery(D3DQUERYTYPE_EVENT, query.out()); },
-        [&] { return device->ColorFill(video, nullptr, kWhite); },
+        [&] { return device->ColorFill(video, nullptr, D3DCOLOR_XYUV(235, 128, 128)); },
         [&] { return copy(video, back); },
         [&] { return device->SetFVF(D3DFVF_XYZRHW | kAttributesFvf); },
         [&] { return device->SetTexture(0, t); },

@@ -292,4 +292,21 @@ TEST_F(Arithmetic, GivesTheSameBitsOnEveryMachine) {
   }
 }
 
+TEST_F(Arithmetic, ZeroWinsWhateverMadeTheOtherFactor) {
+  constexpr float kInfinity = std::numeric_limits<float>::infinity();
+  set_ps_constants(0, {splat(0.5), {kInfinity, -kInfinity, std::nanf(""), kInfinity}, kZeros});
+  // t0 is 0 in each pixel, and c2 for the whole draw.
+  for (const std::string zero : {"t0", "c2"}) {
+    for (const char* const body :
+         {"mad r0, r1, r2, r3", "mad r0, r2, r1, r3", "mul r0, r1, r2 | add r0, r0, r3",
+          "dp3 r0, r1, r2 | add r0, r0, r3", "dp4 r0, r2, r1 | add r0, r0, r3", "lrp r0, r1, r2, r3",
+          "dp2add r0, r1, r2, r3.x", "rcp r4, r1.x | add r4, r4, r4 | mad r0, r1, r4, r3",
+          "add r4, r2, t0 | mad r0, r4, r1, r3"}) {
+      use_pixel_shader("ps_2_0 | dcl t0 | mov r1, " + zero + "| mov r2, c1 | mov r3, c0 |" + body +
+                       "| mov oC0, r0");
+      EXPECT_TRUE(drawn({position(), texcoord(0, kZeros)}).is(splat(0.5))) << zero << ": " << body;
+    }
+  }
+}
+
 }  // namespace

@@ -304,4 +304,10 @@ TEST_F(Linkage, AShaderPassFindsTheDepthsOfAFixedFunctionPass) {
   EXPECT_TRUE(drawn({position(0.3F)}).is(kZeros));
 }
 
+TEST_F(Linkage, AProjectedStageLeavesPretransformedCoordinatesAloneForAShaderThatDoesNotDivide) {
+  use("", kShowTexcoord);
+  set_stage(0, {{D3DTSS_TEXTURETRANSFORMFLAGS, D3DTTFF_COUNT3 | D3DTTFF_PROJECTED}});
+  EXPECT_TRUE(drawn({transformed(), texcoord(0, Vec4{1, 2, 3, 4})}).is(Vec4{1, 2, 3, 4}));
+}
+
 }  // namespace

@@ -236,4 +236,11 @@ TEST_F(ShaderState, ResetUnbindsShadersButLeavesThemUsable) {
   EXPECT_TRUE(drawn({position(), texcoord(0, splat(3))}).is(splat(3)));
 }
 
+TEST_F(Shading, ARefusedVertexShaderLeavesTheOutputAlone) {
+  const DWORD tokens[] = {D3DVS_VERSION(2, 0), 0x1234, D3DSIO_END};
+  IDirect3DVertexShader9* made = marker<IDirect3DVertexShader9>();
+  EXPECT_REFUSED(device->CreateVertexShader(tokens, &made), "bad-shader");
+  EXPECT_EQ(made, marker<IDirect3DVertexShader9>());
+}
+
 }  // namespace

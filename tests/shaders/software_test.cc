@@ -119,4 +119,31 @@ TEST_F(SoftwareVertices, ProcessVerticesRunsTheShader) {
   EXPECT_EQ(vertex.coordinates, (std::array<float, 2>{-0.5, -0.25}));
 }
 
+TEST_F(SoftwareVertices, ReportTheirConstantsInTheDevicesCaps) {
+  reopen(D3DCREATE_MIXED_VERTEXPROCESSING);
+  EXPECT_EQ(caps().MaxVertexShaderConst, 256U);
+  device->SetSoftwareVertexProcessing(TRUE);
+  EXPECT_EQ(caps().MaxVertexShaderConst, 8192U);
+  reopen(D3DCREATE_SOFTWARE_VERTEXPROCESSING);
+  EXPECT_EQ(caps().MaxVertexShaderConst, 8192U);
+}
+
+TEST_F(SoftwareVertices, DivideAStreamsFrequencyInModel3WithoutIndices) {
+  reopen(D3DCREATE_SOFTWARE_VERTEXPROCESSING);
+  Places row;
+  for (const float x : {0, 1, 2, 3, 4, 5, 6, 7}) row.push_back({x, 1});
+  declare({{0, 0, D3DDECLTYPE_FLOAT4, 0, D3DDECLUSAGE_POSITION, 0},
+           {1, 0, D3DDECLTYPE_FLOAT1, 0, D3DDECLUSAGE_TEXCOORD, 0}});
+  device->SetStreamSource(0, vertex_buffer(vertices({position()}, row)), 0, sizeof(Vec4));
+  device->SetStreamSource(1, vertex_buffer(std::vector<float>{10, 11, 12, 13, 14, 15, 16, 17}), 0,
+                          sizeof(float));
+  ASSERT_OK(device->SetStreamSourceFreq(1, 3));
+  for (const auto& [shader, divider] : {std::pair{kShowTexcoord3, 3}, {kShowTexcoord, 1}}) {
+    use_pixel_shader(shader);
+    ASSERT_OK(device->DrawPrimitive(D3DPT_POINTLIST, 0, 8));
+    const Image got = result();
+    for (int x = 0; x < 8; ++x) EXPECT_EQ(static_cast<int>(got(x, 1)[0]), 10 + x / divider) << shader;
+  }
+}
+
 }  // namespace

@@ -114,11 +114,10 @@ TEST_F(Vendor, Fetch4GathersFourTexels) {
 
 TEST_F(Vendor, Fetch4WorksOnSingleChannelsOnly) {
   fetch_four(true);
-  const Texture pairs[] = {
-      row_texture<uint8_t>(D3DFMT_L8, 2, 1, {0, 255}), row_texture<uint8_t>(D3DFMT_A8, 2, 1, {0, 255}),
-      row_texture<uint16_t>(D3DFMT_L16, 2, 1, {0, 65535}),
-      row_texture<uint16_t>(D3DFMT_R16F, 2, 1, {0, 0x3C00}),
-      row_texture<uint8_t>(four_cc("ATI1"), 8, 4, {0, 0, 0, 0, 0, 0, 0, 0, 255, 0, 0, 0, 0, 0, 0, 0})};
+  const Texture pairs[] = {row_texture<uint8_t>(D3DFMT_L8, 2, 1, {0, 255}),
+                           row_texture<uint8_t>(D3DFMT_A8, 2, 1, {0, 255}),
+                           row_texture<uint16_t>(D3DFMT_L16, 2, 1, {0, 65535}),
+                           row_texture<uint16_t>(D3DFMT_R16F, 2, 1, {0, 0x3C00})};
   set_stage(0, {{D3DTSS_COLOROP, D3DTOP_SELECTARG1}});
   for (const char* text : {"", kShowTexel})
     for (const Texture& pair : pairs) {
@@ -127,6 +126,9 @@ TEST_F(Vendor, Fetch4WorksOnSingleChannelsOnly) {
       EXPECT_TRUE(at({0.45F, 0.1F, 0, 1}).is(Vec4{1, 0, 1, 0}))
           << describe(level_of(pair)).Format << " " << text;
     }
+  bind(0, row_texture<uint8_t>(four_cc("ATI1"), 8, 4, {0, 0, 0, 0, 0, 0, 0, 0, 255, 0, 0, 0, 0, 0, 0, 0}),
+       D3DTEXF_POINT);
+  EXPECT_TRUE(at({0.45F, 0.1F, 0, 1}).is(Vec4{0, 0, 0, 1}));
   for (const char* name : {"INTZ", "DF16", "DF24"})
     EXPECT_TRUE(sampled(sloping_depths(four_cc(name)))
                     .is(

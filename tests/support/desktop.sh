@@ -13,6 +13,7 @@ add_mode() {
   xrandr --newmode "$1x$2@$3" "$megahertz" "$1" "$1" "$1" "$1" "$2" "$2" "$2" "$2"
   xrandr --addmode screen "$1x$2@$3"
 }
+add_mode 640 480 24
 add_mode 640 480 60
 add_mode 800 600 60
 add_mode 800 600 75

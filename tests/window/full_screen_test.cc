@@ -1,6 +1,7 @@
 // On the desktop of support/desktop.sh, which has 800x600 and lacks 1280x720.
 #include <optional>
 
+#define SOFT9_WIN32_API
 #include "window/test_window.h"
 
 namespace {
@@ -106,6 +107,103 @@ TEST_F(FullScreen, ScalesRectanglesAndTheMouseWhereTheModeIsLacking) {
   EXPECT_TRUE(reported_mode() == kDesktop);
 }
 
+TEST_F(FullScreen, AScaledModeKeepsItsShape) {
+  ASSERT_OK(enter({720, 480}));  // 1620x1080, from column 150
+  ASSERT_TRUE(window_becomes(kDesktop));
+  device->ColorFill(back_buffer(), nullptr, 0xFF00FF00);
+  EXPECT_TRUE(window.eventually([&] {
+    device->Present(nullptr, nullptr, nullptr, nullptr);
+    return window.pixels().count(0xFF00FF00) == 1620 * 1080;
+  }));
+  const Pixels shown = window.pixels();
+  EXPECT_EQ(shown.count(0xFF000000), 300 * 1080);
+  EXPECT_EQ(shown(150, 0), 0xFF00FF00);
+  const POINT told = window.point_at(150 + 225, 900);
+  EXPECT_EQ(std::pair(told.x, told.y), std::pair(LONG{100}, LONG{400}));
+  RECT client{};
+  GetClientRect(window.handle(), &client);
+  EXPECT_EQ(std::pair(client.right, client.bottom), std::pair(LONG{720}, LONG{480}));
+  EXPECT_EQ(GetSystemMetrics(SM_CXSCREEN), 720);
+}
+
+TEST_F(FullScreen, WithNoRateGivenTakesTheNearestToTheDesktops) {
+  ASSERT_OK(enter({640, 480}));  // which the display has at 24 Hz too
+  D3DDISPLAYMODE mode{};
+  d3d->GetAdapterDisplayMode(0, &mode);
+  EXPECT_EQ(std::pair(mode.Width, mode.RefreshRate), std::pair(640U, 60U));
+}
+
+TEST_F(FullScreen, AWindowedDeviceLearnsOfANewModeAndIsPacedByIt) {
+  const TestWindow other(0, 0, 32, 32);
+  D3DPRESENT_PARAMETERS own = parameters, slow = in_mode(parameters, {640, 480});
+  own.hDeviceWindow = other.handle();
+  own.PresentationInterval = D3DPRESENT_INTERVAL_ONE;
+  Com<IDirect3D9Ex> direct3d;
+  Com<IDirect3DDevice9Ex> player;
+  ASSERT_OK(Direct3DCreate9Ex(D3D_SDK_VERSION, direct3d.out()));
+  ASSERT_OK(direct3d->CreateDeviceEx(0, D3DDEVTYPE_HAL, nullptr, D3DCREATE_HARDWARE_VERTEXPROCESSING, &own,
+                                     nullptr, player.out()));
+  const auto present = [&] { return player->PresentEx(nullptr, nullptr, nullptr, nullptr, 0); };
+  EXPECT_OK(present());
+  slow.FullScreen_RefreshRateInHz = 24;
+  ASSERT_OK(device->Reset(&slow));
+  ASSERT_TRUE(window.eventually([&] { return present() == S_PRESENT_MODE_CHANGED; }));
+  EXPECT_RESULT(player->CheckDeviceState(nullptr), S_PRESENT_MODE_CHANGED);
+  ASSERT_OK(player->ResetEx(&own, nullptr));
+  const auto start = std::chrono::steady_clock::now();
+  for (int frame = 0; frame < 8; ++frame) EXPECT_OK(present());
+  EXPECT_GE(std::chrono::steady_clock::now() - start, std::chrono::milliseconds(6 * 1000 / 24));
+}
+
+TEST_F(FullScreen, IsMinimisedInTheBackgroundAtTheDesktopsSizeToo) {
+  ASSERT_OK(enter(kDesktop));
+  ASSERT_TRUE(window_becomes(kDesktop));
+  window.while_in_background(
+      [&] { EXPECT_TRUE(window.eventually([&] { return IsIconic(window.handle()); })); });
+  EXPECT_TRUE(window_becomes(kDesktop));
+}
+
+TEST_F(FullScreen, DrawsACursorThatIsNot32By32) {
+  ASSERT_OK(enter(kScaledMode));
+  ASSERT_TRUE(window_becomes(kDesktop));
+  const Surface picture = plain(64, 64, kArgb, D3DPOOL_SCRATCH);
+  paint(picture, [](int x, int) { return x < 32 ? 0xFFFF0000 : 0x00FFFFFF; });
+  ASSERT_OK(device->SetCursorProperties(10, 20, picture));
+  device->ShowCursor(TRUE);
+  device->ColorFill(back_buffer(), nullptr, 0xFF0000FF);
+  EXPECT_TRUE(window.eventually([&] {
+    device->SetCursorPosition(110, 220, 0);
+    device->Present(nullptr, nullptr, nullptr, nullptr);
+    return window.pixels()(150, 300) == 0xFFFF0000;
+  }));
+  EXPECT_EQ(window.pixels().count(0xFFFF0000), 48 * 96);
+  EXPECT_EQ(front_buffer().count(0xFF0000FF), 1280 * 720);
+  device->ShowCursor(FALSE);
+  device->Present(nullptr, nullptr, nullptr, nullptr);
+  EXPECT_EQ(window.pixels().count(0xFFFF0000), 0);
+}
+
+TEST_F(FullScreen, AGammaRampActsWithoutAPresent) {
+  for (const SIZE mode : {kOwnMode, kScaledMode}) {
+    ASSERT_OK(enter(mode));
+    ASSERT_TRUE(window_becomes(mode == kOwnMode ? kOwnMode : kDesktop));
+    D3DGAMMARAMP usual{};
+    device->GetGammaRamp(0, &usual);
+    device->ColorFill(back_buffer(), nullptr, 0xFF102030);
+    ASSERT_TRUE(window.eventually([&] {
+      device->Present(nullptr, nullptr, nullptr, nullptr);
+      return window.pixels()(799, 599) == 0xFF102030;
+    }));
+    device->ColorFill(back_buffer(), nullptr, 0);
+    D3DGAMMARAMP ramp = usual;
+    ramp.red[0x10] = 0xEE00;
+    device->SetGammaRamp(0, 0, &ramp);
+    EXPECT_EQ(window.pixels()(799, 599), 0xFFEE2030);
+    device->SetGammaRamp(0, 0, &usual);
+    EXPECT_EQ(window.pixels()(799, 599), 0xFF102030);
+  }
+}
+
 TEST_F(FullScreen, ARefusedResetExStaysInIt) {
   open_ex();
   ASSERT_OK(enter(kOwnMode));
@@ -176,31 +274,86 @@ TEST_F(FullScreen, AResetInTheBackgroundLeavesTheDisplayAlone) {
   EXPECT_TRUE(screen_becomes({1024, 768}));
 }
 
-TEST_F(FullScreen, TheCursorIsPlacedInTheModeAndAnEchoLeavesIt) {
-  ASSERT_OK(enter(kScaledMode));
-  ASSERT_OK(device->SetCursorProperties(0, 0, plain(32, 32, kArgb, D3DPOOL_SCRATCH)));
-  POINT at{};
-  for (const POINT wanted : {POINT{100, 200}, POINT{150, 300}}) {
-    device->SetCursorPosition(wanted.x, wanted.y, 0);
+TEST_F(FullScreen, ThePointerAndTheScreenAreThoseOfAScaledMode) {
+  const auto pointer = [] {
+    POINT at{};
     GetCursorPos(&at);
-    EXPECT_EQ(std::pair(at.x, at.y), std::pair(LONG{150}, LONG{300}));
-  }
+    return std::pair(at.x, at.y);
+  };
+  using Place = std::pair<LONG, LONG>;
+  ASSERT_OK(enter(kScaledMode));
+  ASSERT_TRUE(window_becomes(kDesktop));
+  (void)window.point_at(960, 540);
+  EXPECT_EQ(pointer(), Place(640, 360));
+  SetCursorPos(101, 203);
+  EXPECT_EQ(pointer(), Place(101, 203));
+  ASSERT_OK(device->SetCursorProperties(0, 0, plain(32, 32, kArgb, D3DPOOL_SCRATCH)));
+  device->SetCursorPosition(100, 200, 0);
+  EXPECT_EQ(pointer(), Place(100, 200));
+
+  RECT rect{100, 100, 200, 200};
+  ClipCursor(&rect);
+  (void)window.point_at(1900, 1000);
+  EXPECT_EQ(pointer(), Place(199, 199));
+  GetClipCursor(&rect);
+  EXPECT_TRUE(EqualRect(&rect, Area(100, 100, 200, 200)));
+  ClipCursor(nullptr);
+
+  MONITORINFO monitor{sizeof monitor};
+  GetMonitorInfoW(d3d->GetAdapterMonitor(0), &monitor);
+  GetWindowRect(window.handle(), &rect);
+  EXPECT_TRUE(EqualRect(&rect, Area(0, 0, 1280, 720)) && EqualRect(&monitor.rcMonitor, &rect));
+  ASSERT_OK(leave());
+  EXPECT_EQ(GetSystemMetrics(SM_CYSCREEN), 1080);
 }
 
-// As many programs do, the window's procedure resets the device when its size changes.
-class ResetOnSize : public FullScreen {
+TEST_F(FullScreen, IsTopmostAndGivesTheFocusToTheFocusWindow) {
+  const auto is_topmost = [&] { return (GetWindowLongW(window.handle(), GWL_EXSTYLE) & WS_EX_TOPMOST) != 0; };
+  const TestWindow focus(0, 0, 16, 16);
+  SetForegroundWindow(window.handle());
+  D3DPRESENT_PARAMETERS p = in_mode(parameters, kScaledMode);
+  ASSERT_OK(d3d->CreateDevice(0, D3DDEVTYPE_HAL, focus.handle(), D3DCREATE_HARDWARE_VERTEXPROCESSING, &p,
+                              device.out()));
+  EXPECT_TRUE(is_topmost());
+  EXPECT_EQ(GetFocus(), focus.handle());
+  ASSERT_OK(leave());
+  EXPECT_FALSE(is_topmost());
+}
+
+TEST_F(FullScreen, AWindowThatTheProgramResizesCoversTheMonitorAgain) {
+  ASSERT_OK(enter(kOwnMode));
+  ASSERT_TRUE(window_becomes(kOwnMode));
+  window.resize(300, 200);
+  EXPECT_TRUE(window_becomes(kOwnMode));
+}
+
+TEST_F(FullScreen, ReleaseReturnsToTheRegistrysMode) {
+  DEVMODEW mode{};
+  mode.dmSize = sizeof mode;
+  mode.dmFields = DM_PELSWIDTH | DM_PELSHEIGHT;
+  mode.dmPelsWidth = 1024;
+  mode.dmPelsHeight = 768;
+  ASSERT_EQ(ChangeDisplaySettingsW(&mode, CDS_FULLSCREEN), DISP_CHANGE_SUCCESSFUL);
+  ASSERT_OK(enter({1024, 768}));
+  device.reset();
+  EXPECT_TRUE(screen_becomes(kDesktop));
+}
+
+// The window's procedure resets the device when the window has moved.
+class OwnProcedure : public FullScreen {
  protected:
-  ResetOnSize() {
+  OwnProcedure() {
     SetWindowLongPtrW(window.handle(), GWLP_USERDATA, reinterpret_cast<LONG_PTR>(this));
     SetWindowLongPtrW(window.handle(), GWLP_WNDPROC, reinterpret_cast<LONG_PTR>(procedure));
   }
-  ~ResetOnSize() override {
+  ~OwnProcedure() override {
     SetWindowLongPtrW(window.handle(), GWLP_WNDPROC, reinterpret_cast<LONG_PTR>(DefWindowProcW));
   }
 
   static LRESULT CALLBACK procedure(HWND window, UINT message, WPARAM w, LPARAM l) {
-    auto& self = *reinterpret_cast<ResetOnSize*>(GetWindowLongPtrW(window, GWLP_USERDATA));
-    if (message == WM_SIZE && self.next) {
+    auto& self = *reinterpret_cast<OwnProcedure*>(GetWindowLongPtrW(window, GWLP_USERDATA));
+    if (message == WM_SIZE) self.sizes.push_back({LOWORD(l), HIWORD(l)});
+    if (message == WM_WINDOWPOSCHANGED && self.next) {
       D3DPRESENT_PARAMETERS p = *std::exchange(self.next, std::nullopt);
       EXPECT_OK(self.borrowed->Reset(&p));
     }
@@ -209,9 +362,26 @@ class ResetOnSize : public FullScreen {
 
   IDirect3DDevice9* borrowed = device;
   std::optional<D3DPRESENT_PARAMETERS> next;
+  std::vector<SIZE> sizes;
 };
 
-TEST_F(ResetOnSize, TheLatestResetWins) {
+TEST_F(OwnProcedure, HearsOfNoSizeDuringAResetAndOnlyOfTheModesAfterIt) {
+  for (const SIZE mode : {kOwnMode, kScaledMode}) {
+    sizes.clear();
+    ASSERT_OK(enter(mode));
+    EXPECT_EQ(sizes.size(), 0U);
+    window.resize(300, 200);
+    ASSERT_FALSE(sizes.empty());
+    EXPECT_EQ(std::ranges::count(sizes, mode), std::ssize(sizes));
+    sizes.clear();
+    ASSERT_OK(leave());
+    EXPECT_EQ(sizes.size(), 0U);
+    EXPECT_TRUE(window.eventually([&] { return !sizes.empty() && sizes.back() == SIZE{64, 64}; }));
+  }
+  EXPECT_EQ(GetWindowLongPtrW(window.handle(), GWLP_WNDPROC), reinterpret_cast<LONG_PTR>(procedure));
+}
+
+TEST_F(OwnProcedure, TheLatestResetWins) {
   next = in_mode(parameters, {1024, 768});
   ASSERT_OK(enter(kOwnMode));
   EXPECT_TRUE(screen_becomes({1024, 768}) && window_becomes({1024, 768}));
@@ -222,7 +392,7 @@ TEST_F(ResetOnSize, TheLatestResetWins) {
   EXPECT_TRUE(screen_becomes(kDesktop) && window_becomes({64, 64}));
 }
 
-TEST_F(ResetOnSize, DuringTheLastRelease) {
+TEST_F(OwnProcedure, DuringTheLastRelease) {
   ASSERT_OK(enter(kOwnMode));
   ASSERT_TRUE(window_becomes(kOwnMode));
   next = in_mode(parameters, kOwnMode);

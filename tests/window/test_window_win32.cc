@@ -8,6 +8,13 @@ void pump() {
   for (MSG message; PeekMessageW(&message, nullptr, 0, 0, PM_REMOVE);) DispatchMessageW(&message);
 }
 
+// In a scaled mode the program's own imports tell of the mode, and not of the monitor.
+template <class Function>
+Function* untranslated(const char* name) {
+  return reinterpret_cast<Function*>(
+      reinterpret_cast<void (*)()>(GetProcAddress(GetModuleHandleW(L"user32"), name)));
+}
+
 }  // namespace
 
 TestWindow::TestWindow(int x, int y, int width, int height) {
@@ -26,7 +33,7 @@ void TestWindow::handle_events() const { pump(); }
 
 SIZE TestWindow::size() const {
   RECT client{};
-  GetClientRect(handle_, &client);
+  untranslated<decltype(GetClientRect)>("GetClientRect")(handle_, &client);
   return {client.right, client.bottom};
 }
 
@@ -65,7 +72,7 @@ void TestWindow::destroy() {
 
 POINT TestWindow::point_at(int x, int y) const {
   POINT told{-1, -1};
-  SetCursorPos(x, y);
+  untranslated<decltype(SetCursorPos)>("SetCursorPos")(x, y);
   mouse_event(MOUSEEVENTF_LEFTDOWN, 0, 0, 0, 0);
   mouse_event(MOUSEEVENTF_LEFTUP, 0, 0, 0, 0);
   for (MSG message; PeekMessageW(&message, nullptr, 0, 0, PM_REMOVE); DispatchMessageW(&message))
@@ -97,6 +104,6 @@ void TestWindow::while_in_background(const std::function<void()>& body) const {
 SIZE TestWindow::screen_size() const {
   DEVMODEW mode{};
   mode.dmSize = sizeof mode;
-  EnumDisplaySettingsW(nullptr, ENUM_CURRENT_SETTINGS, &mode);
+  untranslated<decltype(EnumDisplaySettingsW)>("EnumDisplaySettingsW")(nullptr, ENUM_CURRENT_SETTINGS, &mode);
   return {static_cast<LONG>(mode.dmPelsWidth), static_cast<LONG>(mode.dmPelsHeight)};
 }

@@ -143,6 +143,15 @@ TEST_F(Windows, MinimisedAndDestroyedOnesAreNoError) {
   EXPECT_OK(device->TestCooperativeLevel());
 }
 
+TEST_F(Windows, AnExDeviceIsOccludedWhileItsWindowIsMinimised) {
+  open_ex();
+  EXPECT_OK(device_ex->CheckDeviceState(window.handle()));
+  window.minimise();
+  EXPECT_TRUE(window.eventually([&] { return device_ex->CheckDeviceState(nullptr) == S_PRESENT_OCCLUDED; }));
+  EXPECT_RESULT(device_ex->PresentEx(nullptr, nullptr, nullptr, nullptr, 0), S_PRESENT_OCCLUDED);
+  device_ex.reset();
+}
+
 TEST_F(Windows, TheFrontBufferIsTheDesktopWithTheFrameJustPresented) {
   for (const D3DCOLOR colour : {0xFF102030, 0xFF405060, 0xFF708090}) {
     device->ColorFill(back_buffer(), Area(3, 4, 4, 5), colour);

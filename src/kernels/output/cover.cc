@@ -111,11 +111,18 @@ HWY_INLINE Quad* queue_samples(const Coverage& coverage, std::span<const Covered
       moved[i] = in_block[i] + ints(edges[i].a * (x - first.x) + edges[i].b * (y - first.y));
     });
     U32 masks = words(0);
+    uint32_t shared = kAllLanes;
+    if (HWY_UNLIKELY(state.shares_depth)) {
+      const auto centre = [&](size_t i) SOFT9_LAMBDA { return moved[i] + ints(at_first[0][i]); };
+      shared = test(Point{x, y}, 0, block.pixels & ~bits_of((centre(0) | centre(1) | centre(2)) < ints(0)),
+                    Point{});
+    }
     for (int s = samples; s-- > 0;) {
       const auto value = [&](size_t i) SOFT9_LAMBDA { return moved[i] + ints(at_first[s][i]); };
       const uint32_t inside =
           sample_mask >> s & 1 ? block.pixels & ~bits_of((value(0) | value(1) | value(2)) < ints(0)) : 0;
-      masks = hn::ShiftLeft<4>(masks) | by_quad(test(Point{x, y}, s, inside, positions[s]));
+      masks = hn::ShiftLeft<4>(masks) |
+              by_quad(state.shares_depth ? inside & shared : test(Point{x, y}, s, inside, positions[s]));
     }
     out = queue_quads({x, y}, masks, primitive, out);
   }

@@ -61,6 +61,7 @@ struct PixelState {
   PixelNeeds needs;
   int samples = 1;
   uint8_t sample_mask = 0xFF;
+  bool shares_depth = false;  // the depth buffer has fewer samples, so its first stands for all
 };
 
 struct Attachments {

@@ -131,15 +131,18 @@ bool test_depth_late(const Instruction& instruction, Machine& machine) {
     const std::span<Quad> quads(&f.quads[first], end - first);
     const bool is_plain = state.test.writes_depth &&
                           DepthTester::is_plain(state.test, f.attachments.depth, Rect::of({1, 1}, block));
-    for (int s = 0; s < state.samples; ++s) {
+    const int at_once = state.shares_depth ? state.samples : 1;
+    for (int s = 0; s < state.samples; s += at_once) {
       uint32_t pixels = 0;
-      for (const Quad& quad : quads) pixels |= (quad.mask >> 4 * s & 15) << lane_of(quad);
+      for (int each = s; each < s + at_once; ++each)
+        for (const Quad& quad : quads) pixels |= (quad.mask >> 4 * each & 15) << lane_of(quad);
       const Point position = primitive.by_sample ? sample_position(state.samples, s) : Point{};
       const F32 depths = shaded ? get(written, 0) : DepthPlane(primitive).at(block, position);
       pixels = is_plain ? tester.run_plain<true>(block, s, pixels, depths)
                         : tester.run_any(block, s, pixels, depths, primitive.is_back());
       left |= pixels;
-      for (Quad& quad : quads) quad.mask &= ~((~pixels >> lane_of(quad) & 15) << 4 * s);
+      for (int each = s; each < s + at_once; ++each)
+        for (Quad& quad : quads) quad.mask &= ~((~pixels >> lane_of(quad) & 15) << 4 * each);
     }
   }
   return left != 0;

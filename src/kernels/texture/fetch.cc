@@ -128,6 +128,24 @@ void fetch_shared_red_blue(const Sampler& sampler, SampleScratch& scratch, size_
   });
 }
 
+void fetch_yuv(const Sampler& sampler, SampleScratch& scratch, size_t taps, size_t lanes) {
+  const Channels& channels = sampler.format->channels;
+  const Field luma(channels[kLuma]), chroma_u(channels[kChromaU]), chroma_v(channels[kChromaV]);
+  const auto m = yuv_coefficients<float>(sampler.matrix, 8);
+  for_each_texel(scratch, taps, lanes, [&](const uint32_t* offsets, U32 place) SOFT9_LAMBDA {
+    const U32 pair = load_twos(sampler.texels, offsets).first;
+    const U32 own = hn::IfThenElse(hn::TestBit(place, words(1)), hn::ShiftRight<16>(pair), pair);
+    const F32 y = (to_float(luma.from(own)) - all(m.black)) * all(m.luma);
+    const F32 u = to_float(chroma_u.from(pair)) - all(m.neutral),
+              v = to_float(chroma_v.from(pair)) - all(m.neutral);
+    const auto code = [](F32 value) SOFT9_LAMBDA {
+      return as_words(truncate(clamp_to(value, all(1)) * all(255) + all(0.5F)));
+    };
+    return words(0xFF000000) | hn::ShiftLeft<16>(code(y + v * all(m.red_v))) |
+           hn::ShiftLeft<8>(code(y + u * all(m.green_u) + v * all(m.green_v))) | code(y + u * all(m.blue_u));
+  });
+}
+
 void fetch_integers(const uint8_t* texels, size_t bytes, SampleScratch& scratch, size_t lanes) {
   for (size_t at = 0; at < lanes; at += kLanes32) {
     for (size_t left = 0; left < 4; left += 2) {
@@ -157,6 +175,7 @@ void fetch_texels(const Sampler& sampler, SampleScratch& scratch, size_t taps, s
   if (format.is_compressed())
     return fetch_compressed(format.compression, sampler.texels, scratch, taps, lanes);
   if (format.is_palette()) return fetch_through_palette(sampler, scratch, taps, lanes);
+  if (format.is_yuv()) return fetch_yuv(sampler, scratch, taps, lanes);
   if (format.family == Family::SharedRedBlue) return fetch_shared_red_blue(sampler, scratch, taps, lanes);
   if (taps == 4 && format.bytes <= 4 && !format.is_float() && format.family != Family::FloatDepth)
     return fetch_integers(sampler.texels, format.bytes, scratch, lanes);

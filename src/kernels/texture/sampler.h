@@ -3,6 +3,7 @@
 
 #include "format/colour.h"
 #include "format/format.h"
+#include "format/yuv_matrix.h"
 #include "shader/code.h"
 
 namespace soft9 {
@@ -23,6 +24,7 @@ struct Sampler {
   const uint8_t* texels = nullptr;
   const Format* format = nullptr;
   const uint32_t* palette = nullptr;  // 256 of A8R8G8B8, and one more
+  YuvMatrix matrix = YuvMatrix::Bt601;
   Shape shape = Shape::Flat;
   std::array<int32_t, 3> size{1, 1, 1};
   std::array<uint32_t, kMostLevels> level_offsets{}, row_pitches{}, slice_pitches{};
@@ -47,7 +49,7 @@ struct Sampler {
     return is_border(0) || is_border(1) || (shape == Shape::Volume && is_border(2));
   }
 
-  // Compressed, palette and shared formats are decoded as they are fetched.
+  // Compressed, palette, YUV and shared formats are decoded as they are fetched.
   [[nodiscard]] bool is_decoded() const { return format->block.width > 1 || format->is_palette(); }
   [[nodiscard]] const Format& fetched_format() const { return is_decoded() ? kA8R8G8B8 : *format; }
 

@@ -23,6 +23,17 @@ class Operand {
   const float* lanes_;
 };
 
+// It may also say so of infinities that cancel.
+template <size_t kCount>
+HWY_INLINE bool any_is_nan(const F32 (&v)[kCount]) {
+  if constexpr (kCount == 1) {
+    return !hn::AllTrue(df32, v[0] == v[0]);
+  } else {
+    const F32 sum = (v[0] + v[1]) + (v[2] + v[3]);
+    return !hn::AllTrue(df32, sum == sum);
+  }
+}
+
 class Step {
  public:
   HWY_INLINE Step(const Instruction& instruction, float* slots, const float* uniforms, size_t lanes)
@@ -31,20 +42,30 @@ class Step {
   // Sets the result to f(first operand, ...).
   template <size_t kOperands, class F>
   HWY_INLINE void map(const F& f) const {
-    const Operand<false> a = operand<false>(0);
-    if constexpr (kOperands == 1) {
-      fill([&](size_t i) SOFT9_LAMBDA { return f(a[i]); });
-    } else {
-      with_operand(1, [&](const auto b) SOFT9_LAMBDA {
-        if constexpr (kOperands == 2) {
-          fill([&](size_t i) SOFT9_LAMBDA { return f(a[i], b[i]); });
-        } else {
-          with_operand(2, [&](const auto c) SOFT9_LAMBDA {
-            fill([&](size_t i) SOFT9_LAMBDA { return f(a[i], b[i], c[i]); });
-          });
-        }
-      });
-    }
+    with_operands<kOperands>([&](const auto... operands) SOFT9_LAMBDA {
+      fill([&](size_t i) SOFT9_LAMBDA { return f(operands[i]...); });
+    });
+  }
+
+  // The same for f(multiply, operands...), where zero wins any product. A plain product is only wrong where
+  // it is NaN, so the careful one is for the rare vectors that have one.
+  template <size_t kOperands, class F>
+  HWY_INLINE void map_product(const F& f) const {
+    const auto plainly = [&](auto... operands) SOFT9_LAMBDA {
+      return f([](F32 a, F32 b) SOFT9_LAMBDA { return a * b; }, operands...);
+    };
+    const auto carefully = [&](auto... operands) SOFT9_LAMBDA {
+      return f(
+          [](F32 a, F32 b) SOFT9_LAMBDA {
+            const F32 product = a * b, zero = hn::Zero(df32);
+            return hn::IfThenZeroElse(hn::AndNot(product == product, hn::Or(a == zero, b == zero)), product);
+          },
+          operands...);
+    };
+    with_operands<kOperands>([&](const auto... operands) SOFT9_LAMBDA {
+      fill([&](size_t i) SOFT9_LAMBDA { return plainly(operands[i]...); },
+           [&](size_t i) SOFT9_LAMBDA { return carefully(operands[i]...); });
+    });
   }
 
   template <class F>
@@ -76,16 +97,36 @@ class Step {
     body(operand<false>(which));
   }
 
+  template <size_t kOperands, class Body>
+  HWY_INLINE void with_operands(const Body& body) const {
+    const Operand<false> a = operand<false>(0);
+    if constexpr (kOperands == 1) {
+      body(a);
+    } else {
+      with_operand(1, [&](const auto b) SOFT9_LAMBDA {
+        if constexpr (kOperands == 2) {
+          body(a, b);
+        } else {
+          with_operand(2, [&](const auto c) SOFT9_LAMBDA { body(a, b, c); });
+        }
+      });
+    }
+  }
+
   // Four vectors are read before any is written, so that the compiler need not fear for the order.
-  template <class Value>
-  HWY_INLINE void fill(const Value& value) const {
+  template <class Value, class... IfNan>
+  HWY_INLINE void fill(const Value& value, const IfNan&... if_nan) const {
     constexpr size_t kAtOnce = kPortable ? 1 : 4;
     float* const out = slots_ + instruction_.out[0];
     size_t i = 0;
     do {
       F32 results[kAtOnce];
       unrolled<kAtOnce>([&](auto k) SOFT9_LAMBDA { results[k] = value(i + k * kLanes32); });
-      unrolled<kAtOnce>([&](auto k) SOFT9_LAMBDA { put(results[k], out, i + k * kLanes32); });
+      if (sizeof...(if_nan) > 0 && HWY_UNLIKELY(any_is_nan(results))) {
+        for (size_t at = i; at < i + kAtOnce * kLanes32; at += kLanes32) (put(if_nan(at), out, at), ...);
+      } else {
+        unrolled<kAtOnce>([&](auto k) SOFT9_LAMBDA { put(results[k], out, i + k * kLanes32); });
+      }
       i += kAtOnce * kLanes32;
     } while (i < lanes_);
   }
@@ -145,7 +186,7 @@ void run_code(std::span<const Instruction> code, Machine& machine) {
     switch (instruction.op) {
       case Op::Add: step.map<2>([](F32 a, F32 b) SOFT9_LAMBDA { return a + b; }); break;
       case Op::Sub: step.map<2>([](F32 a, F32 b) SOFT9_LAMBDA { return a - b; }); break;
-      case Op::Mul: step.map<2>([](F32 a, F32 b) SOFT9_LAMBDA { return a * b; }); break;
+      case Op::Mul: step.map_product<2>([](auto times, F32 a, F32 b) SOFT9_LAMBDA { return times(a, b); }); break;
       case Op::Div: step.map<2>([](F32 a, F32 b) SOFT9_LAMBDA { return a / b; }); break;
       case Op::Min: step.map<2>([](F32 a, F32 b) SOFT9_LAMBDA { return lesser(a, b); }); break;
       case Op::Max: step.map<2>([](F32 a, F32 b) SOFT9_LAMBDA { return greater(a, b); }); break;
@@ -157,8 +198,12 @@ void run_code(std::span<const Instruction> code, Machine& machine) {
       case Op::GreaterEqual: step.compare([](F32 a, F32 b) SOFT9_LAMBDA { return a >= b; }); break;
       case Op::Equal: step.compare([](F32 a, F32 b) SOFT9_LAMBDA { return a == b; }); break;
       case Op::NotEqual: step.compare([](F32 a, F32 b) SOFT9_LAMBDA { return hn::Not(a == b); }); break;
-      case Op::Mad: step.map<3>([](F32 a, F32 b, F32 c) SOFT9_LAMBDA { return a * b + c; }); break;
-      case Op::Lerp: step.map<3>([](F32 a, F32 b, F32 c) SOFT9_LAMBDA { return lerp(b, c, a); }); break;
+      case Op::Mad:
+        step.map_product<3>([](auto times, F32 a, F32 b, F32 c) SOFT9_LAMBDA { return times(a, b) + c; });
+        break;
+      case Op::Lerp:
+        step.map_product<3>([](auto times, F32 a, F32 b, F32 c) SOFT9_LAMBDA { return b + times(c - b, a); });
+        break;
       case Op::Select:
         step.map<3>([](F32 a, F32 b, F32 c) SOFT9_LAMBDA { return hn::IfVecThenElse(a, b, c); });
         break;

@@ -55,6 +55,7 @@ struct VertexHead {
 // From a program's position to the target.
 struct Projection {
   bool pretransformed = false;  // then nothing is scaled, and w is 1 / w already
+  bool is_clippable = false;    // even so, a w that is not positive means behind the eye
   bool clips_depth = true;
   std::array<float, 3> scale{1, 1, 1}, offset{};
 };

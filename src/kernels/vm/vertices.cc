@@ -111,7 +111,9 @@ void write_position(const Instruction& instruction, Machine& machine) {
     const auto is_normal = hn::And(w >= all(kSmallestW), w <= all(1 / kSmallestW));
     Four projected = position;
     auto inside = hn::Abs(z) <= all(FLT_MAX);
-    if (projection.pretransformed) {
+    if (projection.is_clippable) {
+      inside = hn::And(inside, is_normal);
+    } else if (projection.pretransformed) {
       projected.at[3] = hn::IfThenElse(is_normal, w, all(1));  // 2D programs often leave it at 0
     } else {
       projected.at[3] = all(1) / w;

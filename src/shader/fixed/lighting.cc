@@ -39,7 +39,7 @@ VertexColours light_vertex(Builder& b, const LightingKey& key, const EyeSpace& e
   Vec3 ambient = xyz(uniform(b, kFixed.ambient_light)), diffuse = xyz(b.constants(0, 0, 0, 0)),
        specular = diffuse;
   const Vec3 from_viewer = key.local_viewer ? normalize(eye.position) : xyz(b.constants(0, 0, 1, 0));
-  for (size_t i = 0; i < kLights && key.lights[i] != LightType::Off; ++i) {
+  for (size_t i = 0; i < key.lights.size() && key.lights[i] != LightType::Off; ++i) {
     const FixedValues::Light& light = kFixed.lights[i];
     const Incidence in = incidence(b, key.lights[i], light, eye.position);
     const Value facing = dot<3>(eye.normal, in.towards);
@@ -57,15 +57,13 @@ VertexColours light_vertex(Builder& b, const LightingKey& key, const EyeSpace& e
     if (source == MaterialSource::Material) return uniform(b, member);
     return source == MaterialSource::Diffuse ? own.diffuse : own.specular;
   };
-  // Sums may be infinite, and must still vanish under a black material.
-  const auto finite = [](Value light) { return min(light, 1e30F); };
   VertexColours lit{material(key.diffuse_source, kFixed.diffuse), own.specular};
   const Vec4 emissive = material(key.emissive_source, kFixed.emissive),
              shade = material(key.ambient_source, kFixed.ambient);
   const Vec4 gloss = material(key.specular_source, kFixed.specular);
   for (size_t c = 0; c < 3; ++c) {
-    lit.diffuse[c] = mad(finite(diffuse[c]), lit.diffuse[c], mad(finite(ambient[c]), shade[c], emissive[c]));
-    if (key.specular) lit.specular[c] = finite(specular[c]) * gloss[c];
+    lit.diffuse[c] = mad(diffuse[c], lit.diffuse[c], mad(ambient[c], shade[c], emissive[c]));
+    if (key.specular) lit.specular[c] = specular[c] * gloss[c];
   }
   return lit;
 }

@@ -13,7 +13,7 @@ struct LightingKey {
   bool specular = false;
   bool local_viewer = false;
   MaterialSource diffuse_source{}, ambient_source{}, specular_source{}, emissive_source{};
-  std::array<LightType, kLights> lights{};
+  std::array<LightType, kSoftwareLights> lights{};
 };
 
 struct EyeSpace {

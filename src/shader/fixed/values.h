@@ -32,7 +32,7 @@ struct FixedValues {
   std::array<ToEye, 4> to_eye;
   std::array<Columns, kStages> texture_transforms;
   std::array<Float4, kClipPlanes> clip_planes;
-  std::array<Light, kLights> lights;
+  std::array<Light, kSoftwareLights> lights;
   Float4 diffuse, ambient, specular, emissive, ambient_light;
   Float4 last_matrix;  // that the table for indexed blending has, which stands for all beyond it
   Float4 point;        // the size, and the three scales
