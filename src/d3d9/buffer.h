@@ -33,10 +33,11 @@ class Buffer final : public ResourceShell<Interface, kType> {
   bool is_clippable = false;  // ProcessVertices has written it, with vertices that may lie behind the eye
 
   // Programs often lock more than there is and then write less, which Windows allows.
-  HRESULT WINAPI Lock(UINT offset, UINT /*size*/, void** out, DWORD /*flags*/) noexcept override {
+  HRESULT WINAPI Lock(UINT offset, UINT /*size*/, void** out, DWORD flags) noexcept override {
     return this->call([&] {
       cleared(out);
       require(offset <= desc_.Size, reason::kPastBuffer, "offset ", offset, " of ", desc_.Size);
+      if (!(flags & D3DLOCK_READONLY)) is_clippable = false;
       *out = storage_->data() + offset;
     });
   }

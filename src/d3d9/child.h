@@ -23,6 +23,7 @@ struct Parent {
   Engine& engine;
   DeviceLock lock;
   std::atomic<int> reset_blockers = 0;
+  uint32_t resets = 0;
   std::atomic<uint32_t> lod_changes = 0;  // SetLOD changes what draws do, but is not in the device's state
 
   template <class Body>

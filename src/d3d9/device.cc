@@ -75,7 +75,8 @@ void Device::follow_presentation() {
   } else {
     leave_full_screen();
   }
-  swap_chain_->adopt_display_mode();
+  ++parent_.resets;
+  swap_chain_->look_at_display();
   swap_chain_->update_cursor();
 }
 
@@ -96,7 +97,7 @@ void Device::reset(D3DPRESENT_PARAMETERS& parameters) {
     engine_.lost = true;
     bindings_.in_scene = false;
     state_.abandon_recording();
-    unbound_ = {};
+    state_.keep_unbound_buffers(false);
     state_.edit() = *std::make_unique<State>();  // too large for the stack
     require(parent_.reset_blockers == 0, reason::kResourcesHeld, parent_.reset_blockers.load(), " are held");
   }

@@ -254,9 +254,6 @@ class Device final : public Shell<IDirect3DDevice9Ex, Root> {
   [[nodiscard]] bool lacks_software_for_shader(const VertexDeclaration& layout) const;
   void translate(const VertexDeclaration& layout, Topology topology, const StreamSource& positions = {},
                  std::span<const shader::Semantic> processed = {});
-  [[nodiscard]] bool keeps_unbound_buffers() const {
-    return bindings_.in_scene && !state_.is_recording() && engine_.support().profile.forgives_mistakes;
-  }
   [[nodiscard]] StreamSource bound_stream(size_t index) const;
   // With `own`, that is stream 0 and there are no others.
   void draw(VertexOrder order, const std::optional<StreamSource>& own, const char* method);
@@ -280,12 +277,6 @@ class Device final : public Shell<IDirect3DDevice9Ex, Root> {
   Pin<SurfaceObject> automatic_depth_;
   LiveState state_;
   std::array<Pin<VertexDeclaration>, 31> fvf_declarations_;
-
-  // Windows does not tell the driver of a NULL buffer, so until the scene ends draws use the one before it.
-  struct {
-    std::array<Pin<VertexBuffer>, kStreams> streams;
-    Pin<IndexBuffer> indices;
-  } unbound_;
 
   DrawTranslator translator_;
   uint32_t lod_changes_seen_ = 0;

@@ -99,7 +99,8 @@ StreamSource Device::bound_stream(size_t index) const {
   const auto& [bound, offset, stride] = state.streams[index];
   // Any other stream without a buffer reads as zeros.
   const D3DVERTEXELEMENT9* const position = bound ? nullptr : state.declaration->position();
-  const Pin<VertexBuffer>& buffer = position && position->Stream == index ? unbound_.streams[index] : bound;
+  const Pin<VertexBuffer>& buffer =
+      position && position->Stream == index ? state_.unbound.streams[index] : bound;
   if (!buffer) return {{}, stride, state.frequencies[index]};
   return {after(buffer->bytes(), offset), stride, state.frequencies[index], buffer->is_clippable};
 }
@@ -149,7 +150,7 @@ HRESULT Device::draw_from_memory(const Body& body, const char* method) noexcept 
   return call(
       [&] {
         State::Stream& first = state_.edit(Changes::of(Part::Stream)).streams[0];
-        first.buffer = unbound_.streams[0] = {};
+        first.buffer = state_.unbound.streams[0] = {};
         body();
         first = {};
       },
@@ -164,7 +165,8 @@ HRESULT Device::DrawIndexedPrimitive(D3DPRIMITIVETYPE type, INT base_vertex, UIN
                                      UINT vertex_count, UINT start_index, UINT count) noexcept {
   return call([&] {
     if (vertex_count == 0 && engine_.support().profile.forgives_mistakes) return;
-    const Pin<IndexBuffer>& indices = state_.current().indices ? state_.current().indices : unbound_.indices;
+    const Pin<IndexBuffer>& indices =
+        state_.current().indices ? state_.current().indices : state_.unbound.indices;
     require(static_cast<bool>(indices), reason::kNoVertices, "no indices are set");
     VertexOrder order = order_of(type, count, base_vertex);
     order.index_bytes = index_bytes(indices->desc().Format);
@@ -187,7 +189,7 @@ HRESULT Device::DrawIndexedPrimitiveUP(D3DPRIMITIVETYPE type, UINT lowest_index,
                                        UINT count, const void* indices, D3DFORMAT index_format,
                                        const void* vertices, UINT stride) noexcept {
   return draw_from_memory([&] {
-    state_.edit(Changes::of(Part::Indices)).indices = unbound_.indices = {};
+    state_.edit(Changes::of(Part::Indices)).indices = state_.unbound.indices = {};
     VertexOrder order = order_of(type, vertex_count ? count : 0);
     if (order.primitives == 0) return;
     order.index_bytes = index_bytes(index_format);

@@ -241,7 +241,7 @@ HRESULT Device::SetStreamSource(UINT stream, IDirect3DVertexBuffer9* buffer, UIN
     if (!has_stream(stream)) return;
     State::Stream& bound = state_.target_for(Part::Stream, stream).streams[stream];
     if (!buffer) source = {{}, bound.offset, bound.stride};
-    if (!buffer && bound.buffer && keeps_unbound_buffers()) unbound_.streams[stream] = bound.buffer;
+    if (!buffer && bound.buffer) state_.before_unbinding();
     bound = source;
   });
 }
@@ -272,9 +272,8 @@ HRESULT Device::GetStreamSourceFreq(UINT stream, UINT* out) noexcept {
 HRESULT Device::SetIndices(IDirect3DIndexBuffer9* buffer) noexcept {
   return call([&] {
     const Pin given(own<IndexBuffer>(parent_, buffer));
-    Pin<IndexBuffer>& bound = state_.target_for(Part::Indices).indices;
-    if (!given && bound && keeps_unbound_buffers()) unbound_.indices = bound;
-    bound = given;
+    if (!given) state_.before_unbinding();
+    state_.target_for(Part::Indices).indices = given;
   });
 }
 

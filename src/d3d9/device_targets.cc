@@ -22,6 +22,7 @@ HRESULT Device::BeginScene() noexcept {
   return call([&] {
     require(!bindings_.in_scene, reason::kInsideScene);
     bindings_.in_scene = true;
+    state_.keep_unbound_buffers(engine_.support().profile.forgives_mistakes);
   });
 }
 
@@ -29,7 +30,7 @@ HRESULT Device::EndScene() noexcept {
   return call([&] {
     require(bindings_.in_scene, reason::kOutsideScene);
     engine_.recorder().flush();
-    unbound_ = {};
+    state_.keep_unbound_buffers(false);
     bindings_.in_scene = false;
   });
 }

@@ -33,8 +33,6 @@ bool displays(D3DFORMAT id) {
   return format && format->has(kDisplays);
 }
 
-bool has_modes(D3DFORMAT id) { return displays(id) && id != D3DFMT_X1R5G5B5; }
-
 bool passes_queries(const Format& format, D3DRESOURCETYPE type, DWORD usage) {
   const auto unless_asked = [&](DWORD query, bool supported) { return supported || !(usage & query); };
   const bool samples = format.can_be_sampled();

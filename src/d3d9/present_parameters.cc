@@ -35,7 +35,8 @@ void check_full_screen(const D3DPRESENT_PARAMETERS& p) {
   require(find_mode(display_modes(), {size, static_cast<int>(hertz)}).has_value(), reason::kNotADisplayMode,
           size, " at ", hertz, " Hz");
   const Format& format = known_format(p.BackBufferFormat);
-  require(format.has(kBackBuffer), reason::kBadPresentParameters, "BackBufferFormat ", format.name);
+  require(format.has(kBackBuffer) && has_modes(without_alpha(p.BackBufferFormat)),
+          reason::kBadPresentParameters, "BackBufferFormat ", format.name);
 }
 
 void fill_in_windowed(D3DPRESENT_PARAMETERS& p) {
@@ -62,6 +63,11 @@ std::unique_ptr<Window> open_known_window(HWND handle) {
   std::unique_ptr<Window> window = open_window(to_handle(handle));
   require(window != nullptr, reason::kNoWindowSystem);
   return window;
+}
+
+bool has_modes(D3DFORMAT display) {
+  const Format* const format = find_format(display);
+  return format && format->has(kDisplays) && display != D3DFMT_X1R5G5B5;
 }
 
 D3DFORMAT without_alpha(D3DFORMAT format) {

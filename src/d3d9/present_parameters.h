@@ -36,6 +36,9 @@ void check_mode_ex(const D3DPRESENT_PARAMETERS& parameters, const D3DDISPLAYMODE
 // Refuses a handle that no window system knows.
 std::unique_ptr<Window> open_known_window(HWND handle);
 
+// As on Windows, X1R5G5B5 is a display format with none.
+bool has_modes(D3DFORMAT display);
+
 // The format that a back buffer's is displayed in: the same without alpha.
 D3DFORMAT without_alpha(D3DFORMAT format);
 

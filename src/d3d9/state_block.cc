@@ -17,6 +17,7 @@ class LiveState::Block final : public ChildShell<IDirect3DStateBlock9> {
   HRESULT WINAPI Apply() noexcept override {
     return call([&] {
       require(!live_.recording_, reason::kRecording);
+      live_.before_unbinding();
       selection.apply(state, live_.edit());
     });
   }
@@ -43,6 +44,13 @@ State::Light& LiveState::target_light(DWORD index, LightPart part) {
 State& LiveState::record_constants(shader::Kind kind, ConstantType type, size_t first, size_t count) {
   recording_->selection.add_constants(kind, type, first, count);
   return recording_->state;
+}
+
+void LiveState::before_unbinding() {
+  if (!keeps_unbound_ || recording_) return;
+  if (current_.indices) unbound.indices = current_.indices;
+  for (size_t i = 0; i < kStreams; ++i)
+    if (current_.streams[i].buffer) unbound.streams[i] = current_.streams[i].buffer;
 }
 
 IDirect3DStateBlock9* LiveState::create_block(Parent& parent, D3DSTATEBLOCKTYPE type) {

@@ -37,6 +37,17 @@ class LiveState {
   void touch(uint8_t changes) { changes_ |= changes; }
   [[nodiscard]] uint8_t take_changes() { return std::exchange(changes_, 0); }
 
+  // Windows does not tell the driver of a NULL buffer, so until the scene ends draws use the one before it.
+  struct {
+    std::array<Pin<VertexBuffer>, kStreams> streams;
+    Pin<IndexBuffer> indices;
+  } unbound;
+  void keep_unbound_buffers(bool keeps) {
+    keeps_unbound_ = keeps;
+    unbound = {};
+  }
+  void before_unbinding();
+
   IDirect3DStateBlock9* create_block(Parent& parent, D3DSTATEBLOCKTYPE type);
   void begin_recording(Parent& parent);
   IDirect3DStateBlock9* end_recording();
@@ -47,6 +58,7 @@ class LiveState {
 
   State current_;
   uint8_t changes_ = Changes::kAll;
+  bool keeps_unbound_ = false;
   Pin<Block> recording_;
 };
 

@@ -23,7 +23,7 @@ SwapChain::SwapChain(Parent& parent, const TargetBindings& bindings, const Prese
     : ChildShell(parent, blocks), bindings_(bindings), presentation_(presentation) {
   if (parent.engine.support().extended) answer_to(__uuidof(IDirect3DSwapChain9Ex));
   configure(presentation);
-  adopt_display_mode();
+  look_at_display();
 }
 
 void SwapChain::configure(const Presentation& presentation) {
@@ -63,14 +63,15 @@ void SwapChain::configure(const Presentation& presentation) {
 void SwapChain::look_at_display() {
   const Clock::time_point start = Clock::now();
   seen_mode_ = current_mode();
-  next_look_ = start + 100 * (Clock::now() - start);
+  next_look_ =
+      start + std::min<Clock::duration>(100 * (Clock::now() - start), std::chrono::milliseconds(250));
+  if (std::exchange(adopted_after_, parent().resets) != parent().resets) adopted_mode_ = seen_mode_;
   const UINT asked = presentation_.parameters.FullScreen_RefreshRateInHz;
   clock_.set_rate(asked ? static_cast<int>(asked) : seen_mode_.hertz);
 }
 
-void SwapChain::adopt_display_mode() {
-  look_at_display();
-  adopted_mode_ = seen_mode_;
+bool SwapChain::should_look_at_display() const {
+  return adopted_after_ != parent().resets || Clock::now() >= next_look_;
 }
 
 HRESULT SwapChain::state_of(const Window* shown_in) const {
@@ -144,7 +145,7 @@ Answer SwapChain::present(const RECT* src_rect, const RECT* dst_rect, HWND windo
   if (!callback_ && window_override && !other && window()->stale())
     other = open_window(to_handle(window_override));
 
-  if ((window() || other) && Clock::now() >= next_look_) look_at_display();
+  if ((window() || other) && should_look_at_display()) look_at_display();
   const HRESULT state = state_of(other ? other.get() : window());
   const int interval = flags & kForceImmediate ? 0 : presentation_.interval();
   const bool early = interval > 0 && clock_.due(interval) > clock_.latest();
@@ -205,7 +206,7 @@ HRESULT SwapChain::set_present_callback(soft9_present_callback callback, void* c
 }
 
 void SwapChain::wait_for_refresh() {
-  if (window() && Clock::now() >= next_look_) look_at_display();
+  if (window() && should_look_at_display()) look_at_display();
   sleep_until_refresh(clock_.next());
 }
 

@@ -25,8 +25,8 @@ class SwapChain final : public ChildShell<IDirect3DSwapChain9Ex> {
   [[nodiscard]] Window* window() const { return presenter_->window().get(); }  // null if headless
   [[nodiscard]] SurfaceObject& back_buffer(UINT index) const { return *buffers_.at(index).get(); }
 
-  // From now on, the display's present mode is the one that the program knows of.
-  void adopt_display_mode();
+  // The first mode that it sees after a Reset is the one that the program knows of.
+  void look_at_display();
   // What CheckDeviceState says of a window, or with NULL of the swap chain's own.
   HRESULT check_state(HWND window);
 
@@ -62,7 +62,7 @@ class SwapChain final : public ChildShell<IDirect3DSwapChain9Ex> {
   void check_buffers() const;
   [[nodiscard]] bool draws_cursor() const;
   [[nodiscard]] PresentRequest with_overlays(PresentRequest request) const;
-  void look_at_display();
+  [[nodiscard]] bool should_look_at_display() const;
   [[nodiscard]] HRESULT state_of(const Window* shown_in) const;
   void sleep_until_refresh(RefreshClock::Refresh refresh);
   void rotate_buffers();
@@ -76,6 +76,7 @@ class SwapChain final : public ChildShell<IDirect3DSwapChain9Ex> {
   void* callback_context_ = nullptr;
   GammaRamp gamma_ = identity_ramp();
   DisplayMode adopted_mode_, seen_mode_;
+  std::optional<uint32_t> adopted_after_;  // so many resets
   Clock::time_point next_look_;
   RefreshClock clock_{60};
   UINT presents_ = 0;         // counted as they are accepted, which is before they are shown

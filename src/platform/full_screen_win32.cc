@@ -61,8 +61,7 @@ class Tenancy {
         request_(request),
         windowed_(earlier && earlier->window_ == window_ ? earlier->placement_to_restore()
                                                          : placement_of(window_)),
-        active_(!earlier || earlier->window_ != window_ || earlier->active_),
-        has_told_size_(earlier && earlier->window_ == window_ && earlier->has_told_size_) {}
+        active_(!earlier || earlier->window_ != window_ || earlier->active_) {}
 
   [[nodiscard]] HWND window() const { return window_; }
   [[nodiscard]] HWND focus_window() const { return focus_; }
@@ -99,9 +98,8 @@ class Tenancy {
   }
 
   // What WM_SIZE is to say.
-  LPARAM size_to_tell(WPARAM kind, LPARAM size) {
+  LPARAM size_to_tell(WPARAM kind, LPARAM size) const {
     if (kind == SIZE_MINIMIZED || !manages_window()) return size;
-    has_told_size_ = true;
     return MAKELPARAM(mode_size().width, mode_size().height);
   }
 
@@ -134,11 +132,9 @@ class Tenancy {
       minimised.rcNormalPosition = to.rect;
       SetWindowPlacement(window_, &minimised);
       move_window(window_, layer, {}, SWP_NOMOVE | SWP_NOSIZE | SWP_NOACTIVATE);
-      return;
+    } else {
+      move_window(window_, layer, to.rect, SWP_NOACTIVATE);
     }
-    move_window(window_, layer, to.rect, SWP_NOACTIVATE);
-    if (RECT client{}; has_told_size_ && GetClientRect(window_, &client))  // for after the Reset
-      PostMessageW(window_, WM_SIZE, SIZE_RESTORED, MAKELPARAM(client.right, client.bottom));
   }
 
   // As it was in a window, except for what the program has set since.
@@ -152,7 +148,7 @@ class Tenancy {
     const bool borderless = program_set_style_ && !(p.style & WS_CAPTION);
     const RECT monitor = monitor_rect();
     const bool covers = !covering_ || EqualRect(&p.rect, &*covering_) || EqualRect(&p.rect, &monitor);
-    if (IsIconic(window_) || !program_set_style_ || (covers && !borderless)) p.rect = windowed_.rect;
+    if (IsIconic(window_) || (covers && !borderless)) p.rect = windowed_.rect;
     return p;
   }
 
@@ -162,7 +158,7 @@ class Tenancy {
       take_display();
       if (ended_ || !request_.may_change_window) return;
       if (IsIconic(window_)) ShowWindow(window_, SW_RESTORE);
-      cover_monitor(0);
+      if (!ended_) cover_monitor(0);
     } else {
       give_display_back();
       if (!ended_ && request_.may_change_window) ShowWindow(window_, SW_SHOWMINNOACTIVE);
@@ -200,7 +196,7 @@ class Tenancy {
     if (ended_) return;
     const DisplayMode scaled = find_mode(display_modes(), request_.mode).value_or(request_.mode);
     pretend_mode(scaled);
-    if (request_.may_change_window) scale_desktop(window_, scaled);
+    scale_desktop(window_, scaled, request_.may_change_window);
   }
 
   static void stop_pretending() {
@@ -233,7 +229,6 @@ class Tenancy {
   std::atomic<bool> program_set_style_ = false;
   std::atomic<bool> program_set_extended_style_ = false;
   std::atomic<bool> active_;
-  std::atomic<bool> has_told_size_;
   Clock::time_point first_try_;
   int tries_ = 0;
   std::atomic<bool> ended_ = false;

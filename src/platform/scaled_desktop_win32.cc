@@ -15,6 +15,7 @@ namespace {
 struct ScaledDesktop {
   HWND window;
   DisplayMode mode;
+  bool is_kept_covering;
   // The last SetCursorPos, since a mode that is larger than the monitor has more positions than that.
   Point moved_to{-1, -1}, moved_to_in_mode;
 
@@ -35,8 +36,13 @@ std::optional<ScaledDesktop> g_scaled;
 
 // A program may keep a replacement's address for longer than the mode lasts.
 std::optional<ScaledDesktop> scaled() {
-  const std::lock_guard lock(process_mutex(ProcessTable::Display));
-  return g_scaled;
+  std::unique_lock lock(process_mutex(ProcessTable::Display));
+  const std::optional<ScaledDesktop> desktop = g_scaled;
+  lock.unlock();
+  if (!desktop || desktop->is_kept_covering) return desktop;
+  RECT window{};
+  const RECT monitor = monitor_rect();
+  return GetWindowRect(desktop->window, &window) && EqualRect(&window, &monitor) ? desktop : std::nullopt;
 }
 
 BOOL WINAPI get_cursor_pos(POINT* out) {
@@ -74,7 +80,8 @@ BOOL WINAPI set_cursor_pos(int x, int y) {
 // From its first and its last pixel, through map(point).
 template <class Map>
 RECT mapped(const RECT& rect, const Map& map) {
-  const Point first = map({rect.left, rect.top}), last = map({rect.right - 1, rect.bottom - 1});
+  const Point first = map({rect.left, rect.top}),
+              last = map({std::max(rect.right, rect.left + 1) - 1, std::max(rect.bottom, rect.top + 1) - 1});
   return {first.x, first.y, last.x + 1, last.y + 1};
 }
 
@@ -156,6 +163,25 @@ BOOL WINAPI enum_display_settings_w(const WCHAR* device, DWORD index, DEVMODEW* 
   return describe_mode(EnumDisplaySettingsW, device, index, out);
 }
 
+void redirect_program(bool to_replacements);
+
+// A game may load its own DLLs after it has chosen the mode.
+HMODULE redirected(HMODULE loaded) {
+  try {
+    if (loaded && scaled()) redirect_program(true);
+  } catch (const std::bad_alloc&) {  // it sees the monitor
+  }
+  return loaded;
+}
+HMODULE WINAPI load_library_a(const char* name) { return redirected(LoadLibraryA(name)); }
+HMODULE WINAPI load_library_w(const WCHAR* name) { return redirected(LoadLibraryW(name)); }
+HMODULE WINAPI load_library_ex_a(const char* name, HANDLE file, DWORD flags) {
+  return redirected(LoadLibraryExA(name, file, flags));
+}
+HMODULE WINAPI load_library_ex_w(const WCHAR* name, HANDLE file, DWORD flags) {
+  return redirected(LoadLibraryExW(name, file, flags));
+}
+
 // Turns imports of `from` into imports of `to`.
 struct Redirection {
   ULONG_PTR from, to;
@@ -182,6 +208,10 @@ std::vector<Redirection> redirections(bool to_replacements) {
   add(L"user32", "EnumDisplaySettingsA", enum_display_settings_a);
   add(L"user32", "EnumDisplaySettingsW", enum_display_settings_w);
   add(L"gdi32", "GetDeviceCaps", get_device_caps);
+  add(L"kernel32", "LoadLibraryA", load_library_a);
+  add(L"kernel32", "LoadLibraryW", load_library_w);
+  add(L"kernel32", "LoadLibraryExA", load_library_ex_a);
+  add(L"kernel32", "LoadLibraryExW", load_library_ex_w);
   return all;
 }
 
@@ -253,9 +283,9 @@ RECT monitor_rect() {
 }
 
 // The DLL then stays loaded for good, since the program may have copied a replacement's address.
-void scale_desktop(HWND window, const DisplayMode& mode) {
+void scale_desktop(HWND window, const DisplayMode& mode, bool is_kept_covering) {
   module_at(&g_scaled, GET_MODULE_HANDLE_EX_FLAG_PIN);
-  replace_scaled(ScaledDesktop{window, mode});
+  replace_scaled(ScaledDesktop{window, mode, is_kept_covering});
   redirect_program(true);
 }
 

@@ -8,8 +8,9 @@
 
 namespace soft9 {
 
-// Reaches the modules that are loaded by now, other than Windows' own.
-void scale_desktop(HWND window, const DisplayMode& mode);
+// Reaches all modules but Windows' own. Unless the window `is_kept_covering` the monitor, the functions
+// translate only while the program has it do so.
+void scale_desktop(HWND window, const DisplayMode& mode, bool is_kept_covering);
 void stop_scaling_desktop();
 
 // In the calling thread's coordinates, which are not pixels if it is unaware of DPI.

@@ -88,7 +88,7 @@ Frame& Presenter::next_frame(std::shared_ptr<Window> window, const PresentReques
 }
 
 void Presenter::show_again(const PresentRequest& request) {
-  if (!screen_ || !window_ || !last_frame_) return;
+  if (!screen_ || !window_ || !last_frame_ || window_->minimised()) return;
   Frame& frame = next_frame(window_, request);
   if (std::exchange(screen_is_window_, false)) window_->capture_desktop(screen_->surface().image());
   fill_frame_from_screen(frame, request);

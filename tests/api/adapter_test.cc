@@ -177,6 +177,9 @@ TEST_F(Adapter, FormatsThatNoDriverHasAreDeniedButCanBeCreated) {
 }
 
 TEST_F(Adapter, NoModeIsX1R5G5B5) {
+  D3DPRESENT_PARAMETERS full_screen{640, 480, D3DFMT_X1R5G5B5};
+  full_screen.SwapEffect = D3DSWAPEFFECT_DISCARD;
+  EXPECT_REFUSED(try_parameters(full_screen), "bad-present-parameters");
   EXPECT_EQ(d3d->GetAdapterModeCount(0, D3DFMT_X1R5G5B5), 0U);
   EXPECT_RESULT(d3d->CheckDeviceType(0, D3DDEVTYPE_HAL, D3DFMT_X1R5G5B5, D3DFMT_X1R5G5B5, FALSE),
                 D3DERR_NOTAVAILABLE);

@@ -106,7 +106,8 @@ TEST_F(Creation, WorksJustWhereTheChecksSay) {
     }
     for (const model::Spec& spec : model::colour_formats())
       for (const int samples : {0, 2, 4, 8})
-        EXPECT_EQ(SUCCEEDED(try_target(4, static_cast<D3DFORMAT>(spec.id), samples)), spec.renderable || spec.id == D3DFMT_L8);
+        EXPECT_EQ(SUCCEEDED(try_target(4, static_cast<D3DFORMAT>(spec.id), samples)),
+                  spec.renderable || spec.id == D3DFMT_L8);
     for (const D3DFORMAT f : {D3DFMT_D16, D3DFMT_D15S1, D3DFMT_D24S8, D3DFMT_D24X8, D3DFMT_D24X4S4,
                               D3DFMT_D24FS8, D3DFMT_D32, D3DFMT_D16_LOCKABLE})
       EXPECT_OK(try_depth(f));

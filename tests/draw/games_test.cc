@@ -7,13 +7,20 @@ class Games : public FixedFunction {};
 
 TEST_F(Games, AnUnboundBufferServesUntilTheSceneEnds) {
   const auto draw_indexed = [&] { return device->DrawIndexedPrimitive(D3DPT_TRIANGLESTRIP, 0, 0, 4, 0, 2); };
+  Com<IDirect3DStateBlock9> without_indices;
   device->SetStreamSource(0, vertex_buffer(quad({0, 0, 8, 8})), 0, sizeof(Vertex));
+  device->CreateStateBlock(D3DSBT_ALL, without_indices.out());
   device->SetIndices(index_buffer({0, 1, 2, 3}));
   device->BeginScene();
   device->SetIndices(nullptr);
   device->SetStreamSource(0, nullptr, 0, 0);
   EXPECT_OK(draw_indexed());
   EXPECT_EQ(result().count(kWhite), 64);
+  clear();
+  device->SetIndices(index_buffer({0, 1, 2, 2}));
+  without_indices->Apply();
+  EXPECT_OK(draw_indexed());
+  EXPECT_EQ(result().count(kWhite), 28);  // the diagonal belongs to the other triangle
   device->EndScene();
   EXPECT_REFUSED(draw_indexed(), "no-vertices");
 }

@@ -170,7 +170,11 @@ void ApiCalls::touch_surface() {
     default:
       const RECT* const area = rect();
       if (FAILED(s->LockRect(&locked, area, small(256) << 8 | (byte() & D3DLOCK_READONLY)))) return;
-      if (!area || !IsRectEmpty(area)) std::memset(locked.pBits, byte(), area ? 1 : locked.Pitch);
+      D3DSURFACE_DESC desc{};
+      s->GetDesc(&desc);
+      // Outside DEFAULT, a lock's corner may be outside the surface.
+      if (!area || (static_cast<UINT>(area->left) < desc.Width && static_cast<UINT>(area->top) < desc.Height))
+        std::memset(locked.pBits, byte(), area ? 1 : locked.Pitch);
       if (byte() < 230) s->UnlockRect();
   }
 }

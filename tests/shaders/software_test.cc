@@ -140,7 +140,8 @@ TEST_F(SoftwareVertices, DivideAStreamsFrequencyInModel3WithoutIndices) {
   ASSERT_OK(device->SetStreamSourceFreq(1, 3));
   for (const auto& [shader, divider] : {std::pair{kShowTexcoord3, 3}, {kShowTexcoord, 1}}) {
     use_pixel_shader(shader);
-    ASSERT_OK(device->DrawPrimitive(D3DPT_POINTLIST, 0, 8));
+    ASSERT_OK(device->DrawPrimitive(D3DPT_POINTLIST, 0, 3));
+    ASSERT_OK(device->DrawPrimitive(D3DPT_POINTLIST, 3, 5));
     const Image got = result();
     for (int x = 0; x < 8; ++x) EXPECT_EQ(static_cast<int>(got(x, 1)[0]), 10 + x / divider) << shader;
   }

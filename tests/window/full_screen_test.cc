@@ -144,12 +144,15 @@ TEST_F(FullScreen, AWindowedDeviceLearnsOfANewModeAndIsPacedByIt) {
   ASSERT_OK(direct3d->CreateDeviceEx(0, D3DDEVTYPE_HAL, nullptr, D3DCREATE_HARDWARE_VERTEXPROCESSING, &own,
                                      nullptr, player.out()));
   const auto present = [&] { return player->PresentEx(nullptr, nullptr, nullptr, nullptr, 0); };
+  Com<IDirect3DSwapChain9> additional;
+  ASSERT_OK(player->CreateAdditionalSwapChain(&own, additional.out()));
   EXPECT_OK(present());
   slow.FullScreen_RefreshRateInHz = 24;
   ASSERT_OK(device->Reset(&slow));
   ASSERT_TRUE(window.eventually([&] { return present() == S_PRESENT_MODE_CHANGED; }));
   EXPECT_RESULT(player->CheckDeviceState(nullptr), S_PRESENT_MODE_CHANGED);
   ASSERT_OK(player->ResetEx(&own, nullptr));
+  EXPECT_OK(additional->Present(nullptr, nullptr, nullptr, nullptr, 0));
   const auto start = std::chrono::steady_clock::now();
   for (int frame = 0; frame < 8; ++frame) EXPECT_OK(present());
   EXPECT_GE(std::chrono::steady_clock::now() - start, std::chrono::milliseconds(6 * 1000 / 24));
@@ -293,7 +296,7 @@ TEST_F(FullScreen, ThePointerAndTheScreenAreThoseOfAScaledMode) {
 
   RECT rect{100, 100, 200, 200};
   ClipCursor(&rect);
-  (void)window.point_at(1900, 1000);
+  SetCursorPos(1200, 700);
   EXPECT_EQ(pointer(), Place(199, 199));
   GetClipCursor(&rect);
   EXPECT_TRUE(EqualRect(&rect, Area(100, 100, 200, 200)));
@@ -376,7 +379,7 @@ TEST_F(OwnProcedure, HearsOfNoSizeDuringAResetAndOnlyOfTheModesAfterIt) {
     sizes.clear();
     ASSERT_OK(leave());
     EXPECT_EQ(sizes.size(), 0U);
-    EXPECT_TRUE(window.eventually([&] { return !sizes.empty() && sizes.back() == SIZE{64, 64}; }));
+    EXPECT_TRUE(window_becomes({64, 64}));
   }
   EXPECT_EQ(GetWindowLongPtrW(window.handle(), GWLP_WNDPROC), reinterpret_cast<LONG_PTR>(procedure));
 }
