@@ -14,7 +14,7 @@ add_executable(api_bench api_bench.cc)
 target_link_libraries(api_bench PRIVATE soft9)
 
 add_executable(draw_bench draw_bench.cc scenes_2d.cc scenes_3d.cc scenes_pixel_shaders.cc textures.cc
-  ../tests/support/assembler.cc)
-target_include_directories(draw_bench PRIVATE ../tests)
-target_compile_options(draw_bench PRIVATE -O1)
+  games/world.cc games/shader_game.cc games/fixed_function_game.cc games/lit_games.cc ../tests/support/assembler.cc)
+target_include_directories(draw_bench PRIVATE . ../tests)
+target_compile_options(draw_bench PRIVATE -O2)
 target_link_libraries(draw_bench PRIVATE soft9)

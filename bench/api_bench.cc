@@ -4,7 +4,7 @@
 
 int main() {
   using namespace bench;
-  const auto device = make_1080p_device();
+  const auto device = make_hidden_device();
   const Timer timer(*device);
   for (const Workload& w : twelve_workloads()) {
     try {

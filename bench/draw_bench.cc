@@ -5,22 +5,19 @@
 #include <cctype>
 #include <fstream>
 
-#include "scene.h"
+#include "games/world.h"
 #include "support/assembler.h"
 #include "timer.h"
 
 namespace bench {
 namespace {
 
-using Surface = Com<IDirect3DSurface9>;
 constexpr UINT kWidth = 1920, kHeight = 1080;
 
-// A scene's targets. The device's state is put back afterwards.
+// A scene's targets.
 class Stage {
  public:
   Stage(IDirect3DDevice9& device, const Scene& scene) : device_(device), clears_(scene.clears) {
-    defaults_ = create<IDirect3DStateBlock9>(
-        "CreateStateBlock", [&](auto out) { return device.CreateStateBlock(D3DSBT_ALL, out); });
     back_buffer_ = create<IDirect3DSurface9>("GetRenderTarget",
                                              [&](auto out) { return device.GetRenderTarget(0, out); });
     if (scene.samples != D3DMULTISAMPLE_NONE) {
@@ -40,14 +37,6 @@ class Stage {
     device.SetRenderState(D3DRS_ZENABLE, scene.depth);
     device.Clear(0, nullptr, D3DCLEAR_TARGET | (scene.depth ? D3DCLEAR_ZBUFFER : 0), kSky, 1, 0);
   }
-  Stage(const Stage&) = delete;
-  Stage& operator=(const Stage&) = delete;
-  ~Stage() {
-    device_.EndScene();  // in case a draw was refused
-    device_.SetDepthStencilSurface(nullptr);
-    device_.SetRenderTarget(0, back_buffer_.get());
-    defaults_->Apply();
-  }
 
   void draw_empty() const {
     begin();
@@ -63,25 +52,6 @@ class Stage {
           "StretchRect");
   }
 
-  void save_bmp(const std::string& path) const {
-    const Surface copy = create<IDirect3DSurface9>("CreateOffscreenPlainSurface", [&](auto out) {
-      return device_.CreateOffscreenPlainSurface(kWidth, kHeight, D3DFMT_X8R8G8B8, D3DPOOL_SYSTEMMEM, out,
-                                                 nullptr);
-    });
-    check(device_.GetRenderTargetData(back_buffer_.get(), copy.get()), "GetRenderTargetData");
-    const uint32_t header[] = {
-        54 + 3 * kWidth * kHeight, 0, 54, 40, kWidth, kHeight, 1 | 24 << 16, 0, 0, 0, 0, 0, 0};
-    std::string bytes = "BM" + std::string(reinterpret_cast<const char*>(header), sizeof header);
-    D3DLOCKED_RECT locked{};
-    check(copy->LockRect(&locked, nullptr, D3DLOCK_READONLY), "LockRect");
-    for (size_t y = kHeight; y-- > 0;)
-      for (size_t x = 0; x < kWidth; ++x)
-        bytes.append(static_cast<const char*>(locked.pBits) + y * locked.Pitch + 4 * x, 3);
-    copy->UnlockRect();
-    if (!(std::ofstream(path, std::ios::binary) << bytes << std::flush))
-      throw std::runtime_error("cannot write " + path);
-  }
-
  private:
   void begin() const {
     if (clears_) check(device_.Clear(0, nullptr, clears_, kSky, 1, 0), "Clear");
@@ -90,7 +60,6 @@ class Stage {
 
   IDirect3DDevice9& device_;
   DWORD clears_;
-  Com<IDirect3DStateBlock9> defaults_;
   Surface back_buffer_, multisampled_, depth_;
 };
 
@@ -132,17 +101,54 @@ void time_scene(IDirect3DDevice9& device, const Scene& scene) {
 }
 
 // "Quad: tinted" is saved as quad-tinted.bmp.
-void save_scene(IDirect3DDevice9& device, const Scene& scene, const std::string& folder) {
-  const Stage stage(device, scene);
-  const Frame frame = scene.prepare(device);
-  Bytecode(scene).create_and_set(device);
-  stage.draw(frame, 0);
+void save_back_buffer(IDirect3DDevice9& device, const std::string& folder, const std::string& name) {
+  const Surface back_buffer = create<IDirect3DSurface9>(
+      "GetBackBuffer", [&](auto out) { return device.GetBackBuffer(0, 0, D3DBACKBUFFER_TYPE_MONO, out); });
+  D3DSURFACE_DESC desc{};
+  back_buffer->GetDesc(&desc);
+  const UINT width = desc.Width, height = desc.Height;
+  const Surface copy = create<IDirect3DSurface9>("CreateOffscreenPlainSurface", [&](auto out) {
+    return device.CreateOffscreenPlainSurface(width, height, D3DFMT_X8R8G8B8, D3DPOOL_SYSTEMMEM, out,
+                                              nullptr);
+  });
+  check(device.GetRenderTargetData(back_buffer.get(), copy.get()), "GetRenderTargetData");
+  const uint32_t header[] = {
+      54 + 3 * width * height, 0, 54, 40, width, height, 1 | 24 << 16, 0, 0, 0, 0, 0, 0};
+  std::string bytes = "BM" + std::string(reinterpret_cast<const char*>(header), sizeof header);
+  D3DLOCKED_RECT locked{};
+  check(copy->LockRect(&locked, nullptr, D3DLOCK_READONLY), "LockRect");
+  for (size_t y = height; y-- > 0;)
+    for (size_t x = 0; x < width; ++x)
+      bytes.append(static_cast<const char*>(locked.pBits) + y * locked.Pitch + 4 * x, 3);
+  copy->UnlockRect();
+
   std::string path = folder + "/";
-  for (const unsigned char letter : scene.name) {
+  for (const unsigned char letter : name) {
     if (std::isalnum(letter)) path += static_cast<char>(std::tolower(letter));
     if (letter == ' ' || letter == '-') path += '-';
   }
-  stage.save_bmp(path + ".bmp");
+  if (!(std::ofstream(path + ".bmp", std::ios::binary) << bytes << std::flush))
+    throw std::runtime_error("cannot write " + path);
+}
+
+// With a folder, these save a frame there, and else they time it.
+void run(const Scene& scene, const std::string& folder) {
+  const auto device = make_hidden_device();
+  if (folder.empty()) return time_scene(*device, scene);
+  const Stage stage(*device, scene);
+  const Frame frame = scene.prepare(*device);
+  Bytecode(scene).create_and_set(*device);
+  stage.draw(frame, 0);
+  save_back_buffer(*device, folder, scene.name);
+}
+
+void run(const GameScene& scene, const std::string& folder) {
+  const auto device = make_hidden_device(kGameSize);
+  const std::unique_ptr<Game> game = scene.start(*device);
+  if (folder.empty())
+    return Timer(*device).time_frames(scene.name, [&](size_t turn) { game->present(turn); });
+  game->draw_scene(0);
+  save_back_buffer(*device, folder, scene.name);
 }
 
 }  // namespace
@@ -156,31 +162,28 @@ int main(int argc, char** argv) {
     folder = words[1];
     words.erase(words.begin(), words.begin() + 2);
   }
-  std::vector<Scene> chosen;
-  for (const auto& group : {scenes_2d(), scenes_of_pixel_shaders(), scenes_3d()})
-    for (const Scene& scene : group)
-      if (words.empty() || scene.name.find(words[0]) != std::string::npos) chosen.push_back(scene);
-  if (words.size() > 1 || chosen.empty()) {
-    std::fputs(
-        "usage: draw_bench [--pictures FOLDER] [PART OF A SCENE'S NAME]\n"
-        "Times the scenes, or saves a frame of each as a BMP in a folder that exists.\n",
-        stderr);
-    return 2;
-  }
-
-  const auto device = make_1080p_device();
-  int status = 0;
-  for (const Scene& scene : chosen) {
-    try {
-      if (folder.empty()) {
-        time_scene(*device, scene);
-      } else {
-        save_scene(*device, scene, folder);
+  int status = 0, chosen = 0;
+  const auto run_chosen = [&](const auto& scenes) {
+    for (const auto& scene : scenes) {
+      const auto is_part = [&](const std::string& word) {
+        return scene.name.find(word) != std::string::npos;
+      };
+      if (!words.empty() && std::ranges::none_of(words, is_part)) continue;
+      ++chosen;
+      try {
+        run(scene, folder);
+      } catch (const std::runtime_error& error) {
+        std::fprintf(stderr, "%s: %s\n", scene.name.c_str(), error.what());
+        status = 1;
       }
-    } catch (const std::runtime_error& error) {
-      std::fprintf(stderr, "%s: %s\n", scene.name.c_str(), error.what());
-      status = 1;
     }
-  }
-  return status;
+  };
+  run_chosen(games());
+  for (const auto& group : {scenes_of_pixel_shaders(), scenes_3d(), scenes_2d()}) run_chosen(group);
+  if (chosen > 0) return status;
+  std::fputs(
+      "usage: draw_bench [--pictures FOLDER] [PART OF A SCENE'S NAME]...\n"
+      "Times the scenes, or saves a frame of each as a BMP in a folder that exists.\n",
+      stderr);
+  return 2;
 }

@@ -50,6 +50,8 @@ inline D3DMATRIX rotation_y(float angle) {
   return {{{c, 0, -s, 0, 0, 1, 0, 0, s, 0, c, 0, 0, 0, 0, 1}}};
 }
 
+inline D3DMATRIX scaling(float by) { return {{{by, 0, 0, 0, 0, by, 0, 0, 0, 0, by, 0, 0, 0, 0, 1}}}; }
+
 class Mesh {
  public:
   // A grid of quads over s and t in 0..1, across which the texture repeats so many times.

@@ -1,4 +1,4 @@
-// What draw_bench draws. Every scene fills a 1920x1080 target, and starts from the device's default state.
+// What draw_bench draws. A Scene fills a 1920x1080 target, and starts from the device's default state.
 #pragma once
 
 #include <functional>
@@ -25,6 +25,15 @@ inline constexpr D3DCOLOR kSky = 0xFF9DB8D8;  // the colour of clears and of fog
 std::vector<Scene> scenes_2d();
 std::vector<Scene> scenes_of_pixel_shaders();
 std::vector<Scene> scenes_3d();
+
+// A whole frame, with its own targets and clears, on a device of its own. It ends with a Present.
+class Game;
+struct GameScene {
+  std::string name;
+  std::unique_ptr<Game> (*start)(IDirect3DDevice9&);
+};
+inline constexpr Size kGameSize{1280, 720};
+std::vector<GameScene> games();
 
 inline void set_filters(IDirect3DDevice9& device, DWORD sampler, DWORD filter, DWORD mips = D3DTEXF_NONE) {
   device.SetSamplerState(sampler, D3DSAMP_MAGFILTER, filter);

@@ -73,14 +73,30 @@ uint64_t dxt1_block(const Picture& picture, int left, int top) {
   return block;
 }
 
+// Its most and its least opaque texels are its end points.
+uint64_t dxt5_alpha_block(const Picture& picture, int left, int top) {
+  std::array<DWORD, 16> alphas{};
+  for (int i = 0; i < 16; ++i) alphas[i] = picture.at(left + i % 4, top + i / 4) >> 24;
+  const auto [least, most] = std::ranges::minmax(alphas);
+  constexpr uint64_t kCodesFromLeast[] = {1, 7, 6, 5, 4, 3, 2, 0};
+  uint64_t block = most | least << 8;
+  for (int i = 0; i < 16; ++i)
+    block |= kCodesFromLeast[8 * (alphas[i] - least) / (most - least + 1)] << (16 + 3 * i);
+  return block;
+}
+
 void store(const Picture& picture, D3DFORMAT format, const D3DLOCKED_RECT& locked) {
-  const int step = format == D3DFMT_DXT1 ? 4 : 1;
-  const size_t bytes = format == D3DFMT_DXT1 ? 8 : format == D3DFMT_L8 ? 1 : 4;
+  const bool has_blocks = format == D3DFMT_DXT1 || format == D3DFMT_DXT5;
+  const int step = has_blocks ? 4 : 1;
   for (int y = 0; y < picture.height; y += step) {
-    auto* const row = static_cast<uint8_t*>(locked.pBits) + ptrdiff_t{y / step} * locked.Pitch;
+    auto* to = static_cast<uint8_t*>(locked.pBits) + ptrdiff_t{y / step} * locked.Pitch;
+    const auto put = [&](uint64_t value, size_t bytes) {
+      to = std::copy_n(reinterpret_cast<uint8_t*>(&value), bytes, to);
+    };
     for (int x = 0; x < picture.width; x += step) {
-      const uint64_t value = format == D3DFMT_DXT1 ? dxt1_block(picture, x, y) : picture.at(x, y);
-      std::memcpy(row + x / step * bytes, &value, bytes);
+      if (format == D3DFMT_DXT5) put(dxt5_alpha_block(picture, x, y), 8);
+      if (has_blocks) put(dxt1_block(picture, x, y), 8);
+      if (!has_blocks) put(picture.at(x, y), format == D3DFMT_L8 ? 1 : 4);
     }
   }
 }
@@ -120,6 +136,17 @@ D3DCOLOR normals_of_stones(float u, float v) {
   const float y = (here - height_of_stones(u, v + kStep)) * kSteepness;
   const float scale = 0.5F / std::sqrt(x * x + y * y + 1);
   return opaque(0.5F + x * scale, 0.5F + y * scale, 0.5F + scale);
+}
+
+D3DCOLOR foliage(float u, float v) {
+  const float grain = clouds(u, v), height = value_noise(u, 0, 32);
+  const float alpha = std::clamp((v - height) * 12, 0.0F, 1.0F);
+  return (opaque(0.4F * grain, 0.3F + 0.6F * grain, 0.1F) & 0xFFFFFF) | opaque(0, 0, alpha) << 24;
+}
+
+D3DCOLOR smoke(float u, float v) {
+  const float grain = clouds(u, v), alpha = (1 - 2 * std::hypot(u - 0.5F, v - 0.5F)) * grain;
+  return (opaque(0.5F + grain, 0.4F + grain, 0.3F + grain) & 0xFFFFFF) | opaque(0, 0, alpha) << 24;
 }
 
 Texture painted_texture(IDirect3DDevice9& device, Size size, UINT levels, D3DFORMAT format,

@@ -37,6 +37,17 @@ class Timer {
     print(name, median(times));
   }
 
+  // The same for frames that follow each other without a wait, as a game's do.
+  void time_frames(const std::string& name, const std::function<void(size_t turn)>& work) const {
+    size_t turn = 0;
+    const auto run = [&] {
+      for (size_t i = 0; i < kFrames; ++i) work(turn++);
+      wait();
+    };
+    run();
+    print(name, median({seconds_for(run), seconds_for(run), seconds_for(run)}) / kFrames);
+  }
+
   void time_once(const std::string& name, const std::function<void()>& work) const {
     wait();
     print(name, seconds_for([&] {
@@ -55,12 +66,12 @@ class Timer {
 };
 
 // Wine's own d3d9 needs a window.
-inline Com<IDirect3DDevice9> make_1080p_device() {
+inline Com<IDirect3DDevice9> make_hidden_device(Size size = {1920, 1080}) {
   HWND window = nullptr;
 #ifdef _WIN32
   window = CreateWindowA("static", "", WS_POPUP, 0, 0, 64, 64, nullptr, nullptr, nullptr, nullptr);
 #endif
-  return make_device(window, {1920, 1080});
+  return make_device(window, size);
 }
 
 }  // namespace bench
