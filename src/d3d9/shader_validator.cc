@@ -48,7 +48,8 @@ class ShaderValidator final : public Shell<IDirect3DShaderValidator9, Root> {
       if (!fault) return S_OK;
       const Place& place = *std::prev(std::ranges::upper_bound(places_, fault->token, {}, &Place::token));
       const ProgramsFloatMode mode;
-      if (complain_) complain_(place.file.c_str(), place.line, 0, 0, fault->why.c_str(), context_);
+      constexpr uintptr_t kError = 2;  // D3DX drops a message of most other severities
+      if (complain_) complain_(place.file.c_str(), place.line, kError, 0, fault->why.c_str(), context_);
       return E_FAIL;
     });
   }

@@ -190,7 +190,10 @@ class Tenancy {
   void take_display() {
     stop_pretending();
     const std::optional<DisplayMode> real = find_mode(real_modes(), request_.mode);
-    if (real && *real != real_mode()) change_mode(*real);
+    if (real && *real != real_mode()) {
+      if (!replaced_mode_) replaced_mode_ = desktop_mode();
+      change_mode(*real);
+    }
     if (ended_ || real == real_mode()) return;  // the window's procedure may have ended it meanwhile
     give_display_back();
     if (ended_) return;
@@ -205,9 +208,12 @@ class Tenancy {
   }
 
   // Even if it was the program that changed the mode.
-  static void give_display_back() {
+  void give_display_back() {
     stop_pretending();
+    const std::optional<DisplayMode> replaced = std::exchange(replaced_mode_, std::nullopt);
     if (real_mode() != desktop_mode()) ChangeDisplaySettingsW(nullptr, 0);
+    // On a busy machine, Wine 8 sometimes takes the temporary mode for the desktop's.
+    if (replaced && *replaced != real_mode()) change_mode(*replaced);
   }
 
   void set_own(int index, LONG style) {
@@ -225,6 +231,7 @@ class Tenancy {
   FullScreenRequest request_;
   Placement windowed_;
   std::optional<RECT> covering_;
+  std::optional<DisplayMode> replaced_mode_;
   std::atomic<int> own_change_ = 0;
   std::atomic<bool> program_set_style_ = false;
   std::atomic<bool> program_set_extended_style_ = false;
