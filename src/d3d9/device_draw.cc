@@ -220,7 +220,7 @@ HRESULT Device::ProcessVertices(UINT first, UINT first_written, UINT count, IDir
     const VertexOrder order{Topology::Points, count, first};
     if (!engine_.support().profile.forgives_mistakes)
       require_inside_streams(order, translator_.streams(), sources);
-    const DrawSetup& processing = translator_.draw_setup();
+    DrawSetup& processing = translator_.draw_setup();
     uint8_t* to = &dst.bytes()[first_written * writer.stride()];
     const bool clips = state.render[D3DRS_CLIPPING] && !processing.pipeline.projection.pretransformed;
     dst.is_clippable = clips && !(dst.desc().Usage & D3DUSAGE_DONOTCLIP);

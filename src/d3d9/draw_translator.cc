@@ -117,7 +117,7 @@ void DrawTranslator::translate(const State& state, const TargetBindings& binding
   add_projection(state);
   add_elements(*request.declaration);
   add_samplers(state, request.palette);
-  draw_.version = PipelineVersion{static_cast<uint64_t>(draw_.version) + 1};
+  draw_.note_change();
   stale_ &= ~Changes::kPipeline;
 }
 
@@ -254,10 +254,10 @@ void DrawTranslator::add_elements(const VertexDeclaration& declaration) {
 
 void DrawTranslator::add_samplers(const State& state, const Palette* palette) {
   const LinkedProgram& program = *draw_.program;
-  samplers_.clear();
+  draw_.samplers.clear();
   draw_.textures.clear();
   const auto add = [&](size_t slot, shader::Kind stage) -> const Sampler& {
-    Sampler& sampler = samplers_.emplace_back(to_sampler(state, slot, palette));
+    Sampler& sampler = draw_.samplers.emplace_back(to_sampler(state, slot, palette));
     Resource& texture = state.textures[slot]->resource();
     sampler.matrix = matrix_for(yuv_, texture.description().size);
     draw_.textures.push_back(bind_texture(texture, draw_, sampler, stage));
@@ -270,8 +270,8 @@ void DrawTranslator::add_samplers(const State& state, const Palette* palette) {
           axis < 2 || sampler.shape == Sampler::Shape::Volume ? static_cast<float>(sampler.size[axis]) : 0;
   }
   for (const uint32_t index : program.vertex.samplers) add(kFirstVertexSampler + index, shader::Kind::Vertex);
-  draw_.pipeline.pixel_samplers = std::span(samplers_).first(program.pixel.samplers.size());
-  draw_.pipeline.vertex_samplers = std::span(samplers_).last(program.vertex.samplers.size());
+  draw_.pipeline.pixel_samplers = std::span(draw_.samplers).first(program.pixel.samplers.size());
+  draw_.pipeline.vertex_samplers = std::span(draw_.samplers).last(program.vertex.samplers.size());
 }
 
 void DrawTranslator::update_fixed_values(const State& state) {
@@ -323,7 +323,7 @@ DrawCall DrawTranslator::call(const State& state, VertexOrder order, std::span<c
     vertex.table =
         key_.vertex.code ? table_of(*key_.vertex.code, vertex.constants, vertex_table_) : matrix_table_;
   if (program.pixel_looks_up) pixel.table = table_of(*key_.pixel.code, pixel.constants, pixel_table_);
-  return {draw_.pipeline, draw_.version, order, parts_, fixed_, vertex, pixel};
+  return {draw_.pipeline, order, parts_, fixed_, vertex, pixel};
 }
 
 }  // namespace soft9::d3d9

@@ -40,7 +40,7 @@ class DrawTranslator {
   // A target is bound.
   void update(const State& state, uint8_t changes, const TargetBindings& bindings, const Request& request);
 
-  [[nodiscard]] const DrawSetup& draw_setup() const { return draw_; }
+  [[nodiscard]] DrawSetup& draw_setup() { return draw_; }
   [[nodiscard]] const Text& ignored() const { return ignored_; }
   [[nodiscard]] std::span<const StreamUse> streams() const { return streams_; }
 
@@ -68,7 +68,6 @@ class DrawTranslator {
   Text ignored_;
   std::vector<StreamUse> streams_;
   std::vector<VertexElement> elements_;
-  std::vector<Sampler> samplers_;
   std::vector<SampleCount*> counts_;
 
   shader::FixedValues fixed_{};

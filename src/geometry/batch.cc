@@ -64,10 +64,10 @@ const Pipeline* Batch::copied(const Pipeline& pipeline) {
   return &copy;
 }
 
-void Batch::add(const DrawCall& call, DrawProgress& progress, Gatherer& gatherer) {
-  if (!has(call.version)) {
+void Batch::add(const DrawCall& call, PipelineVersion version, DrawProgress& progress, Gatherer& gatherer) {
+  if (!has(version)) {
     pipeline_ = copied(call.pipeline);
-    version_ = call.version;
+    version_ = version;
     grid_ = bounding_box(grid_, tiles_of(call.pipeline.raster.area));
   }
   const Piece& piece = pieces_.emplace_back(gatherer.take(call, *pipeline_, progress, arena_));

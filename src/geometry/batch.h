@@ -31,7 +31,7 @@ class Batch final : public Task {
   // to.
   [[nodiscard]] bool has(PipelineVersion version) const { return version == version_; }
   void keep(std::shared_ptr<const void> owner) { owners_.push_back(std::move(owner)); }
-  void add(const DrawCall& call, DrawProgress& progress, Gatherer& gatherer);
+  void add(const DrawCall& call, PipelineVersion version, DrawProgress& progress, Gatherer& gatherer);
   [[nodiscard]] bool is_full() const {
     return gathered_ >= kMostPrimitives / 2 || arena_.used() >= kEnoughBytes;
   }

@@ -57,7 +57,6 @@ enum class PipelineVersion : uint64_t { None };
 
 struct DrawCall {
   const Pipeline& pipeline;
-  PipelineVersion version;
   VertexOrder order;
   std::span<const StreamPart> streams;
   const shader::FixedValues& fixed;

@@ -8,10 +8,15 @@ HWY_BEFORE_NAMESPACE();
 namespace soft9::SOFT9_ISA {
 
 using Channels16 = Two<I16>;
-inline constexpr int16_t kFullChannel = 255 * 64;
+inline constexpr int16_t kFullChannel = 255 * 64, kFullWideChannel = 2 * kFullChannel;
 
 HWY_INLINE I16 halves(int low, int high) {
   return hn::BitCast(di16, words(static_cast<uint32_t>(low | high << 16)));
+}
+
+// The low half of each lane of both, side by side.
+HWY_INLINE I32 low_halves(I32 low, I32 high) {
+  return as_ints(hn::OddEven(hn::BitCast(di16, hn::ShiftLeft<16>(as_words(high))), hn::BitCast(di16, low)));
 }
 
 HWY_INLINE Channels16 split(U32 pixels) {

@@ -123,9 +123,31 @@ HWY_INLINE Four load_fours(const Address& address) {
   return transposed(rows);
 }
 
+// Of word(lane).
+template <class Word>
+HWY_INLINE U32 from_lanes(const Word& word) {
+  return as_words(from_blocks([&](size_t block) SOFT9_LAMBDA {
+#ifdef SOFT9_X86
+    const auto at = [&](size_t k) SOFT9_LAMBDA { return static_cast<int>(word(4 * block + k)); };
+    return hn::Vec<decltype(dblock)>{_mm_setr_epi32(at(0), at(1), at(2), at(3))};
+#else
+    const uint32_t four[] = {word(4 * block), word(4 * block + 1), word(4 * block + 2), word(4 * block + 3)};
+    return hn::LoadU(dblock, reinterpret_cast<const uint8_t*>(four));
+#endif
+  }));
+}
+
 // The two words at each offset. Gather instructions are no faster, and on some processors many times slower.
 HWY_INLINE Two<U32> load_twos(const uint8_t* base, const uint32_t* offsets) {
   const auto pairs = [&](size_t first) SOFT9_LAMBDA {
+#if SOFT9_VECTOR_BYTES == 32
+    // Broadcasts and blends leave the few ports that can shuffle free.
+    const auto everywhere = [&](size_t lane) SOFT9_LAMBDA {
+      return _mm256_broadcastq_epi64(_mm_loadu_si64(base + offsets[first + lane]));
+    };
+    return as_floats(U32{_mm256_blend_epi32(_mm256_blend_epi32(everywhere(0), everywhere(1), 0x0C),
+                                            _mm256_blend_epi32(everywhere(4), everywhere(5), 0xC0), 0xF0)});
+#else
     return as_floats(from_blocks([&](size_t block) SOFT9_LAMBDA {
       const uint8_t* const low = base + offsets[4 * block + first];
       const uint8_t* const high = base + offsets[4 * block + first + 1];
@@ -138,6 +160,7 @@ HWY_INLINE Two<U32> load_twos(const uint8_t* base, const uint32_t* offsets) {
                          hn::LoadU(hn::Half<decltype(dblock)>(), low));
 #endif
     }));
+#endif
   };
   const F32 a = pairs(0), b = pairs(2);
 #ifdef SOFT9_X86

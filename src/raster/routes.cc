@@ -46,7 +46,7 @@ void RouteChooser::begin(const Piece& piece) {
   if (pattern->coordinates) {
     const Sampler& sampler = pipeline.pixel_samplers[0];
     const Format& format = sampler.fetched_format();
-    takes_any_ = sampler.is_of_bytes && !sampler.needs_lod();
+    takes_any_ = sampler.is_of_bytes && !sampler.is_wide && !sampler.needs_lod();
     takes_rectangles_ &=
         sampler.format->fits_bytes() && !sampler.srgb && !sampler.fetch4 && sampler.levels.begin == 0;
     of_piece_.sampler = &sampler;

@@ -49,7 +49,8 @@ std::optional<Locked> lock(Engine& engine, Surface& surface, const std::optional
   engine.finish(*resource.storage);
   surface.locked = true;
   ++resource.locks;
-  resource.snapshot_stale = true;  // programs write under READONLY too
+  resource.outdate_copies(surface,
+                          surface.bounds());  // programs write under READONLY too, and outside their box
   if (!flags.read_only && (!flags.no_dirty_update || description.usage.dynamic))
     note_written(surface, intersection(area, surface.bounds()), part.slices);
   return Locked{address_of(surface, area.origin(), part.slices.begin), surface.locked_pitch(),
@@ -95,7 +96,7 @@ void add_dirty_box(Resource& texture, int face, const std::optional<Box>& box) {
   const Box part = box.value_or(Box::of(texture.surface()));
   require_inside(part, texture.surface());
   require(!part.rect.empty(), reason::kRectEmpty, part.rect);
-  texture.mark_changed(face, part.rect, part.slices);
+  note_written(texture.surface(face), part.rect, part.slices);
 }
 
 }  // namespace soft9

@@ -48,7 +48,7 @@ inline void require_unlocked(const Surface& surface, const char* role) {
 // Only the top level has a dirty region.
 [[gnu::always_inline]] inline void note_written(const Surface& surface, const Rect& rect,
                                                 Range slices = {0, 1}) {
-  surface.resource->snapshot_stale = true;
+  surface.resource->outdate_copies(surface, rect);
   if (surface.level == 0 && surface.description().shape != Shape::Surface)
     surface.resource->mark_changed(surface.face, rect, slices);
 }

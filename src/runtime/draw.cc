@@ -14,6 +14,12 @@ bool is_attached(const Resource& texture, Range levels, const DrawSetup& setup) 
   });
 }
 
+template <class Visit>
+void for_each_surface(Resource& texture, const Visit& visit) {
+  for (int face = 0; face < texture.description().faces(); ++face)
+    for (int level = 0; level < texture.stored_levels(); ++level) visit(texture.surface(face, level));
+}
+
 Resource& snapshot_of(Resource& texture) {
   if (!texture.snapshot) {
     Description description = texture.description();
@@ -22,22 +28,46 @@ Resource& snapshot_of(Resource& texture) {
     auto snapshot = std::make_unique<Resource>(description);
     snapshot->storage = std::make_shared<Storage>(snapshot->bytes());
     texture.snapshot = std::move(snapshot);
+    for_each_surface(texture, [](const Surface& surface) { surface.unlike_snapshot = surface.bounds(); });
   }
   return *texture.snapshot;
 }
 
-void bring_up_to_date(Engine& engine, const SampledTexture& sampled) {
-  Resource& texture = *sampled.texture;
-  engine.refresh_mips(texture);
-  if (sampled.texels == &texture || !texture.snapshot_stale) return;
-  for (int face = 0; face < texture.description().faces(); ++face) {
-    for (int level = 0; level < texture.stored_levels(); ++level) {
-      const Surface& from = texture.surface(face, level);
-      engine.blit({from, from.bounds()}, {sampled.texels->surface(face, level), from.bounds()},
-                  Filter::Point);
-    }
+void refresh_snapshot(Engine& engine, Resource& texture) {
+  for_each_surface(texture, [&](const Surface& from) {
+    const Rect changed = texture.exposed() ? from.bounds() : std::exchange(from.unlike_snapshot, {});
+    if (changed.empty()) return;
+    const Surface& to = texture.snapshot->surface(from.face, from.level);
+    engine.blit({from, changed}, {to, changed}, Filter::Point);
+    texture.snapshot->outdate_copies(to, changed);
+  });
+}
+
+// Says whether the program may touch any of them as soon as the draw returns.
+bool bring_textures_up_to_date(Engine& engine, DrawSetup& setup) {
+  TexelCache& cache = engine.texel_cache();
+  if (cache.is_full()) {
+    engine.queue().finish_all();
+    cache.start_again();
   }
-  texture.snapshot_stale = texture.exposed();
+  bool exposed = false;
+  for (size_t i = 0; i < setup.textures.size(); ++i) {
+    auto& [texture, texels, stage, pages] = setup.textures[i];
+    Sampler& sampler = setup.samplers[i];
+    engine.refresh_mips(*texture);
+    if (texels != texture) refresh_snapshot(engine, *texture);
+    exposed |= texture->exposed();
+
+    static const std::shared_ptr<DecodedPages> none;
+    const auto& current =
+        sampler.gains_by_pages && !texture->exposed() ? cache.pages_of(*texels, sampler.srgb) : none;
+    if (current == pages && sampler.texels == texels->storage->data()) continue;
+    pages = current;
+    sampler.pages = pages ? &pages->table : nullptr;
+    sampler.texels = texels->storage->data();
+    setup.note_change();
+  }
+  return exposed;
 }
 
 void log_draw(const DrawCall& call, uint32_t routes, Clock::duration time) {
@@ -57,7 +87,6 @@ SampledTexture bind_texture(Resource& texture, const DrawSetup& setup, Sampler& 
   const bool is_readable = texture.storage->has_slack() && !is_attached(texture, sampler.levels, setup);
   Resource& texels = is_readable ? texture : snapshot_of(texture);
   const Description& description = texels.description();
-  sampler.texels = texels.storage->data();
   sampler.format = description.format;
   sampler.size = {description.size.width, description.size.height, description.slices};
   for (int level = 0; level < texels.stored_levels(); ++level) {
@@ -76,14 +105,10 @@ SampledTexture bind_texture(Resource& texture, const DrawSetup& setup, Sampler& 
   return {&texture, &texels, stage};
 }
 
-void draw(Engine& engine, const DrawSetup& setup, const DrawCall& call) {
+void draw(Engine& engine, DrawSetup& setup, const DrawCall& call) {
   const Rect& area = setup.pipeline.raster.area;
   if (engine.lost || area.empty()) return;
-  bool exposed = false;
-  for (const SampledTexture& sampled : setup.textures) {
-    bring_up_to_date(engine, sampled);
-    exposed |= sampled.texture->exposed();
-  }
+  bool exposed = bring_textures_up_to_date(engine, setup);
   for (const auto& [surface, is_read, is_written] : setup.attachments) {
     if (is_written) note_written(*surface, area);
     exposed |= (is_read || is_written) && surface->resource->exposed();
@@ -98,12 +123,10 @@ void draw(Engine& engine, const DrawSetup& setup, const DrawCall& call) {
   if (timed) log_draw(call, routes, Clock::now() - start);
 }
 
-void process_vertices(Engine& engine, const DrawSetup& setup, const DrawCall& call,
+void process_vertices(Engine& engine, DrawSetup& setup, const DrawCall& call,
                       const std::function<void(const VertexHead&)>& take) {
-  for (const SampledTexture& sampled : setup.textures) {
-    bring_up_to_date(engine, sampled);
-    engine.finish(*sampled.texels->storage);
-  }
+  bring_textures_up_to_date(engine, setup);
+  for (const SampledTexture& sampled : setup.textures) engine.finish(*sampled.texels->storage);
   Scratch scratch = engine.callers_scratch();
   auto& machine = scratch.take<Machine>();
   auto& gatherer = scratch.take<Gatherer>();

@@ -9,11 +9,11 @@ namespace soft9 {
 // what earlier draws left in it.
 SampledTexture bind_texture(Resource& texture, const DrawSetup& setup, Sampler& sampler, shader::Kind stage);
 
-void draw(Engine& engine, const DrawSetup& setup, const DrawCall& call);
+void draw(Engine& engine, DrawSetup& setup, const DrawCall& call);
 
 // Runs only the vertex stage, at once, and calls take(vertex) for each in order. The call is a list of
 // points.
-void process_vertices(Engine& engine, const DrawSetup& setup, const DrawCall& call,
+void process_vertices(Engine& engine, DrawSetup& setup, const DrawCall& call,
                       const std::function<void(const VertexHead&)>& take);
 
 }  // namespace soft9

@@ -10,6 +10,7 @@ struct SampledTexture {
   Resource* texture;
   Resource* texels;  // the same, or its snapshot
   shader::Kind stage;
+  std::shared_ptr<DecodedPages> pages;
 };
 
 struct Attachment {
@@ -25,8 +26,11 @@ struct DrawSetup {
   PipelineVersion version{};
   std::shared_ptr<const LinkedProgram> program;
   std::array<Attachment, shader::kTargets + 1> attachments;
-  std::vector<SampledTexture> textures;
+  std::vector<Sampler> samplers;         // the pixel program's, and then the vertex program's
+  std::vector<SampledTexture> textures;  // one for each
   std::vector<std::shared_ptr<SampleCount>> counts;
+
+  void note_change() { version = PipelineVersion{static_cast<uint64_t>(version) + 1}; }
 };
 
 }  // namespace soft9

@@ -31,6 +31,7 @@ Engine::Engine(const Settings& settings, bool extended)
       matrix_(settings.yuv),
       allocator_(support_, uint64_t{1 << 20} * settings.memory_mb, [this] { queue().finish_all(); }),
       blitter_(best_kernels(settings.simd), settings.yuv),
+      texel_cache_(static_cast<uint32_t>(settings.texel_cache_mb) << 20),
       recorder_(queue_, kernels().draw),
       queue_(settings.threads) {}
 
@@ -77,17 +78,31 @@ void Engine::fill_depth(const Operand& dst, std::optional<float> depth, std::opt
 }
 
 void Engine::refresh_mips(Resource& texture) {
-  const bool stale = texture.mips_stale || texture.storage->exposed();
-  if (!texture.description().usage.automatic_mips || !stale || lost) return;
+  if (!texture.description().usage.automatic_mips || lost) return;
   for (int face = 0; face < texture.description().faces(); ++face) {
-    for (int level = 1; level < texture.stored_levels(); ++level) {
+    Rect changed = texture.storage->exposed() ? texture.surface().bounds() : texture.stale_mips[face];
+    if (texture.locks == 0) texture.stale_mips[face] = {};
+    for (int level = 1; level < texture.stored_levels() && !changed.empty(); ++level) {
       const Surface& above = texture.surface(face, level - 1);
       const Surface& below = texture.surface(face, level);
-      blit({above, above.bounds()}, {below, below.bounds()}, texture.mip_filter);
+      // Along a side that is just halved, a texel is made from two. Along another it may straddle more.
+      const auto reach = [](Range part, int from, int to) {
+        if (from == 2 * to) return Range{part.begin / 2, divide_up(part.end, 2)};
+        return Range{std::max(part.begin / 2 - 1, 0), std::min(divide_up(part.end, 2) + 1, to)};
+      };
+      const Range across = reach({changed.left, changed.right}, above.size.width, below.size.width),
+                  down = reach({changed.top, changed.bottom}, above.size.height, below.size.height);
+      changed = {across.begin, down.begin, across.end, down.end};
+      if (above.size == Size{2 * below.size.width, 2 * below.size.height}) {
+        blit({above, {2 * changed.left, 2 * changed.top, 2 * changed.right, 2 * changed.bottom}},
+             {below, changed}, texture.mip_filter);
+      } else {
+        blit({above, above.bounds()}, {below, changed}, texture.mip_filter,
+             Placement{below.size, changed.origin()});
+      }
+      texture.outdate_copies(below, changed);
     }
   }
-  texture.snapshot_stale = true;
-  texture.mips_stale = texture.locks > 0;
 }
 
 }  // namespace soft9

@@ -5,6 +5,7 @@
 #include "runtime/cache_guess.h"
 #include "runtime/recorder.h"
 #include "runtime/settings.h"
+#include "runtime/texel_cache.h"
 
 namespace soft9 {
 
@@ -16,6 +17,7 @@ class Engine {
   [[nodiscard]] const Kernels& kernels() const { return blitter_.kernels(); }
   [[nodiscard]] Allocator& allocator() { return allocator_; }
   [[nodiscard]] Recorder& recorder() { return recorder_; }
+  [[nodiscard]] TexelCache& texel_cache() { return texel_cache_; }
   [[nodiscard]] Scratch callers_scratch() const { return queue_.scratch(); }
 
   // Commands.
@@ -53,6 +55,7 @@ class Engine {
   Allocator allocator_;
   Blitter blitter_;
   CacheGuess cache_guess_{last_cache_bytes()};
+  TexelCache texel_cache_;
   Recorder recorder_;
   WorkQueue queue_;  // last, so that its workers end first
 };

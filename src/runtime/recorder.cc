@@ -47,9 +47,11 @@ void Recorder::record(const DrawSetup& setup, const DrawCall& call) {
     if (!batch_) open_batch();
     if (!batch_->has(setup.version)) {
       batch_->keep(setup.program);
+      for (const SampledTexture& sampled : setup.textures)
+        if (sampled.pages) batch_->keep(sampled.pages);
       for (const auto& count : setup.counts) batch_->keep(count);
     }
-    batch_->add(call, progress, *gatherer_);
+    batch_->add(call, setup.version, progress, *gatherer_);
     if (!batch_->is_full()) continue;
     if (pass().batches.size() == kBatchesAPass) {
       submit_pass();

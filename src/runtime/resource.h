@@ -11,6 +11,7 @@
 namespace soft9 {
 
 class Resource;
+struct DecodedPages;
 
 // One level of one face, or of a volume.
 struct Surface {
@@ -24,6 +25,7 @@ struct Surface {
   uint64_t slice_pitch;
   bool locked = false;
   std::unique_ptr<DeviceContext> dc;
+  mutable Rect unlike_snapshot;  // what may have changed since it was copied there
 
   [[nodiscard]] const Description& description() const;
   [[nodiscard]] const Format& format() const { return *description().format; }
@@ -63,7 +65,13 @@ class Resource {
                                        : Range{std::min(dirty_slices.begin, slices.begin),
                                                std::max(dirty_slices.end, slices.end)};
     dirty[face] = bounding_box(dirty[face], rect);
-    mips_stale = snapshot_stale = true;
+    stale_mips[face] = bounding_box(stale_mips[face], rect);
+  }
+
+  // What draws have made of the surface's old contents is out of date there.
+  void outdate_copies(const Surface& surface, const Rect& rect) {
+    if (snapshot) surface.unlike_snapshot = bounding_box(surface.unlike_snapshot, rect);
+    for (auto& decoded : pages) decoded.reset();
   }
 
   // Whether the program may touch it as soon as a call returns.
@@ -72,9 +80,9 @@ class Resource {
   SharedStorage storage;
   std::array<Rect, 6> dirty{};  // for each face, what UpdateTexture has yet to copy
   Range dirty_slices;
-  bool mips_stale = false;
+  std::array<Rect, 6> stale_mips{};    // for each face, what has changed since automatic mips were made
   std::unique_ptr<Resource> snapshot;  // made only if a draw cannot read the texture as it is
-  bool snapshot_stale = true;
+  std::array<std::shared_ptr<DecodedPages>, 2> pages;  // as they are, and from sRGB
   Filter mip_filter = Filter::Linear;
   int locks = 0;
   bool has_dc = false;

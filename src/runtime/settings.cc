@@ -107,6 +107,7 @@ constexpr std::array kVariables{
     one_of<&Settings::simd, kSimdWords>("SOFT9_SIMD"),
     one_of<&Settings::yuv, kMatrixWords>("SOFT9_YUV"),
     number<&Settings::memory_mb, 1, 1 << 20>("SOFT9_MEMORY_MB"),
+    number<&Settings::texel_cache_mb, 0, 2048>("SOFT9_TEXEL_CACHE_MB"),
     number<&Settings::shader_model, 0, 3>("SOFT9_SHADER_MODEL"),
     one_of<&Settings::routes, kRoutesWords>("SOFT9_ROUTES"),
 };
@@ -144,9 +145,8 @@ Settings read_settings(Settings settings, std::span<const Variable> variables, B
 }
 
 Settings default_settings() {
-  constexpr int kMostThreadsUnasked = 8;
   return {.profile = runs_under_wine() ? ProfileId::Wine : ProfileId::Windows,
-          .threads = std::clamp(usable_cores(), 1, kMostThreadsUnasked)};
+          .threads = std::clamp(usable_cores(), 1, kMaxThreads)};
 }
 
 }  // namespace

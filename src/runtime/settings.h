@@ -21,6 +21,7 @@ struct Settings {
   SimdLevel simd = SimdLevel::Avx512;
   YuvMatrix yuv = YuvMatrix::Auto;
   int memory_mb = sizeof(void*) == 4 ? 1024 : 2048;
+  int texel_cache_mb = sizeof(void*) == 4 ? 64 : 256;
   int shader_model = 3;
   DrawRoutes routes = DrawRoutes::All;
   LogLevel log = LogLevel::Off;

@@ -103,7 +103,8 @@ TEST(Dll, HasAShaderValidator) {
     } * methods;
   };
   struct Witness {
-    static HRESULT WINAPI note(const char*, UINT line, uintptr_t severity, uintptr_t, const char*, void* context) {
+    static HRESULT WINAPI note(const char*, UINT line, uintptr_t severity, uintptr_t, const char*,
+                               void* context) {
       EXPECT_EQ(severity, 2U) << "D3DX's word for an error";
       *static_cast<UINT*>(context) = line;
       return S_OK;

@@ -2,7 +2,7 @@
 #include "kernels/output/blocks.h"
 #include "kernels/output/planes.h"
 #include "kernels/output/tint_and_blend.h"
-#include "kernels/texture/address.h"
+#include "kernels/texture/steps.h"
 #include "kernels/vm/operations.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -102,7 +102,9 @@ class TintedBlocks {
       put(u.at(shares), scratch_.u.data(), at);
       put(v.at(shares), scratch_.v.data(), at);
     }
-    sample_bytes(*draw_.sampler, scratch_, {.u = scratch_.u.data(), .v = scratch_.v.data(), .lanes = lanes_});
+    sample_bytes(
+        *draw_.sampler, scratch_,
+        {scratch_.u.data(), scratch_.v.data(), vectors_in(lanes_), draw_.sampler->magnifies_linearly});
     const Format& format = draw_.sampler->fetched_format();
     if (format != kA8R8G8B8 && format != kX8R8G8B8) arrange_as_argb(format, scratch_, lanes_);
   }

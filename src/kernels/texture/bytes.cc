@@ -1,206 +1,246 @@
-// Sampling of the commonest textures, flat ones whose channels are bytes, with filters in 16-bit lanes.
-#include "kernels/texture/address.h"
+// Probes of the commonest textures, whose channels fit bytes, with filters in 16-bit lanes.
+#include "kernels/texture/steps.h"
 #include "kernels/vector_channels.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace soft9::SOFT9_ISA {
 namespace {
 
-// Left and right above, then below.
-using FourTexels = std::array<U32, 4>;
-
-// The fractions across and down, as the two halves of a lane.
-HWY_INLINE I32 fractions_of(const Taps& x, const Taps& y) {
-  return hn::ShiftLeft<7>(x.fraction) | hn::ShiftLeft<23>(y.fraction);
-}
-
-// kBytes is 0 for texels that are decoded.
-template <size_t kBytes, bool kFiltered, bool kByLevel>
-class ByteSampling {
- public:
-  HWY_INLINE ByteSampling(const Sampler& sampler, SampleScratch& scratch, const ByteProbe& probe)
-      : sampler_(sampler),
-        scratch_(scratch),
-        probe_(probe),
-        modes_{sampler.addressing[0], sampler.addressing[1]} {}
-
-  HWY_INLINE void run() {
-    // A picture at its own size is often asked to be filtered, and need not be.
-    if (!locate() && kFiltered)
-      return ByteSampling<kBytes, false, kByLevel>(sampler_, scratch_, probe_).read();
-    read();
-  }
-
-  HWY_INLINE void read() {
-    if constexpr (kBytes == 0) fetch_texels(sampler_, scratch_, kFiltered ? 4 : 1, probe_.lanes);
-    const uint8_t* const texels = sampler_.texels;
-    size_t at = 0;
-    if constexpr (kBytes > 0 && !kByLevel) at = sample_windows(texels);
-    for (; at < probe_.lanes; at += kLanes32) put_filtered(fetched(texels, at), at);
-  }
-
- private:
-  struct Level {
-    I32 width, height, linear;
-    U32 base, pitch;
-  };
-
-  [[nodiscard]] HWY_INLINE Level first_level() const {
-    const int level = sampler_.levels.begin;
-    return {ints(std::max(sampler_.size[0] >> level, 1)), ints(std::max(sampler_.size[1] >> level, 1)),
-            ints(kFiltered ? -1 : 0), words(sampler_.level_offsets[level]),
-            words(sampler_.row_pitches[level])};
-  }
-
-  [[nodiscard]] HWY_INLINE Level level_at(size_t at) const {
-    const I32 level = get(scratch_.level.data(), at);
-    const auto side = [&](size_t axis) SOFT9_LAMBDA {
-      return hn::Max(as_ints(words(sampler_.size[axis]) >> as_words(level)), ints(1));
-    };
-    return {side(0), side(1), get(scratch_.linear.data(), at),
-            as_words(by_level(sampler_.level_offsets, level)),
-            as_words(by_level(sampler_.row_pitches, level))};
-  }
-
-  HWY_INLINE void put_filtered(const FourTexels& texels, size_t at) const {
-    Channels16 c = split(texels[0]);
-    if constexpr (kFiltered) {
-      const I32 fractions = get(scratch_.fractions.data(), at);
-      const I16 across = both_from_half<0>(fractions);
-      c = lerp(lerp(c, split(texels[1]), across), lerp(split(texels[2]), split(texels[3]), across),
-               both_from_half<1>(fractions));
-    }
-    const auto put_one = [&](I16 value, Lanes<uint32_t>& to) SOFT9_LAMBDA {
-      if (kByLevel && probe_.is_second_level)
-        value = lerp(hn::BitCast(di16, get(to.data(), at)), value,
-                     both_from_half<0>(truncate(get(scratch_.level_share.data(), at) * all(32767))));
-      put(as_words(value), to.data(), at);
-    };
-    put_one(c.first, scratch_.channels[0]);
-    if constexpr (kBytes != 1) put_one(c.second, scratch_.channels[1]);
-  }
-
-  // Where an upright picture is not shrunk much, a vector's texels are in a few loads of three rows. Goes on
-  // for as long as that is so, and gives the lane where it ends.
-  HWY_INLINE size_t sample_windows(const uint8_t* texels) const {
-    const int level = sampler_.levels.begin;
-    const uint32_t pitch = sampler_.row_pitches[level];
-    const uint32_t last_row =
-        sampler_.level_offsets[level] + (std::max(sampler_.size[1] >> level, 1) - 1) * pitch;
-    size_t at = 0;
-    for (; at < probe_.lanes; at += kLanes32) {
-      const uint32_t* const offsets = &scratch_.offsets[0][at];
-      const uint32_t corner =
-          std::min({offsets[0], offsets[2], offsets[kLanes32 - 3], offsets[kLanes32 - 1]});
-      const U32 from_corner = get(offsets, 0) - words(corner);
-      const auto is_lower = hn::RebindMask(du32, as_ints(from_corner) > as_ints(words(pitch - 1)));
-      const U32 column = hn::ShiftRight<kBytes / 2>(from_corner - hn::IfThenElseZero(is_lower, words(pitch)));
-      U32 beyond = hn::AndNot(words(kLanes32 - 1), kFiltered ? column | (column + words(1)) : column);
-      if constexpr (kFiltered)
-        beyond = beyond | (get(scratch_.offsets[2].data(), at) - get(offsets, 0) - words(pitch));
-      if (!hn::AllTrue(du32, beyond == words(0)) || (kFiltered && !scratch_.neighbours[at / kLanes32])) break;
-
-      const auto row_after = [&](uint32_t offset) { return offset < last_row ? offset + pitch : offset; };
-      const auto load_row = [&](uint32_t offset)
-                                SOFT9_LAMBDA { return load_words<kBytes>(texels + offset).word[0]; };
-      const U32 rows[] = {load_row(corner), load_row(row_after(corner)),
-                          load_row(row_after(row_after(corner)))};
-      prefetch(texels + corner, size_t{4} * pitch);
-      prefetch(texels + corner, size_t{5} * pitch);
-      const auto pick = [&](size_t row, uint32_t right) SOFT9_LAMBDA {
-        const auto lanes = hn::IndicesFromVec(du32, kFiltered ? column + words(right) : column);
-        return hn::IfThenElse(is_lower, hn::TableLookupLanes(rows[row + 1], lanes),
-                              hn::TableLookupLanes(rows[row], lanes));
-      };
-      put_filtered({pick(0, 0), pick(0, 1), pick(1, 0), pick(1, 1)}, at);
-    }
-    return at;
-  }
-
-  // Says whether any lane lies between texels.
-  HWY_INLINE bool locate() const {
-    const Format& format = *sampler_.format;
-    const Shift32 block_width(format.block.width / 2), block_height(format.block.height / 2),
-        to_bytes(std::countr_zero(format.bytes));
-    Level level = first_level();
-    I32 any_fraction = ints(0);
-    for (size_t at = 0; at < probe_.lanes; at += kLanes32) {
-      if constexpr (kByLevel) level = level_at(at);
-      const Taps x = address(modes_[0], get(probe_.u, at), level.width, level.linear);
-      const Taps y = address(modes_[1], get(probe_.v, at), level.height, level.linear);
-      const auto row_start = [&](I32 row) SOFT9_LAMBDA {
-        return level.base + (kBytes ? as_words(row) : block_height.right(as_words(row))) * level.pitch;
-      };
-      const U32 rows[] = {row_start(y.first), row_start(y.second)};
-      const auto put_column = [&](size_t side, I32 column) SOFT9_LAMBDA {
-        const U32 offset = kBytes ? hn::ShiftLeft<kBytes / 2>(as_words(column))
-                                  : to_bytes.left(block_width.right(as_words(column)));
-        unrolled<kFiltered ? 2 : 1>([&](auto below) SOFT9_LAMBDA {
-          put(rows[below] + offset, scratch_.offsets[2 * below + side].data(), at);
-          if constexpr (kBytes == 0)
-            put(as_words(hn::ShiftLeft<2>((below ? y.second : y.first) & ints(3)) | (column & ints(3))),
-                scratch_.places[2 * below + side].data(), at);
-        });
-      };
-      put_column(0, x.first);
-      if constexpr (kFiltered) {
-        const bool neighbours = are_neighbours(x);
-        scratch_.neighbours[at / kLanes32] = neighbours;
-        if (kBytes == 0 || !neighbours) put_column(1, x.second);
-        put(fractions_of(x, y), scratch_.fractions.data(), at);
-        any_fraction = any_fraction | x.fraction | y.fraction;
-      }
-    }
-    return !hn::AllTrue(di32, any_fraction == ints(0));
-  }
-
-  [[nodiscard]] HWY_INLINE FourTexels fetched(const uint8_t* texels, size_t at) const {
-    const auto word = [&](size_t tap)
-                          SOFT9_LAMBDA { return get(scratch_.words[0][kFiltered ? tap : 0].data(), at); };
-    if constexpr (kBytes == 0) return {word(0), word(1), word(2), word(3)};
-    const auto pair = [&](size_t left) SOFT9_LAMBDA {
-      return load_neighbours(texels, kBytes, scratch_, left, at, kFiltered);
-    };
-    const Two<U32> upper = pair(0), lower = kFiltered ? pair(2) : upper;
-    return {upper.first, upper.second, lower.first, lower.second};
-  }
-
-  const Sampler& sampler_;
-  SampleScratch& scratch_;
-  const ByteProbe probe_;
-  const std::array<Addressing, 2> modes_;
+// A vector's first taps, in 256ths of a texel, and their level.
+struct Positions {
+  I32 x, y, linear;
+  I32 level, width, height;
 };
 
-template <size_t kBytes, bool kFiltered, bool kByLevel>
-HWY_NOINLINE void sample_as(const Sampler& sampler, SampleScratch& scratch, const ByteProbe& probe) {
-  ByteSampling<kBytes, kFiltered, kByLevel>(sampler, scratch, probe).run();
+// Calls place(positions, at) for each vector, and notes its fractions. Says whether any lane lies between
+// texels: a picture at its own size is often asked to be filtered, and need not be.
+template <bool kByLevel, class Place>
+HWY_INLINE bool locate(const Sampler& sampler, SampleScratch& scratch, const Probe probe,
+                       const Place& place) {
+  const Addressing across = sampler.addressing[0], down = sampler.addressing[1];
+  const int32_t width = sampler.size[0], height = sampler.size[1];
+  const I32 coarser = ints(probe.is_coarser), last = ints(sampler.levels.end - 1);
+  Positions p{.linear = ints(-probe.filters), .level = ints(sampler.levels.begin)};
+  p.width = side_at_level(width, p.level);
+  p.height = side_at_level(height, p.level);
+  I32 any_fraction = ints(kByLevel ? probe.filters : 0);
+  for_each_vector(probe.vectors, [&](size_t at) SOFT9_LAMBDA {
+    if constexpr (kByLevel) {
+      p.linear = get(scratch.linear.data(), at);
+      p.level = hn::Min(get(scratch.level.data(), at) + coarser, last);
+      p.width = side_at_level(width, p.level);
+      p.height = side_at_level(height, p.level);
+    }
+    p.x = position_inside(across, get(probe.u, at), p.width, p.linear);
+    p.y = position_inside(down, get(probe.v, at), p.height, p.linear);
+    const I32 fractions =
+        low_halves(hn::ShiftLeft<7>(p.x), hn::ShiftLeft<7>(p.y)) & ints(0x7F807F80) & p.linear;
+    put(fractions, scratch.fractions.data(), at);
+    if constexpr (!kByLevel) any_fraction = any_fraction | fractions;
+    place(p, at);
+  });
+  return !hn::AllTrue(di32, any_fraction == ints(0));
+}
+
+// kBytes is 0 for texels that must be fetched one by one.
+template <size_t kBytes, bool kByLevel>
+HWY_NOINLINE bool locate_stored(const Sampler& sampler, SampleScratch& scratch, const Probe& probe) {
+  TexelFetch& fetch = scratch.fetch;
+  const TexelLayout layout(*sampler.format);
+  const bool is_cube = kByLevel && sampler.shape == Sampler::Shape::Cube, filters = probe.filters;
+  U32 start = words(sampler.level_offsets[sampler.levels.begin]),
+      pitch = words(sampler.row_pitches[sampler.levels.begin]);
+  return locate<kByLevel>(sampler, scratch, probe, [&](const Positions& p, size_t at) SOFT9_LAMBDA {
+    if constexpr (kByLevel) {
+      start = by_level(sampler.level_offsets, p.level);
+      pitch = by_level(sampler.row_pitches, p.level);
+      if (is_cube) start = start + get(scratch.face.data(), at) * words(sampler.face_pitch);
+    }
+    const auto next = [](I32 texel, I32 side) SOFT9_LAMBDA {
+      return hn::IfThenZeroElse(texel + ints(1) == side, texel + ints(1));
+    };
+    const auto put_tap = [&](size_t tap, I32 column, I32 row) SOFT9_LAMBDA {
+      if constexpr (kBytes == 0) {
+        put(start + layout.row_offset(row, pitch) + layout.column_offset(column), fetch.offsets[tap].data(),
+            at);
+        put(TexelLayout::place(column, row), fetch.places[tap].data(), at);
+      } else {
+        put(start + as_words(row) * pitch + hn::ShiftLeft<kBytes / 2>(as_words(column)),
+            fetch.offsets[tap].data(), at);
+      }
+    };
+    const I32 left = hn::ShiftRight<8>(p.x), upper = hn::ShiftRight<8>(p.y), lower = next(upper, p.height);
+    put_tap(0, left, upper);
+    if (!filters) return;
+    put_tap(2, left, lower);
+    const bool neighbours = kBytes > 0 && hn::AllFalse(di32, p.x > hn::ShiftLeft<8>(p.width) - ints(256));
+    fetch.neighbours[at / kLanes32] = neighbours;
+    if (HWY_LIKELY(neighbours)) return;
+    put_tap(1, next(left, p.width), upper);
+    put_tap(3, next(left, p.width), lower);
+  });
+}
+
+template <bool kByLevel>
+HWY_NOINLINE bool locate_in_pages(const Sampler& sampler, SampleScratch& scratch, const Probe& probe) {
+  const PageTable& table = *sampler.pages;
+  const bool is_cube = kByLevel && sampler.shape == Sampler::Shape::Cube;
+  const int texel_bytes = sampler.is_wide ? 8 : 4;
+  const I32 steps_in_page = as_ints(halves(texel_bytes, texel_bytes * kPagePitch));
+  U32 start = words(table.level_starts[sampler.levels.begin]);
+  return locate<kByLevel>(sampler, scratch, probe, [&](const Positions& p, size_t at) SOFT9_LAMBDA {
+    if constexpr (kByLevel) start = by_level(table.level_starts, p.level);
+    if (is_cube) start = start + get(scratch.face.data(), at) * words(table.face_pages);
+    const I32 texel = low_halves(hn::ShiftRight<8>(p.x), hn::ShiftRight<8>(p.y));
+    const I32 steps = low_halves(ints(1), hn::ShiftRight<kPageBits>(p.width + ints(kPageSide - 1)));
+    const I32 page = as_ints(hn::ShiftRight<kPageBits>(hn::BitCast(du16, texel)));
+    put(start + as_words(multiply_halves(page, steps)), scratch.page.data(), at);
+    put(as_words(multiply_halves(texel & as_ints(halves(kPageSide - 1, kPageSide - 1)), steps_in_page)),
+        scratch.in_page.data(), at);
+  });
+}
+
+// Adds its page's offset to each lane's. False if there is no room for one.
+HWY_NOINLINE bool find_pages(const Sampler& sampler, SampleScratch& scratch, Vectors vectors) {
+  const std::atomic<uint32_t>* const offsets = sampler.pages->offsets;
+  const uint8_t* const memory = sampler.pages->pool->memory;
+  const size_t pitch = size_t{kPagePitch} * (sampler.is_wide ? 8 : 4);
+  while (vectors) {
+    const size_t at = std::countr_zero(vectors) * kLanes32;
+    const uint32_t* const pages = &scratch.page[at];
+    const U32 found = from_lanes(
+        [&](size_t lane) SOFT9_LAMBDA { return offsets[pages[lane]].load(std::memory_order_acquire); });
+    if (const uint32_t missing = bits_of(found == words(0)); HWY_UNLIKELY(missing)) {
+      if (!decode_page(sampler, pages[std::countr_zero(missing)], scratch.fetch)) return false;
+      continue;
+    }
+    put(found + get(scratch.in_page.data(), at), scratch.in_page.data(), at);
+    unrolled<kBlocks>([&](auto quad) SOFT9_LAMBDA {
+      prefetch(memory, scratch.in_page[at + 4 * quad]);
+      prefetch(memory + pitch, scratch.in_page[at + 4 * quad + 3]);
+    });
+    vectors &= vectors - 1;
+  }
+  return true;
+}
+
+// Filters each vector's texels, which row(0 or 1, at) gives as a left and a right Channels16. Of a texel of
+// one byte only the first half counts.
+template <bool kFilters, size_t kHalves = 2, class Row>
+HWY_INLINE void filter(SampleScratch& scratch, const Probe probe, const Row& row) {
+  for_each_vector(probe.vectors, [&](size_t at) SOFT9_LAMBDA {
+    const Two<Channels16> upper = row(0, at);
+    Channels16 c = upper.first;
+    if constexpr (kFilters) {
+      const I32 fractions = get(scratch.fractions.data(), at);
+      const I16 across = both_from_half<0>(fractions);
+      c = lerp(c, upper.second, across);
+      const Two<Channels16> lower = row(1, at);
+      c = lerp(c, lerp(lower.first, lower.second, across), both_from_half<1>(fractions));
+    }
+    const auto earlier = [&](size_t half) SOFT9_LAMBDA {
+      return hn::BitCast(di16, get(scratch.channels[half].data(), at));
+    };
+    if (!probe.is_first)
+      c = lerp({earlier(0), earlier(1)}, c, both_from_half<0>(truncate(get(probe.shares, at) * all(32767))));
+    put(as_words(c.first), scratch.channels[0].data(), at);
+    if constexpr (kHalves == 2) put(as_words(c.second), scratch.channels[1].data(), at);
+  });
+}
+
+HWY_INLINE Two<Channels16> split(const Two<U32>& texels) {
+  return {SOFT9_ISA::split(texels.first), SOFT9_ISA::split(texels.second)};
+}
+HWY_INLINE Channels16 wide_texel(U32 first, U32 second) {
+  return {hn::BitCast(di16, first), hn::BitCast(di16, second)};
+}
+
+template <bool kFilters>
+HWY_NOINLINE void filter_pages(const Sampler& sampler, SampleScratch& scratch, const Probe& probe) {
+  const uint8_t* const memory = sampler.pages->pool->memory;
+  if (!sampler.is_wide)
+    return filter<kFilters>(scratch, probe, [&](size_t row, size_t at) SOFT9_LAMBDA {
+      return split(load_twos(memory + row * kPagePitch * 4, &scratch.in_page[at]));
+    });
+  filter<kFilters>(scratch, probe, [&](size_t row, size_t at) SOFT9_LAMBDA {
+    const Four both = load_fours(
+        [&](size_t lane) SOFT9_LAMBDA { return memory + row * kPagePitch * 8 + scratch.in_page[at + lane]; });
+    return Two{wide_texel(as_words(both.at[0]), as_words(both.at[1])),
+               wide_texel(as_words(both.at[2]), as_words(both.at[3]))};
+  });
+}
+
+template <bool kFilters>
+HWY_NOINLINE void filter_fetched(const Sampler& sampler, SampleScratch& scratch, const Probe& probe) {
+  TexelFetch& fetch = scratch.fetch;
+  fetch_texels(sampler, fetch, kFilters ? 4 : 1, probe.vectors);
+  const bool is_wide = sampler.is_wide;
+  if (is_wide) widen_texels(sampler, fetch, kFilters ? 4 : 1, probe.vectors);
+  filter<kFilters>(scratch, probe, [&](size_t row, size_t at) SOFT9_LAMBDA {
+    const auto texel = [&](size_t tap) SOFT9_LAMBDA {
+      const U32 word = get(fetch.words[0][tap].data(), at);
+      return is_wide ? wide_texel(word, get(fetch.words[1][tap].data(), at)) : SOFT9_ISA::split(word);
+    };
+    return Two{texel(2 * row), texel(kFilters ? 2 * row + 1 : 0)};
+  });
+}
+
+template <size_t kBytes, bool kFilters>
+HWY_NOINLINE void filter_stored(const Sampler& sampler, SampleScratch& scratch, const Probe& probe) {
+  const uint8_t* const texels = sampler.texels;
+  filter<kFilters, kBytes == 1 ? 1 : 2>(scratch, probe, [&](size_t row, size_t at) SOFT9_LAMBDA {
+    return split(load_neighbours(texels, kBytes, scratch.fetch, 2 * row, at, kFilters));
+  });
 }
 
 }  // namespace
 
-void sample_bytes(const Sampler& sampler, SampleScratch& scratch, const ByteProbe& probe) {
-  with_constant<4, 1, 2, 0>(sampler.is_decoded() ? 0 : sampler.format->bytes, [&](auto bytes) SOFT9_LAMBDA {
-    if (probe.by_level) return sample_as<bytes, true, true>(sampler, scratch, probe);
-    if (sampler.magnifies_linearly) return sample_as<bytes, true, false>(sampler, scratch, probe);
-    sample_as<bytes, false, false>(sampler, scratch, probe);
+void sample_bytes(const Sampler& sampler, SampleScratch& scratch, const Probe& probe) {
+  with_constant<0, 1>(probe.by_level, [&](auto by_level) SOFT9_LAMBDA {
+    if (sampler.pages) {
+      const bool filters = locate_in_pages<by_level != 0>(sampler, scratch, probe);
+      if (find_pages(sampler, scratch, probe.vectors))
+        return filters ? filter_pages<true>(sampler, scratch, probe)
+                       : filter_pages<false>(sampler, scratch, probe);
+    }
+    with_constant<4, 1, 2, 0>(
+        sampler.is_decoded() || sampler.is_wide ? 0 : sampler.format->bytes, [&](auto bytes) SOFT9_LAMBDA {
+          with_constant<0, 1>(locate_stored<bytes, by_level != 0>(sampler, scratch, probe),
+                              [&](auto filters) SOFT9_LAMBDA {
+                                if constexpr (bytes == 0) {
+                                  filter_fetched<filters != 0>(sampler, scratch, probe);
+                                } else {
+                                  filter_stored<bytes, filters != 0>(sampler, scratch, probe);
+                                }
+                              });
+        });
   });
 }
 
 void bytes_to_floats(const Sampler& sampler, const SampleScratch& scratch, const std::array<float*, 4>& out,
                      size_t lanes) {
   const Format& format = sampler.fetched_format();
+  const int full = sampler.is_wide ? kFullWideChannel : kFullChannel;
   for (int c = 0; c < 4; ++c) {
     float* const to = out[c];
     if (!to) continue;
     const Channel channel = format.channels[c];
-    const uint32_t* const from = scratch.channels[channel.shift / 8 % 2].data();
-    // A channel is masked where it lies, and one that is missing altogether.
-    const bool is_high = channel.shift >= 16;
-    const U32 mask = words(!channel.present() ? 0 : is_high ? 0xFFFF0000 : 0xFFFF);
-    const U32 missing = words(!channel.present() && format.missing_reads_one(c) ? kFullChannel : 0);
-    const F32 scale = all((is_high ? 0x1p-16F : 1) * (1.0F / kFullChannel));
-    for (size_t at = 0; at < lanes; at += kLanes32)
-      put(to_float((get(from, at) & mask) | missing) * scale, to, at);
+    const int byte = (sampler.is_wide ? kA8R8G8B8.channels[c] : channel).shift / 8;
+    const uint32_t* const from = scratch.channels[byte % 2].data();
+    const auto fill = [&](const auto& value) SOFT9_LAMBDA {
+      for (size_t at = 0; at < lanes; at += kLaneMultiple)
+        unrolled<kLaneMultiple / kLanes32>(
+            [&](auto k) SOFT9_LAMBDA { put(value(at + k * kLanes32), to, at + k * kLanes32); });
+    };
+    // A channel is masked where it lies.
+    const U32 mask = words(byte >= 2 ? 0xFFFF0000 : 0xFFFF);
+    const F32 scale = all((byte >= 2 ? 0x1p-16F : 1) / static_cast<float>(full)),
+              missing = all(format.missing_reads_one(c) ? 1 : 0);
+    if (channel.present()) {
+      fill([&](size_t at) SOFT9_LAMBDA { return to_float(get(from, at) & mask) * scale; });
+    } else {
+      fill([&](size_t) SOFT9_LAMBDA { return missing; });
+    }
   }
 }
 

@@ -1,5 +1,5 @@
 // Texels are read as they are stored. Of a compressed block only the one texel is decoded.
-#include "kernels/texture/address.h"
+#include "kernels/texture/steps.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace soft9::SOFT9_ISA {
@@ -81,20 +81,20 @@ HWY_INLINE U32 ramp_value(const Two<U32>& block, U32 place) {
 
 // Sets each tap's first word to texel(offsets, place).
 template <class Texel>
-HWY_INLINE void for_each_texel(SampleScratch& scratch, size_t taps, size_t lanes, const Texel& texel) {
+HWY_INLINE void for_each_texel(TexelFetch& fetch, size_t taps, Vectors vectors, const Texel& texel) {
   for (size_t tap = 0; tap < taps; ++tap)
-    for (size_t at = 0; at < lanes; at += kLanes32)
-      put(texel(&scratch.offsets[tap][at], get(scratch.places[tap].data(), at)), scratch.words[0][tap].data(),
-          at);
+    for_each_vector(vectors, [&](size_t at) SOFT9_LAMBDA {
+      put(texel(&fetch.offsets[tap][at], get(fetch.places[tap].data(), at)), fetch.words[0][tap].data(), at);
+    });
 }
 
-void fetch_compressed(Compression compression, const uint8_t* texels, SampleScratch& scratch, size_t taps,
-                      size_t lanes) {
+void fetch_compressed(Compression compression, const uint8_t* texels, TexelFetch& fetch, size_t taps,
+                      Vectors vectors) {
   if (compression == Compression::Dxt1)
-    return for_each_texel(scratch, taps, lanes, [&](const uint32_t* offsets, U32 place) SOFT9_LAMBDA {
+    return for_each_texel(fetch, taps, vectors, [&](const uint32_t* offsets, U32 place) SOFT9_LAMBDA {
       return block_colour<true>(load_twos(texels, offsets), place);
     });
-  for_each_texel(scratch, taps, lanes, [&](const uint32_t* offsets, U32 place) SOFT9_LAMBDA {
+  for_each_texel(fetch, taps, vectors, [&](const uint32_t* offsets, U32 place) SOFT9_LAMBDA {
     const Two<U32> first = load_twos(texels, offsets);
     const U32 value =
         compression == Compression::Dxt3 ? explicit_alpha(first, place) : ramp_value(first, place);
@@ -106,9 +106,9 @@ void fetch_compressed(Compression compression, const uint8_t* texels, SampleScra
   });
 }
 
-void fetch_through_palette(const Sampler& sampler, SampleScratch& scratch, size_t taps, size_t lanes) {
+void fetch_through_palette(const Sampler& sampler, TexelFetch& fetch, size_t taps, Vectors vectors) {
   const bool has_alpha = sampler.format->channels[kAlpha].present();
-  for_each_texel(scratch, taps, lanes, [&](const uint32_t* offsets, U32 /*place*/) SOFT9_LAMBDA {
+  for_each_texel(fetch, taps, vectors, [&](const uint32_t* offsets, U32 /*place*/) SOFT9_LAMBDA {
     const U32 stored = load_twos(sampler.texels, offsets).first;
     alignas(kVector) uint32_t entries[kLanes32];
     put(hn::ShiftLeft<2>(stored & words(255)), entries, 0);
@@ -117,10 +117,10 @@ void fetch_through_palette(const Sampler& sampler, SampleScratch& scratch, size_
   });
 }
 
-void fetch_shared_red_blue(const Sampler& sampler, SampleScratch& scratch, size_t taps, size_t lanes) {
+void fetch_shared_red_blue(const Sampler& sampler, TexelFetch& fetch, size_t taps, Vectors vectors) {
   const Channels& channels = sampler.format->channels;
   const Field red(channels[kRed]), green(channels[kGreen]), blue(channels[kBlue]);
-  for_each_texel(scratch, taps, lanes, [&](const uint32_t* offsets, U32 place) SOFT9_LAMBDA {
+  for_each_texel(fetch, taps, vectors, [&](const uint32_t* offsets, U32 place) SOFT9_LAMBDA {
     const U32 pair = load_twos(sampler.texels, offsets).first;
     const U32 own = hn::IfThenElse(hn::TestBit(place, words(1)), hn::ShiftRight<16>(pair), pair);
     return words(0xFF000000) | hn::ShiftLeft<16>(red.from(pair)) | hn::ShiftLeft<8>(green.from(own)) |
@@ -128,11 +128,11 @@ void fetch_shared_red_blue(const Sampler& sampler, SampleScratch& scratch, size_
   });
 }
 
-void fetch_yuv(const Sampler& sampler, SampleScratch& scratch, size_t taps, size_t lanes) {
+void fetch_yuv(const Sampler& sampler, TexelFetch& fetch, size_t taps, Vectors vectors) {
   const Channels& channels = sampler.format->channels;
   const Field luma(channels[kLuma]), chroma_u(channels[kChromaU]), chroma_v(channels[kChromaV]);
   const auto m = yuv_coefficients<float>(sampler.matrix, 8);
-  for_each_texel(scratch, taps, lanes, [&](const uint32_t* offsets, U32 place) SOFT9_LAMBDA {
+  for_each_texel(fetch, taps, vectors, [&](const uint32_t* offsets, U32 place) SOFT9_LAMBDA {
     const U32 pair = load_twos(sampler.texels, offsets).first;
     const U32 own = hn::IfThenElse(hn::TestBit(place, words(1)), hn::ShiftRight<16>(pair), pair);
     const F32 y = (to_float(luma.from(own)) - all(m.black)) * all(m.luma);
@@ -146,40 +146,40 @@ void fetch_yuv(const Sampler& sampler, SampleScratch& scratch, size_t taps, size
   });
 }
 
-void fetch_integers(const uint8_t* texels, size_t bytes, SampleScratch& scratch, size_t lanes) {
-  for (size_t at = 0; at < lanes; at += kLanes32) {
+void fetch_integers(const uint8_t* texels, size_t bytes, TexelFetch& fetch, Vectors vectors) {
+  for_each_vector(vectors, [&](size_t at) SOFT9_LAMBDA {
     for (size_t left = 0; left < 4; left += 2) {
-      const Two<U32> pair = load_neighbours(texels, bytes, scratch, left, at, true);
-      put(pair.first, scratch.words[0][left].data(), at);
-      put(pair.second, scratch.words[0][left + 1].data(), at);
+      const Two<U32> pair = load_neighbours(texels, bytes, fetch, left, at, true);
+      put(pair.first, fetch.words[0][left].data(), at);
+      put(pair.second, fetch.words[0][left + 1].data(), at);
     }
-  }
+  });
 }
 
-void fetch_words(const uint8_t* texels, size_t bytes, SampleScratch& scratch, size_t taps, size_t lanes) {
+void fetch_words(const uint8_t* texels, size_t bytes, TexelFetch& fetch, size_t taps, Vectors vectors) {
   for (size_t word = 0; 4 * word < bytes; word += 2) {
     for (size_t tap = 0; tap < taps; ++tap) {
-      for (size_t at = 0; at < lanes; at += kLanes32) {
-        const Two<U32> both = load_twos(texels + 4 * word, &scratch.offsets[tap][at]);
-        put(both.first, scratch.words[word][tap].data(), at);
-        if (bytes > 4) put(both.second, scratch.words[word + 1][tap].data(), at);
-      }
+      for_each_vector(vectors, [&](size_t at) SOFT9_LAMBDA {
+        const Two<U32> both = load_twos(texels + 4 * word, &fetch.offsets[tap][at]);
+        put(both.first, fetch.words[word][tap].data(), at);
+        if (bytes > 4) put(both.second, fetch.words[word + 1][tap].data(), at);
+      });
     }
   }
 }
 
 }  // namespace
 
-void fetch_texels(const Sampler& sampler, SampleScratch& scratch, size_t taps, size_t lanes) {
+void fetch_texels(const Sampler& sampler, TexelFetch& fetch, size_t taps, Vectors vectors) {
   const Format& format = *sampler.format;
   if (format.is_compressed())
-    return fetch_compressed(format.compression, sampler.texels, scratch, taps, lanes);
-  if (format.is_palette()) return fetch_through_palette(sampler, scratch, taps, lanes);
-  if (format.is_yuv()) return fetch_yuv(sampler, scratch, taps, lanes);
-  if (format.family == Family::SharedRedBlue) return fetch_shared_red_blue(sampler, scratch, taps, lanes);
+    return fetch_compressed(format.compression, sampler.texels, fetch, taps, vectors);
+  if (format.is_palette()) return fetch_through_palette(sampler, fetch, taps, vectors);
+  if (format.is_yuv()) return fetch_yuv(sampler, fetch, taps, vectors);
+  if (format.family == Family::SharedRedBlue) return fetch_shared_red_blue(sampler, fetch, taps, vectors);
   if (taps == 4 && format.bytes <= 4 && !format.is_float() && format.family != Family::FloatDepth)
-    return fetch_integers(sampler.texels, format.bytes, scratch, lanes);
-  fetch_words(sampler.texels, format.bytes, scratch, taps, lanes);
+    return fetch_integers(sampler.texels, format.bytes, fetch, vectors);
+  fetch_words(sampler.texels, format.bytes, fetch, taps, vectors);
 }
 
 }  // namespace soft9::SOFT9_ISA

@@ -1,7 +1,7 @@
 // Turns fetched words into channels, and adds them up.
 #include <optional>
 
-#include "kernels/texture/address.h"
+#include "kernels/texture/steps.h"
 #include "kernels/vm/functions.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -10,14 +10,6 @@ namespace {
 
 constexpr const Format& kCompressedNormals = *find_format("CxV8U8");
 constexpr const Format& kFiveBitBumps = *find_format("L6V5U5");
-
-HWY_INLINE F32 srgb_to_linear(F32 v) {
-  // The power 2.4 is a square, times a root to the power 0.8; that is fitted to within 0.0001.
-  const F32 t = v * all(1 / 1.055F) + all(0.055F / 1.055F);
-  const F32 curve =
-      t * t * polynomial(hn::Sqrt(t), 0.04395973F, 1.2610678F, -0.53912457F, 0.32058781F, -0.0864908F);
-  return hn::IfThenElse(v <= all(0.04045F), v * all(1 / 12.92F), hn::Min(curve, all(1)));
-}
 
 // Any one channel of any format, in its own range.
 class AnyChannel {
@@ -55,32 +47,32 @@ class AnyChannel {
 
 class ChannelSum {
  public:
-  ChannelSum(const SampleScratch& scratch, const Filtering& filtering, int channel, float border)
-      : scratch_(scratch), filtering_(filtering), out_(filtering.out[channel]), border_(border) {}
+  ChannelSum(const SampleScratch& scratch, const Probe& probe, float* out, std::optional<float> border)
+      : scratch_(scratch), probe_(probe), out_(out), border_(border) {}
 
   // Sums value(word, at) over the taps, times a scale.
   template <class Value>
   HWY_INLINE void run(size_t word, float scale, const Value& value) const {
-    const Filtering filtering = filtering_;
-    const auto& texels = scratch_.words[word];
+    const Probe probe = probe_;
+    const std::optional<float> border = border_;
+    const auto& texels = scratch_.fetch.words[word];
     const auto& weights = scratch_.weights;
     float* const out = out_;
-    for (size_t at = 0; at < filtering.lanes; at += kLanes32) {
+    for_each_vector(probe.vectors, [&](size_t at) SOFT9_LAMBDA {
       const auto part = [&](size_t tap) SOFT9_LAMBDA {
         return value(get(texels[tap].data(), at), at, get(weights[tap].data(), at));
       };
-      F32 sum = (filtering.taps == 4 ? (part(0) + part(1)) + (part(2) + part(3)) : part(0)) * all(scale);
-      if (HWY_UNLIKELY(filtering.has_border))
-        sum = sum + get(scratch_.border_weight.data(), at) * all(border_);
-      put(filtering.adds ? sum + get(out, at) : sum, out, at);
-    }
+      F32 sum = (probe.filters ? (part(0) + part(1)) + (part(2) + part(3)) : part(0)) * all(scale);
+      if (HWY_UNLIKELY(border.has_value())) sum = sum + get(scratch_.border_weight.data(), at) * all(*border);
+      put(probe.is_first ? sum : sum + get(out, at), out, at);
+    });
   }
 
  private:
   const SampleScratch& scratch_;
-  const Filtering& filtering_;
+  const Probe& probe_;
   float* out_;
-  float border_;
+  std::optional<float> border_;
 };
 
 // A channel of up to 16 bits is masked where it lies. With weights in 256ths, sums of bytes are exact.
@@ -107,7 +99,7 @@ std::optional<float> missing_value(const Format& format, int c) {
 }
 
 HWY_NOINLINE void sum_other(const Sampler& sampler, const Format& format, const ChannelSum& sum,
-                            const Filtering& filtering, int c) {
+                            const float* reference, int c) {
   if (const std::optional<float> value = missing_value(format, c))
     return sum.run(0, *value, [](U32, size_t, F32 weight) SOFT9_LAMBDA { return weight; });
 
@@ -116,8 +108,7 @@ HWY_NOINLINE void sum_other(const Sampler& sampler, const Format& format, const 
     const DepthScale scale = depth_scale(tested_depth_bits(format));
     const bool is_float = format.family == Family::FloatDepth;
     return sum.run(0, 1, [&](U32 word, size_t at, F32 weight) SOFT9_LAMBDA {
-      const auto is_beyond =
-          depth_codes(scale, is_float, get(filtering.reference, at)) > as_ints(channel.code(word));
+      const auto is_beyond = depth_codes(scale, is_float, get(reference, at)) > as_ints(channel.code(word));
       return hn::IfThenZeroElse(hn::RebindMask(df32, is_beyond), weight);
     });
   }
@@ -132,26 +123,30 @@ HWY_NOINLINE void sum_other(const Sampler& sampler, const Format& format, const 
 
 // The one channel of four texels, unfiltered.
 void fetch_four(const Sampler& sampler, const Format& format, const SampleScratch& scratch,
-                const Filtering& filtering) {
+                const Probe& probe, const FloatResults& results) {
   const AnyChannel channel(sampler, format, format.channels[kRed].present() ? kRed : kAlpha);
-  for (size_t c = 0; c < 4; ++c)
-    for (size_t at = 0; at < filtering.lanes && filtering.out[c] && !filtering.adds; at += kLanes32)
-      put(channel(get(scratch.words[0][(c + 1) % 4].data(), at)), filtering.out[c], at);
+  for (size_t c = 0; c < 4 && probe.is_first; ++c)
+    for_each_vector(results.out[c] ? probe.vectors : 0, [&](size_t at) SOFT9_LAMBDA {
+      put(channel(get(scratch.fetch.words[0][(c + 1) % 4].data(), at)), results.out[c], at);
+    });
 }
 
 }  // namespace
 
-void filter_texels(const Sampler& sampler, const SampleScratch& scratch, const Filtering& filtering) {
+void filter_texels(const Sampler& sampler, const SampleScratch& scratch, const Probe& probe,
+                   const FloatResults& results) {
   const Format& format = sampler.fetched_format();
-  if (sampler.fetch4) return fetch_four(sampler, format, scratch, filtering);
+  if (sampler.fetch4) return fetch_four(sampler, format, scratch, probe, results);
   for (int c = 0; c < 4; ++c) {
-    if (!filtering.out[c]) continue;
-    const ChannelSum sum(scratch, filtering, c, sampler.border[sampler.compares() ? kRed : c]);
+    if (!results.out[c]) continue;
+    const float border = sampler.border[sampler.compares() ? kRed : c];
+    const ChannelSum sum(scratch, probe, results.out[c],
+                         sampler.has_border() ? std::optional(border) : std::nullopt);
     const Channel channel = format.channels[c];
     if (format.family == Family::Unorm && channel.present() && (!sampler.srgb || c == kAlpha)) {
       sum_unsigned(sum, channel);
     } else {
-      sum_other(sampler, format, sum, filtering, c);
+      sum_other(sampler, format, sum, results.w, c);
     }
   }
 }

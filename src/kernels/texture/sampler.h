@@ -4,6 +4,7 @@
 #include "format/colour.h"
 #include "format/format.h"
 #include "format/yuv_matrix.h"
+#include "kernels/texture/pages.h"
 #include "shader/code.h"
 
 namespace soft9 {
@@ -11,7 +12,6 @@ namespace soft9 {
 enum class Addressing : uint8_t { Wrap = 1, Mirror, Clamp, Border, MirrorOnce };
 enum class MipFilter : uint8_t { None, Point, Linear };
 
-inline constexpr int kMostLevels = 16;
 inline constexpr int kMostAnisotropy = 16;
 
 // A level of detail up to this counts as 0, so that float error cannot make a 1:1 quad minify.
@@ -29,6 +29,7 @@ struct Sampler {
   std::array<int32_t, 3> size{1, 1, 1};
   std::array<uint32_t, kMostLevels> level_offsets{}, row_pitches{}, slice_pitches{};
   uint32_t face_pitch = 0;
+  PageTable* pages = nullptr;  // if its texels are decoded once, and kept
 
   int top_level = 0;  // by SetLOD: beyond its size, a picture is magnified
   Range levels;       // that may be used
@@ -42,6 +43,8 @@ struct Sampler {
   bool srgb = false;
   bool fetch4 = false;
   bool is_of_bytes = false;  // it can be filtered in 16 bits
+  bool is_wide = false;      // and then a texel needs more than a byte for each channel
+  bool gains_by_pages = false;
 
   [[nodiscard]] bool compares() const { return format->is_depth() && !format->is_raw_depth(); }
   [[nodiscard]] bool has_border() const {
@@ -53,12 +56,16 @@ struct Sampler {
   [[nodiscard]] bool is_decoded() const { return format->block.width > 1 || format->is_palette(); }
   [[nodiscard]] const Format& fetched_format() const { return is_decoded() ? kA8R8G8B8 : *format; }
 
-  // Sets `is_of_bytes`, once all else is set.
+  // Sets the last three members, once all else is set.
   void choose_filtering() {
     const Format& fetched = fetched_format();
     const auto is_a_byte = [](Channel c) { return c.bits % 8 == 0 && c.shift % 8 == 0; };
-    is_of_bytes = shape == Shape::Flat && fetched.fits_bytes() && fetched.bytes != 3 &&
-                  std::ranges::all_of(fetched.channels, is_a_byte) && !has_border() && !srgb && !fetch4;
+    is_wide = srgb || fetched.bytes == 3 || !std::ranges::all_of(fetched.channels, is_a_byte);
+    is_of_bytes = shape != Shape::Volume && fetched.fits_bytes() && !has_border() && !fetch4 &&
+                  (!is_wide || (magnifies_linearly && minifies_linearly));
+    // Palettes and video change too often.
+    gains_by_pages =
+        is_of_bytes && (is_wide || format->is_compressed()) && !format->is_palette() && !format->is_yuv();
   }
 
   [[nodiscard]] bool needs_lod() const {
@@ -69,24 +76,34 @@ struct Sampler {
 template <class T>
 struct alignas(kCacheLine) Lanes : std::array<T, shader::kBatch> {};
 
-// What the steps of sampling hand each other.
-struct SampleScratch {
-  static constexpr int kTaps = 4;  // left and right above, then below
+// Left and right above, then below.
+inline constexpr int kTaps = 4;
 
-  Lanes<float> u, v, lod;
-  Lanes<uint32_t> face_offset;
-  Lanes<int32_t> linear;                  // all ones where it is filtered
-  Lanes<float> probes, probe_u, probe_v;  // along the longer side of an anisotropic footprint
-  Lanes<int32_t> level;
-  Lanes<float> level_share, share, moved_u, moved_v;
+// Where some texels are, and then what is stored there.
+struct TexelFetch {
   std::array<Lanes<uint32_t>, kTaps> offsets, places;  // of a texel or its block, and of the texel in that
-  std::array<Lanes<float>, kTaps> weights;
-  Lanes<float> border_weight;
-  Lanes<int32_t> fractions;
-  std::array<Lanes<uint32_t>, 2> channels;  // as Channels16
   // For each vector, whether each right tap follows its left one.
   std::array<bool, shader::kBatch> neighbours;
   std::array<std::array<Lanes<uint32_t>, kTaps>, 4> words;
+};
+
+// What the steps of sampling hand each other.
+struct SampleScratch {
+  Lanes<float> u, v;
+  Lanes<uint32_t> face;
+  Lanes<int32_t> linear;                  // all ones where it is filtered
+  Lanes<int32_t> level;                   // the finer of two
+  Lanes<float> rest;                      // the share of the coarser
+  Lanes<float> probes, probe_u, probe_v;  // along the longer side of an anisotropic footprint
+  Lanes<float> share, moved_u, moved_v;   // of one probe
+
+  Lanes<int32_t> fractions;
+  Lanes<uint32_t> page, in_page;
+  std::array<Lanes<uint32_t>, 2> channels;  // as Channels16
+
+  std::array<Lanes<float>, kTaps> weights;
+  Lanes<float> border_weight;
+  TexelFetch fetch;
 };
 
 }  // namespace soft9

@@ -18,6 +18,14 @@ HWY_INLINE F32 polynomial(F32 x, float first, Rest... rest) {
   }
 }
 
+HWY_INLINE F32 srgb_to_linear(F32 v) {
+  // The power 2.4 is a square, times a root to the power 0.8; that is fitted to within 0.0001.
+  const F32 t = v * all(1 / 1.055F) + all(0.055F / 1.055F);
+  const F32 curve =
+      t * t * polynomial(hn::Sqrt(t), 0.04395973F, 1.2610678F, -0.53912457F, 0.32058781F, -0.0864908F);
+  return hn::IfThenElse(v <= all(0.04045F), v * all(1 / 12.92F), hn::Min(curve, all(1)));
+}
+
 // Highway's portable floor loses the sign of a zero.
 HWY_INLINE F32 signed_floor(F32 x) { return hn::Or(hn::Floor(x), hn::And(x, all(-0.0F))); }
 

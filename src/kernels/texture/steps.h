@@ -1,0 +1,71 @@
+// The steps of sampling. Each is a short loop over a batch, whose turns the processor can overlap.
+#pragma once
+
+#include <bit>
+
+#include "kernels/texture/address.h"
+#include "kernels/vm/machine.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace soft9::SOFT9_ISA {
+
+// A bit for each vector of a batch.
+using Vectors = uint32_t;
+
+constexpr Vectors vectors_in(size_t lanes) { return ~Vectors{0} >> (32 - (lanes + kLanes32 - 1) / kLanes32); }
+
+// Calls visit(first lane).
+template <class Visit>
+HWY_INLINE void for_each_vector(Vectors vectors, const Visit& visit) {
+  for (; vectors; vectors &= vectors - 1) visit(static_cast<size_t>(std::countr_zero(vectors)) * kLanes32);
+}
+
+// One or four texels of one level for each lane. A sample is a weighted mean of some of these.
+struct Probe {
+  const float *u, *v;
+  Vectors vectors;
+  bool filters;                   // in any lane
+  bool by_level = false;          // each lane has its level, its filter and any face in the scratch
+  bool is_coarser = false;        // of that level and the next
+  bool is_first = true;           // else it joins those before it
+  const float* shares = nullptr;  // that it then has in the result
+};
+
+// What each lane's pixel covers of the texture. The rest is in the scratch.
+struct Footprints {
+  const float *u, *v;  // on a cube's face
+  bool filters = false;
+  Vectors between_levels = 0;
+  std::array<Vectors, kMostAnisotropy> with_probe{};  // of each number
+};
+
+// footprints.cc
+Footprints find_footprints(const shader::Instruction& instruction, Machine& machine);
+
+// bytes.cc, for a sampler that is_of_bytes. The first fills SampleScratch::channels.
+void sample_bytes(const Sampler& sampler, SampleScratch& scratch, const Probe& probe);
+void bytes_to_floats(const Sampler& sampler, const SampleScratch& scratch, const std::array<float*, 4>& out,
+                     size_t lanes);
+
+// pages.cc. Decodes a page, and gives its offset; or 0 if the pool is full.
+uint32_t decode_page(const Sampler& sampler, uint32_t page, TexelFetch& fetch);
+// Turns the first word of each fetched texel into the two of a wide one.
+void widen_texels(const Sampler& sampler, TexelFetch& fetch, size_t taps, Vectors vectors);
+
+// fetch.cc. Fills in the words at the offsets.
+void fetch_texels(const Sampler& sampler, TexelFetch& fetch, size_t taps, Vectors vectors);
+
+// floats.cc, for any sampler. It adds to the results, of which a null one is not wanted.
+struct FloatResults {
+  std::array<float*, 4> out;
+  const float* w;  // a volume's third coordinate, or the depth to compare with
+};
+void sample_floats(const Sampler& sampler, SampleScratch& scratch, const Probe& probe,
+                   const FloatResults& results);
+
+// filter.cc. Adds up fetched texels by their weights.
+void filter_texels(const Sampler& sampler, const SampleScratch& scratch, const Probe& probe,
+                   const FloatResults& results);
+
+}  // namespace soft9::SOFT9_ISA
+HWY_AFTER_NAMESPACE();
