@@ -27,6 +27,9 @@ class Arena {
     return place;
   }
 
+  // All that can be taken without another allocation.
+  std::span<uint8_t> take_rest() { return take<uint8_t>(left_); }
+
   [[nodiscard]] size_t used() const { return used_; }
 
   // Keeps its first block.

@@ -45,6 +45,13 @@ DepthTiming timing_of(const DepthStencilTest& test, const LinkedProgram& program
   return test.stencil && test.stencil->write_mask ? DepthTiming::Late : DepthTiming::Both;
 }
 
+bool is_opaque(const LinkedProgram& program, const KeyInputs& inputs) {
+  for (size_t i = 0; i < shader::kTargets; ++i)
+    for (size_t c = 0; c < 4 && inputs.targets[i]; ++c)
+      if (inputs.targets[i]->channels[c].present() && !(program.written_channels[i] >> c & 1)) return false;
+  return program.needs.writes_targets && !program.needs.reads_targets;
+}
+
 // The device's constants, under those that the shader defines itself.
 std::span<const Float4> table_of(const shader::Shader& code, std::span<const Float4> constants,
                                  std::vector<Float4>& table) {
@@ -106,7 +113,8 @@ void DrawTranslator::translate(const State& state, const TargetBindings& binding
       .pixel = {.code = program.pixel.code,
                 .needs = program.needs,
                 .samples = samples,
-                .sample_mask = static_cast<uint8_t>(samples > 1 ? r[D3DRS_MULTISAMPLEMASK] : 0xFF)},
+                .sample_mask = static_cast<uint8_t>(samples > 1 ? r[D3DRS_MULTISAMPLEMASK] : 0xFF),
+                .is_opaque = is_opaque(program, inputs)},
       .counts = counts_};
   if (request.processed.empty()) {
     for (size_t i = 0; i < shader::kTargets; ++i)

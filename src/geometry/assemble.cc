@@ -9,14 +9,15 @@ using Indices = std::array<uint16_t, 3>;
 
 class Assembler {
  public:
-  Assembler(const Piece& piece, uint16_t number, Primitive* out)
+  Assembler(const Piece& piece, uint16_t number, Primitive* out, PolygonRoom& room)
       : piece_(piece),
         pipeline_(*piece.pipeline),
         raster_(pipeline_.raster),
         program_(*pipeline_.program),
         number_(number),
         first_(out),
-        out_(out) {}
+        out_(out),
+        room_(room) {}
 
   Primitive* run() {
     const std::span<const uint16_t> indices = piece_.indices;
@@ -82,8 +83,21 @@ class Assembler {
     if (raster_.fill == FillMode::Point)
       margin += std::max({point_reach(pipeline_, *heads[0]), point_reach(pipeline_, *heads[1]),
                           point_reach(pipeline_, *heads[2])});
-    add(raster_.fill == FillMode::Solid ? Kind::ClippedTriangle : Kind::Outline, corners,
-        pixels_in(clipped.extent(), margin), turn < 0);
+    const Kind kind = raster_.fill == FillMode::Solid ? Kind::ClippedTriangle : Kind::Outline;
+    if (add(kind, corners, pixels_in(clipped.extent(), margin), turn < 0) && kind != Kind::Outline)
+      keep_polygon(clipped, heads, out_[-1]);
+  }
+
+  void keep_polygon(const ClippedPolygon& clipped, std::span<const VertexHead* const> heads, Primitive& primitive) {
+    Corner* const corners = room_.corners + room_.used;
+    const size_t floats = clipped.count * program_.varyings();
+    const auto left = static_cast<size_t>(reinterpret_cast<uint8_t*>(room_.varyings) - reinterpret_cast<uint8_t*>(corners));
+    if (clipped.count * sizeof(Corner) + floats * sizeof(float) > left || room_.used > UINT16_MAX) return;
+    room_.varyings -= floats;
+    clipped.make_corners(pipeline_, heads, corners, room_.varyings);
+    primitive.kind = Kind::Polygon;
+    primitive.corners = {static_cast<uint16_t>(room_.used), static_cast<uint16_t>(clipped.count)};
+    room_.used += clipped.count;
   }
 
   // In a Rectangle's order, if the triangle is half of one.
@@ -133,12 +147,13 @@ class Assembler {
   const LinkedProgram& program_;
   uint16_t number_;
   Primitive *first_, *out_;
+  PolygonRoom& room_;
 };
 
 }  // namespace
 
-Primitive* assemble(const Piece& piece, uint16_t number, Primitive* out) {
-  return Assembler(piece, number, out).run();
+Primitive* assemble(const Piece& piece, uint16_t number, Primitive* out, PolygonRoom& room) {
+  return Assembler(piece, number, out, room).run();
 }
 
 }  // namespace soft9

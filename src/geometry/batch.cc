@@ -79,6 +79,8 @@ void Batch::close() {
   primitives_ = arena_.take<Primitive>(gathered_);
   words_ = divide_up(primitives_.size(), kBits);
   bins_ = arena_.take<Bits>((grid_.width() + grid_.height()) * words_);
+  const std::span<uint8_t> rest = arena_.take_rest();
+  polygons_ = {reinterpret_cast<Corner*>(rest.data()), 0, reinterpret_cast<float*>(rest.data() + rest.size())};
   tiles_ = grid_;
 }
 
@@ -87,7 +89,7 @@ void Batch::run(Range /*parts*/, Scratch scratch) {
   Primitive* end = primitives_.data();
   for (size_t i = 0; i < pieces_.size(); ++i) {
     shade_vertices(pieces_[i], kernels_, machine);
-    end = assemble(pieces_[i], static_cast<uint16_t>(i), end);
+    end = assemble(pieces_[i], static_cast<uint16_t>(i), end, polygons_);
   }
   primitives_ = {primitives_.data(), end};
   bin();

@@ -47,6 +47,9 @@ class Batch final : public Task {
   // Lists, in order, the primitives whose boxes meet the tile. Gives the list's end.
   const Primitive** find_in(Point tile, const Primitive** out) const;
   [[nodiscard]] const Piece& piece_of(const Primitive& primitive) const { return pieces_[primitive.piece]; }
+  [[nodiscard]] std::span<const Corner> polygon_of(const Primitive& primitive) const {
+    return {polygons_.corners + primitive.corners[0], primitive.corners[1]};
+  }
 
  private:
   using Bits = size_t;
@@ -71,6 +74,7 @@ class Batch final : public Task {
   size_t vertices_ = 0;
 
   std::span<Primitive> primitives_;
+  PolygonRoom polygons_{};
   std::span<Bits> bins_;
   size_t words_ = 0;
   Rect grid_, tiles_;

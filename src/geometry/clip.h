@@ -1,7 +1,7 @@
 // Cuts lines and triangles to the depth range, the guard band and the program's clip planes.
 #pragma once
 
-#include "geometry/corner.h"
+#include "geometry/varyings.h"
 
 namespace soft9 {
 
@@ -27,7 +27,11 @@ struct ClippedPolygon {
   [[nodiscard]] Rect extent() const;
   [[nodiscard]] int64_t turn() const;
 
-  std::array<Vertex, 3 + kPlanes> vertices;
+  // Gives each vertex of a triangle's polygon its varyings, in `room`.
+  void make_corners(const Pipeline& pipeline, std::span<const VertexHead* const> heads, Corner* corners, float* room) const;
+
+  static constexpr size_t kMostVertices = 3 + kPlanes;
+  std::array<Vertex, kMostVertices> vertices;
   size_t count = 0;
 };
 

@@ -100,6 +100,29 @@ HWY_INLINE void for_each_block(hn::Vec<D> v, const Visit& visit, size_t first = 
   }
 }
 
+// The same for two vectors.
+template <class D = decltype(du8), class Visit>
+HWY_INLINE void for_each_block(hn::Vec<D> a, hn::Vec<D> b, const Visit& visit, size_t first = 0) {
+  constexpr size_t kHalf = hn::MaxLanes(D()) / 32;
+  if constexpr (kHalf == 0) {
+    visit(first, a, b);
+  } else {
+    const hn::Half<D> half;
+    for_each_block<hn::Half<D>>(hn::LowerHalf(half, a), hn::LowerHalf(half, b), visit, first);
+    for_each_block<hn::Half<D>>(hn::UpperHalf(half, a), hn::UpperHalf(half, b), visit, first + kHalf);
+  }
+}
+
+// The even and the odd lanes of each block of a, then of b's.
+HWY_INLINE Two<U32> unzip_blocks(F32 a, F32 b) {
+#ifdef SOFT9_X86
+  return {as_words(F32{SOFT9_X86(shuffle_ps)(a.raw, b.raw, 0x88)}),
+          as_words(F32{SOFT9_X86(shuffle_ps)(a.raw, b.raw, 0xDD)})};
+#else
+  return unzip(as_words(a), as_words(b));
+#endif
+}
+
 struct Four {
   F32 at[4];
 };
@@ -162,22 +185,14 @@ HWY_INLINE Two<U32> load_twos(const uint8_t* base, const uint32_t* offsets) {
     }));
 #endif
   };
-  const F32 a = pairs(0), b = pairs(2);
-#ifdef SOFT9_X86
-  return {as_words(F32{SOFT9_X86(shuffle_ps)(a.raw, b.raw, 0x88)}),
-          as_words(F32{SOFT9_X86(shuffle_ps)(a.raw, b.raw, 0xDD)})};
-#else
-  return unzip(as_words(a), as_words(b));
-#endif
+  return unzip_blocks(pairs(0), pairs(2));
 }
 
-// Of depths as they are tested.
-HWY_INLINE I32 depth_codes(const DepthScale& scale, bool is_float, F32 z) {
-  if (is_float) return as_ints(clamp_to(z, all(1)));
-  const auto is_farthest = z >= all(1);
-  const F32 scaled = hn::IfThenZeroElse(is_farthest, greater(z, hn::Zero(df32)) * all(scale.factor));
-  return hn::IfThenElse(hn::RebindMask(di32, is_farthest), as_ints(words(scale.largest)),
-                        truncate(scale.rounding == 0 ? scaled : scaled + all(scale.rounding)));
+// Of depths as they are tested. What is too large to truncate becomes a large unsigned number.
+HWY_INLINE F32 scaled_depths(const DepthScale& scale, F32 z) { return z * all(scale.factor) + all(scale.rounding); }
+HWY_INLINE I32 depth_codes(F32 scaled, U32 largest, bool is_float) {
+  const F32 positive = greater(scaled, hn::Zero(df32));
+  return as_ints(hn::Min(is_float ? as_words(positive) : as_words(truncate(positive)), largest));
 }
 
 // Each 32-bit lane is the sum of its two signed halves, each times its factor.

@@ -25,6 +25,7 @@ struct LinkedProgram {
   // What translating a draw's state would otherwise search the code for.
   bool vertex_looks_up = false, pixel_looks_up = false;
   bool writes_depth = false;
+  std::array<uint8_t, shader::kTargets> written_channels{};  // a bit for each
   PixelNeeds needs;
 
   [[nodiscard]] bool fits_machine() const {

@@ -8,6 +8,7 @@ namespace {
 void draw_in_tile(const Batch& batch, std::span<const Primitive* const> primitives, Rasteriser& rasteriser) {
   constexpr size_t kAhead = 6;
   const auto fetch_vertices = [&](const Primitive& primitive) {
+    if (primitive.kind == Primitive::Kind::Polygon) return fetch_line(batch.polygon_of(primitive).data());
     const Piece& piece = batch.piece_of(primitive);
     for (const uint16_t corner : primitive.corners) {
       const uint8_t* const vertex = piece.vertices + corner * piece.vertex_bytes;
@@ -17,7 +18,7 @@ void draw_in_tile(const Batch& batch, std::span<const Primitive* const> primitiv
   };
   for (size_t i = 0; i < primitives.size() + kAhead && !primitives.empty(); ++i) {
     if (i < primitives.size()) fetch_vertices(*primitives[i]);
-    if (i >= kAhead) rasteriser.draw(batch.piece_of(*primitives[i - kAhead]), *primitives[i - kAhead]);
+    if (i >= kAhead) rasteriser.draw(batch, *primitives[i - kAhead]);
   }
 }
 

@@ -3,18 +3,14 @@
 #include <bit>
 #include <utility>
 
-#include "geometry/clip.h"
-
 namespace soft9 {
 namespace {
 
-// Over this many pixels, a look at the edges may save more than it costs.
-constexpr int kWorthTrimming = 400;
-
-template <class Visit>
-void for_each_varying(Varyings varyings, const Visit& visit) {
-  for (; varyings; varyings &= varyings - 1) visit(static_cast<size_t>(std::countr_zero(varyings)));
-}
+// In subpixels. A longer edge is looked at first: it may miss the area, where its value would not fit 32 bits.
+// One of the longest needs the area in halves even so.
+constexpr int kShortEdge = 32 * kSubpixels, kLongEdge = 1 << 23;
+// The pixels of a square are more likely to branch alike than those of a row.
+constexpr int kWidthForBranches = 16;
 
 // The planes start at the same corner however a triangle is listed, so that it has the same depths when it is
 // drawn again. That is the farthest, where a small 1 / w would otherwise be the difference of large numbers.
@@ -41,6 +37,7 @@ Corners from_farthest(const Corners& corners) {
 
 void Rasteriser::begin_tile(const Rect& tile) {
   tile_ = tile;
+  fragments_.corner = tile.origin();
   is_fetched_ = !fetches_tiles;
 }
 
@@ -48,149 +45,141 @@ void Rasteriser::begin_tile(const Rect& tile) {
 // foreseen.
 void Rasteriser::fetch_tile() {
   is_fetched_ = true;
-  const auto fetch = [&](const Image& image) {
+  for (const Image& image : fragments_.attachments.targets) {
     const Rect part = image.data ? intersection(tile_, image.bounds()) : Rect{};
-    if (part.empty()) return;
+    if (part.empty()) continue;
     const size_t bytes = row_bytes(*image.format, part.width());
     for (int sample = 0; sample < image.samples; ++sample) {
       const Plane rows = Region{image.sample(sample), part}.pixels();
       for (int y = 0; y < part.height(); ++y)
         for (size_t at = 0; at < bytes; at += kCacheLine) fetch_line(rows.row(y) + at);
     }
-  };
-  if (pipeline_->pixel.timing != DepthTiming::Never) fetch(fragments_.attachments.depth);
-  if (!pipeline_->pixel.code.empty()) std::ranges::for_each(fragments_.attachments.targets, fetch);
+  }
 }
 
 void Rasteriser::begin(const Piece& piece) {
-  finish();
   piece_ = &piece;
   pipeline_ = piece.pipeline;
+  const PixelState& state = pipeline_->pixel;
+  needs_quads_ = !state.code.empty() || state.samples > 1 || !pipeline_->counts.empty();
   routes_.begin(piece);
-  Machine& machine = fragments_.machine;
-  machine.uniforms = piece.pixel.uniforms.data();
-  machine.table = piece.pixel.table;
-  machine.samplers = pipeline_->pixel_samplers.data();
-  fragments_.state = &pipeline_->pixel;
-  fragments_.counts = !pipeline_->counts.empty();
+  shading_.begin(piece);
 }
 
 void Rasteriser::finish() {
-  if (!piece_) return;
-  kernels_.flush(fragments_);
-  for (SampleCount* const count : pipeline_->counts) *count += fragments_.visible;
-  fragments_.visible = 0;
-  piece_ = nullptr;
+  if (!std::exchange(piece_, nullptr)) return;
+  shading_.finish();
+  kernels_.put_depths_back(fragments_);
 }
 
-void Rasteriser::draw(const Piece& piece, const Primitive& primitive) {
+void Rasteriser::draw(const Batch& batch, const Primitive& primitive) {
+  const Piece& piece = batch.piece_of(primitive);
   if (&piece != piece_) begin(piece);
   area_ = intersection(primitive.bounds(), tile_);
   is_back_ = primitive.is_back;
+  using enum Primitive::Kind;
+  if (primitive.kind == Polygon) return polygon(batch.polygon_of(primitive), Lifetime::Lasting);
   const Heads heads{&piece.vertex_at(primitive.corners[0]), &piece.vertex_at(primitive.corners[1]),
                     &piece.vertex_at(primitive.corners[2])};
   const Corners plain{Corner::of(*heads[0]), Corner::of(*heads[1]), Corner::of(*heads[2])};
-  using enum Primitive::Kind;
   switch (primitive.kind) {
     case Triangle:
       if (pipeline_->raster.flat | pipeline_->raster.wrapped)
-        return triangle(corners_of(heads), Lifetime::Passing);
+        return triangle(adjusted_corners(*pipeline_, heads, adjusted_), Lifetime::Passing);
       return triangle(plain, Lifetime::Lasting);
     case Rectangle: return rectangle(plain, area_, Lifetime::Lasting);
     case ClippedTriangle: return clipped_triangle(heads);
     case Outline: return outline(heads);
-    case Line:
-    case LineWithLastPixel: return line(*heads[0], *heads[1], *heads[0], primitive.kind == LineWithLastPixel);
     case Point: return point(*heads[0]);
+    default: return line(*heads[0], *heads[1], *heads[0], primitive.kind == LineWithLastPixel);
   }
 }
 
-// With flat shading and wrapping applied.
-Corners Rasteriser::corners_of(std::span<const VertexHead* const> heads) {
-  Corners corners;
-  const float* const first = heads[0]->varyings();
-  for (size_t i = 0; i < heads.size(); ++i) {
-    VaryingValues& values = adjusted_[i];
-    std::copy_n(heads[i]->varyings(), pipeline_->program->varyings(), values.begin());
-    for_each_varying(pipeline_->raster.flat, [&](size_t v) { values[v] = first[v]; });
-    for_each_varying(pipeline_->raster.wrapped, [&](size_t v) {
-      if (std::abs(values[v] - first[v]) > 0.5F) values[v] += values[v] > first[v] ? -1 : 1;
-    });
-    corners[i] = Corner::of(*heads[i]);
-    corners[i].varyings = values.data();
-  }
-  return corners;
-}
-
-Corner Rasteriser::between(const Corners& original, const Corner& place, const std::array<float, 3>& shares,
-                           VaryingValues& values) const {
-  // From the corner that has most of it, so that one which was not cut, and a value that all share, stay
-  // exact.
-  const float* const base = original[std::ranges::max_element(shares) - shares.begin()].varyings;
-  for (size_t v = 0; v < pipeline_->program->varyings(); ++v) {
-    values[v] = base[v];
-    for (size_t i = 0; i < 3; ++i)
-      if (shares[i] != 0) values[v] += shares[i] * (original[i].varyings[v] - base[v]);
-  }
-  return {place.at, place.z, place.inverse_w, values.data()};
-}
-
-inline void Rasteriser::set_up(Corners corners, int64_t turn, Lifetime lifetime) {
-  for (size_t i = 0; i < 3 && lifetime == Lifetime::Passing; ++i) {
-    float* const own = fragments_.own_varyings(i);
-    std::copy_n(corners[i].varyings, pipeline_->program->varyings(), own);
-    corners[i].varyings = own;
-  }
+// Each step is taken only if the one before has left some pixels.
+inline void Rasteriser::draw_blocks(const Coverage& coverage, const PlaneSetup& planes, Lifetime lifetime) {
+  if (!is_fetched_ && pipeline_->pixel.needs.writes_targets) fetch_tile();
+  shading_.make_room();
   Interpolants& interpolants = fragments_.interpolants();
-  set_planes(corners, turn, pipeline_->raster, interpolants);
-  interpolants.depth.extra = is_back_ ? -1 : 1;
+  planes.set_depth(pipeline_->raster, is_back_, interpolants);
+  if (routes_.takes_any()) {
+    planes.set_shares(interpolants);
+    if (const TintedDraw* const tinted = routes_.for_any(interpolants)) {
+      note(DrawRoute::Tinted);
+      kernels_.test_blocks(coverage.area, fragments_);
+      if (fragments_.block_count == 0) return;
+      catch_up();
+      return kernels_.draw_tinted(*tinted, fragments_);
+    }
+  }
+
+  note(DrawRoute::General);
+  if (!needs_quads_) return kernels_.test_blocks(coverage.area, fragments_);
+  const size_t before = fragments_.queued;
+  kernels_.queue_quads(coverage, fragments_);
+  if (fragments_.queued == before) return;
+  planes.set_shares(interpolants);
+  if (lifetime == Lifetime::Passing)
+    for (const float*& corner : interpolants.corners) corner = shading_.keep({corner, pipeline_->program->varyings()});
+  shading_.note_queued();
 }
 
-inline void Rasteriser::cover(const Coverage& coverage) {
-  if (!is_fetched_) fetch_tile();
-  if (const TintedDraw* const tinted = routes_.for_any(fragments_.interpolants())) {
-    note(DrawRoute::Tinted);
-    if (fragments_.queued) kernels_.flush(fragments_);
-    kernels_.draw_tinted(*tinted, coverage, fragments_);
-  } else {
-    note(DrawRoute::General);
-    kernels_.cover(coverage, fragments_);
+// Before a 2D route draws the primitive that has just been set up.
+void Rasteriser::catch_up() {
+  if (!shading_.is_behind()) return;
+  const Interpolants own = fragments_.interpolants();
+  shading_.catch_up();
+  fragments_.interpolants() = own;
+}
+
+// set_up() gives the primitive's planes.
+template <class SetUp>
+void Rasteriser::cover(Coverage coverage, Lifetime lifetime, const SetUp& set_up) {
+  int32_t longest = 0;
+  for (const Edge& e : coverage.edges) longest |= std::abs(e.a) | std::abs(e.b);
+  const int width = pipeline_->pixel.needs.branches ? kWidthForBranches : longest < kLongEdge ? kTile.width : kTile.width / 2;
+  const Coverage whole = coverage;
+  for (int left = whole.area.left & -width; left < whole.area.right; left += width, coverage = whole) {
+    coverage.area.left = std::max(whole.area.left, left);
+    coverage.area.right = std::min(whole.area.right, left + width);
+    if (longest >= kShortEdge && !trim_edges(coverage)) continue;
+    kernels_.find_blocks(coverage, fragments_);
+    if (fragments_.block_count > 0) draw_blocks(coverage, set_up(), lifetime);
   }
 }
 
 void Rasteriser::triangle(const Corners& corners, Lifetime lifetime) {
   const int64_t turn = winding(corners[0].at, corners[1].at, corners[2].at);
-  if (turn == 0) return;
-  Coverage coverage{area_, edges_of(corners, turn > 0)};
-  if (area_.width() * area_.height() > kWorthTrimming && !trim_edges(coverage)) return;
-  set_up(from_farthest(corners), turn, lifetime);
-  cover(coverage);
+  if (turn != 0)
+    cover({area_, edges_of(corners, turn > 0)}, lifetime, [&] { return PlaneSetup(from_farthest(corners), turn); });
 }
 
 void Rasteriser::rectangle(const Corners& corners, const Rect& area, Lifetime lifetime) {
-  set_up(corners, winding(corners[0].at, corners[1].at, corners[2].at), lifetime);
-  if (const auto [route, upright] = routes_.for_rectangle(fragments_.interpolants()); upright) {
-    kernels_.flush(fragments_);
-    if (kernels_.draw_upright(*upright, fragments_.interpolants(), area, fragments_.attachments.targets[0]))
-      return note(route);
+  const PlaneSetup planes(corners, winding(corners[0].at, corners[1].at, corners[2].at));
+  Interpolants own{};
+  planes.set_depth(pipeline_->raster, is_back_, own);
+  planes.set_shares(own);
+  if (const auto [route, upright] = routes_.for_rectangle(own); upright) {
+    if (shading_.is_behind()) shading_.catch_up();
+    if (kernels_.draw_upright(*upright, own, area, fragments_.attachments.targets[0])) return note(route);
   }
-  cover({area});
+  cover({area}, lifetime, [&] { return planes; });
+}
+
+void Rasteriser::polygon(std::span<const Corner> corners, Lifetime lifetime) {
+  const Rect whole = area_;
+  for (size_t last = 2; last < corners.size(); ++last) {
+    const Point a = corners[0].at, b = corners[last - 1].at, c = corners[last].at;
+    area_ = intersection(whole, pixels_in(extent_of(a, b, c), sample_reach(pipeline_->raster)));
+    if (area_.empty() || (winding(a, b, c) < 0) != is_back_) continue;  // snapping can turn a sliver over
+    triangle({corners[0], corners[last - 1], corners[last]}, lifetime);
+  }
 }
 
 void Rasteriser::clipped_triangle(const Heads& heads) {
-  const ClippedPolygon polygon(*pipeline_, heads);
-  const Corners original = corners_of(heads);
-  const Rect whole = area_;
-  for (size_t last = 2; last < polygon.count; ++last) {
-    const std::array parts{&polygon.vertices.front(), &polygon.vertices[last - 1], &polygon.vertices[last]};
-    const Point a = parts[0]->corner.at, b = parts[1]->corner.at, c = parts[2]->corner.at;
-    area_ = intersection(whole, pixels_in(extent_of(a, b, c), sample_reach(pipeline_->raster)));
-    if (area_.empty() || (winding(a, b, c) < 0) != is_back_) continue;  // snapping can turn a sliver over
-    Corners corners;
-    for (size_t i = 0; i < 3; ++i)
-      corners[i] = between(original, parts[i]->corner, parts[i]->shares, made_[i]);
-    triangle(corners, Lifetime::Passing);
-  }
+  const ClippedPolygon clipped(*pipeline_, heads);
+  std::array<Corner, ClippedPolygon::kMostVertices> corners;
+  clipped.make_corners(*pipeline_, heads, corners.data(), made_.data());
+  polygon(std::span(corners).first(clipped.count), Lifetime::Passing);
 }
 
 void Rasteriser::outline(const Heads& heads) {
@@ -218,24 +207,23 @@ void Rasteriser::line(const VertexHead& from, const VertexHead& to, const Vertex
   Coverage coverage{setup.pixels_in(area_), setup.edges};
   if (coverage.area.empty() || !trim_edges(coverage)) return;
 
-  const Corners original = corners_of({{&from, &to}});
+  const Corners original = adjusted_corners(*pipeline_, {{&from, &to}}, adjusted_);
   for (size_t i = 0; i < 2; ++i)
     for_each_varying(pipeline_->raster.flat, [&](size_t v) { adjusted_[i][v] = provoking.varyings()[v]; });
   // A third corner beside the first makes everything change only along the line.
-  Corners corners{between(original, start, shares[0], made_[0]), between(original, end, shares[1], made_[1])};
+  Corners corners{between(original, start, shares[0], room_for(0)), between(original, end, shares[1], room_for(1))};
   if (start.at == end.at) ++corners[1].at.x;
   corners[2] = corners[0];
   corners[2].at = {start.at.x + (setup.is_steep ? kSubpixels : 0),
                    start.at.y + (setup.is_steep ? 0 : kSubpixels)};
-  set_up(corners, winding(corners[0].at, corners[1].at, corners[2].at), Lifetime::Passing);
-  cover(coverage);
+  cover(coverage, Lifetime::Passing, [&] { return PlaneSetup(corners, winding(corners[0].at, corners[1].at, corners[2].at)); });
 }
 
 void Rasteriser::point(const VertexHead& v) {
   const int reach = point_reach(*pipeline_, v);
   if (reach <= 0) return;
   const auto corner = [&](int right, int below) -> Corner {
-    VaryingValues& values = made_[2 * below + right];
+    const std::span<float> values = room_for(2 * below + right);
     std::copy_n(v.varyings(), pipeline_->program->varyings(), values.begin());
     for_each_varying(pipeline_->raster.sprite, [&](size_t i) {
       values[i] =

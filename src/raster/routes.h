@@ -21,9 +21,8 @@ class RouteChooser {
  public:
   void begin(const Piece& piece);
 
-  const TintedDraw* for_any(const Interpolants& primitive) {
-    return takes_any_ && add_varyings(primitive) ? &draw_ : nullptr;
-  }
+  [[nodiscard]] bool takes_any() const { return takes_any_; }
+  const TintedDraw* for_any(const Interpolants& primitive) { return add_varyings(primitive) ? &draw_ : nullptr; }
   std::pair<DrawRoute, const TintedDraw*> for_rectangle(const Interpolants& rectangle);
 
  private:

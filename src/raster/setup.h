@@ -39,28 +39,46 @@ inline bool trim_edges(Coverage& coverage) {
 }
 
 // The planes start from the first corner. Along an upright side, what does not change stays exactly the same.
-inline void set_planes(const Corners& t, int64_t turn, const RasterState& raster, Interpolants& out) {
-  const auto& [a, b, c] = t;
-  const float per_area = kSubpixels / static_cast<float>(turn);
-  const auto slope = [&](int side) { return static_cast<float>(side) * per_area; };
-  const float b_ddx = slope(c.at.y - a.at.y), b_ddy = slope(a.at.x - c.at.x);
-  const float c_ddx = slope(a.at.y - b.at.y), c_ddy = slope(b.at.x - a.at.x);
-  const auto plane = [&](float at_a, float at_b, float at_c, float extra) -> Interpolants::Plane {
-    return {at_a, (at_b - at_a) * b_ddx + (at_c - at_a) * c_ddx,
-            (at_b - at_a) * b_ddy + (at_c - at_a) * c_ddy, extra};
-  };
+class PlaneSetup {
+ public:
+  PlaneSetup(const Corners& corners, int64_t turn) : corners_(corners) {
+    const auto& [a, b, c] = corners;
+    const float per_area = kSubpixels / static_cast<float>(turn);
+    const auto slope = [&](int side) { return static_cast<float>(side) * per_area; };
+    b_ddx_ = slope(c.at.y - a.at.y);
+    b_ddy_ = slope(a.at.x - c.at.x);
+    c_ddx_ = slope(a.at.y - b.at.y);
+    c_ddy_ = slope(b.at.x - a.at.x);
+  }
 
-  const float largest = std::max({a.inverse_w, b.inverse_w, c.inverse_w});
-  const float first = a.inverse_w / largest, second = b.inverse_w / largest, third = c.inverse_w / largest;
-  out.second = {0, b_ddx * second, b_ddy * second, static_cast<float>(a.at.x) / kSubpixels};
-  out.third = {0, c_ddx * third, c_ddy * third, static_cast<float>(a.at.y) / kSubpixels};
-  out.sum = plane(first, second, third, 1 / largest);
-  out.depth = plane(a.z, b.z, c.z, 1);
-  out.depth.at_origin +=
-      raster.depth_bias + raster.slope_bias * std::max(std::abs(out.depth.ddx), std::abs(out.depth.ddy));
-  out.corners = {a.varyings, b.varyings, c.varyings};
-  out.by_sample = raster.antialiased;
-}
+  // All that the early test needs.
+  void set_depth(const RasterState& raster, bool is_back, Interpolants& out) const {
+    const auto& [a, b, c] = corners_;
+    out.second.extra = static_cast<float>(a.at.x) / kSubpixels;
+    out.third.extra = static_cast<float>(a.at.y) / kSubpixels;
+    out.depth = plane(a.z, b.z, c.z, is_back ? -1 : 1);
+    out.depth.at_origin += raster.depth_bias + raster.slope_bias * std::max(std::abs(out.depth.ddx), std::abs(out.depth.ddy));
+    out.by_sample = raster.antialiased;
+  }
+
+  void set_shares(Interpolants& out) const {
+    const auto& [a, b, c] = corners_;
+    const float largest = std::max({a.inverse_w, b.inverse_w, c.inverse_w});
+    const float first = a.inverse_w / largest, second = b.inverse_w / largest, third = c.inverse_w / largest;
+    out.second = {0, b_ddx_ * second, b_ddy_ * second, out.second.extra};
+    out.third = {0, c_ddx_ * third, c_ddy_ * third, out.third.extra};
+    out.sum = plane(first, second, third, 1 / largest);
+    out.corners = {a.varyings, b.varyings, c.varyings};
+  }
+
+ private:
+  [[nodiscard]] Interpolants::Plane plane(float at_a, float at_b, float at_c, float extra) const {
+    return {at_a, (at_b - at_a) * b_ddx_ + (at_c - at_a) * c_ddx_, (at_b - at_a) * b_ddy_ + (at_c - at_a) * c_ddy_, extra};
+  }
+
+  Corners corners_;
+  float b_ddx_, b_ddy_, c_ddx_, c_ddy_;
+};
 
 // A line takes one pixel for each step along its longer direction, from the one nearest its start up to the
 // one nearest its end. With `last_pixel` it takes that too, if it reaches its centre.

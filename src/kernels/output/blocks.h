@@ -1,7 +1,7 @@
 // A block is as many quads of pixels, side by side, as fill a vector.
 #pragma once
 
-#include "format/image.h"
+#include "kernels/output/fragments.h"
 #include "kernels/vector_lanes.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -12,6 +12,27 @@ inline constexpr int kBlockWidth = kLanes32 / 2;
 // The column in its block of each lane.
 HWY_INLINE I32 block_columns() {
   return hn::ShiftLeft<1>(hn::ShiftRight<2>(hn::Iota(di32, 0))) + quad_column();
+}
+
+// Of a block's lanes in the tile, and of its top row.
+HWY_INLINE F32 columns_at(QuadPlace block) {
+  alignas(kVector) static constexpr auto kColumns = [] {
+    std::array<float, size_t{4} * kQuadsAcross> columns{};
+    for (int lane = 0; lane < 4 * kQuadsAcross; ++lane) columns[lane] = static_cast<float>(lane >> 2 << 1 | (lane & 1));
+    return columns;
+  }();
+  return get(kColumns.data(), size_t{4} * (block % kQuadsAcross));
+}
+HWY_INLINE F32 row_at(QuadPlace block) {
+  static constexpr std::array<float, kTile.height / 2> kRows{0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30};
+  return all(kRows[block / kQuadsAcross]);
+}
+
+// Each quad's first or second word, in all four of its lanes.
+template <int kWord>
+HWY_INLINE U32 word_of_quads(const Quad* quads) {
+  const I32 lanes = hn::ShiftLeft<1>(hn::ShiftRight<2>(hn::Iota(di32, 0))) + ints(kWord);
+  return hn::TableLookupLanes(load(du32, reinterpret_cast<const uint8_t*>(quads)), hn::IndicesFromVec(du32, lanes));
 }
 
 // Between a block's two rows, one after the other, and its quads.
@@ -42,33 +63,13 @@ HWY_INLINE void store_rows(V rows, uint8_t* top, uint8_t* bottom) {
   hn::StoreU(hn::UpperHalf(row, hn::BitCast(both, rows)), row, bottom);
 }
 
-// Of pixels of four bytes, and of two.
+// Of pixels of four bytes.
 HWY_INLINE U32 load_block(const uint8_t* top, const uint8_t* bottom) {
   return rows_to_quads(load_rows(du32, top, bottom));
 }
 HWY_INLINE void store_block(U32 block, uint8_t* top, uint8_t* bottom) {
   store_rows(quads_to_rows(block), top, bottom);
 }
-inline constexpr hn::Rebind<uint16_t, decltype(du32)> dshorts;
-HWY_INLINE U32 load_short_block(const uint8_t* top, const uint8_t* bottom) {
-  return rows_to_quads(hn::PromoteTo(du32, load_rows(dshorts, top, bottom)));
-}
-HWY_INLINE void store_short_block(U32 block, uint8_t* top, uint8_t* bottom) {
-  store_rows(hn::DemoteTo(dshorts, as_ints(quads_to_rows(block))), top, bottom);
-}
-
-struct BlockAt {
-  HWY_INLINE BlockAt(const Image& image, Point block, int sample, size_t pixel_bytes)
-      : top(image.data + sample * image.sample_stride + block.y * image.pitch + block.x * pixel_bytes),
-        is_whole(block.x + kBlockWidth <= image.size.width && block.y + 2 <= image.size.height) {}
-
-  uint8_t* top;
-  bool is_whole;  // else it hangs over the image's edge
-};
-
-// Of pixels of up to four bytes. Of a block that is not whole, only those that are covered are touched.
-U32 load_any_block(const Image& image, BlockAt place, uint32_t covered);
-void store_any_block(U32 block, const Image& image, BlockAt place, uint32_t covered);
 
 }  // namespace soft9::SOFT9_ISA
 HWY_AFTER_NAMESPACE();

@@ -1,62 +1,73 @@
-// The tests in full: any format, stencil, depth bounds, and blocks at a surface's edge.
+// Between the depth buffer and a tile's copy of it.
 #include "kernels/output/depth.h"
+
+#include "kernels/vm/operations.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace soft9::SOFT9_ISA {
 namespace {
 
-HWY_INLINE I32 after(StencilOp op, I32 old, I32 reference, I32 largest) {
-  switch (op) {
-    case StencilOp::Zero: return ints(0);
-    case StencilOp::Replace: return reference;
-    case StencilOp::IncrSat: return hn::Min(old + ints(1), largest);
-    case StencilOp::DecrSat: return hn::Max(old - ints(1), ints(0));
-    case StencilOp::Invert: return old ^ largest;
-    case StencilOp::Incr: return (old + ints(1)) & largest;
-    case StencilOp::Decr: return (old - ints(1)) & largest;
-    case StencilOp::Keep: break;
+constexpr int kStep = kLanes32;  // columns: two blocks
+constexpr hn::Repartition<uint64_t, decltype(du32)> dpairs;
+
+// Calls whole(top row, quads) for each step of two rows, and single(pixel, word) for the pixels that are left.
+template <size_t kBytes, class Whole, class Single>
+HWY_INLINE void for_each_loaded(Fragments& f, const Whole& whole, const Single& single) {
+  const Image image = f.attachments.depth;
+  const Rect area = intersection(f.depths.loaded, image.bounds());
+  const Point corner = f.corner;
+  for (int sample = 0; sample < image.samples; ++sample) {
+    for (int y = area.top; y < area.bottom; y += 2) {
+      uint8_t* const row = image.data + sample * image.sample_stride + y * image.pitch;
+      uint32_t* const quads = &f.depths.samples[sample][(y - corner.y) * kTile.width];
+      const int rows = std::min(area.bottom - y, 2);
+      int x = area.left;
+      for (; rows == 2 && x + kStep <= area.right; x += kStep) whole(row + x * kBytes, quads + (x - corner.x) * 2);
+      for (; x < area.right; ++x)
+        for (int below = 0; below < rows; ++below)
+          single(row + below * image.pitch + x * kBytes, quads[((x - corner.x) & -2) * 2 + below * 2 + x % 2]);
+    }
   }
-  return old;
 }
 
 }  // namespace
 
-uint32_t test_any_block(const DepthStencilTest& test, const Image& image, BlockAt place, I32 codes,
-                        uint32_t covered, bool is_back, bool writes) {
-  const Format& format = *image.format;
-  const U32 stored = load_any_block(image, place, covered);
-  const Field depth(tested_depth_bits(format));
-  const I32 old_depth = as_ints(depth.from(stored));
-  if (const auto& bounds = test.bounds) {
-    const I32 least = as_ints(words((*bounds)[0])), most = as_ints(words((*bounds)[1]));
-    covered &= ~bits_of(hn::Or(hn::Lt(old_depth, least), hn::Gt(old_depth, most)));
-  }
-  uint32_t passed = covered & ~Comparer(test.comparison).failing(codes, old_depth);
+// A pass of one small primitive needs only a little of the tile. One that asks again gets all of it.
+void load_depths(const Rect& area, Fragments& f) {
+  const bool is_first = f.depths.loaded.empty();
+  put_depths_back(f);
+  f.depths.loaded = is_first ? Rect{area.left & -kStep, area.top & -2, round_up(area.right, kStep), round_up(area.bottom, 2)}
+                             : Rect::of(kTile, f.corner);
+  const size_t pitch = f.attachments.depth.pitch;
+  with_constant<4, 2, 1>(f.attachments.depth.format->bytes, [&](auto bytes) SOFT9_LAMBDA {
+    for_each_loaded<bytes>(
+        f,
+        [&](const uint8_t* top, uint32_t* quads) SOFT9_LAMBDA {
+          const auto pairs = [&](const uint8_t* row) SOFT9_LAMBDA { return hn::BitCast(dpairs, load_words<bytes>(row).word[0]); };
+          store(zip(pairs(top), pairs(top + pitch)), reinterpret_cast<uint8_t*>(quads));
+        },
+        [&](const uint8_t* pixel, uint32_t& word) SOFT9_LAMBDA {
+          word = 0;
+          std::memcpy(&word, pixel, bytes);
+        });
+  });
+}
 
-  U32 result = stored;
-  if (const auto& stencil = test.stencil) {
-    const Channel bits = format.channels[kStencil];
-    const StencilTest::Face& face = stencil->faces[is_back];
-    const I32 largest = as_ints(words(bits.largest())), read_mask = as_ints(words(stencil->read_mask));
-    const I32 old = as_ints(Field(bits).from(stored)),
-              reference = as_ints(words(stencil->reference)) & largest;
-    const uint32_t admitted =
-        covered & ~Comparer(face.comparison).failing(reference & read_mask, old & read_mask);
-    passed &= admitted;
-    const auto outcome = [&](uint32_t pixels, StencilOp op, I32 otherwise) SOFT9_LAMBDA {
-      return hn::IfThenElse(mask_of(pixels), after(op, old, reference, largest), otherwise);
-    };
-    const I32 changed =
-        outcome(passed, face.pass, outcome(admitted, face.depth_fail, outcome(covered, face.fail, old)));
-    result = result ^ Field(bits).placed(as_words(changed ^ old) & words(stencil->write_mask));
+void put_depths_back(Fragments& f) {
+  const size_t pitch = f.attachments.depth.pitch;
+  if (std::exchange(f.depths.is_changed, false)) {
+    with_constant<4, 2, 1>(f.attachments.depth.format->bytes, [&](auto bytes) SOFT9_LAMBDA {
+      for_each_loaded<bytes>(
+          f,
+          [&](uint8_t* top, const uint32_t* quads) SOFT9_LAMBDA {
+            const auto rows = unzip(hn::BitCast(dpairs, get(quads, 0)), hn::BitCast(dpairs, get(quads, kLanes32)));
+            store_words<bytes>({as_words(rows.first)}, top);
+            store_words<bytes>({as_words(rows.second)}, top + pitch);
+          },
+          [&](uint8_t* pixel, const uint32_t& word) SOFT9_LAMBDA { std::memcpy(pixel, &word, bytes); });
+    });
   }
-  if (writes && test.writes_depth) {
-    U32 replaced = (result & words(~format.channels[kDepth].mask())) | depth.placed(as_words(codes));
-    if (has_finer_depth(format)) replaced = replaced | (as_words(codes) & words(1));
-    result = as_words(hn::IfThenElse(mask_of(passed), as_ints(replaced), as_ints(result)));
-  }
-  if (!hn::AllTrue(du32, result == stored)) store_any_block(result, image, place, covered);
-  return passed;
+  f.depths.loaded = {};
 }
 
 }  // namespace soft9::SOFT9_ISA

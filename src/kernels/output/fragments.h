@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "format/depth.h"
 #include "format/image.h"
 #include "kernels/vm/machine.h"
 #include "shader/terms.h"
@@ -10,7 +11,8 @@
 namespace soft9 {
 
 inline constexpr Size kTile{128, 32};
-inline constexpr int kMostVaryings = 64;
+inline constexpr int kQuadsAcross = kTile.width / 2, kTileQuads = kTile.area() / 4;
+inline constexpr int kMostVaryings = 64, kMostSamples = 8;
 
 // Direct3D's standard patterns, in sixteenths of a pixel from its centre.
 constexpr Point sample_position(int samples, int index) {
@@ -50,7 +52,7 @@ enum class DepthTiming : uint8_t {
 struct PixelNeeds {
   bool branches = false;
   bool drops_pixels = false;  // and so has a TestDepth
-  bool reads_targets = false;
+  bool reads_targets = false, writes_targets = false;
   bool barycentrics = false, centroids = false;
 };
 
@@ -62,6 +64,9 @@ struct PixelState {
   int samples = 1;
   uint8_t sample_mask = 0xFF;
   bool shares_depth = false;  // the depth buffer has fewer samples, so its first stands for all
+  bool is_opaque = false;     // a sample that it writes keeps nothing of any target's colour
+
+  [[nodiscard]] bool tests_late() const { return timing == DepthTiming::Late || timing == DepthTiming::Both; }
 };
 
 struct Attachments {
@@ -76,6 +81,7 @@ struct Edge {
   int64_t c = 0;
 };
 
+// Within the area, an edge's value must fit 32 bits.
 struct Coverage {
   Rect area;  // within the tile
   std::array<Edge, 3> edges;
@@ -99,39 +105,55 @@ struct alignas(16) Interpolants {
   [[nodiscard]] bool is_affine() const { return sum.at_origin == 1 && sum.ddx == 0 && sum.ddy == 0; }
 };
 
-struct alignas(16) Quad {
-  int32_t x, y;
+// Of a quad in its tile, row by row.
+using QuadPlace = uint16_t;
+
+struct Quad {
+  QuadPlace place;
+  uint16_t primitive;
   uint32_t mask;  // four bits for each sample
-  uint32_t primitive;
 };
 
 struct CoveredBlock {
-  int16_t x, y;
-  uint32_t pixels;
+  QuadPlace place;
+  uint16_t pixels;
+};
+
+// A copy of part of the depth buffer, a word for each pixel and a quad at a time, whatever the format.
+struct DepthTile {
+  alignas(kCacheLine) std::array<std::array<uint32_t, kTile.area()>, kMostSamples> samples;
+  Rect loaded;
+  bool is_changed = false;
+
+  int shift = 0;  // of the tested bits
+  DepthScale scale{};
+  bool is_plain = false;  // they are an integer, and all of the depth
 };
 
 struct Fragments {
-  static constexpr size_t kQuads = shader::kBatch / 4;
-  // Quads wait until there are this many, so that they are not read just after they were written.
-  static constexpr size_t kEnoughQuads = kQuads + 16;
-  static constexpr uint32_t kPrimitives = 64;
-  static_assert(kPrimitives > kEnoughQuads);
+  static constexpr size_t kBatchQuads = shader::kBatch / 4, kMostQuads = 8 * kTileQuads, kMostPrimitives = 1024;
 
   Fragments(Machine& runner, const Attachments& bound) : machine(runner), attachments(bound) {
     machine.fragments = this;
+    const Format* const format = bound.depth.format;
+    if (!format) return;
+    depths.shift = tested_depth_bits(*format).shift;
+    depths.scale = depth_scale(*format);
+    depths.is_plain = !depths.scale.is_float && !has_finer_depth(*format);
   }
 
   // Where the next primitive's go.
   Interpolants& interpolants() { return primitives[next_primitive]; }
-  float* own_varyings(size_t corner) { return varyings[next_primitive][corner].data(); }
+  [[nodiscard]] Point position_of(QuadPlace place) const {
+    return {corner.x + place % kQuadsAcross * 2, corner.y + place / kQuadsAcross * 2};
+  }
 
   Machine& machine;
   const Attachments& attachments;
   const PixelState* state = nullptr;
-  uint64_t visible = 0;  // samples that have passed every test
-  size_t queued = 0;
-  uint32_t next_primitive = 0;
-  bool counts = false;
+  Point corner;  // of the tile
+  size_t block_count = 0, queued = 0;
+  uint16_t next_primitive = 0;
 
   // While the program runs.
   bool in_blocks = false;  // each vector's quads lie side by side, wholly covered
@@ -140,13 +162,12 @@ struct Fragments {
   // Of the second and the third corner: at centres, and at centroids.
   std::array<std::array<Lanes<float>, 2>, 2> shares;
   Lanes<float> w;
-  std::array<Quad, kQuads> short_batch;
 
-  std::array<Quad, kEnoughQuads + kTile.area() / 4 + 4> queue;
-  std::array<Interpolants, kPrimitives> primitives;
-  std::array<std::array<std::array<float, kMostVaryings>, 3>, kPrimitives> varyings;
-  std::array<CoveredBlock, kTile.area() / 4 + 1> blocks;
-  std::array<uint32_t, kTile.area() / 4> taken{};  // for each quad of the tile, some samples; 0 between uses
+  std::array<CoveredBlock, kTileQuads + 4> blocks;
+  std::array<uint32_t, kTileQuads> taken{};  // for each place, some samples; 0 between uses
+  std::array<Quad, kMostQuads + kLaneMultiple> queue;
+  std::array<Interpolants, kMostPrimitives> primitives;
+  DepthTile depths;
 };
 
 // For the 2D routes: a primitive whose colour is its texture's, if it has one, times a tint.
@@ -178,12 +199,17 @@ struct TintedDraw {
 
 struct DrawKernels {
   void (*run)(std::span<const shader::Instruction>, Machine&);
-  // Tests and queues the pixels of the primitive whose Interpolants have just been set, shading each full
-  // batch.
-  void (*cover)(const Coverage&, Fragments&);
-  void (*flush)(Fragments&);
-  // These two draw at once, and so need a flush first.
-  void (*draw_tinted)(const TintedDraw&, const Coverage&, Fragments&);
+  void (*find_blocks)(const Coverage&, Fragments&);
+  // Makes the early test of those blocks, by the Interpolants that have just been set, and keeps what passes:
+  // in the blocks, or with every sample in the queue.
+  void (*test_blocks)(const Rect& area, Fragments&);
+  void (*queue_quads)(const Coverage&, Fragments&);
+  // Runs the program, which takes the pixels that it drops out of the masks.
+  void (*shade)(std::span<Quad>, Fragments&);
+  // Writes back the tile's depths, and forgets them.
+  void (*put_depths_back)(Fragments&);
+  // These two draw at once, and so need an empty queue. The first takes the blocks.
+  void (*draw_tinted)(const TintedDraw&, Fragments&);
   // For a rectangle that is not shaded, and whose texture is upright. False, with nothing drawn, if the
   // texture's border would show.
   bool (*draw_upright)(const TintedDraw&, const Interpolants&, const Rect& area, const Image& target);

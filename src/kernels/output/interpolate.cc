@@ -1,5 +1,6 @@
 // Each quad of a batch may belong to another primitive. It reads its corners' varyings where they lie, so a
 // triangle needs no set-up for them.
+#include "kernels/output/blocks.h"
 #include "kernels/output/planes.h"
 #include "kernels/vm/operations.h"
 
@@ -19,15 +20,16 @@ HWY_INLINE F32 blocks_at(const Fragments& f, size_t at, const Part& part) {
                          SOFT9_LAMBDA { return part(f.primitives[f.quads[at / 4 + block].primitive]); });
 }
 
-HWY_INLINE I32 quads_at(const Fragments& f, size_t at) {
-  return load(di32, reinterpret_cast<const uint8_t*>(&f.quads[at / 4]));
+HWY_INLINE Two<F32> pixels_at(const Fragments& f, size_t at) {
+  const I32 places = as_ints(word_of_quads<0>(&f.quads[at / 4]));
+  static_assert(kQuadsAcross == 64);
+  return {to_float((hn::ShiftLeft<1>(places) & ints(kTile.width - 2)) + (quad_column() + ints(f.corner.x))),
+          to_float((hn::ShiftRight<5>(places) & ints(kTile.height - 2)) + (quad_row() + ints(f.corner.y)))};
 }
-HWY_INLINE F32 columns_of(I32 quads) { return to_float(hn::Broadcast<0>(quads) + quad_column()); }
-HWY_INLINE F32 rows_of(I32 quads) { return to_float(hn::Broadcast<1>(quads) + quad_row()); }
 
 // A pixel that is partly covered is taken at its first covered sample.
-HWY_INLINE Two<F32> centroid_offsets(const PixelState& state, I32 quads) {
-  const U32 own = as_words(hn::Broadcast<2>(quads)) >> (hn::Iota(du32, 0) & words(3));
+HWY_INLINE Two<F32> centroid_offsets(const PixelState& state, const Quad* quads) {
+  const U32 own = word_of_quads<1>(quads) >> (hn::Iota(du32, 0) & words(3));
   Two<F32> offsets{hn::Zero(df32), hn::Zero(df32)};
   uint32_t whole = 0;
   for (int s = state.samples; s-- > 0;) {
@@ -46,14 +48,14 @@ HWY_INLINE void find_barycentrics_by(Fragments& f, const Planes& planes_at) {
   const bool needs_centroids = f.state->needs.centroids;
   for (size_t at = 0, lanes = f.machine.lanes; at < lanes; at += kLanes32) {
     const PlaneBlocks planes = planes_at(at);
-    const I32 quads = quads_at(f, at);
-    const Barycentrics centre = barycentrics_at<kAffine>(planes, columns_of(quads), rows_of(quads));
+    const auto [x, y] = pixels_at(f, at);
+    const Barycentrics centre = barycentrics_at<kAffine>(planes, x, y);
     put(centre.second, f.shares[0][0].data(), at);
     put(centre.third, f.shares[0][1].data(), at);
     put(centre.w, f.w.data(), at);
     if (HWY_LIKELY(!needs_centroids)) continue;
-    const auto [dx, dy] = centroid_offsets(*f.state, quads);
-    const Barycentrics centroid = barycentrics_at(planes, columns_of(quads) + dx, rows_of(quads) + dy);
+    const auto [dx, dy] = centroid_offsets(*f.state, &f.quads[at / 4]);
+    const Barycentrics centroid = barycentrics_at(planes, x + dx, y + dy);
     put(centroid.second, f.shares[1][0].data(), at);
     put(centroid.third, f.shares[1][1].data(), at);
   }
@@ -111,17 +113,20 @@ void interpolate(const Instruction& instruction, Machine& machine) {
 
 void read_builtin(const Instruction& instruction, Machine& machine) {
   const Fragments& f = *machine.fragments;
+  if (instruction.which == static_cast<uint32_t>(shader::Builtin::W)) {
+    std::copy_n(f.w.data(), machine.lanes, machine.slot(instruction.out[0]));
+    return;
+  }
   const auto value = [&](size_t at) SOFT9_LAMBDA {
     const auto plane = [&](Interpolants::Plane Interpolants::*which) SOFT9_LAMBDA {
       return blocks_at(f, at, [&](const Interpolants& p) { return &(p.*which); });
     };
-    const F32 x = columns_of(quads_at(f, at)), y = rows_of(quads_at(f, at));
+    const auto [x, y] = pixels_at(f, at);
     switch (static_cast<shader::Builtin>(instruction.which)) {
       case shader::Builtin::X: return x;
       case shader::Builtin::Y: return y;
-      case shader::Builtin::W: return get(f.w.data(), at);
       case shader::Builtin::Face: return hn::Broadcast<3>(plane(&Interpolants::depth));
-      case shader::Builtin::Depth: break;
+      default: break;
     }
     return plane_at(plane(&Interpolants::depth), x - hn::Broadcast<3>(plane(&Interpolants::second)),
                     y - hn::Broadcast<3>(plane(&Interpolants::third)));

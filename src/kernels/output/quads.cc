@@ -15,9 +15,7 @@ constexpr uint32_t kEverySample = 0x11111111;
 // common.
 size_t quads_apart(Fragments& f, std::span<const Quad> quads) {
   if (quads.front().primitive == quads.back().primitive) return quads.size();
-  const auto taken = [&](const Quad& quad) -> uint32_t& {
-    return f.taken[(quad.y & (kTile.height - 1)) * (kTile.width / 4) + (quad.x & (kTile.width - 1)) / 2];
-  };
+  const auto taken = [&](const Quad& quad) -> uint32_t& { return f.taken[quad.place]; };
   size_t count = 0;
   for (; count < quads.size() && !(taken(quads[count]) & quads[count].mask); ++count)
     taken(quads[count]) |= quads[count].mask;
@@ -33,51 +31,36 @@ bool are_in_blocks(std::span<const Quad> quads, int samples) {
     const Quad* const block = &quads[first];
     unrolled<kBlocks>([&](auto q) SOFT9_LAMBDA {
       covered &= block[q].mask;
-      apart |= (block[q].x - block[0].x - 2 * static_cast<int>(q)) | (block[q].y - block[0].y);
+      apart |= (block[q].place - block[0].place - q) | (block[q].place ^ block[0].place) / kQuadsAcross;
     });
   }
   return !apart && covered == ~0U >> (32 - 4 * samples);
 }
 
 // Shades the first of the quads, and gives how many.
-size_t shade(Fragments& f, std::span<Quad> quads) {
+size_t shade_batch(std::span<Quad> quads, Fragments& f) {
   const PixelState& state = *f.state;
-  size_t count = quads.size();
+  size_t count = std::min(quads.size(), Fragments::kBatchQuads);
+  if (state.needs.reads_targets) count = quads_apart(f, quads.first(count));
   f.quads = quads.data();
-  if (!state.code.empty()) {
-    count = std::min(count, Fragments::kQuads);
-    if (state.needs.reads_targets) count = quads_apart(f, quads.first(count));
-    if (count % 4) {
-      f.quads = f.short_batch.data();
-      std::copy_n(quads.begin(), count, f.quads);
-      for (size_t i = count; i % 4; ++i) {
-        f.quads[i] = quads[count - 1];
-        f.quads[i].mask = 0;
-      }
-    }
-    f.in_blocks = !state.needs.drops_pixels && are_in_blocks(quads.first(count), state.samples);
-    f.machine.lanes = 4 * round_up(count, 4);
-    f.samples = {0, state.samples};
-    if (state.needs.barycentrics) find_barycentrics(f);
-    run_code(state.code, f.machine);
-  }
-  for (size_t i = 0; i < count && f.counts; ++i) f.visible += std::popcount(f.quads[i].mask);
-  return count;
-}
+  f.in_blocks = !state.needs.drops_pixels && are_in_blocks(quads.first(count), state.samples);
+  f.machine.lanes = 4 * round_up(count, 4);
+  f.samples = {0, state.samples};
 
-void shade_until(Fragments& f, size_t most_left) {
-  std::span<Quad> left(f.queue.data(), f.queued);
-  while (left.size() > most_left) left = left.subspan(shade(f, left));
-  std::memmove(f.queue.data(), left.data(), left.size_bytes());
-  f.queued = left.size();
+  // The queue's next quads make way for empty ones, to fill the last vector.
+  const std::span<Quad, 3> spare(f.quads + count, 3);
+  const std::array displaced{spare[0], spare[1], spare[2]};
+  if (count % 4) std::ranges::fill(spare, Quad{quads[count - 1].place, quads[count - 1].primitive, 0});
+  if (state.needs.barycentrics) find_barycentrics(f);
+  run_code(state.code, f.machine);
+  if (count % 4) std::ranges::copy(displaced, spare.begin());
+  return count;
 }
 
 }  // namespace
 
-void shade_full_batches(Fragments& fragments) { shade_until(fragments, Fragments::kQuads - 1); }
-
-void flush(Fragments& fragments) {
-  if (fragments.queued) shade_until(fragments, 0);
+void shade(std::span<Quad> quads, Fragments& fragments) {
+  while (!quads.empty()) quads = quads.subspan(shade_batch(quads, fragments));
 }
 
 bool kill(const Instruction& instruction, Machine& machine) {
@@ -112,14 +95,15 @@ bool cover_by_alpha(const Instruction& instruction, Machine& machine) {
 bool test_depth_late(const Instruction& instruction, Machine& machine) {
   Fragments& f = *machine.fragments;
   const PixelState& state = *f.state;
-  if (state.timing != DepthTiming::Late && state.timing != DepthTiming::Both) return true;
-  const DepthTester tester(state.test, f.attachments.depth, /*writes=*/true);
+  if (!state.tests_late()) return true;
+  const PlainTester<true> plain_tester(f);
+  const bool is_plain = state.test.writes_depth && is_plain_test(f);
   const float* const shaded = machine.slot(instruction.in[0]);
-  const auto block_of = [](const Quad& quad) { return Point{quad.x & -kBlockWidth, quad.y}; };
-  const auto lane_of = [](const Quad& quad) { return quad.x % kBlockWidth * 2; };
+  const auto block_of = [](const Quad& quad) { return static_cast<QuadPlace>(quad.place & -kBlocks); };
+  const auto lane_of = [](const Quad& quad) { return quad.place % kBlocks * 4; };
   uint32_t left = 0;
   for (size_t first = 0, end = 0, count = machine.lanes / 4; first < count; first = end) {
-    const Point block = block_of(f.quads[first]);
+    const QuadPlace block =  block_of(f.quads[first]);
     const Interpolants& primitive = f.primitives[f.quads[first].primitive];
     alignas(kVector) float written[kLanes32] = {};
     const auto is_in_block = [&](const Quad& quad) {
@@ -129,17 +113,16 @@ bool test_depth_late(const Instruction& instruction, Machine& machine) {
       if (shaded && f.quads[end].mask) std::copy_n(shaded + 4 * end, 4, written + lane_of(f.quads[end]));
 
     const std::span<Quad> quads(&f.quads[first], end - first);
-    const bool is_plain = state.test.writes_depth &&
-                          DepthTester::is_plain(state.test, f.attachments.depth, Rect::of({1, 1}, block));
     const int at_once = state.shares_depth ? state.samples : 1;
     for (int s = 0; s < state.samples; s += at_once) {
       uint32_t pixels = 0;
       for (int each = s; each < s + at_once; ++each)
         for (const Quad& quad : quads) pixels |= (quad.mask >> 4 * each & 15) << lane_of(quad);
       const Point position = primitive.by_sample ? sample_position(state.samples, s) : Point{};
-      const F32 depths = shaded ? get(written, 0) : DepthPlane(primitive).at(block, position);
-      pixels = is_plain ? tester.run_plain<true>(block, s, pixels, depths)
-                        : tester.run_any(block, s, pixels, depths, primitive.is_back());
+      const F32 depths = shaded ? scaled_depths(f.depths.scale, get(written, 0)) : DepthPlane(f, primitive).at(block, position);
+      uint32_t* const stored = &f.depths.samples[s][size_t{4} * block];
+      pixels = is_plain ? plain_tester(stored, pixels, depths)
+                        : FullTester(f, primitive.is_back(), /*writes=*/true)(stored, pixels, depths);
       left |= pixels;
       for (int each = s; each < s + at_once; ++each)
         for (Quad& quad : quads) quad.mask &= ~((~pixels >> lane_of(quad) & 15) << 4 * each);

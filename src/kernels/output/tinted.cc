@@ -83,11 +83,11 @@ class TintedBlocks {
 
   HWY_INLINE void find_shares() const {
     const PlaneBlocks planes = planes_of(primitive_);
+    const F32 left = to_float(ints(f_.corner.x)), top = to_float(quad_row() + ints(f_.corner.y));
     with_constant<0, 1>(primitive_.is_affine(), [&](auto is_affine) SOFT9_LAMBDA {
       size_t at = 0;
       for (const CoveredBlock block : blocks_) {
-        const Barycentrics b = barycentrics_at<is_affine != 0>(
-            planes, to_float(block_columns() + ints(block.x)), to_float(quad_row() + ints(block.y)));
+        const Barycentrics b = barycentrics_at<is_affine != 0>(planes, columns_at(block.place) + left, row_at(block.place) + top);
         put(b.second, f_.shares[0][0].data(), at);
         put(b.third, f_.shares[0][1].data(), at);
         at += kLanes32;
@@ -148,30 +148,29 @@ class TintedBlocks {
     const Blender blender(draw_);
     const Image target = f_.attachments.targets[0];  // a copy, which no store can change
     const U32 unused = words(*target.format == kX8R8G8B8 ? 0xFF000000 : 0);
-    size_t at = 0;
-    for (const CoveredBlock block : blocks_) {
-      const auto over = [&](U32 below) SOFT9_LAMBDA {
-        const U32 pixels = joined(kBlends ? blender.blended(colour_at(at), below) : colour_at(at)) | unused;
-        return hn::IfThenElse(hn::RebindMask(du32, mask_of(block.pixels)), pixels, below);
-      };
-      if (const BlockAt place(target, {block.x, block.y}, 0, 4); place.is_whole)
-        store_block(over(load_block(place.top, place.top + target.pitch)), place.top,
-                    place.top + target.pitch);
-      at += kLanes32;
-    }
-    // Apart, since a call in that loop would put its vectors in memory.
-    if (HWY_LIKELY(target.size.width % kBlockWidth == 0 && target.size.height % 2 == 0)) return;
+    const auto draw_at = [&](size_t i, uint8_t* top, uint8_t* bottom) SOFT9_LAMBDA {
+      const U32 below = load_block(top, bottom);
+      const Channels16 own = colour_at(i * kLanes32);
+      const U32 pixels = joined(kBlends ? blender.blended(own, below) : own) | unused;
+      store_block(hn::IfThenElse(hn::RebindMask(du32, mask_of(blocks_[i].pixels)), pixels, below), top, bottom);
+    };
+    const auto is_whole = [&](Point at) { return at.x + kBlockWidth <= target.size.width && at.y + 2 <= target.size.height; };
+    const auto row_of = [&](Point at) { return target.data + at.y * target.pitch + size_t{4} * at.x; };
     for (size_t i = 0; i < blocks_.size(); ++i)
-      if (const BlockAt place(target, {blocks_[i].x, blocks_[i].y}, 0, 4); !place.is_whole)
-        write_at_edge(place, i, unused);
-  }
+      if (const Point at = f_.position_of(blocks_[i].place); is_whole(at)) draw_at(i, row_of(at), row_of(at) + target.pitch);
 
-  HWY_NOINLINE void write_at_edge(BlockAt place, size_t i, U32 unused) const {
-    const Image& target = f_.attachments.targets[0];
-    const Channels16 own = colour_at(i * kLanes32);
-    const U32 pixels = joined(
-        draw_.blends() ? Blender(draw_).blended(own, load_any_block(target, place, blocks_[i].pixels)) : own);
-    store_any_block(pixels | unused, target, place, blocks_[i].pixels);
+    // Blocks that hang over the target's edge go through a copy.
+    if (HWY_LIKELY(target.size.width % kBlockWidth == 0 && target.size.height % 2 == 0)) return;
+    for (size_t i = 0; i < blocks_.size(); ++i) {
+      const Point at = f_.position_of(blocks_[i].place);
+      if (is_whole(at)) continue;
+      uint8_t rows[2][4 * kBlockWidth] = {};
+      const int count = std::min(target.size.height - at.y, 2);
+      const size_t bytes = size_t{4} * std::min(target.size.width - at.x, kBlockWidth);
+      for (int y = 0; y < count; ++y) std::memcpy(rows[y], row_of(at) + y * target.pitch, bytes);
+      draw_at(i, rows[0], rows[1]);
+      for (int y = 0; y < count; ++y) std::memcpy(row_of(at) + y * target.pitch, rows[y], bytes);
+    }
   }
 
   const TintedDraw& draw_;
@@ -184,8 +183,8 @@ class TintedBlocks {
 
 }  // namespace
 
-void draw_tinted(const TintedDraw& draw, const Coverage& coverage, Fragments& fragments) {
-  for (std::span<const CoveredBlock> left = visible_blocks(coverage, fragments); !left.empty();) {
+void draw_tinted(const TintedDraw& draw, Fragments& fragments) {
+  for (auto left = std::span(fragments.blocks).first(fragments.block_count); !left.empty();) {
     const size_t count = std::min(left.size(), kBlocksAtOnce);
     TintedBlocks(draw, fragments, left.first(count)).draw();
     left = left.subspan(count);

@@ -25,12 +25,15 @@ void interpolate(const Instruction& instruction, Machine& machine);
 void read_builtin(const Instruction& instruction, Machine& machine);
 
 // output/cover.cc
-std::span<const CoveredBlock> visible_blocks(const Coverage& coverage, Fragments& fragments);
-void cover(const Coverage& coverage, Fragments& fragments);
+void find_blocks(const Coverage& coverage, Fragments& fragments);
+void test_blocks(const Rect& area, Fragments& fragments);
+void queue_quads(const Coverage& coverage, Fragments& fragments);
+
+// output/depth.cc
+void put_depths_back(Fragments& fragments);
 
 // output/quads.cc. Those that drop pixels say whether any are left.
-void shade_full_batches(Fragments& fragments);
-void flush(Fragments& fragments);
+void shade(std::span<Quad> quads, Fragments& fragments);
 bool kill(const Instruction& instruction, Machine& machine);
 bool cover_by_alpha(const Instruction& instruction, Machine& machine);
 bool test_depth_late(const Instruction& instruction, Machine& machine);
@@ -40,7 +43,7 @@ void load_target(const Instruction& instruction, Machine& machine);
 void store_target(const Instruction& instruction, Machine& machine);
 
 // output/tinted.cc
-void draw_tinted(const TintedDraw& draw, const Coverage& coverage, Fragments& fragments);
+void draw_tinted(const TintedDraw& draw, Fragments& fragments);
 
 // output/upright.cc
 bool draw_upright(const TintedDraw& draw, const Interpolants& interpolants, const Rect& area,
