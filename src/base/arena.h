@@ -27,6 +27,12 @@ class Arena {
     return place;
   }
 
+  // So that take_rest() will give at least this much.
+  void reserve(size_t bytes) {
+    if (bytes <= left_) return;
+    next_ = blocks_.emplace_back(std::max(round_up(bytes, kAlignment), kBlock)).data();
+    left_ = std::max(round_up(bytes, kAlignment), kBlock);
+  }
   // All that can be taken without another allocation.
   std::span<uint8_t> take_rest() { return take<uint8_t>(left_); }
 
@@ -41,13 +47,10 @@ class Arena {
   }
 
  private:
-  static constexpr size_t kAlignment = 16, kBlock = 1536 << 10;
+  static constexpr size_t kAlignment = 16, kBlock = 1 << 20;
 
   uint8_t* take_bytes(size_t bytes) {
-    if (bytes > left_) {
-      next_ = blocks_.emplace_back(std::max(bytes, kBlock)).data();
-      left_ = std::max(bytes, kBlock);
-    }
+    reserve(bytes);
     left_ -= bytes;
     used_ += bytes;
     next_ += bytes;

@@ -19,6 +19,12 @@ class Fill {
 
   [[nodiscard]] const Region& dst() const { return dst_; }
   void run(Range rows) const;
+  // For a format without blocks.
+  void run_within(const Rect& limit) const {
+    Fill part = *this;
+    part.dst_.rect = intersection(dst_.rect, limit);
+    if (!part.dst_.rect.empty()) part.run({0, part.dst_.rect.height()});
+  }
 
  private:
   Fill(const Region& dst, const Kernels& kernels) : dst_(dst), kernels_(&kernels) {}

@@ -1,5 +1,5 @@
-// Vertex and index buffers. A draw copies what it needs of them before it returns, so no lock ever has to
-// wait.
+// Vertex and index buffers. A draw copies what it needs of them before it returns, so that no lock has to
+// wait; except that the workers read a steady vertex buffer where it lies.
 #pragma once
 
 #include <span>
@@ -28,7 +28,27 @@ class Buffer final : public ResourceShell<Interface, kType> {
   }
 
   [[nodiscard]] const Desc& desc() const { return desc_; }
-  [[nodiscard]] std::span<uint8_t> bytes() const { return {storage_->data(), desc_.Size}; }
+  [[nodiscard]] std::span<const uint8_t> bytes() const { return {storage_->data(), desc_.Size}; }
+  [[nodiscard]] uint8_t* bytes_to_write() {
+    Engine& engine = this->parent().engine;
+    if (was_steady_ && engine.delays(*storage_, Access::Write)) {
+      ++waits_;
+      engine.await(storage_);
+      engine.finish(*storage_);
+    }
+    was_steady_ = false;
+    return storage_->data();
+  }
+
+  // Null if it may change at any time, or often has while draws were reading it.
+  [[nodiscard]] const SharedStorage* steady_storage() {
+    constexpr int kMostWaits = 4;
+    if (desc_.Usage & D3DUSAGE_DYNAMIC || desc_.Pool == D3DPOOL_SYSTEMMEM || locks_ > 0 ||
+        waits_ >= kMostWaits)
+      return nullptr;
+    was_steady_ = true;
+    return &storage_;
+  }
 
   bool is_clippable = false;  // ProcessVertices has written it, with vertices that may lie behind the eye
 
@@ -38,10 +58,13 @@ class Buffer final : public ResourceShell<Interface, kType> {
       cleared(out);
       require(offset <= desc_.Size, reason::kPastBuffer, "offset ", offset, " of ", desc_.Size);
       if (!(flags & D3DLOCK_READONLY)) is_clippable = false;
-      *out = storage_->data() + offset;
+      *out = bytes_to_write() + offset;
+      ++locks_;
     });
   }
-  HRESULT WINAPI Unlock() noexcept override { return D3D_OK; }
+  HRESULT WINAPI Unlock() noexcept override {
+    return this->call([&] { locks_ -= locks_ > 0; });
+  }
   HRESULT WINAPI GetDesc(Desc* out) noexcept override {
     return this->call([&] { required(out) = desc_; });
   }
@@ -49,6 +72,9 @@ class Buffer final : public ResourceShell<Interface, kType> {
  private:
   Desc desc_;
   SharedStorage storage_;
+  uint64_t locks_ = 0;
+  int waits_ = 0;
+  bool was_steady_ = false;  // for a draw since it was last written
 };
 
 using VertexBuffer = Buffer<IDirect3DVertexBuffer9, D3DRTYPE_VERTEXBUFFER, D3DVERTEXBUFFER_DESC>;

@@ -8,8 +8,8 @@
 #include <utility>
 
 #include "d3d9/call.h"
-#include "d3d9/device_lock.h"
 #include "d3d9/object.h"
+#include "runtime/device_lock.h"
 
 namespace soft9 {
 class Engine;
@@ -21,7 +21,8 @@ namespace soft9::d3d9 {
 struct Parent {
   Object& device;
   Engine& engine;
-  DeviceLock lock;
+  DeviceLock& lock;
+  size_t frames_ahead = 1;  // that may still be under way when Present returns
   std::atomic<int> reset_blockers = 0;
   uint32_t resets = 0;
   std::atomic<uint32_t> lod_changes = 0;  // SetLOD changes what draws do, but is not in the device's state

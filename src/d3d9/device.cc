@@ -9,8 +9,8 @@ Device::Device(Object& direct3d, const Settings& settings, bool extended,
                const D3DDEVICE_CREATION_PARAMETERS& creation, const Presentation& presentation)
     : Shell(&direct3d),
       creation_(creation),
-      engine_(settings, extended),
-      parent_{*this, engine_, DeviceLock((creation.BehaviorFlags & D3DCREATE_MULTITHREADED) != 0)},
+      engine_(settings, extended, (creation.BehaviorFlags & D3DCREATE_MULTITHREADED) != 0),
+      parent_{*this, engine_, engine_.lock},
       translator_(settings.routes, settings.yuv),
       shader_model_(settings.shader_model),
       software_vertices_((creation.BehaviorFlags & D3DCREATE_SOFTWARE_VERTEXPROCESSING) != 0),
@@ -23,6 +23,7 @@ Device::Device(Object& direct3d, const Settings& settings, bool extended,
           },
           [this](ForkSide side) {
             engine_.resume_after_fork(side);
+            if (side == ForkSide::Child) parent_.lock.forget_waiters();
             parent_.lock.unlock();
           }) {
   const std::lock_guard held(parent_.lock);
@@ -135,7 +136,10 @@ HRESULT Device::set_focus_lost(bool lost) noexcept {
 }
 
 HRESULT Device::hold_queue(bool held) noexcept {
-  return call([&] { engine_.queue().hold(held); });
+  return call([&] {
+    engine_.flush();
+    engine_.queue().hold(held);
+  });
 }
 
 HRESULT Device::TestCooperativeLevel() noexcept {
@@ -151,7 +155,7 @@ HRESULT Device::CheckDeviceState(HWND window) noexcept {
 
 // Direct3D 9Ex pages its memory, and so reports the same whatever is in use.
 UINT Device::GetAvailableTextureMem() noexcept {
-  call([&] { engine_.queue().finish_all(); });  // jobs may be holding released surfaces
+  call([&] { engine_.await(engine_.flush()); });  // jobs may be holding released surfaces
   const VideoMemory& memory = engine_.allocator().video_memory();
   const uint64_t bytes = extended() ? memory.budget() : memory.available();
   constexpr UINT kMebibyte = 1 << 20;

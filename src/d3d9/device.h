@@ -207,7 +207,6 @@ class Device final : public Shell<IDirect3DDevice9Ex, Root> {
 
  private:
   static constexpr UINT kDefaultFrameLatency = 3;
-  static constexpr UINT kMostFrameLatency = 30;
 
   template <class Body>
   HRESULT call(const Body& body, const char* method = __builtin_FUNCTION()) noexcept {
@@ -257,6 +256,8 @@ class Device final : public Shell<IDirect3DDevice9Ex, Root> {
   [[nodiscard]] StreamSource bound_stream(size_t index) const;
   // With `own`, that is stream 0 and there are no others.
   void draw(VertexOrder order, const std::optional<StreamSource>& own, const char* method);
+  template <class Body>
+  HRESULT call_to_draw(const Body& body, const char* method = __builtin_FUNCTION()) noexcept;
   template <class Body>
   HRESULT draw_from_memory(const Body& body, const char* method = __builtin_FUNCTION()) noexcept;
 

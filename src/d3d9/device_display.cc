@@ -75,11 +75,11 @@ HRESULT Device::WaitForVBlank(UINT index) noexcept {
   return call([&] { chain(index).wait_for_refresh(); });
 }
 
-// Present waits until the frame before is shown, so any latency is kept to.
 HRESULT Device::SetMaximumFrameLatency(UINT frames) noexcept {
   return call([&] {
     require(frames <= kMostFrameLatency, reason::kBadArgument, frames, " frames");
     frame_latency_ = frames ? frames : kDefaultFrameLatency;
+    parent_.frames_ahead = std::max(frames, 1U);
   });
 }
 

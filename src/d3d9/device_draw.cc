@@ -50,7 +50,7 @@ void require_inside_streams(const VertexOrder& order, std::span<const DrawTransl
                             std::span<const StreamSource> sources) {
   const auto [lowest, highest] = vertex_range(order);
   for (size_t i = 0; i < uses.size(); ++i) {
-    const auto& [data, stride, frequency, is_clippable] = sources[i];
+    const auto& [data, stride, frequency, is_clippable, steady] = sources[i];
     if (data.empty() || (frequency != 1 && !(frequency & D3DSTREAMSOURCE_INDEXEDDATA))) continue;
     require(lowest >= 0 && std::min<int64_t>(highest, INT32_MAX) * stride + uses[i].end <= std::ssize(data),
             reason::kPastBuffer, "vertices ", lowest, " to ", highest, " of stream ", uses[i].stream);
@@ -102,7 +102,8 @@ StreamSource Device::bound_stream(size_t index) const {
   const Pin<VertexBuffer>& buffer =
       position && position->Stream == index ? state_.unbound.streams[index] : bound;
   if (!buffer) return {{}, stride, state.frequencies[index]};
-  return {after(buffer->bytes(), offset), stride, state.frequencies[index], buffer->is_clippable};
+  return {after(buffer->bytes(), offset), stride, state.frequencies[index], buffer->is_clippable,
+          buffer->steady_storage()};
 }
 
 void Device::draw(VertexOrder order, const std::optional<StreamSource>& own, const char* method) {
@@ -144,10 +145,21 @@ void Device::draw(VertexOrder order, const std::optional<StreamSource>& own, con
   if (!translator_.ignored().empty()) record_refusal(method, reason::kDrawIgnores, translator_.ignored());
 }
 
+// Any wait comes first, since other threads may change the state meanwhile.
+template <class Body>
+HRESULT Device::call_to_draw(const Body& body, const char* method) noexcept {
+  return call(
+      [&] {
+        if (const std::optional<Fence> backlog = engine_.recorder().backlog()) engine_.await(*backlog);
+        body();
+      },
+      method);
+}
+
 // Stream 0 loses its buffer even if the draw fails, but its offset and stride only if it succeeds.
 template <class Body>
 HRESULT Device::draw_from_memory(const Body& body, const char* method) noexcept {
-  return call(
+  return call_to_draw(
       [&] {
         State::Stream& first = state_.edit(Changes::of(Part::Stream)).streams[0];
         first.buffer = state_.unbound.streams[0] = {};
@@ -158,12 +170,12 @@ HRESULT Device::draw_from_memory(const Body& body, const char* method) noexcept 
 }
 
 HRESULT Device::DrawPrimitive(D3DPRIMITIVETYPE type, UINT start_vertex, UINT count) noexcept {
-  return call([&] { draw(order_of(type, count, start_vertex), std::nullopt, "DrawPrimitive"); });
+  return call_to_draw([&] { draw(order_of(type, count, start_vertex), std::nullopt, "DrawPrimitive"); });
 }
 
 HRESULT Device::DrawIndexedPrimitive(D3DPRIMITIVETYPE type, INT base_vertex, UINT /*lowest_index*/,
                                      UINT vertex_count, UINT start_index, UINT count) noexcept {
-  return call([&] {
+  return call_to_draw([&] {
     if (vertex_count == 0 && engine_.support().profile.forgives_mistakes) return;
     const Pin<IndexBuffer>& indices =
         state_.current().indices ? state_.current().indices : state_.unbound.indices;
@@ -204,6 +216,7 @@ HRESULT Device::ProcessVertices(UINT first, UINT first_written, UINT count, IDir
   return call([&] {
     const State& state = state_.current();
     VertexBuffer& dst = required(own<VertexBuffer>(parent_, buffer));
+    uint8_t* const written = dst.bytes_to_write();
     require(state.declaration && bindings_.targets[0], reason::kNoVertices, "no FVF or declaration is set");
     const Pin<VertexDeclaration> layout = declaration
                                               ? Pin(own<VertexDeclaration>(parent_, declaration))
@@ -221,7 +234,7 @@ HRESULT Device::ProcessVertices(UINT first, UINT first_written, UINT count, IDir
     if (!engine_.support().profile.forgives_mistakes)
       require_inside_streams(order, translator_.streams(), sources);
     DrawSetup& processing = translator_.draw_setup();
-    uint8_t* to = &dst.bytes()[first_written * writer.stride()];
+    uint8_t* to = written + first_written * writer.stride();
     const bool clips = state.render[D3DRS_CLIPPING] && !processing.pipeline.projection.pretransformed;
     dst.is_clippable = clips && !(dst.desc().Usage & D3DUSAGE_DONOTCLIP);
     process_vertices(

@@ -244,19 +244,14 @@ void DrawTranslator::add_elements(const VertexDeclaration& declaration) {
   }
 
   elements_.resize(read.size());
-  uint32_t start = 0;
-  for (const StreamUse& use : streams_) {
-    for (size_t i = 0; i < read.size(); ++i) {
-      const D3DVERTEXELEMENT9& e = *declaration.find(read[i]);
-      const bool is_raw = !key_.vertex.code && !key_.state.pretransformed &&
-                          e.Usage == D3DDECLUSAGE_BLENDINDICES && e.Type == D3DDECLTYPE_D3DCOLOR;
-      if (e.Stream == use.stream)
-        elements_[i] = {start + e.Offset - use.begin,
-                        is_raw ? ElementType::UByte4 : static_cast<ElementType>(e.Type)};
-    }
-    start += round_up(use.end - use.begin, 16);
+  for (size_t i = 0; i < read.size(); ++i) {
+    const D3DVERTEXELEMENT9& e = *declaration.find(read[i]);
+    const auto use = std::ranges::find(streams_, e.Stream, &StreamUse::stream);
+    const bool is_raw = !key_.vertex.code && !key_.state.pretransformed &&
+                        e.Usage == D3DDECLUSAGE_BLENDINDICES && e.Type == D3DDECLTYPE_D3DCOLOR;
+    elements_[i] = {static_cast<uint32_t>(use - streams_.begin()), e.Offset - use->begin,
+                    is_raw ? ElementType::UByte4 : static_cast<ElementType>(e.Type)};
   }
-  draw_.pipeline.record_bytes = start;
   draw_.pipeline.elements = elements_;
 }
 
@@ -303,10 +298,12 @@ DrawCall DrawTranslator::call(const State& state, VertexOrder order, std::span<c
                        key_.vertex.code->version >= shader::Version::V3_0;
   constexpr UINT kCount = D3DSTREAMSOURCE_INDEXEDDATA - 1;
   parts_.clear();
+  draw_.steady_buffers.clear();
   for (size_t i = 0; i < streams_.size(); ++i) {
-    const auto& [data, stride, frequency, is_clippable] = sources[i];
+    const auto& [data, stride, frequency, is_clippable, steady] = sources[i];
+    if (steady) draw_.steady_buffers.push_back(steady);
     StreamPart& part = parts_.emplace_back(
-        StreamPart{data, stride, streams_[i].begin, round_up(streams_[i].end - streams_[i].begin, 16)});
+        StreamPart{data, stride, streams_[i].begin, streams_[i].end - streams_[i].begin, steady != nullptr});
     if (divides && frequency <= kCount) part.divider = frequency;
     if (!(frequency & D3DSTREAMSOURCE_INSTANCEDATA)) continue;
     const UINT divisor = frequency & kCount;

@@ -13,6 +13,7 @@ struct StreamSource {
   UINT stride = 0;
   UINT frequency = 1;
   bool is_clippable = false;
+  const SharedStorage* steady = nullptr;  // if the workers may read it later
 };
 
 class DrawTranslator {

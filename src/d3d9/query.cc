@@ -10,13 +10,7 @@ namespace {
 
 using Ticks = std::chrono::nanoseconds;
 
-class Timestamp final : public Task {
- public:
-  void run(Range /*parts*/, Scratch /*scratch*/) override {
-    ticks = std::chrono::duration_cast<Ticks>(Clock::now().time_since_epoch()).count();
-  }
-  std::atomic<uint64_t> ticks = 0;
-};
+using Timestamp = std::atomic<uint64_t>;
 
 class Query final : public ChildShell<IDirect3DQuery9> {
  public:
@@ -47,13 +41,14 @@ class Query final : public ChildShell<IDirect3DQuery9> {
         if (data) std::memset(data, kNeverIssued, size);
         return S_OK;
       }
-      const WorkQueue::Fence fence = engine.recorder().fence_of(*end_);
+      const Recorder::Mark end = end_;
+      const Fence fence = engine.recorder().fence_of(*end);
       if (flags & D3DGETDATA_FLUSH) {
         require(!engine.lost || engine.support().extended, reason::kDeviceLost);
         // The caller is one of the threads, and has nothing better to do than ask again.
-        queue().help_until(fence, Clock::now() + std::chrono::milliseconds(2));
+        engine.help_until(fence, Clock::now() + std::chrono::milliseconds(2));
       }
-      const bool done = queue().reached(fence);
+      const bool done = end == end_ && !is_running_ && engine.queue().reached(fence);
       const uint64_t value = done ? result() : 0;
       if (data && (done || type_ == D3DQUERYTYPE_EVENT))
         std::memcpy(data, &value,
@@ -66,7 +61,6 @@ class Query final : public ChildShell<IDirect3DQuery9> {
   [[nodiscard]] DWORD data_size() const {
     return type_ == D3DQUERYTYPE_TIMESTAMP || type_ == D3DQUERYTYPE_TIMESTAMPFREQ ? 8 : 4;
   }
-  [[nodiscard]] WorkQueue& queue() const { return parent().engine.queue_so_far(); }
 
   void begin() {
     counts_.end(samples_);
@@ -75,22 +69,25 @@ class Query final : public ChildShell<IDirect3DQuery9> {
   }
 
   void end() {
+    Engine& engine = parent().engine;
+    // Programs end hundreds of occlusion queries in one pass, which need not end it before one is read.
+    if (type_ != D3DQUERYTYPE_OCCLUSION) engine.flush();
     if (type_ == D3DQUERYTYPE_TIMESTAMP) {
       timestamp_ = std::make_shared<Timestamp>();
-      parent().engine.queue().submit({.work = timestamp_.get(), .rows = {0, 1}, .owner = timestamp_}, {},
-                                     true);
+      const auto stamp = [ticks = timestamp_.get()](Range, Scratch) {
+        *ticks = std::chrono::duration_cast<Ticks>(Clock::now().time_since_epoch()).count();
+      };
+      engine.queue().submit({.work = stamp, .owner = timestamp_, .is_small = true, .follows_all = true}, {});
     }
     is_running_ = false;
-    // Programs end hundreds of occlusion queries in one pass, which need not end it before one is read.
-    if (type_ != D3DQUERYTYPE_OCCLUSION) parent().engine.recorder().flush();
-    end_ = parent().engine.recorder().mark();
+    end_ = engine.recorder().mark();
     if (!counts_.end(samples_)) samples_.reset();
   }
 
   [[nodiscard]] uint64_t result() const {
     switch (type_) {
       case D3DQUERYTYPE_OCCLUSION: return samples_ ? std::min<uint64_t>(*samples_, UINT32_MAX) : 0;
-      case D3DQUERYTYPE_TIMESTAMP: return timestamp_ ? timestamp_->ticks.load() : 0;
+      case D3DQUERYTYPE_TIMESTAMP: return timestamp_ ? timestamp_->load() : 0;
       case D3DQUERYTYPE_TIMESTAMPFREQ: return Ticks::period::den;
       case D3DQUERYTYPE_TIMESTAMPDISJOINT: return FALSE;
       default: return TRUE;

@@ -131,9 +131,22 @@ void SwapChain::check_buffers() const {
                                      reason::kInsideScene);
 }
 
+bool SwapChain::shows_later() const {
+  if (callback_ || !window()) return !callback_;
+  // Programs that draw on the window with GDI too ask for these, and need the two in order.
+  const D3DPRESENT_PARAMETERS& p = presentation_.parameters;
+  return p.SwapEffect != D3DSWAPEFFECT_COPY && !(p.Flags & D3DPRESENTFLAG_LOCKABLE_BACKBUFFER) &&
+         window()->shows_from_any_thread();
+}
+
 Answer SwapChain::present(const RECT* src_rect, const RECT* dst_rect, HWND window_override,
                           const RGNDATA* dirty, DWORD flags) {
   Engine& engine = parent().engine;
+  const Pin<SwapChain> alive(this);
+  if (!engine.lost) {
+    const Fence drawn = engine.flush();
+    engine.await(shows_later() ? presenter_->backlog(parent().frames_ahead) : drawn);
+  }
   if (engine.lost) return engine.support().extended ? Answer(S_PRESENT_OCCLUDED) : no(reason::kDeviceLost);
   check_buffers();
   const std::vector<Rect> dirty_rects = dirty ? rects_of(*dirty) : std::vector<Rect>();
@@ -155,16 +168,13 @@ Answer SwapChain::present(const RECT* src_rect, const RECT* dst_rect, HWND windo
   std::shared_ptr<Frame> frame;
   std::optional<Presenter::Pixels> for_callback;
   if (flags & kDoNotFlip) {
-    engine.queue().finish_all();
+    engine.finish_all();
   } else if (callback_) {
     for_callback = presenter_->finished_pixels(back_buffer(0).surface(), request.gamma);
     rotate_buffers();
   } else {
     request.outlives_back_buffer = early && parent().lock.enabled();
-    // Programs that draw on the window with GDI too ask for these, and need the two in order.
-    const D3DPRESENT_PARAMETERS& p = presentation_.parameters;
-    request.may_show_later =
-        p.SwapEffect != D3DSWAPEFFECT_COPY && !(p.Flags & D3DPRESENTFLAG_LOCKABLE_BACKBUFFER);
+    request.may_show_later = shows_later();
     frame = presenter_->prepare(back_buffer(0).surface(), other, request);
     rotate_buffers();
   }
@@ -172,7 +182,6 @@ Answer SwapChain::present(const RECT* src_rect, const RECT* dst_rect, HWND windo
   const UINT number = ++presents_;
   const RefreshClock::Refresh due = clock_.due(interval);
   clock_.book(due);
-  const Pin<SwapChain> alive(this);
   // Before the sleep, during which other threads may draw on these pixels.
   if (for_callback) {
     const Image& image = for_callback->image;
@@ -212,6 +221,7 @@ void SwapChain::wait_for_refresh() {
 
 void SwapChain::sleep_until_refresh(RefreshClock::Refresh refresh) {
   const Clock::time_point time = clock_.time_of(refresh);
+  parent().engine.help_until(parent().engine.presented, time);
   const DeviceLock::Lent lent(parent().lock);
   while (Clock::now() < time) sleep_until(time);
 }

@@ -60,6 +60,7 @@ class SwapChain final : public ChildShell<IDirect3DSwapChain9Ex> {
 
  private:
   void check_buffers() const;
+  [[nodiscard]] bool shows_later() const;  // than Present returns
   [[nodiscard]] bool draws_cursor() const;
   [[nodiscard]] PresentRequest with_overlays(PresentRequest request) const;
   [[nodiscard]] bool should_look_at_display() const;

@@ -15,8 +15,8 @@ constexpr Channel tested_depth_bits(const Format& format) {
   return has_finer_depth(format) ? Channel{1, 31} : format.channels[kDepth];
 }
 
-// A code is depth * factor + rounding, from 0 to `largest`: truncated, or a float's own bits. Those compare as
-// integers do, since it is never negative.
+// A code is depth * factor + rounding, from 0 to `largest`: truncated, or a float's own bits. Those compare
+// as integers do, since it is never negative.
 struct DepthScale {
   float factor, rounding;
   uint32_t largest;
@@ -34,7 +34,8 @@ constexpr DepthScale depth_scale(const Format& format) {
 constexpr uint32_t depth_code(const Format& format, float depth) {
   const DepthScale scale = depth_scale(format);
   const float scaled = (depth > 0 ? std::min(depth, 1.0F) : 0) * scale.factor + scale.rounding;
-  return std::min(scale.is_float ? std::bit_cast<uint32_t>(scaled) : static_cast<uint32_t>(scaled), scale.largest);
+  return std::min(scale.is_float ? std::bit_cast<uint32_t>(scaled) : static_cast<uint32_t>(scaled),
+                  scale.largest);
 }
 
 }  // namespace soft9

@@ -88,10 +88,12 @@ class Assembler {
       keep_polygon(clipped, heads, out_[-1]);
   }
 
-  void keep_polygon(const ClippedPolygon& clipped, std::span<const VertexHead* const> heads, Primitive& primitive) {
+  void keep_polygon(const ClippedPolygon& clipped, std::span<const VertexHead* const> heads,
+                    Primitive& primitive) {
     Corner* const corners = room_.corners + room_.used;
     const size_t floats = clipped.count * program_.varyings();
-    const auto left = static_cast<size_t>(reinterpret_cast<uint8_t*>(room_.varyings) - reinterpret_cast<uint8_t*>(corners));
+    const auto left =
+        static_cast<size_t>(reinterpret_cast<uint8_t*>(room_.varyings) - reinterpret_cast<uint8_t*>(corners));
     if (clipped.count * sizeof(Corner) + floats * sizeof(float) > left || room_.used > UINT16_MAX) return;
     room_.varyings -= floats;
     clipped.make_corners(pipeline_, heads, corners, room_.varyings);

@@ -16,10 +16,9 @@ struct Primitive {
     Line,
     LineWithLastPixel,
     Point,
-    Clear,
   };
 
-  std::array<int16_t, 4> box;  // of its pixels: left, top, right and bottom
+  std::array<int16_t, 4> box;       // of its pixels: left, top, right and bottom
   std::array<uint16_t, 3> corners;  // or a polygon's first Corner, and how many it has
   uint16_t piece;
   Kind kind;

@@ -18,8 +18,8 @@ void shade_vertices(const Piece& piece, const DrawKernels& kernels, Machine& mac
   machine.table = piece.vertex.table;
   machine.samplers = pipeline.vertex_samplers.data();
   for (size_t first = 0; first < piece.vertex_count; first += shader::kBatch) {
-    const VertexBatch vertices{.records = piece.records + first * pipeline.record_bytes,
-                               .record_bytes = pipeline.record_bytes,
+    const VertexBatch vertices{.streams = piece.streams,
+                               .first = first,
                                .vertices = piece.vertices + first * piece.vertex_bytes,
                                .vertex_bytes = piece.vertex_bytes,
                                .count = std::min<size_t>(piece.vertex_count - first, shader::kBatch),
@@ -68,23 +68,33 @@ void Batch::add(const DrawCall& call, PipelineVersion version, DrawProgress& pro
   if (!has(version)) {
     pipeline_ = copied(call.pipeline);
     version_ = version;
-    grid_ = bounding_box(grid_, tiles_of(call.pipeline.raster.area));
   }
-  const Piece& piece = pieces_.emplace_back(gatherer.take(call, *pipeline_, progress, arena_));
-  gathered_ += piece.indices.size() / piece.corners;
+  DrawProgress further = progress;
+  const Piece piece = gatherer.take(call, *pipeline_, further, arena_);
+  const size_t gathered = gathered_ + piece.indices.size() / piece.corners;
+  const Rect grid = bounding_box(grid_, tiles_of(call.pipeline.raster.area));
+  constexpr size_t kPadding = 32;
+  arena_.reserve(gathered * sizeof(Primitive) +
+                 (grid.width() + grid.height()) * divide_up(gathered, kBits) * sizeof(Bits) + kPadding);
+  pieces_.push_back(piece);
+  progress = further;
+  gathered_ = gathered;
+  tiles_ = grid_ = grid;
   vertices_ += piece.vertex_count;
 }
 
+// With the memory that add() has reserved.
 void Batch::close() {
   primitives_ = arena_.take<Primitive>(gathered_);
   words_ = divide_up(primitives_.size(), kBits);
   bins_ = arena_.take<Bits>((grid_.width() + grid_.height()) * words_);
   const std::span<uint8_t> rest = arena_.take_rest();
-  polygons_ = {reinterpret_cast<Corner*>(rest.data()), 0, reinterpret_cast<float*>(rest.data() + rest.size())};
-  tiles_ = grid_;
+  polygons_ = {reinterpret_cast<Corner*>(rest.data()), 0,
+               reinterpret_cast<float*>(rest.data() + rest.size())};
 }
 
-void Batch::run(Range /*parts*/, Scratch scratch) {
+void Batch::run(Scratch scratch) {
+  close();
   auto& machine = scratch.take<Machine>();
   Primitive* end = primitives_.data();
   for (size_t i = 0; i < pieces_.size(); ++i) {

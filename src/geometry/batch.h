@@ -2,7 +2,7 @@
 // vertices and sorts its primitives by tile, with memory that it has been given beforehand.
 #pragma once
 
-#include "base/task.h"
+#include "base/scratch.h"
 #include "geometry/assemble.h"
 
 namespace soft9 {
@@ -19,10 +19,10 @@ void shade_vertices(const Piece& piece, const DrawKernels& kernels, Machine& mac
 // Logs it if the machine has cut a loop short.
 void report_exhaustion(const Machine& machine);
 
-class Batch final : public Task {
+class Batch {
  public:
-  // A batch is full at half of this, and so always has room for one more piece.
-  static constexpr size_t kMostPrimitives = size_t{2} * Gatherer::kMostPrimitives;
+  static constexpr size_t kEnoughPrimitives = 8192,
+                          kMostPrimitives = kEnoughPrimitives + Gatherer::kMostPrimitives;
 
   explicit Batch(const DrawKernels& kernels) : kernels_(kernels) {}
 
@@ -31,14 +31,15 @@ class Batch final : public Task {
   // to.
   [[nodiscard]] bool has(PipelineVersion version) const { return version == version_; }
   void keep(std::shared_ptr<const void> owner) { owners_.push_back(std::move(owner)); }
+  // If it runs out of memory, the draw has not progressed.
   void add(const DrawCall& call, PipelineVersion version, DrawProgress& progress, Gatherer& gatherer);
   [[nodiscard]] bool is_full() const {
-    return gathered_ >= kMostPrimitives / 2 || arena_.used() >= kEnoughBytes;
+    return gathered_ >= kEnoughPrimitives || arena_.used() + gathered_ * kBytesAPrimitive >= kEnoughBytes;
   }
+  [[nodiscard]] size_t pieces() const { return pieces_.size(); }
   [[nodiscard]] size_t vertices() const { return vertices_; }
-  void close();
 
-  void run(Range parts, Scratch scratch) override;
+  void run(Scratch scratch);
 
   // Once it has run, these are of its primitives; before, of what its draws may touch.
   [[nodiscard]] const Rect& tiles() const { return tiles_; }
@@ -53,7 +54,8 @@ class Batch final : public Task {
 
  private:
   using Bits = size_t;
-  static constexpr size_t kBits = 8 * sizeof(Bits), kEnoughBytes = 640 << 10;
+  static constexpr size_t kBits = 8 * sizeof(Bits), kEnoughBytes = 700 << 10;
+  static constexpr size_t kBytesAPrimitive = 48;  // with some room for clipping
 
   // Each row and each column of tiles has a bit for each primitive.
   [[nodiscard]] Bits* bits_of_row(int row) const { return &bins_[(row - grid_.top) * words_]; }
@@ -62,6 +64,7 @@ class Batch final : public Task {
   }
 
   const Pipeline* copied(const Pipeline& pipeline);
+  void close();
   void bin();
 
   const DrawKernels& kernels_;

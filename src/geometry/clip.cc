@@ -119,11 +119,13 @@ ClippedPolygon::ClippedPolygon(const Pipeline& pipeline, std::span<const VertexH
         {static_cast<float>(v.shares[0]), static_cast<float>(v.shares[1]), static_cast<float>(v.shares[2])}};
 }
 
-void ClippedPolygon::make_corners(const Pipeline& pipeline, std::span<const VertexHead* const> heads, Corner* corners, float* room) const {
+void ClippedPolygon::make_corners(const Pipeline& pipeline, std::span<const VertexHead* const> heads,
+                                  Corner* corners, float* room) const {
   std::array<VaryingValues, 3> adjusted;  // NOLINT(cppcoreguidelines-pro-type-member-init)
   const Corners original = adjusted_corners(pipeline, heads, adjusted);
   const size_t each = pipeline.program->varyings();
-  for (size_t i = 0; i < count; ++i) corners[i] = between(original, vertices[i].corner, vertices[i].shares, {room + i * each, each});
+  for (size_t i = 0; i < count; ++i)
+    corners[i] = between(original, vertices[i].corner, vertices[i].shares, {room + i * each, each});
 }
 
 Rect ClippedPolygon::extent() const {

@@ -28,7 +28,8 @@ struct ClippedPolygon {
   [[nodiscard]] int64_t turn() const;
 
   // Gives each vertex of a triangle's polygon its varyings, in `room`.
-  void make_corners(const Pipeline& pipeline, std::span<const VertexHead* const> heads, Corner* corners, float* room) const;
+  void make_corners(const Pipeline& pipeline, std::span<const VertexHead* const> heads, Corner* corners,
+                    float* room) const;
 
   static constexpr size_t kMostVertices = 3 + kPlanes;
   std::array<Vertex, kMostVertices> vertices;

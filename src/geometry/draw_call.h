@@ -1,4 +1,4 @@
-// A draw as the program gives it. Nothing here outlives the call.
+// A draw as the program gives it. Only steady streams outlive the call.
 #pragma once
 
 #include "pipeline/pipeline.h"
@@ -37,12 +37,13 @@ struct VertexOrder {
   uint32_t instances = 1;
 };
 
-// One stream's part of each vertex's record. What lies outside `data` reads as zero.
+// What the vertex program reads of one stream. What lies outside `data` reads as zero.
 struct StreamPart {
   std::span<const uint8_t> data;
   uint32_t stride = 0;
-  uint32_t offset = 0;     // in the stream's vertex
-  uint32_t bytes = 0;      // a multiple of 16
+  uint32_t offset = 0;  // in the stream's vertex
+  uint32_t bytes = 0;
+  bool is_steady = false;  // the data stays as it is until the draw is done, and may be read a little beyond
   uint32_t instances = 0;  // that share each of its vertices; 0 if it goes by the vertex's number
   uint32_t divider = 1;    // how many numbers share each of its vertices
 };

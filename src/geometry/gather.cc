@@ -20,7 +20,7 @@ uint32_t index_at(const uint8_t* indices, uint32_t position) {
 }
 
 // The positions of a primitive's corners. Every triangle of a strip or a fan turns the same way.
-std::array<uint32_t, 3> positions_of(Topology topology, uint32_t i) {
+[[gnu::always_inline]] inline std::array<uint32_t, 3> positions_of(Topology topology, uint32_t i) {
   switch (topology) {
     case Topology::Triangles: return {3 * i, 3 * i + 1, 3 * i + 2};
     case Topology::TriangleStrip: return {i, i + 1 + i % 2, i + 2 - i % 2};
@@ -59,18 +59,25 @@ uint32_t Gatherer::find_corners(const VertexOrder& order, DrawProgress& progress
     const uint32_t own = found;  // an instance shares no vertex with another
     const uint32_t end = std::min(order.primitives, progress.primitive + kMostPrimitives - taken);
     uint32_t primitive = progress.primitive;
+    // Whether an index is new cannot be foreseen, so nothing branches on it.
+    const auto add = [&](uint32_t position) {
+      const uint32_t index = index_at<Index>(stored, position);
+      uint16_t& noted = places_[index % places_.size()];
+      const uint32_t earlier = noted;
+      const uint32_t is_new =
+          (earlier - own >= found - own) | (indices_[earlier] != index);  // as unsigned numbers
+      indices_[found] = index;
+      *out++ = noted = static_cast<uint16_t>(earlier + ((found - earlier) & -is_new));
+      found += is_new;
+    };
+    for (; topology == Topology::Triangles && primitive < end && found < kMostVertices; ++primitive) {
+      add(3 * primitive);
+      add(3 * primitive + 1);
+      add(3 * primitive + 2);
+    }
     for (; primitive < end && found < kMostVertices; ++primitive) {
       const std::array<uint32_t, 3> positions = positions_of(topology, primitive);
-      for (uint32_t corner = 0; corner < corners; ++corner) {
-        const uint32_t index = index_at<Index>(stored, positions[corner]);
-        uint16_t& place = places_[index % places_.size()];
-        const bool is_of_this_instance = place - own < found - own;  // as unsigned numbers
-        if (!is_of_this_instance || indices_[place] != index) {
-          place = static_cast<uint16_t>(found);
-          indices_[found++] = index;
-        }
-        *out++ = place;
-      }
+      for (uint32_t corner = 0; corner < corners; ++corner) add(positions[corner]);
     }
     std::fill(instances_.begin() + own, instances_.begin() + found, progress.instance);
     taken += primitive - progress.primitive;
@@ -82,10 +89,13 @@ uint32_t Gatherer::find_corners(const VertexOrder& order, DrawProgress& progress
   return taken;
 }
 
-void Gatherer::copy_part(const StreamPart& part, int64_t first, uint8_t* to, size_t record_bytes) const {
-  const auto [data, stride, offset, bytes, instances, divider] = part;
+VertexStream Gatherer::copied(const StreamPart& part, int64_t first, Arena& arena) const {
+  const auto [data, stride, offset, needed, is_steady, instances, divider] = part;
+  const uint32_t bytes = round_up(needed, 16);
+  uint8_t* const copy = arena.take<uint8_t>(size_t{found_} * bytes + sizeof(Float4)).data();
   const auto size = static_cast<int64_t>(data.size());
-  for (uint32_t i = 0, count = found_; i < count; ++i, to += record_bytes) {
+  uint8_t* to = copy;
+  for (uint32_t i = 0, count = found_; i < count; ++i, to += bytes) {
     int64_t number = instances ? instances_[i] / instances : first + indices_[i];
     if (divider > 1) number = first / divider + indices_[i] / divider;
     const int64_t start = std::clamp<int64_t>(number, -1, INT32_MAX) * stride + offset;
@@ -96,6 +106,31 @@ void Gatherer::copy_part(const StreamPart& part, int64_t first, uint8_t* to, siz
     std::memset(to, 0, bytes);
     if (number >= 0 && start < size) std::memcpy(to, data.data() + start, static_cast<size_t>(size - start));
   }
+  return {copy, bytes, nullptr};
+}
+
+// A steady stream is read where it lies, if every vertex is inside it.
+const VertexStream* Gatherer::streams_of(const DrawCall& call, Arena& arena) const {
+  const std::span<VertexStream> streams = arena.take<VertexStream>(call.streams.size());
+  const int64_t first = call.order.first;
+  std::span<uint32_t> numbers;
+  uint32_t highest = 0;
+  if (std::ranges::any_of(call.streams, &StreamPart::is_steady)) {
+    numbers = arena.take<uint32_t>(found_);
+    for (size_t i = 0; i < numbers.size(); ++i) {
+      const int64_t number = first + indices_[i];
+      numbers[i] = static_cast<uint32_t>(std::min<uint64_t>(number, INT32_MAX));
+      highest = std::max(highest, numbers[i]);
+    }
+  }
+  for (size_t i = 0; i < streams.size(); ++i) {
+    const StreamPart& part = call.streams[i];
+    const bool stays = part.is_steady && !part.instances && part.divider == 1 && highest < INT32_MAX &&
+                       uint64_t{highest} * part.stride + part.offset + part.bytes <= part.data.size();
+    streams[i] = stays ? VertexStream{part.data.data() + part.offset, part.stride, numbers.data()}
+                       : copied(part, first, arena);
+  }
+  return streams.data();
 }
 
 Piece Gatherer::take(const DrawCall& call, const Pipeline& pipeline, DrawProgress& progress, Arena& arena) {
@@ -104,13 +139,6 @@ Piece Gatherer::take(const DrawCall& call, const Pipeline& pipeline, DrawProgres
                     : order.index_bytes == 2 ? &Gatherer::find_corners<uint16_t>
                                              : &Gatherer::find_corners<uint32_t>;
   const uint32_t primitives = (this->*find)(order, progress), corners = corners_of(order.topology);
-
-  uint8_t* const records = arena.take<uint8_t>(found_ * pipeline.record_bytes + sizeof(Float4)).data();
-  uint8_t* to = records;
-  for (const StreamPart& part : call.streams) {
-    copy_part(part, order.first, to, pipeline.record_bytes);
-    to += part.bytes;
-  }
 
   uint32_t first_with_last_pixel = pipeline.raster.last_pixel ? 0 : primitives;
   if (order.topology == Topology::LineStrip) {
@@ -125,7 +153,7 @@ Piece Gatherer::take(const DrawCall& call, const Pipeline& pipeline, DrawProgres
           .indices = arena.copy(std::span<const uint16_t>(corners_).first(size_t{primitives} * corners)),
           .first_with_last_pixel = first_with_last_pixel,
           .vertex_count = found_,
-          .records = records,
+          .streams = streams_of(call, arena),
           .vertices = arena.take<uint8_t>(round_up(found_, kLaneMultiple) * program.vertex_bytes).data(),
           .vertex_bytes = program.vertex_bytes};
 }

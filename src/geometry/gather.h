@@ -1,4 +1,4 @@
-// Copies what a draw reads of the program's memory, each vertex once, so that the draw can return.
+// Lists the vertices that a draw uses, each once, and copies what may change of them, so that it can return.
 #pragma once
 
 #include "base/arena.h"
@@ -16,7 +16,7 @@ struct Piece {
   uint32_t first_with_last_pixel;     // of the lines: those before it are a strip's inner ones
 
   size_t vertex_count;
-  const uint8_t* records;
+  const VertexStream* streams;
   uint8_t* vertices;  // once they are shaded
   size_t vertex_bytes;
 
@@ -38,12 +38,13 @@ class Gatherer {
 
   template <class Index>
   uint32_t find_corners(const VertexOrder& order, DrawProgress& progress);
-  void copy_part(const StreamPart& part, int64_t first, uint8_t* to, size_t record_bytes) const;
+  [[nodiscard]] VertexStream copied(const StreamPart& part, int64_t first, Arena& arena) const;
+  [[nodiscard]] const VertexStream* streams_of(const DrawCall& call, Arena& arena) const;
 
   // Where each index was last put. An entry counts only if that place holds the index, so none is ever
   // cleared.
   std::array<uint16_t, 8192> places_{};
-  std::array<uint32_t, kMostVertices + 3> indices_{}, instances_{};  // of the vertices found so far
+  std::array<uint32_t, kMostVertices + 4> indices_{}, instances_{};  // of the vertices found so far
   uint32_t found_ = 0;
   std::array<uint16_t, size_t{3} * kMostPrimitives> corners_{};
 };

@@ -189,7 +189,9 @@ HWY_INLINE Two<U32> load_twos(const uint8_t* base, const uint32_t* offsets) {
 }
 
 // Of depths as they are tested. What is too large to truncate becomes a large unsigned number.
-HWY_INLINE F32 scaled_depths(const DepthScale& scale, F32 z) { return z * all(scale.factor) + all(scale.rounding); }
+HWY_INLINE F32 scaled_depths(const DepthScale& scale, F32 z) {
+  return z * all(scale.factor) + all(scale.rounding);
+}
 HWY_INLINE I32 depth_codes(F32 scaled, U32 largest, bool is_float) {
   const F32 positive = greater(scaled, hn::Zero(df32));
   return as_ints(hn::Min(is_float ? as_words(positive) : as_words(truncate(positive)), largest));

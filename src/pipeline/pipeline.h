@@ -37,8 +37,6 @@ struct Pipeline {
   RasterState raster;
   PixelState pixel;
 
-  // A vertex's elements are gathered from its streams into one record.
-  size_t record_bytes = 0;
   std::span<const VertexElement> elements;
   std::span<const Sampler> vertex_samplers, pixel_samplers;
   std::span<SampleCount* const> counts;

@@ -1,24 +1,37 @@
-// Draws to one set of attachments. Each part of the task is a tile, which one thread takes through every
-// batch.
+// Draws and clears of one set of attachments. One thread takes a tile through them all.
 #pragma once
 
+#include "blit/fill.h"
 #include "geometry/batch.h"
 
 namespace soft9 {
 
-class Pass final : public Task {
+class Rasteriser;
+
+class Pass {
  public:
+  struct Clear {
+    Fill fill;
+    size_t after_pieces;
+  };
+
   Pass(const DrawKernels& kernels, const Attachments& bound) : attachments(bound), kernels_(kernels) {}
 
-  void run(Range parts, Scratch scratch) override;
+  void add_clear(const Fill& fill) { clears.push_back({fill, pieces()}); }
+  [[nodiscard]] size_t pieces() const;
+  [[nodiscard]] int64_t cleared_pixels() const;
+
+  void run(Range parts, Scratch scratch);
 
   Attachments attachments;
   std::vector<std::unique_ptr<Batch>> batches;  // which have all run before the pass does
-  Rect tiles;                                   // numbered row by row
-  std::atomic<uint32_t> routes_taken = 0;       // a bit for each DrawRoute
+  std::vector<Clear> clears;
+  Rect tiles;                              // the parts, row by row
+  std::atomic<uint32_t> routes_taken = 0;  // a bit for each DrawRoute
 
  private:
   [[nodiscard]] bool is_dense() const;
+  void draw_tile(Point tile, Rasteriser& rasteriser, const Primitive** found) const;
 
   const DrawKernels& kernels_;
 };

@@ -6,8 +6,8 @@
 namespace soft9 {
 namespace {
 
-// In subpixels. A longer edge is looked at first: it may miss the area, where its value would not fit 32 bits.
-// One of the longest needs the area in halves even so.
+// In subpixels. A longer edge is looked at first: it may miss the area, where its value would not fit 32
+// bits. One of the longest needs the area in halves even so.
 constexpr int kShortEdge = 32 * kSubpixels, kLongEdge = 1 << 23;
 // The pixels of a square are more likely to branch alike than those of a row.
 constexpr int kWidthForBranches = 16;
@@ -119,7 +119,8 @@ inline void Rasteriser::draw_blocks(const Coverage& coverage, const PlaneSetup& 
   if (fragments_.queued == before) return;
   planes.set_shares(interpolants);
   if (lifetime == Lifetime::Passing)
-    for (const float*& corner : interpolants.corners) corner = shading_.keep({corner, pipeline_->program->varyings()});
+    for (const float*& corner : interpolants.corners)
+      corner = shading_.keep({corner, pipeline_->program->varyings()});
   shading_.note_queued();
 }
 
@@ -136,7 +137,9 @@ template <class SetUp>
 void Rasteriser::cover(Coverage coverage, Lifetime lifetime, const SetUp& set_up) {
   int32_t longest = 0;
   for (const Edge& e : coverage.edges) longest |= std::abs(e.a) | std::abs(e.b);
-  const int width = pipeline_->pixel.needs.branches ? kWidthForBranches : longest < kLongEdge ? kTile.width : kTile.width / 2;
+  const int width = pipeline_->pixel.needs.branches ? kWidthForBranches
+                    : longest < kLongEdge           ? kTile.width
+                                                    : kTile.width / 2;
   const Coverage whole = coverage;
   for (int left = whole.area.left & -width; left < whole.area.right; left += width, coverage = whole) {
     coverage.area.left = std::max(whole.area.left, left);
@@ -150,7 +153,8 @@ void Rasteriser::cover(Coverage coverage, Lifetime lifetime, const SetUp& set_up
 void Rasteriser::triangle(const Corners& corners, Lifetime lifetime) {
   const int64_t turn = winding(corners[0].at, corners[1].at, corners[2].at);
   if (turn != 0)
-    cover({area_, edges_of(corners, turn > 0)}, lifetime, [&] { return PlaneSetup(from_farthest(corners), turn); });
+    cover({area_, edges_of(corners, turn > 0)}, lifetime,
+          [&] { return PlaneSetup(from_farthest(corners), turn); });
 }
 
 void Rasteriser::rectangle(const Corners& corners, const Rect& area, Lifetime lifetime) {
@@ -211,12 +215,14 @@ void Rasteriser::line(const VertexHead& from, const VertexHead& to, const Vertex
   for (size_t i = 0; i < 2; ++i)
     for_each_varying(pipeline_->raster.flat, [&](size_t v) { adjusted_[i][v] = provoking.varyings()[v]; });
   // A third corner beside the first makes everything change only along the line.
-  Corners corners{between(original, start, shares[0], room_for(0)), between(original, end, shares[1], room_for(1))};
+  Corners corners{between(original, start, shares[0], room_for(0)),
+                  between(original, end, shares[1], room_for(1))};
   if (start.at == end.at) ++corners[1].at.x;
   corners[2] = corners[0];
   corners[2].at = {start.at.x + (setup.is_steep ? kSubpixels : 0),
                    start.at.y + (setup.is_steep ? 0 : kSubpixels)};
-  cover(coverage, Lifetime::Passing, [&] { return PlaneSetup(corners, winding(corners[0].at, corners[1].at, corners[2].at)); });
+  cover(coverage, Lifetime::Passing,
+        [&] { return PlaneSetup(corners, winding(corners[0].at, corners[1].at, corners[2].at)); });
 }
 
 void Rasteriser::point(const VertexHead& v) {

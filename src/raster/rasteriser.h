@@ -29,7 +29,9 @@ class Rasteriser {
   enum class Lifetime { Lasting, Passing };
 
   void begin(const Piece& piece);
-  std::span<float> room_for(size_t corner) { return {&made_[corner * pipeline_->program->varyings()], pipeline_->program->varyings()}; }
+  std::span<float> room_for(size_t corner) {
+    return {&made_[corner * pipeline_->program->varyings()], pipeline_->program->varyings()};
+  }
 
   void triangle(const Corners& corners, Lifetime lifetime);
   void rectangle(const Corners& corners, const Rect& area, Lifetime lifetime);

@@ -22,7 +22,9 @@ class RouteChooser {
   void begin(const Piece& piece);
 
   [[nodiscard]] bool takes_any() const { return takes_any_; }
-  const TintedDraw* for_any(const Interpolants& primitive) { return add_varyings(primitive) ? &draw_ : nullptr; }
+  const TintedDraw* for_any(const Interpolants& primitive) {
+    return add_varyings(primitive) ? &draw_ : nullptr;
+  }
   std::pair<DrawRoute, const TintedDraw*> for_rectangle(const Interpolants& rectangle);
 
  private:

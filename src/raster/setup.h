@@ -57,7 +57,8 @@ class PlaneSetup {
     out.second.extra = static_cast<float>(a.at.x) / kSubpixels;
     out.third.extra = static_cast<float>(a.at.y) / kSubpixels;
     out.depth = plane(a.z, b.z, c.z, is_back ? -1 : 1);
-    out.depth.at_origin += raster.depth_bias + raster.slope_bias * std::max(std::abs(out.depth.ddx), std::abs(out.depth.ddy));
+    out.depth.at_origin +=
+        raster.depth_bias + raster.slope_bias * std::max(std::abs(out.depth.ddx), std::abs(out.depth.ddy));
     out.by_sample = raster.antialiased;
   }
 
@@ -73,7 +74,8 @@ class PlaneSetup {
 
  private:
   [[nodiscard]] Interpolants::Plane plane(float at_a, float at_b, float at_c, float extra) const {
-    return {at_a, (at_b - at_a) * b_ddx_ + (at_c - at_a) * c_ddx_, (at_b - at_a) * b_ddy_ + (at_c - at_a) * c_ddy_, extra};
+    return {at_a, (at_b - at_a) * b_ddx_ + (at_c - at_a) * c_ddx_,
+            (at_b - at_a) * b_ddy_ + (at_c - at_a) * c_ddy_, extra};
   }
 
   Corners corners_;

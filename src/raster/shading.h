@@ -15,8 +15,9 @@ class Shading {
 
   // These come before and after each primitive is queued.
   void make_room() {
-    if (fragments_.queued > Fragments::kMostQuads - kTileQuads || fragments_.next_primitive == Fragments::kMostPrimitives ||
-        run_count_ + 1 >= runs_.size() || varyings_used_ >  varyings_.size() - 3 * kMostVaryings) [[unlikely]]
+    if (fragments_.queued > Fragments::kMostQuads - kTileQuads ||
+        fragments_.next_primitive == Fragments::kMostPrimitives || run_count_ + 1 >= runs_.size() ||
+        varyings_used_ > varyings_.size() - 3 * kMostVaryings) [[unlikely]]
       catch_up();
   }
   void note_queued() {
@@ -48,7 +49,9 @@ class Shading {
   };
 
   void bind(const Piece& piece);
-  [[nodiscard]] std::span<Quad> quads(size_t begin, size_t end) const { return std::span(fragments_.queue).subspan(begin, end - begin); }
+  [[nodiscard]] std::span<Quad> quads(size_t begin, size_t end) const {
+    return std::span(fragments_.queue).subspan(begin, end - begin);
+  }
   void shade_whole_batches();
   void end_run();
   void drop_hidden_quads();

@@ -1,5 +1,7 @@
 #include "runtime/access.h"
 
+#include <cstring>
+
 namespace soft9 {
 
 namespace {
@@ -24,6 +26,27 @@ uint8_t* address_of(const Surface& surface, Point at, int slice) {
                                     static_cast<uintptr_t>(offset));
 }
 
+// Gives the resource other memory, if its own is only waiting to be read. The contents go with it, so that no
+// result depends on how far the queue has got.
+void rename(Engine& engine, Resource& resource) {
+  constexpr uint64_t kSpareBytes = 16 << 20, kFewestSpares = 2, kMostSpares = 64;
+  const Storage& old = *resource.storage;
+  if (resource.exposed() || !engine.delays(old, Access::Write) || engine.delays(old, Access::Read)) return;
+  std::vector<SharedStorage>& spares = resource.discarded;
+  const bool may_add = spares.size() < std::clamp(kSpareBytes / old.bytes(), kFewestSpares, kMostSpares);
+  if (spares.empty() || (may_add && engine.delays(*spares.front(), Access::Write))) {
+    try {
+      spares.insert(spares.begin(), std::make_shared<Storage>(old.bytes()));
+    } catch (const std::bad_alloc&) {
+      return;
+    }
+  }
+  engine.finish(*spares.front());
+  std::memcpy(spares.front()->data(), old.data(), static_cast<size_t>(old.bytes()));
+  std::swap(resource.storage, spares.front());
+  std::rotate(spares.begin(), spares.begin() + 1, spares.end());
+}
+
 }  // namespace
 
 std::optional<Locked> lock(Engine& engine, Surface& surface, const std::optional<Box>& box, LockFlags flags) {
@@ -45,7 +68,12 @@ std::optional<Locked> lock(Engine& engine, Surface& surface, const std::optional
     require(format.family == Family::Ati || on_grid(format, area, surface.size), reason::kRectOffGrid, area);
   }
 
-  if (flags.do_not_wait && engine.queue_for(*resource.storage).uses(*resource.storage)) return std::nullopt;
+  if (flags.discard) rename(engine, resource);
+  engine.recorder().flush_for(*resource.storage, Access::Write);
+  if (flags.do_not_wait && engine.queue().delays(*resource.storage, Access::Write, engine.presented))
+    return std::nullopt;
+  engine.await(resource.storage);
+  require_unlocked(surface, "");  // another thread may have been quicker
   engine.finish(*resource.storage);
   surface.locked = true;
   ++resource.locks;
@@ -74,6 +102,7 @@ DcHandle acquire_dc(Engine& engine, Surface& surface) {
   require(engine.support().offers_dc(surface.format()), reason::kDcFormat, surface.format().name);
   require(surface.description().pool != Pool::Scratch, reason::kDcScratch);
   require(surface.description().lockable(), reason::kNotLockable);
+  engine.await(resource.storage);
   require(!resource.has_dc, reason::kDcOutstanding);
   require(resource.locks == 0, reason::kLocked, "or another level or face of its texture");
 

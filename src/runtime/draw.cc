@@ -47,7 +47,7 @@ void refresh_snapshot(Engine& engine, Resource& texture) {
 bool bring_textures_up_to_date(Engine& engine, DrawSetup& setup) {
   TexelCache& cache = engine.texel_cache();
   if (cache.is_full()) {
-    engine.queue().finish_all();
+    engine.finish_all();
     cache.start_again();
   }
   bool exposed = false;
@@ -115,7 +115,7 @@ void draw(Engine& engine, DrawSetup& setup, const DrawCall& call) {
   }
 
   const bool timed = logs(LogLevel::Calls);
-  if (timed) engine.queue().finish_all();
+  if (timed) engine.finish_all();
   const Clock::time_point start = timed ? Clock::now() : Clock::time_point();
   engine.recorder().record(setup, call);
   if (!timed && !exposed) return;
@@ -127,7 +127,7 @@ void process_vertices(Engine& engine, DrawSetup& setup, const DrawCall& call,
                       const std::function<void(const VertexHead&)>& take) {
   bring_textures_up_to_date(engine, setup);
   for (const SampledTexture& sampled : setup.textures) engine.finish(*sampled.texels->storage);
-  Scratch scratch = engine.callers_scratch();
+  Scratch scratch = engine.queue().scratch();
   auto& machine = scratch.take<Machine>();
   auto& gatherer = scratch.take<Gatherer>();
   Arena arena;

@@ -29,6 +29,7 @@ struct DrawSetup {
   std::vector<Sampler> samplers;         // the pixel program's, and then the vertex program's
   std::vector<SampledTexture> textures;  // one for each
   std::vector<std::shared_ptr<SampleCount>> counts;
+  std::vector<const SharedStorage*> steady_buffers;  // of the latest call's streams
 
   void note_change() { version = PipelineVersion{static_cast<uint64_t>(version) + 1}; }
 };

@@ -1,22 +1,10 @@
 #include "runtime/engine.h"
 
 #include "base/log.h"
+#include "runtime/traffic.h"
 
 namespace soft9 {
 namespace {
-
-// Below this many bytes of traffic, a job is over before another thread could have joined in.
-constexpr int64_t kSmallJobBytes = 512 << 10;
-
-[[gnu::always_inline]] inline int64_t traffic(const Region& region) {
-  const Format& format = region.format();
-  const int64_t bytes = region.rect.size().area() * format.bytes * region.image.samples;
-  if (format.block.width == 1) return bytes;
-  return bytes / format.block.area() * (format.planes() > 1 ? 3 : 2) / 2;
-}
-
-// Bands long enough to outweigh their start, and whole blocks of every format.
-int grain_for(const Region& dst) { return round_up(std::max(16384 / dst.rect.width(), 16), 4); }
 
 void log_blit(const Blit& blit, Clock::duration time) {
   log_line(Text() << "blit " << blit.src.format().name << " " << blit.src.rect.size() << " to "
@@ -26,10 +14,11 @@ void log_blit(const Blit& blit, Clock::duration time) {
 
 }  // namespace
 
-Engine::Engine(const Settings& settings, bool extended)
-    : support_{profile_of(settings.profile), extended},
+Engine::Engine(const Settings& settings, bool extended, bool multithreaded)
+    : lock(multithreaded),
+      support_{profile_of(settings.profile), extended},
       matrix_(settings.yuv),
-      allocator_(support_, uint64_t{1 << 20} * settings.memory_mb, [this] { queue().finish_all(); }),
+      allocator_(support_, uint64_t{1 << 20} * settings.memory_mb, [this] { finish_all(); }),
       blitter_(best_kernels(settings.simd), settings.yuv),
       texel_cache_(static_cast<uint32_t>(settings.texel_cache_mb) << 20),
       recorder_(queue_, kernels().draw),
@@ -39,11 +28,11 @@ void Engine::blit(const Operand& src, const Operand& dst, Filter filter,
                   const std::optional<Placement>& placement) {
   if (lost) return;
   const bool timed = logs(LogLevel::Calls);
-  if (timed) queue().finish_all();
+  if (timed) finish_all();
   const Clock::time_point start = timed ? Clock::now() : Clock::time_point();
 
-  recorder_.flush_for(*src.storage, false);
-  recorder_.flush_for(*dst.storage, true);
+  recorder_.flush_for(*src.storage, Access::Read);
+  recorder_.flush_for(*dst.storage, Access::Write);
   Blit blit = blitter_.prepare(src.region, dst.region, filter, placement);
   const Range band{0, dst.region.rect.height()};
   const bool small = traffic(src.region) + traffic(dst.region) < kSmallJobBytes;
@@ -53,28 +42,59 @@ void Engine::blit(const Operand& src, const Operand& dst, Filter filter,
   if (small && queue_.idle()) {
     blit.run(band, queue_.scratch());
   } else {
-    queue_.submit({blit, band, grain_for(dst.region), blitter_.last_plan()},
-                  {{{src.storage, false}, {dst.storage, true}}}, small);
+    queue_.submit({.work = [blit](Range rows, Scratch scratch) { blit.run(rows, scratch); },
+                   .rows = band,
+                   .grain = grain_for(dst.region),
+                   .owner = blitter_.last_plan(),
+                   .is_small = small},
+                  blit_accesses_.add(src.storage, Access::Read).add(dst.storage, Access::Write));
+    blit_accesses_.clear();
     if (timed || src.exposed || dst.exposed) finish(*dst.storage);
   }
   if (timed) log_blit(blit, Clock::now() - start);
 }
 
-void Engine::fill(const Fill& command, const Operand& dst) {
+void Engine::fill_colour(const Operand& dst, uint32_t argb) {
   if (lost) return;
-  queue_for(*dst.storage)
-      .submit({command, {0, dst.region.rect.height()}, grain_for(dst.region)}, {{{dst.storage, true}}},
-              traffic(dst.region) < kSmallJobBytes);
+  const auto matrix = support_.profile.fill_converts_to_yuv ? std::optional(matrix_) : std::nullopt;
+  recorder_.flush_for(*dst.storage, Access::Write);
+  submit_fill(queue_, Fill::with_colour(dst.region, argb, matrix, /*encode_srgb=*/false, kernels()),
+              dst.storage);
   if (dst.exposed) finish(*dst.storage);
 }
 
-void Engine::fill_colour(const Operand& dst, uint32_t argb, bool encode_srgb) {
-  const auto matrix = support_.profile.fill_converts_to_yuv ? std::optional(matrix_) : std::nullopt;
-  fill(Fill::with_colour(dst.region, argb, matrix, encode_srgb, kernels()), dst);
+void Engine::clear(const Fill& command, const Operand& dst) {
+  if (lost) return;
+  recorder_.record_clear(command, dst.storage);
+  if (dst.exposed) finish(*dst.storage);
 }
 
-void Engine::fill_depth(const Operand& dst, std::optional<float> depth, std::optional<uint32_t> stencil) {
-  fill(Fill::with_depth(dst.region, depth, stencil, kernels()), dst);
+void Engine::clear_colour(const Operand& dst, uint32_t argb, bool encode_srgb) {
+  clear(Fill::with_colour(dst.region, argb, std::nullopt, encode_srgb, kernels()), dst);
+}
+
+void Engine::clear_depth(const Operand& dst, std::optional<float> depth, std::optional<uint32_t> stencil) {
+  clear(Fill::with_depth(dst.region, depth, stencil, kernels()), dst);
+}
+
+// NOLINTNEXTLINE(performance-unnecessary-value-param): another thread may take the resource's away
+void Engine::await(SharedStorage storage) {
+  recorder_.flush_for(*storage, Access::Write);
+  if (queue_.idle()) return;
+  const DeviceLock::Lent lent(lock);
+  queue_.finish(*storage);
+}
+
+void Engine::await(Fence fence) {
+  if (queue_.idle()) return;
+  const DeviceLock::Lent lent(lock);
+  queue_.finish(fence);
+}
+
+void Engine::help_until(Fence fence, Clock::time_point deadline) {
+  if (queue_.idle()) return;
+  const DeviceLock::Lent lent(lock);
+  queue_.help_until(fence, deadline);
 }
 
 void Engine::refresh_mips(Resource& texture) {

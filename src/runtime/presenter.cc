@@ -74,32 +74,43 @@ Presenter::Presenter(Engine& engine, std::shared_ptr<Window> window, std::option
   screen_->storage = std::make_shared<Storage>(screen_->bytes());
 }
 
-void Frame::run(Range /*parts*/, Scratch /*scratch*/) {
+void Frame::show() {
   window->show(pixels, at, areas);
   storage.reset();  // it counts against the video memory
 }
 
-Frame& Presenter::next_frame(std::shared_ptr<Window> window, const PresentRequest& request) {
-  engine_->queue().finish_all();
-  if (last_frame_.use_count() != 1) last_frame_ = std::make_shared<Frame>();
-  last_frame_->window = std::move(window);
-  last_frame_->may_show_later = request.may_show_later;
-  return *last_frame_;
+std::shared_ptr<Frame> Presenter::next_frame(std::shared_ptr<Window> window, const PresentRequest& request) {
+  // The queue lets go of a frame under its lock.
+  const auto is_free = [&](const std::shared_ptr<Frame>& frame) {
+    return frame.use_count() == 1 && engine_->queue().reached({});
+  };
+  const auto free = std::ranges::find_if(frames_, is_free);
+  const std::shared_ptr<Frame> frame =
+      free == frames_.end() ? frames_.emplace_back(std::make_shared<Frame>()) : *free;
+  frame->window = std::move(window);
+  frame->may_show_later = request.may_show_later;
+  return frame;
+}
+
+void Presenter::note_end() {
+  if (ends_.size() == kMostFrameLatency) ends_.pop_front();
+  ends_.push_back(engine_->presented = engine_->flush());
 }
 
 void Presenter::show_again(const PresentRequest& request) {
-  if (!screen_ || !window_ || !last_frame_ || window_->minimised()) return;
-  Frame& frame = next_frame(window_, request);
+  if (!screen_ || !window_ || frames_.empty() || window_->minimised()) return;
+  engine_->finish_all();
+  const std::shared_ptr<Frame> frame = next_frame(window_, request);
   if (std::exchange(screen_is_window_, false)) window_->capture_desktop(screen_->surface().image());
-  fill_frame_from_screen(frame, request);
-  show(last_frame_);
+  fill_frame_from_screen(*frame, request);
+  show(frame);
 }
 
 std::shared_ptr<Frame> Presenter::prepare(const Surface& back_buffer,
                                           const std::shared_ptr<Window>& window_override,
                                           const PresentRequest& request) {
-  Frame& frame = next_frame(window_override ? window_override : window_, request);
-  WorkQueue& queue = engine_->queue();
+  std::shared_ptr<Frame> prepared = next_frame(window_override ? window_override : window_, request);
+  Frame& frame = *prepared;
   const Operand source(back_buffer, back_buffer.bounds());
   const bool has_screen = screen_ && (window_ || !window_override);
   if (has_screen)
@@ -115,9 +126,9 @@ std::shared_ptr<Frame> Presenter::prepare(const Surface& back_buffer,
     fill_frame(frame, source, request);
   }
   // A canvas is the window system's memory, which it may free as soon as the program has control.
-  if (queue.held() || source.exposed || (frame.window && !frame.pixels)) queue.finish_all();
-  queue.excuse();
-  return last_frame_;
+  if (engine_->queue().held() || source.exposed || (frame.window && !frame.pixels)) engine_->finish_all();
+  note_end();
+  return prepared;
 }
 
 void Presenter::fill_frame(Frame& frame, const Operand& source, const PresentRequest& request) {
@@ -176,27 +187,28 @@ void Presenter::show(const std::shared_ptr<Frame>& frame) {
   WorkQueue& queue = engine_->queue();
   if (frame->may_show_later && frame->pixels && frame->window->shows_from_any_thread() && !queue.held()) {
     constexpr int64_t kQuickPixels = 256 * 256;
-    const Access accesses[] = {{.storage = frame->storage, .writes = false},
-                               {.storage = canvas_, .writes = true}};
-    const bool small = frame->pixels->rect.size().area() < kQuickPixels;
-    queue.submit({.work = frame.get(), .rows = {0, 1}, .owner = frame}, accesses, small);
-    queue.excuse();
+    engine_->flush();
+    queue.submit({.work = [shown = frame.get()](Range, Scratch) { shown->show(); },
+                  .owner = frame,
+                  .is_small = frame->pixels->rect.size().area() < kQuickPixels},
+                 Accesses().add(frame->storage, Access::Read).add(canvas_, Access::Write));
+    ends_.back() = engine_->presented = queue.fence();
     return;
   }
   finish_showing();
-  if (frame->storage) queue.finish(*frame->storage);
-  frame->run({}, queue.scratch());
+  if (frame->storage) engine_->finish(*frame->storage);
+  frame->show();
 }
 
 Presenter::Pixels Presenter::finished_pixels(const Surface& back_buffer, const GammaRamp* gamma) {
   const Operand source(back_buffer, back_buffer.bounds());
   if (has_window_format(source.region.image) && !gamma) {
-    engine_->queue().finish_all();
+    engine_->finish_all();
     return {source.region.image, source.storage};
   }
   const Region made = region_in(converted_, back_buffer.size);
   engine_->blit(source, {made, converted_}, Filter::Point);
-  engine_->queue().finish_all();
+  engine_->finish_all();
   if (gamma) apply_gamma(*gamma, made);
   return {made.image, converted_};
 }

@@ -1,6 +1,7 @@
 // Takes a swap chain's back buffer to a window.
 #pragma once
 
+#include <deque>
 #include <optional>
 #include <span>
 
@@ -20,11 +21,13 @@ struct PresentRequest {
   bool may_show_later = false;        // than Present returns
 };
 
+inline constexpr size_t kMostFrameLatency = 30;
+
 // Refuses rectangles that cannot be presented.
 void check_present(const PresentRequest& request);
 
 // Ready to be shown, whatever happens to the swap chain meanwhile.
-struct Frame final : Task {
+struct Frame {
   std::shared_ptr<Window> window;
   std::optional<Region> pixels;  // unless they are on the window's canvas
   SharedStorage storage;         // of the pixels
@@ -33,7 +36,7 @@ struct Frame final : Task {
   SharedStorage room;       // for pixels that had to be made
   bool may_show_later = false;
 
-  void run(Range parts, Scratch scratch) override;  // shows it
+  void show();
 };
 
 class Presenter {
@@ -44,8 +47,12 @@ class Presenter {
 
   [[nodiscard]] const std::shared_ptr<Window>& window() const { return window_; }  // null if headless
 
-  // Waits for the work that was queued before, and queues the frame's own. Leaves the rest of the window, and
-  // the back buffer, alone.
+  // What must be done before the next frame, so that no more than `ahead` are under way after it.
+  [[nodiscard]] Fence backlog(size_t ahead) const {
+    return ahead <= ends_.size() ? ends_[ends_.size() - ahead] : Fence{};
+  }
+
+  // Queues the frame's own work. Leaves the rest of the window, and the back buffer, alone.
   std::shared_ptr<Frame> prepare(const Surface& back_buffer, const std::shared_ptr<Window>& window_override,
                                  const PresentRequest& request);
   void show(const std::shared_ptr<Frame>& frame);
@@ -66,17 +73,19 @@ class Presenter {
   void read_front_buffer(const Surface& dst);
 
  private:
-  Frame& next_frame(std::shared_ptr<Window> window, const PresentRequest& request);
+  std::shared_ptr<Frame> next_frame(std::shared_ptr<Window> window, const PresentRequest& request);
+  void note_end();
   void fill_frame(Frame& frame, const Operand& source, const PresentRequest& request);
   void fill_frame_from_screen(Frame& frame, const PresentRequest& request);
 
   Engine* engine_;
   std::shared_ptr<Window> window_;
   std::unique_ptr<Resource> screen_;
-  SharedStorage converted_;            // for finished_pixels
-  SharedStorage canvas_;               // stands for the window's memory in the queue
-  bool screen_is_window_ = false;      // the last frame went straight to a window that covers the desktop
-  std::shared_ptr<Frame> last_frame_;  // for its allocations
+  SharedStorage converted_;        // for finished_pixels
+  SharedStorage canvas_;           // stands for the window's memory in the queue
+  bool screen_is_window_ = false;  // the last frame went straight to a window that covers the desktop
+  std::vector<std::shared_ptr<Frame>> frames_;  // for their allocations
+  std::deque<Fence> ends_;                      // of the latest frames
 };
 
 }  // namespace soft9

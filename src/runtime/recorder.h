@@ -1,6 +1,8 @@
-// Gathers draws into batches and passes, and queues them. Their memory is bounded: past a limit, the caller
-// works on the oldest pass until its batches are free again.
+// Gathers draws and clears into batches and passes, and queues them. Their memory is bounded: past a limit,
+// or when no more can be had, the caller works on the oldest pass until its batches are free again.
 #pragma once
+
+#include <optional>
 
 #include "raster/pass.h"
 #include "runtime/draw_setup.h"
@@ -8,25 +10,32 @@
 
 namespace soft9 {
 
+void submit_fill(WorkQueue& queue, const Fill& fill, const SharedStorage& storage);
+
 class Recorder {
  public:
   Recorder(WorkQueue& queue, const DrawKernels& kernels) : queue_(queue), kernels_(kernels) {}
 
   void record(const DrawSetup& setup, const DrawCall& call);
+  // It becomes part of a pass, if it is of that one's attachments.
+  void record_clear(const Fill& fill, const SharedStorage& storage);
+
+  // What the next draw may have to wait for, to get its memory.
+  [[nodiscard]] std::optional<Fence> backlog() const {
+    if (batch_ || !spare_.empty() || batches_ < most_batches_ || queued_.empty()) return std::nullopt;
+    return queued_.front().done;
+  }
 
   // Queues all that has been recorded.
-  void flush() {
-    if (!open_.empty()) submit_pass();
-  }
-  // The same, if it must come before this use of the storage.
-  void flush_for(const Storage& storage, bool writes) {
-    if (!open_.empty() && conflicts(storage, writes)) submit_pass();
-  }
+  void flush();
+  // The same, as far as it must come before this access.
+  void flush_for(const Storage& storage, Access access);
+  [[nodiscard]] bool delays(const Storage& storage, Access access) const;
 
   // Stands for all the work so far. It gets its fence once that has been queued.
-  using Mark = std::shared_ptr<const std::optional<WorkQueue::Fence>>;
+  using Mark = std::shared_ptr<const std::optional<Fence>>;
   Mark mark();
-  WorkQueue::Fence fence_of(const std::optional<WorkQueue::Fence>& mark) {
+  Fence fence_of(const std::optional<Fence>& mark) {
     if (!mark) flush();
     return mark.value_or(queue_.fence());
   }
@@ -35,16 +44,25 @@ class Recorder {
   uint32_t finish_for_routes();
 
  private:
+  static constexpr size_t kMostBatches = sizeof(void*) == 4 ? 64 : 96;
+
   struct Entry {
     Entry(const DrawKernels& kernels, const Attachments& attachments) : pass(kernels, attachments) {}
     Pass pass;
-    WorkQueue::Fence done{};
+    Fence done{};
+  };
+  struct LooseClear {
+    Fill fill;
+    SharedStorage storage;
   };
 
   [[nodiscard]] Pass& pass() { return open_.front().pass; }
-  [[nodiscard]] bool conflicts(const Storage& storage, bool writes) const;
+  void record_piece(const DrawSetup& setup, const DrawCall& call, const Attachments& attachments,
+                    DrawProgress& progress);
+  [[nodiscard]] bool should_end_pass();
+  bool make_do();
   void open_pass(const Attachments& attachments);
-  void note_accesses(const DrawSetup& setup);
+  void reclaim_oldest();
   void open_batch();
   bool submit_batch();
   void submit_pass();
@@ -53,16 +71,16 @@ class Recorder {
   const DrawKernels& kernels_;
   std::unique_ptr<Gatherer> gatherer_;
 
-  std::list<Entry> open_;   // one at most
-  Batch* batch_ = nullptr;  // the last of its batches, until that is queued
-  // Both start with a token, which batches read and their pass writes, so that it waits for them.
-  std::vector<Access> pass_accesses_, batch_accesses_;
-  PipelineVersion accessed_by_{};
-  std::shared_ptr<std::optional<WorkQueue::Fence>> mark_;  // of the open pass
+  std::vector<LooseClear> clears_;  // that wait for a pass, while none is open
+  std::list<Entry> open_;           // one at most
+  Batch* batch_ = nullptr;          // the last of its batches, until that is queued
+  std::vector<Fence> queued_batches_;
+  Accesses pass_accesses_, batch_accesses_;
+  std::shared_ptr<std::optional<Fence>> mark_;  // of the open pass
 
   std::list<Entry> queued_;  // the oldest first
   std::vector<std::unique_ptr<Batch>> spare_;
-  size_t batches_ = 0;
+  size_t batches_ = 0, most_batches_ = kMostBatches;
 };
 
 }  // namespace soft9

@@ -78,7 +78,8 @@ class Resource {
   [[nodiscard]] bool exposed() const { return storage->exposed() || locks > 0; }
 
   SharedStorage storage;
-  std::array<Rect, 6> dirty{};  // for each face, what UpdateTexture has yet to copy
+  std::vector<SharedStorage> discarded;  // which queued work may still read; the oldest first
+  std::array<Rect, 6> dirty{};           // for each face, what UpdateTexture has yet to copy
   Range dirty_slices;
   std::array<Rect, 6> stale_mips{};    // for each face, what has changed since automatic mips were made
   std::unique_ptr<Resource> snapshot;  // made only if a draw cannot read the texture as it is

@@ -163,13 +163,13 @@ void clear(Engine& engine, std::span<const Surface* const> targets, const Surfac
     if (part.empty()) continue;
     Operand drawn(*target, part);
     drawn.region.image.format = &drawn_as(target->format());
-    engine.fill_colour(drawn, *values.argb, values.encode_srgb && has_srgb(target->format()));
+    engine.clear_colour(drawn, *values.argb, values.encode_srgb && has_srgb(target->format()));
     note_written(*target, part);
   }
   if (!values.depth && !values.stencil) return;
   const Rect part = intersection(area, depth_stencil->bounds());
   if (part.empty()) return;
-  engine.fill_depth({*depth_stencil, part}, values.depth, values.stencil);
+  engine.clear_depth({*depth_stencil, part}, values.depth, values.stencil);
   note_written(*depth_stencil, part);
 }
 

@@ -1,7 +1,5 @@
 #include "runtime/work_queue.h"
 
-#include <bit>
-
 #include "base/float_mode.h"
 
 namespace soft9 {
@@ -10,21 +8,11 @@ namespace {
 // Waking a thread costs about this much, so a thread that runs out of work looks for more for this long.
 constexpr std::chrono::microseconds kSpin{60};
 
-template <class Visit>
-void for_each_bit(uint32_t bits, const Visit& visit) {
-  for (; bits; bits &= bits - 1) visit(std::countr_zero(bits));
-}
-
 }  // namespace
 
-void Job::run(Range band, Scratch scratch) const {
-  if (const auto* blit = std::get_if<Blit>(&work)) blit->run(band, scratch);
-  if (const auto* fill = std::get_if<Fill>(&work)) fill->run(band);
-  if (const auto* task = std::get_if<Task*>(&work)) (*task)->run(band, scratch);
-}
-
 WorkQueue::WorkQueue(int threads) : threads_(threads) {
-  for (Slot& slot : slots_) slot.accesses.reserve(2);
+  pending_.reserve(kSlots);
+  for (Slot& slot : slots_) free_.push_back(&slot);
 }
 
 // Jobs that are left have no one to see their results.
@@ -36,23 +24,14 @@ WorkQueue::~WorkQueue() {
 
 template <class Predicate>
 WorkQueue::Slots WorkQueue::pending_where(const Predicate& predicate) const {
-  Slots found = 0;
-  for_each_bit(pending_, [&](int index) {
-    if (predicate(slots_[index])) found |= (1U << index) | slots_[index].blockers;
-  });
+  Slots found;
+  for (const Slot* const slot : pending_)
+    if (predicate(*slot)) (found |= slot->blockers).set(index_of(*slot));
   return found;
 }
 
-WorkQueue::Slots WorkQueue::users_of(const Storage& storage, bool readers_too) const {
-  return pending_where([&](const Slot& slot) {
-    return std::ranges::any_of(slot.accesses, [&](const Access& a) {
-      return a.storage.get() == &storage && (a.writes || readers_too);
-    });
-  });
-}
-
 WorkQueue::Slots WorkQueue::before(Fence fence) const {
-  return pending_where([&](const Slot& slot) { return Fence{slot.number} <= fence; });
+  return pending_where([&](const Slot& slot) { return slot.number <= fence; });
 }
 
 void WorkQueue::start_workers() {
@@ -63,42 +42,46 @@ void WorkQueue::start_workers() {
   }
 }
 
-bool WorkQueue::submit(Job job, std::span<const Access> accesses, bool small) {
+bool WorkQueue::submit(const Job& job, const Accesses& accesses) {
+  if (g_queue_observer) [[unlikely]] {
+    g_queue_observer->run(Fence{++submitted_}, job, accesses, scratch());
+    return true;
+  }
   Lock lock(mutex_);
-  Slots blockers = accesses.empty() ? pending_.load() : 0;
-  for (const Access& access : accesses) blockers |= users_of(*access.storage, access.writes);
-  const bool run_here = small && !blockers && !held_;
+  if (free_.empty()) complete(lock, before(pending_.front()->number));
+  const Slots blockers = pending_where([&](const Slot& slot) {
+    return job.follows_all || slot.accesses.conflict_with(accesses) ||
+           std::ranges::count(job.follows, slot.number) > 0;
+  });
+  const bool run_here = job.is_small && blockers.none() && !held_;
   if (!run_here) start_workers();
-  if (run_here || (workers_.empty() && !blockers)) {
+  if (run_here || (workers_.empty() && blockers.none())) {
+    ++submitted_;
     lock.unlock();
-    job.run(job.rows, scratch());
+    job.work(job.rows, scratch());
     return true;
   }
 
-  if (pending_ == kAllSlots) {
-    const auto oldest = std::ranges::min_element(slots_, {}, &Slot::number) - slots_.begin();
-    complete(lock, 1U << oldest);
-  }
-  const int index = std::countr_one(pending_.load());
-  Slot& slot = slots_[index];
-  slot.accesses.assign(accesses.begin(), accesses.end());
-  slot.job = std::move(job);
-  slot.number = ++submitted_;
-  slot.blockers = blockers & pending_;
-  pending_ |= 1U << index;
-  if (!slot.blockers) announce_change();
-  if (workers_.empty()) complete(lock, kAllSlots);
+  Slot& slot = *free_.back();
+  slot.accesses = accesses;
+  slot.job = job;
+  slot.number = Fence{++submitted_};
+  slot.blockers = blockers;
+  free_.pop_back();
+  pending_.push_back(&slot);
+  pending_count_ = pending_.size();
+  if (blockers.none()) announce_change();
+  if (workers_.empty()) complete(lock, before(slot.number));
   return false;
 }
 
 // Takes a band of the oldest job that can run. Bands shrink as a job nears its end, so threads end together.
 bool WorkQueue::run_one_band(Lock& lock, Slots candidates, End end, Scratch scratch) {
-  Slot* slot = nullptr;
-  for_each_bit(candidates & pending_, [&](int index) {
-    Slot& other = slots_[index];
-    if (!other.blockers && other.job.rows.size() > 0 && (!slot || other.number < slot->number)) slot = &other;
+  const auto found = std::ranges::find_if(pending_, [&](const Slot* other) {
+    return candidates[index_of(*other)] && other->blockers.none() && other->job.rows.size() > 0;
   });
-  if (!slot) return false;
+  if (found == pending_.end()) return false;
+  Slot* const slot = *found;
 
   Range& left = slot->job.rows;
   const int size =
@@ -111,35 +94,48 @@ bool WorkQueue::run_one_band(Lock& lock, Slots candidates, End end, Scratch scra
   }
   ++slot->running;
   lock.unlock();
-  slot->job.run(band, scratch);
+  slot->job.work(band, scratch);
   lock.lock();
-  if (--slot->running > 0 || left.size() > 0) return true;
-
-  slot->accesses.clear();
-  slot->job = {};
-  const Slots others = ~(1U << (slot - slots_.data()));
-  for (Slot& other : slots_) other.blockers &= others;
-  pending_ &= others;
-  announce_change();
+  if (--slot->running == 0 && left.size() == 0) retire(*slot);
   return true;
+}
+
+void WorkQueue::retire(Slot& slot) {
+  slot.accesses.clear();
+  slot.job.owner.reset();
+  std::erase(pending_, &slot);
+  for (Slot* const other : pending_) other->blockers.reset(index_of(slot));
+  free_.push_back(&slot);
+  pending_count_ = pending_.size();
+  announce_change();
 }
 
 void WorkQueue::work(Scratch scratch) {
   const DefaultFloatMode mode;
   Lock lock(mutex_);
   while (!stopping_)
-    if (held_ || forking_ || !run_one_band(lock, kAllSlots, End::Bottom, scratch)) await_change(lock);
+    if (held_ || forking_ || !run_one_band(lock, Slots().set(), End::Bottom, scratch)) await_change(lock);
 }
 
+// One waiting thread at a time works. Where all that is left of its jobs is under way, it takes no other,
+// which might keep it long after they are done.
 void WorkQueue::complete(Lock& lock, Slots jobs, Clock::time_point deadline) {
-  while (jobs & pending_ && Clock::now() < deadline) {
-    if (run_one_band(lock, jobs, End::Top, scratch())) continue;
+  const Fence latest = fence();  // a slot may be given to a later job meanwhile
+  ++waiters_;
+  while ((jobs &= before(latest)).any() && Clock::now() < deadline) {
+    if (!std::exchange(is_helped_, true)) {
+      const bool has_run = run_one_band(lock, jobs, End::Top, helpers_scratch_.all());
+      is_helped_ = false;
+      if (has_run && waiters_ > 1) announce_change();
+      if (has_run) continue;
+    }
     if (other_threads_are_gone()) {
-      pending_ = 0;  // their bands will never end
-      return;
+      while (!pending_.empty()) retire(*pending_.back());  // their bands will never end
+      break;
     }
     await_change(lock);
   }
+  --waiters_;
 }
 
 void WorkQueue::await_change(Lock& lock) {
@@ -157,32 +153,32 @@ void WorkQueue::announce_change() {
   changed_.notify_all();
 }
 
-bool WorkQueue::uses(const Storage& storage) {
+bool WorkQueue::delays(const Storage& storage, Access access, Fence excused) {
   const Lock lock(mutex_);
-  if (pending_) start_workers();  // after a fork, nobody else would end the caller's polling
-  return (users_of(storage, true) & ~before(excused_)) != 0;
+  if (!pending_.empty()) start_workers();  // after a fork, nobody else would end the caller's polling
+  return std::ranges::any_of(pending_, [&](const Slot* slot) {
+    return slot->number > excused && slot->accesses.conflict_with(storage, access);
+  });
 }
 
 bool WorkQueue::reached(Fence fence) {
   const Lock lock(mutex_);
-  if (pending_) start_workers();
-  return before(fence) == 0;
+  if (!pending_.empty()) start_workers();
+  return pending_.empty() || pending_.front()->number > fence;
 }
 
 void WorkQueue::finish(const Storage& storage) {
   if (idle()) return;
+  if (g_queue_observer) return g_queue_observer->note_wait(storage);
   Lock lock(mutex_);
-  complete(lock, users_of(storage, true));
+  complete(lock, pending_where(
+                     [&](const Slot& slot) { return slot.accesses.conflict_with(storage, Access::Write); }));
 }
 
 void WorkQueue::finish(Fence fence) {
+  if (g_queue_observer) return g_queue_observer->note_wait(fence);
   Lock lock(mutex_);
   complete(lock, before(fence));
-}
-
-void WorkQueue::finish_all() {
-  Lock lock(mutex_);
-  complete(lock, kAllSlots);
 }
 
 void WorkQueue::help_until(Fence fence, Clock::time_point deadline) {
@@ -212,6 +208,7 @@ void WorkQueue::resume_after_fork(ForkSide side) {
   if (side == ForkSide::Child) {
     for (Worker& worker : workers_) worker.thread.forget();
     workers_.clear();
+    waiters_ = 0;
     std::construct_at(&changed_);  // the old one counts waiters that do not exist here
   }
   forking_ = false;

@@ -1,40 +1,30 @@
 // Runs jobs over bands of rows on a pool of workers. A job waits only for earlier jobs that it conflicts
-// with, so the results are those of running them all in order. One thread at a time may call in.
+// with, so the results are those of running them all in order. One thread at a time may submit; any may wait.
 #pragma once
 
-#include <limits>
+#include <bitset>
 #include <list>
-#include <span>
-#include <variant>
-#include <vector>
 
 #include "base/process.h"
-#include "base/task.h"
-#include "blit/blit.h"
-#include "blit/fill.h"
-#include "runtime/storage.h"
+#include "runtime/accesses.h"
+#include "runtime/job.h"
 
 namespace soft9 {
 
-struct Access {
-  SharedStorage storage;
-  bool writes = false;
+// For a benchmark that models more cores than it has. With one thread, it hears of all that the queue does.
+class QueueObserver {
+ public:
+  virtual ~QueueObserver() = default;
+  // It must run the job.
+  virtual void run(Fence number, const Job& job, const Accesses& accesses, Scratch scratch) = 0;
+  virtual void note_wait(Fence fence) = 0;
+  virtual void note_wait(const Storage& storage) = 0;
 };
-
-struct Job {
-  std::variant<std::monostate, Blit, Fill, Task*> work;
-  Range rows;
-  int grain = 1;                      // bands are multiples of this many rows
-  std::shared_ptr<const void> owner;  // of what `work` points to
-  int most_at_once = INT32_MAX;       // for rows whose costs differ widely
-
-  void run(Range band, Scratch scratch) const;
-};
+inline QueueObserver* g_queue_observer = nullptr;
 
 class WorkQueue {
  public:
-  // Names the jobs submitted so far.
-  enum class Fence : uint64_t {};
+  static constexpr size_t kSlots = 128;
 
   explicit WorkQueue(int threads);
   WorkQueue(const WorkQueue&) = delete;
@@ -42,49 +32,48 @@ class WorkQueue {
   ~WorkQueue();
 
   // Whether a job that is not worth a thread may simply be run by the caller now.
-  [[nodiscard]] bool idle() const { return pending_.load(std::memory_order_acquire) == 0 && !held_; }
+  [[nodiscard]] bool idle() const {
+    return pending_count_.load(std::memory_order_acquire) == 0 && !held_ && !g_queue_observer;
+  }
+  [[nodiscard]] int threads() const { return threads_; }
 
-  // A small job wakes nobody, and one with no accesses comes after all others. When the queue is full, the
-  // caller works until it is not. Says whether the caller has run the job.
-  bool submit(Job job, std::span<const Access> accesses, bool small);
+  // When the queue is full, the caller works until it is not. Says whether the caller has run the job.
+  bool submit(const Job& job, const Accesses& accesses);
 
-  // Whether a program that asks not to wait for it should be turned away. Jobs before excuse() do not count.
-  [[nodiscard]] bool uses(const Storage& storage);
-  void excuse() { excused_ = fence(); }
-  [[nodiscard]] Fence fence() const { return Fence{submitted_}; }
+  [[nodiscard]] Fence fence() const { return Fence{submitted_.load()}; }
   [[nodiscard]] bool reached(Fence fence);
+  // Whether such an access would have to wait for a job after `excused`.
+  [[nodiscard]] bool delays(const Storage& storage, Access access, Fence excused = {});
 
   // These work on the jobs that they wait for.
   void finish(const Storage& storage);
   void finish(Fence fence);
-  void finish_all();
+  void finish_all() { finish(fence()); }
   void help_until(Fence fence, Clock::time_point deadline);
 
   // While held, jobs run only when something waits for them.
   void hold(bool held);
   [[nodiscard]] bool held() const { return held_; }
 
-  // The calling thread's, for what it runs itself.
-  [[nodiscard]] Scratch scratch() const { return callers_scratch_.all(); }
+  // The submitting thread's, for what it runs itself.
+  [[nodiscard]] Scratch scratch() const { return submitters_scratch_.all(); }
 
   // Between these two no band is half done. A child starts workers of its own when it needs them.
   bool pause_for_fork(Clock::time_point deadline);
   void resume_after_fork(ForkSide side);
 
  private:
-  using Slots = uint32_t;  // a bit for each
+  using Slots = std::bitset<kSlots>;
   using Lock = std::unique_lock<Mutex>;
-  static constexpr int kSlots = std::numeric_limits<Slots>::digits;
-  static constexpr Slots kAllSlots = ~Slots{0};
 
-  // The caller works from the top and workers from the bottom, so that rows stay in one core's cache.
+  // A waiting thread works from the top and workers from the bottom, so that rows stay in one core's cache.
   enum class End { Top, Bottom };
 
   struct Slot {
     Job job;
-    std::vector<Access> accesses;
-    uint64_t number = 0;
-    Slots blockers = 0;  // earlier jobs that must finish first, directly or not
+    Accesses accesses;
+    Fence number{};
+    Slots blockers;  // earlier jobs that must finish first, directly or not
     int running = 0;
   };
 
@@ -94,14 +83,15 @@ class WorkQueue {
     Thread thread;
   };
 
+  [[nodiscard]] size_t index_of(const Slot& slot) const { return &slot - slots_.data(); }
   template <class Predicate>
   [[nodiscard]] Slots pending_where(const Predicate& predicate) const;
-  [[nodiscard]] Slots users_of(const Storage& storage, bool readers_too) const;
   [[nodiscard]] Slots before(Fence fence) const;
 
   void start_workers();
   void work(Scratch scratch);
   bool run_one_band(Lock& lock, Slots candidates, End end, Scratch scratch);
+  void retire(Slot& slot);
   void complete(Lock& lock, Slots jobs, Clock::time_point deadline = Clock::time_point::max());
   void await_change(Lock& lock);
   void announce_change();
@@ -109,15 +99,17 @@ class WorkQueue {
   Mutex mutex_;
   Condition changed_;
   std::atomic<uint32_t> changes_ = 0;
-  std::atomic<Slots> pending_ = 0;
-  std::array<Slot, kSlots> slots_;
-  uint64_t submitted_ = 0;
-  Fence excused_{};
-  int threads_;
-  bool held_ = false;
+  std::vector<Slot> slots_{kSlots};
+  std::vector<Slot*> pending_, free_;  // the first has the oldest first
+  std::atomic<size_t> pending_count_ = 0;
+  std::atomic<uint64_t> submitted_ = 0;
+  std::atomic<int> threads_;
+  std::atomic<bool> held_ = false;
   bool stopping_ = false;
+  bool is_helped_ = false;  // by a waiting thread
+  int waiters_ = 0;
   std::atomic<bool> forking_ = false;
-  ScratchMemory callers_scratch_;
+  ScratchMemory submitters_scratch_, helpers_scratch_;
   std::list<Worker> workers_;
 };
 

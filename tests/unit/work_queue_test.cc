@@ -2,6 +2,9 @@
 
 #include <gtest/gtest.h>
 
+#include "blit/blit.h"
+#include "blit/fill.h"
+
 namespace soft9 {
 namespace {
 
@@ -12,10 +15,10 @@ struct Canvas {
 };
 
 void submit_fill(WorkQueue& queue, const Canvas& canvas, uint32_t argb) {
-  queue.submit({Fill::with_colour(canvas.region, argb, YuvMatrix::Bt601, false, runnable_kernels().back()),
-                {0, 64},
-                4},
-               {{{canvas.storage, true}}}, false);
+  const Fill fill =
+      Fill::with_colour(canvas.region, argb, YuvMatrix::Bt601, false, runnable_kernels().back());
+  queue.submit({[fill](Range rows, Scratch) { fill.run(rows); }, {0, 64}, 4},
+               Accesses().add(canvas.storage, Access::Write));
 }
 
 TEST(WorkQueue, WaitingRunsOnlyTheJobsThatTheStorageNeeds) {
@@ -25,14 +28,15 @@ TEST(WorkQueue, WaitingRunsOnlyTheJobsThatTheStorageNeeds) {
   queue.hold(true);
   submit_fill(queue, unrelated, 0x11000000);
   submit_fill(queue, source, 0x22000000);
-  queue.submit({blitter.prepare(source.region, target.region, Filter::Point), {0, 64}},
-               {{{source.storage, false}, {target.storage, true}}}, false);
+  const Blit blit = blitter.prepare(source.region, target.region, Filter::Point);
+  queue.submit({[blit](Range rows, Scratch scratch) { blit.run(rows, scratch); }, {0, 64}},
+               Accesses().add(source.storage, Access::Read).add(target.storage, Access::Write));
   submit_fill(queue, source, 0x33000000);
 
   queue.finish(*target.storage);
   EXPECT_EQ(target.last_byte(), 0x22);
-  EXPECT_TRUE(queue.uses(*unrelated.storage));
-  EXPECT_TRUE(queue.uses(*source.storage));
+  EXPECT_TRUE(queue.delays(*unrelated.storage, Access::Read));
+  EXPECT_TRUE(queue.delays(*source.storage, Access::Read));
   queue.finish_all();
   EXPECT_EQ(unrelated.last_byte(), 0x11);
   EXPECT_EQ(source.last_byte(), 0x33);
@@ -42,12 +46,12 @@ TEST(WorkQueue, IsBoundedAndKeepsStorageAlive) {
   WorkQueue queue(2);
   queue.hold(true);
   std::vector<std::weak_ptr<Storage>> submitted;
-  for (int i = 0; i < 100; ++i) {
+  for (int i = 0; i < 300; ++i) {
     const Canvas canvas;
     submit_fill(queue, canvas, 0);
     submitted.push_back(canvas.storage);
   }
-  EXPECT_EQ(std::ranges::count(submitted, false, &std::weak_ptr<Storage>::expired), 32);
+  EXPECT_EQ(std::ranges::count(submitted, false, &std::weak_ptr<Storage>::expired), 128);
   queue.finish_all();
   EXPECT_TRUE(submitted.back().expired());
 }

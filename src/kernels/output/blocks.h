@@ -18,13 +18,15 @@ HWY_INLINE I32 block_columns() {
 HWY_INLINE F32 columns_at(QuadPlace block) {
   alignas(kVector) static constexpr auto kColumns = [] {
     std::array<float, size_t{4} * kQuadsAcross> columns{};
-    for (int lane = 0; lane < 4 * kQuadsAcross; ++lane) columns[lane] = static_cast<float>(lane >> 2 << 1 | (lane & 1));
+    for (int lane = 0; lane < 4 * kQuadsAcross; ++lane)
+      columns[lane] = static_cast<float>(lane >> 2 << 1 | (lane & 1));
     return columns;
   }();
   return get(kColumns.data(), size_t{4} * (block % kQuadsAcross));
 }
 HWY_INLINE F32 row_at(QuadPlace block) {
-  static constexpr std::array<float, kTile.height / 2> kRows{0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30};
+  static constexpr std::array<float, kTile.height / 2> kRows{0,  2,  4,  6,  8,  10, 12, 14,
+                                                             16, 18, 20, 22, 24, 26, 28, 30};
   return all(kRows[block / kQuadsAcross]);
 }
 
@@ -32,7 +34,8 @@ HWY_INLINE F32 row_at(QuadPlace block) {
 template <int kWord>
 HWY_INLINE U32 word_of_quads(const Quad* quads) {
   const I32 lanes = hn::ShiftLeft<1>(hn::ShiftRight<2>(hn::Iota(di32, 0))) + ints(kWord);
-  return hn::TableLookupLanes(load(du32, reinterpret_cast<const uint8_t*>(quads)), hn::IndicesFromVec(du32, lanes));
+  return hn::TableLookupLanes(load(du32, reinterpret_cast<const uint8_t*>(quads)),
+                              hn::IndicesFromVec(du32, lanes));
 }
 
 // Between a block's two rows, one after the other, and its quads.

@@ -13,7 +13,8 @@ constexpr int kTileRows = kTile.height / 2;
 
 // Exact: a sample is inside if a * x + b * y + (c >> 8) >= 0, with x and y in whole pixels.
 HWY_INLINE int32_t edge_at(const Edge& e, Point pixel, int64_t moved) {
-  return static_cast<int32_t>(((e.c + moved) >> kSubpixelBits) + int64_t{e.a} * pixel.x + int64_t{e.b} * pixel.y);
+  return static_cast<int32_t>(((e.c + moved) >> kSubpixelBits) + int64_t{e.a} * pixel.x +
+                              int64_t{e.b} * pixel.y);
 }
 
 HWY_INLINE I32 edge_in_block(const Edge& e) {
@@ -26,7 +27,8 @@ struct Spans {
   alignas(kVector) std::array<int32_t, kTileRows> begins, ends;
 };
 
-HWY_INLINE void find_spans(const Coverage& coverage, const std::array<int32_t, 3>& at_first, int width, Spans& spans) {
+HWY_INLINE void find_spans(const Coverage& coverage, const std::array<int32_t, 3>& at_first, int width,
+                           Spans& spans) {
   for (int row = 0; row < kTileRows; row += kLanes32) {
     F32 begin = all(0), end = all(static_cast<float>(width));
     unrolled<3>([&](auto i) SOFT9_LAMBDA {
@@ -59,7 +61,8 @@ HWY_INLINE void find_blocks_as(const Coverage& coverage, int reach, Fragments& f
   if constexpr (kBySpans) find_spans(coverage, at_first, width, spans);
 
   // Outside the area, one of these is negative.
-  const I32 first_from_left = block_columns() + ints(first.x - area.left), last_column = ints(area.width() - 1);
+  const I32 first_from_left = block_columns() + ints(first.x - area.left),
+            last_column = ints(area.width() - 1);
   I32 from_top = quad_row() + ints(first.y - area.top);
   CoveredBlock* out = f.blocks.data();
   int row_place = (first.y - f.corner.y) / 2 * kQuadsAcross + (first.x - f.corner.x) / 2;
@@ -74,7 +77,8 @@ HWY_INLINE void find_blocks_as(const Coverage& coverage, int reach, Fragments& f
     from_top = from_top + ints(2);
     for (int x = begin; x < end; x += kStepWidth) {
       unrolled<kStepBlocks>([&](auto block) SOFT9_LAMBDA {
-        const I32 signs = (values[0] | values[1] | values[2]) | (outside_rows | from_left | (last_column - from_left));
+        const I32 signs =
+            (values[0] | values[1] | values[2]) | (outside_rows | from_left | (last_column - from_left));
         const uint32_t pixels = bits_of(signs < ints(0)) ^ kAllLanes;
         const uint32_t both = (row_place + (x >> 1) + block * kBlocks) | pixels << 16;
         *out = std::bit_cast<CoveredBlock>(both);
@@ -128,7 +132,8 @@ HWY_INLINE void queue_samples(const Coverage& coverage, Fragments& f, const Test
   const PixelState& state = *f.state;
   const Point first = first_block(coverage.area);
   std::array<Point, kMostSamples> positions;
-  std::array<std::array<int32_t, 3>, kMostSamples> at_first;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+  std::array<std::array<int32_t, 3>, kMostSamples>
+      at_first;  // NOLINT(cppcoreguidelines-pro-type-member-init)
   const int samples = state.samples;
   for (int s = 0; s < samples; ++s) {
     positions[s] = f.interpolants().by_sample ? sample_position(samples, s) : Point{};
@@ -157,9 +162,11 @@ HWY_INLINE void queue_samples(const Coverage& coverage, Fragments& f, const Test
     for (int s = samples; s-- > 0;) {
       const uint32_t own = sample_mask >> s & 1 ? inside(s) : 0;
       const uint32_t passed = state.shares_depth ? own & shared : test(block.place, s, own, positions[s]);
-      unrolled<kBlocks>([&](auto quad) SOFT9_LAMBDA { masks[quad] = masks[quad] << 4 | (passed >> 4 * quad & 15); });
+      unrolled<kBlocks>([&](auto quad)
+                            SOFT9_LAMBDA { masks[quad] = masks[quad] << 4 | (passed >> 4 * quad & 15); });
     }
-    out = queue_block(block.place, f.next_primitive, out, [&](size_t quad) SOFT9_LAMBDA { return masks[quad]; });
+    out = queue_block(block.place, f.next_primitive, out,
+                      [&](size_t quad) SOFT9_LAMBDA { return masks[quad]; });
   }
   f.queued = out - f.queue.data();
 }
@@ -187,13 +194,15 @@ void test_blocks(const Rect& area, Fragments& f) {
 
 void queue_quads(const Coverage& coverage, Fragments& f) {
   if (f.state->samples > 1)
-    return with_early_test(f, coverage.area, [&](const auto& test) SOFT9_LAMBDA { queue_samples(coverage, f, test); });
+    return with_early_test(f, coverage.area,
+                           [&](const auto& test) SOFT9_LAMBDA { queue_samples(coverage, f, test); });
   with_early_test(f, coverage.area, [&](const auto& test) SOFT9_LAMBDA {
     Quad* out = &f.queue[f.queued];
     const uint16_t primitive = f.next_primitive;
     for (const auto [place, pixels] : std::span(f.blocks).first(f.block_count)) {
       const uint32_t passed = test(place, 0, pixels);
-      out = queue_block(place, primitive, out, [&](size_t quad) SOFT9_LAMBDA { return passed >> 4 * quad & 15; });
+      out = queue_block(place, primitive, out,
+                        [&](size_t quad) SOFT9_LAMBDA { return passed >> 4 * quad & 15; });
     }
     f.queued = out - f.queue.data();
   });

@@ -10,7 +10,8 @@ namespace {
 constexpr int kStep = kLanes32;  // columns: two blocks
 constexpr hn::Repartition<uint64_t, decltype(du32)> dpairs;
 
-// Calls whole(top row, quads) for each step of two rows, and single(pixel, word) for the pixels that are left.
+// Calls whole(top row, quads) for each step of two rows, and single(pixel, word) for the pixels that are
+// left.
 template <size_t kBytes, class Whole, class Single>
 HWY_INLINE void for_each_loaded(Fragments& f, const Whole& whole, const Single& single) {
   const Image image = f.attachments.depth;
@@ -22,10 +23,12 @@ HWY_INLINE void for_each_loaded(Fragments& f, const Whole& whole, const Single& 
       uint32_t* const quads = &f.depths.samples[sample][(y - corner.y) * kTile.width];
       const int rows = std::min(area.bottom - y, 2);
       int x = area.left;
-      for (; rows == 2 && x + kStep <= area.right; x += kStep) whole(row + x * kBytes, quads + (x - corner.x) * 2);
+      for (; rows == 2 && x + kStep <= area.right; x += kStep)
+        whole(row + x * kBytes, quads + (x - corner.x) * 2);
       for (; x < area.right; ++x)
         for (int below = 0; below < rows; ++below)
-          single(row + below * image.pitch + x * kBytes, quads[((x - corner.x) & -2) * 2 + below * 2 + x % 2]);
+          single(row + below * image.pitch + x * kBytes,
+                 quads[((x - corner.x) & -2) * 2 + below * 2 + x % 2]);
     }
   }
 }
@@ -36,14 +39,16 @@ HWY_INLINE void for_each_loaded(Fragments& f, const Whole& whole, const Single& 
 void load_depths(const Rect& area, Fragments& f) {
   const bool is_first = f.depths.loaded.empty();
   put_depths_back(f);
-  f.depths.loaded = is_first ? Rect{area.left & -kStep, area.top & -2, round_up(area.right, kStep), round_up(area.bottom, 2)}
+  f.depths.loaded = is_first ? Rect{area.left & -kStep, area.top & -2, round_up(area.right, kStep),
+                                    round_up(area.bottom, 2)}
                              : Rect::of(kTile, f.corner);
   const size_t pitch = f.attachments.depth.pitch;
   with_constant<4, 2, 1>(f.attachments.depth.format->bytes, [&](auto bytes) SOFT9_LAMBDA {
     for_each_loaded<bytes>(
         f,
         [&](const uint8_t* top, uint32_t* quads) SOFT9_LAMBDA {
-          const auto pairs = [&](const uint8_t* row) SOFT9_LAMBDA { return hn::BitCast(dpairs, load_words<bytes>(row).word[0]); };
+          const auto pairs = [&](const uint8_t* row)
+                                 SOFT9_LAMBDA { return hn::BitCast(dpairs, load_words<bytes>(row).word[0]); };
           store(zip(pairs(top), pairs(top + pitch)), reinterpret_cast<uint8_t*>(quads));
         },
         [&](const uint8_t* pixel, uint32_t& word) SOFT9_LAMBDA {
@@ -60,7 +65,8 @@ void put_depths_back(Fragments& f) {
       for_each_loaded<bytes>(
           f,
           [&](uint8_t* top, const uint32_t* quads) SOFT9_LAMBDA {
-            const auto rows = unzip(hn::BitCast(dpairs, get(quads, 0)), hn::BitCast(dpairs, get(quads, kLanes32)));
+            const auto rows =
+                unzip(hn::BitCast(dpairs, get(quads, 0)), hn::BitCast(dpairs, get(quads, kLanes32)));
             store_words<bytes>({as_words(rows.first)}, top);
             store_words<bytes>({as_words(rows.second)}, top + pitch);
           },

@@ -12,7 +12,8 @@ void load_depths(const Rect& area, Fragments& f);
 // Comes before any test in the area.
 HWY_INLINE void prepare_depths(const Rect& area, Fragments& f) {
   const Rect& loaded = f.depths.loaded;
-  if (HWY_UNLIKELY(area.left < loaded.left || area.top < loaded.top || area.right > loaded.right || area.bottom > loaded.bottom))
+  if (HWY_UNLIKELY(area.left < loaded.left || area.top < loaded.top || area.right > loaded.right ||
+                   area.bottom > loaded.bottom))
     load_depths(area, f);
   f.depths.is_changed |= f.state->test.writes();
 }
@@ -40,10 +41,12 @@ class Comparer {
   I32 bias_, limit_;
 };
 
-HWY_INLINE U32 select(Mask32 mask, U32 yes, U32 no) { return hn::IfThenElse(hn::RebindMask(du32, mask), yes, no); }
+HWY_INLINE U32 select(Mask32 mask, U32 yes, U32 no) {
+  return hn::IfThenElse(hn::RebindMask(du32, mask), yes, no);
+}
 
-// Both kinds of tester take depths that have been scaled, and give the pixels of `covered` that pass. This one
-// is for a plain format, with no stencil and no bounds.
+// Both kinds of tester take depths that have been scaled, and give the pixels of `covered` that pass. This
+// one is for a plain format, with no stencil and no bounds.
 template <bool kWrites>
 class PlainTester {
  public:
@@ -58,7 +61,9 @@ class PlainTester {
     const U32 stored = get(block, 0);
     const Mask32 failing = comparer_.failing(codes, as_ints(shift_.right(stored)));
     if constexpr (kWrites)
-      put(select(hn::AndNot(failing, mask_of(covered)), (stored & kept_) | shift_.left(as_words(codes)), stored), block, 0);
+      put(select(hn::AndNot(failing, mask_of(covered)), (stored & kept_) | shift_.left(as_words(codes)),
+                 stored),
+          block, 0);
     return covered & ~bits_of(failing);
   }
 
@@ -91,19 +96,23 @@ class FullTester {
     const I32 old_depth = as_ints(depth_.from(stored));
     Mask32 covered = mask_of(pixels);
     if (const auto& bounds = test_.bounds; HWY_UNLIKELY(bounds.has_value()))
-      covered = hn::AndNot(hn::Or(old_depth < as_ints(words((*bounds)[0])), old_depth > as_ints(words((*bounds)[1]))), covered);
+      covered = hn::AndNot(
+          hn::Or(old_depth<as_ints(words((*bounds)[0])), old_depth> as_ints(words((*bounds)[1]))), covered);
 
     // Stencil values are the lowest bits of every format.
     Mask32 admitted = covered;
     if (face_.comparison != shader::Comparison::Always) {
       const uint32_t read = stencil_.read_mask & largest_;
-      admitted = hn::AndNot(stencil_comparer_.failing(as_ints(words(stencil_.reference & read)), as_ints(stored & words(read))), covered);
+      admitted = hn::AndNot(
+          stencil_comparer_.failing(as_ints(words(stencil_.reference & read)), as_ints(stored & words(read))),
+          covered);
     }
     const Mask32 failing = comparer_.failing(codes, old_depth), passed = hn::AndNot(failing, admitted);
     U32 result = stored;
     const auto apply = [&](StencilOp op, Mask32 where) SOFT9_LAMBDA {
       if (op == StencilOp::Keep) return;
-      const U32 change = (after(op, stored & words(largest_)) ^ stored) & words(stencil_.write_mask & largest_);
+      const U32 change =
+          (after(op, stored & words(largest_)) ^ stored) & words(stencil_.write_mask & largest_);
       result = result ^ hn::IfThenElseZero(hn::RebindMask(du32, where), change);
     };
     apply(face_.fail, hn::AndNot(admitted, covered));
@@ -111,7 +120,10 @@ class FullTester {
     apply(face_.pass, passed);
     if (writes_depth_) {
       const U32 repeated_bit = as_words(codes) & words(has_finer_depth(format_));
-      result = select(passed, (result & words(~format_.channels[kDepth].mask())) | depth_.placed(as_words(codes)) | repeated_bit, result);
+      result = select(
+          passed,
+          (result & words(~format_.channels[kDepth].mask())) | depth_.placed(as_words(codes)) | repeated_bit,
+          result);
     }
     put(result, block, 0);
     return bits_of(passed);
@@ -152,10 +164,13 @@ class DepthPlane {
         x_(all(primitive.origin_x() - static_cast<float>(f.corner.x))),
         y_(all(primitive.origin_y() - static_cast<float>(f.corner.y)) - to_float(quad_row())) {}
 
-  [[nodiscard]] HWY_INLINE F32 at(QuadPlace block) const { return at(columns_at(block) - x_, row_at(block) - y_); }
+  [[nodiscard]] HWY_INLINE F32 at(QuadPlace block) const {
+    return at(columns_at(block) - x_, row_at(block) - y_);
+  }
   // `sample` is in sixteenths.
   [[nodiscard]] HWY_INLINE F32 at(QuadPlace block, Point sample) const {
-    return at(columns_at(block) - x_ + all(static_cast<float>(sample.x) / 16), row_at(block) - y_ + all(static_cast<float>(sample.y) / 16));
+    return at(columns_at(block) - x_ + all(static_cast<float>(sample.x) / 16),
+              row_at(block) - y_ + all(static_cast<float>(sample.y) / 16));
   }
 
  private:

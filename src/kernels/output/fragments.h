@@ -131,7 +131,8 @@ struct DepthTile {
 };
 
 struct Fragments {
-  static constexpr size_t kBatchQuads = shader::kBatch / 4, kMostQuads = 8 * kTileQuads, kMostPrimitives = 1024;
+  static constexpr size_t kBatchQuads = shader::kBatch / 4, kMostQuads = 8 * kTileQuads,
+                          kMostPrimitives = 1024;
 
   Fragments(Machine& runner, const Attachments& bound) : machine(runner), attachments(bound) {
     machine.fragments = this;

@@ -103,7 +103,7 @@ bool test_depth_late(const Instruction& instruction, Machine& machine) {
   const auto lane_of = [](const Quad& quad) { return quad.place % kBlocks * 4; };
   uint32_t left = 0;
   for (size_t first = 0, end = 0, count = machine.lanes / 4; first < count; first = end) {
-    const QuadPlace block =  block_of(f.quads[first]);
+    const QuadPlace block = block_of(f.quads[first]);
     const Interpolants& primitive = f.primitives[f.quads[first].primitive];
     alignas(kVector) float written[kLanes32] = {};
     const auto is_in_block = [&](const Quad& quad) {
@@ -119,7 +119,8 @@ bool test_depth_late(const Instruction& instruction, Machine& machine) {
       for (int each = s; each < s + at_once; ++each)
         for (const Quad& quad : quads) pixels |= (quad.mask >> 4 * each & 15) << lane_of(quad);
       const Point position = primitive.by_sample ? sample_position(state.samples, s) : Point{};
-      const F32 depths = shaded ? scaled_depths(f.depths.scale, get(written, 0)) : DepthPlane(f, primitive).at(block, position);
+      const F32 depths = shaded ? scaled_depths(f.depths.scale, get(written, 0))
+                                : DepthPlane(f, primitive).at(block, position);
       uint32_t* const stored = &f.depths.samples[s][size_t{4} * block];
       pixels = is_plain ? plain_tester(stored, pixels, depths)
                         : FullTester(f, primitive.is_back(), /*writes=*/true)(stored, pixels, depths);

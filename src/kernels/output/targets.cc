@@ -18,7 +18,9 @@ class QuadRows {
         corner_(image.data + sample * image.sample_stride + f.corner.y * image.pitch + f.corner.x * kBytes),
         pitch_(image.pitch),
         sample_(sample),
-        are_whole_((kBytes == 4 || kBytes == 8) && (image.size.width % 2 == 0 || f.corner.x + kTile.width < image.size.width) && (image.size.height % 2 == 0 || f.corner.y + kTile.height < image.size.height)),
+        are_whole_((kBytes == 4 || kBytes == 8) &&
+                   (image.size.width % 2 == 0 || f.corner.x + kTile.width < image.size.width) &&
+                   (image.size.height % 2 == 0 || f.corner.y + kTile.height < image.size.height)),
         in_blocks_(f.in_blocks) {}
 
   // Calls visit(at, pixels) for each vector.
@@ -29,14 +31,19 @@ class QuadRows {
     };
     if constexpr (kBytes == 4) {
       if (in_blocks_)
-        return by([&](const Quad* quads) SOFT9_LAMBDA { return Words<4>{load_block(top(quads[0]), top(quads[0]) + pitch_)}; });
+        return by([&](const Quad* quads)
+                      SOFT9_LAMBDA { return Words<4>{load_block(top(quads[0]), top(quads[0]) + pitch_)}; });
     }
     if constexpr (kBytes == 4 || kBytes == 8) {
       if (are_whole_) return by([&](const Quad* quads) SOFT9_LAMBDA { return load_whole(quads); });
     }
     by([&](const Quad* quads) SOFT9_LAMBDA {
       uint8_t packed[kLanes32 * kBytes], zeros[kBytes] = {};
-      for_each_covered(quads, [&](const uint8_t* pixel, size_t lane) SOFT9_LAMBDA { std::memcpy(packed + lane * kBytes, pixel, kBytes); }, zeros);
+      for_each_covered(
+          quads,
+          [&](const uint8_t* pixel, size_t lane)
+              SOFT9_LAMBDA { std::memcpy(packed + lane * kBytes, pixel, kBytes); },
+          zeros);
       return load_words<kBytes>(packed);
     });
   }
@@ -47,15 +54,21 @@ class QuadRows {
     };
     if constexpr (kBytes == 4) {
       if (in_blocks_)
-        return by([&](const Words<4>& own, const Quad* quads) SOFT9_LAMBDA { store_block(own.word[0], top(quads[0]), top(quads[0]) + pitch_); });
+        return by([&](const Words<4>& own, const Quad* quads)
+                      SOFT9_LAMBDA { store_block(own.word[0], top(quads[0]), top(quads[0]) + pitch_); });
     }
     if constexpr (kBytes == 4 || kBytes == 8) {
-      if (are_whole_) return by([&](const Words<kBytes>& own, const Quad* quads) SOFT9_LAMBDA { store_whole(own, quads); });
+      if (are_whole_)
+        return by([&](const Words<kBytes>& own, const Quad* quads) SOFT9_LAMBDA { store_whole(own, quads); });
     }
     by([&](const Words<kBytes>& own, const Quad* quads) SOFT9_LAMBDA {
       uint8_t packed[kLanes32 * kBytes], discarded[kBytes];
       store_words(own, packed);
-      for_each_covered(quads, [&](uint8_t* pixel, size_t lane) SOFT9_LAMBDA { std::memcpy(pixel, packed + lane * kBytes, kBytes); }, discarded);
+      for_each_covered(
+          quads,
+          [&](uint8_t* pixel, size_t lane)
+              SOFT9_LAMBDA { std::memcpy(pixel, packed + lane * kBytes, kBytes); },
+          discarded);
     });
   }
 
@@ -78,7 +91,9 @@ class QuadRows {
     }
   }
 
-  [[nodiscard]] HWY_INLINE Block load_quad(const uint8_t* first) const { return load_rows(dblock, first, first + pitch_); }
+  [[nodiscard]] HWY_INLINE Block load_quad(const uint8_t* first) const {
+    return load_rows(dblock, first, first + pitch_);
+  }
 
   [[nodiscard]] HWY_INLINE Words<kBytes> load_whole(const Quad* quads) const {
     if constexpr (kBytes == 4) {
@@ -92,25 +107,29 @@ class QuadRows {
     }
   }
 
-  // A tile is one thread's, so pixels that are not covered may be written as they were. One quad after another,
-  // since two may have the same place.
+  // A tile is one thread's, so pixels that are not covered may be written as they were. One quad after
+  // another, since two may have the same place.
   HWY_INLINE void store_whole(const Words<kBytes>& pixels, const Quad* quads) const {
     const U32 lane_bits = words(1U << 4 * sample_) << (hn::Iota(du32, 0) & words(3));
     const U32 covered = hn::VecFromMask(du32, hn::TestBit(word_of_quads<1>(quads), lane_bits));
     std::array<uint8_t*, kBlocks> tops{};
     unrolled<kBlocks>([&](auto q) SOFT9_LAMBDA { tops[q] = top(quads[q]); });
     if constexpr (kBytes == 4) {
-      for_each_block(as_bytes(pixels.word[0]), as_bytes(covered), [&](size_t q, Block own, Block mask) SOFT9_LAMBDA {
-        store_rows(hn::IfVecThenElse(mask, own, load_quad(tops[q])), tops[q], tops[q] + pitch_);
-      });
+      for_each_block(
+          as_bytes(pixels.word[0]), as_bytes(covered), [&](size_t q, Block own, Block mask) SOFT9_LAMBDA {
+            store_rows(hn::IfVecThenElse(mask, own, load_quad(tops[q])), tops[q], tops[q] + pitch_);
+          });
     } else {
       const auto store_row = [&](U32 row, U32 masks, size_t offset) SOFT9_LAMBDA {
         for_each_block(as_bytes(row), as_bytes(masks), [&](size_t q, Block own, Block mask) SOFT9_LAMBDA {
-          hn::StoreU(hn::IfVecThenElse(mask, own, hn::LoadU(dblock, tops[q] + offset)), dblock, tops[q] + offset);
+          hn::StoreU(hn::IfVecThenElse(mask, own, hn::LoadU(dblock, tops[q] + offset)), dblock,
+                     tops[q] + offset);
         });
       };
-      store_row(hn::InterleaveLower(du32, pixels.word[0], pixels.word[1]), hn::InterleaveLower(du32, covered, covered), 0);
-      store_row(hn::InterleaveUpper(du32, pixels.word[0], pixels.word[1]), hn::InterleaveUpper(du32, covered, covered), pitch_);
+      store_row(hn::InterleaveLower(du32, pixels.word[0], pixels.word[1]),
+                hn::InterleaveLower(du32, covered, covered), 0);
+      store_row(hn::InterleaveUpper(du32, pixels.word[0], pixels.word[1]),
+                hn::InterleaveUpper(du32, covered, covered), pitch_);
     }
   }
 
@@ -139,8 +158,10 @@ class ArgbCodec {
   [[nodiscard]] HWY_INLINE Words<4> pixels(const Value& value) const {
 #ifdef SOFT9_X86
     // Packing makes 0 of what is negative, as a truncated NaN is.
-    const auto code = [&](size_t c) SOFT9_LAMBDA { return truncate(lesser(all(255), value(c) + all(0.5F))).raw; };
-    alignas(16) static constexpr uint8_t kByPixel[16] = {0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15};
+    const auto code = [&](size_t c)
+                          SOFT9_LAMBDA { return truncate(lesser(all(255), value(c) + all(0.5F))).raw; };
+    alignas(16) static constexpr uint8_t kByPixel[16] = {0, 4, 8,  12, 1, 5, 9,  13,
+                                                         2, 6, 10, 14, 3, 7, 11, 15};
     const U8 by_channel = pack_blocks(I16{SOFT9_X86(packs_epi32)(code(kBlue), code(kGreen))},
                                       I16{SOFT9_X86(packs_epi32)(code(kRed), code(kAlpha))});
     return {as_words(hn::TableLookupBytes(by_channel, hn::LoadDup128(du8, kByPixel))) | unused_};
@@ -216,7 +237,8 @@ HWY_NOINLINE void store_with(const Codec codec, const Instruction& instruction, 
     if (HWY_UNLIKELY(any_kept)) {
       rows.load(lanes, [&](size_t at, const Words<kBytes>& old) SOFT9_LAMBDA {
         auto& own = made[at / kLanes32].word;
-        for (size_t w = 0; w < kWords; ++w) own[w] = (old.word[w] & words(kept[w])) | (own[w] & words(~kept[w]));
+        for (size_t w = 0; w < kWords; ++w)
+          own[w] = (old.word[w] & words(kept[w])) | (own[w] & words(~kept[w]));
       });
     }
     rows.store(lanes, made);

@@ -87,7 +87,8 @@ class TintedBlocks {
     with_constant<0, 1>(primitive_.is_affine(), [&](auto is_affine) SOFT9_LAMBDA {
       size_t at = 0;
       for (const CoveredBlock block : blocks_) {
-        const Barycentrics b = barycentrics_at<is_affine != 0>(planes, columns_at(block.place) + left, row_at(block.place) + top);
+        const Barycentrics b = barycentrics_at<is_affine != 0>(planes, columns_at(block.place) + left,
+                                                               row_at(block.place) + top);
         put(b.second, f_.shares[0][0].data(), at);
         put(b.third, f_.shares[0][1].data(), at);
         at += kLanes32;
@@ -152,12 +153,16 @@ class TintedBlocks {
       const U32 below = load_block(top, bottom);
       const Channels16 own = colour_at(i * kLanes32);
       const U32 pixels = joined(kBlends ? blender.blended(own, below) : own) | unused;
-      store_block(hn::IfThenElse(hn::RebindMask(du32, mask_of(blocks_[i].pixels)), pixels, below), top, bottom);
+      store_block(hn::IfThenElse(hn::RebindMask(du32, mask_of(blocks_[i].pixels)), pixels, below), top,
+                  bottom);
     };
-    const auto is_whole = [&](Point at) { return at.x + kBlockWidth <= target.size.width && at.y + 2 <= target.size.height; };
+    const auto is_whole = [&](Point at) {
+      return at.x + kBlockWidth <= target.size.width && at.y + 2 <= target.size.height;
+    };
     const auto row_of = [&](Point at) { return target.data + at.y * target.pitch + size_t{4} * at.x; };
     for (size_t i = 0; i < blocks_.size(); ++i)
-      if (const Point at = f_.position_of(blocks_[i].place); is_whole(at)) draw_at(i, row_of(at), row_of(at) + target.pitch);
+      if (const Point at = f_.position_of(blocks_[i].place); is_whole(at))
+        draw_at(i, row_of(at), row_of(at) + target.pitch);
 
     // Blocks that hang over the target's edge go through a copy.
     if (HWY_LIKELY(target.size.width % kBlockWidth == 0 && target.size.height % 2 == 0)) return;

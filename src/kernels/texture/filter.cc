@@ -107,7 +107,8 @@ HWY_NOINLINE void sum_other(const Sampler& sampler, const Format& format, const 
   if (sampler.compares()) {
     const DepthScale scale = depth_scale(format);
     return sum.run(0, 1, [&](U32 word, size_t at, F32 weight) SOFT9_LAMBDA {
-      const auto is_beyond = depth_codes(scaled_depths(scale, get(reference, at)), words(scale.largest), scale.is_float) > as_ints(channel.code(word));
+      const auto is_beyond = depth_codes(scaled_depths(scale, get(reference, at)), words(scale.largest),
+                                         scale.is_float) > as_ints(channel.code(word));
       return hn::IfThenZeroElse(hn::RebindMask(df32, is_beyond), weight);
     });
   }

@@ -265,7 +265,9 @@ void run_code(std::span<const Instruction> code, Machine& machine) {
   }
 }
 
-DrawKernels draw_kernels() { return {run_code, find_blocks, test_blocks, queue_quads, shade, put_depths_back, draw_tinted, draw_upright}; }
+DrawKernels draw_kernels() {
+  return {run_code, find_blocks, test_blocks, queue_quads, shade, put_depths_back, draw_tinted, draw_upright};
+}
 
 }  // namespace soft9::SOFT9_ISA
 HWY_AFTER_NAMESPACE();

@@ -30,7 +30,15 @@ enum class ElementType : uint8_t {
   Half4,
 };
 
+// A vertex's data is at start + its number * stride. A Float4 can be read from anywhere in that.
+struct VertexStream {
+  const uint8_t* start;
+  size_t stride;
+  const uint32_t* numbers;  // null if they are in order
+};
+
 struct VertexElement {
+  uint32_t stream = 0;
   uint32_t offset = 0;
   ElementType type{};
 };
@@ -63,10 +71,10 @@ struct Projection {
 // The lanes of the widest vector.
 inline constexpr int kLaneMultiple = 16;
 
-// A Float4 can be read from anywhere in a record, and vertices written up to the next kLaneMultiple.
+// Vertices can be written up to the next kLaneMultiple.
 struct VertexBatch {
-  const uint8_t* records;
-  size_t record_bytes;
+  const VertexStream* streams;
+  size_t first;  // of the streams' vertices
   uint8_t* vertices;
   size_t vertex_bytes;
   size_t count;

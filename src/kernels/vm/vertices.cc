@@ -76,11 +76,17 @@ HWY_INLINE void store_fours(const Four& values, const VertexBatch& batch, size_t
 void read_element(const Instruction& instruction, Machine& machine) {
   const VertexBatch batch = *machine.vertices;
   const VertexElement element = batch.elements[instruction.which];
+  const VertexStream stream = batch.streams[element.stream];
+  const uint8_t* const start = stream.start + element.offset;
   for (size_t at = 0; at < machine.lanes; at += kLanes32) {
     // Spare lanes repeat the last vertex, so that they keep no loop running.
-    const Four raw = load_fours([&](size_t lane) SOFT9_LAMBDA {
-      return batch.records + std::min(at + lane, batch.count - 1) * batch.record_bytes + element.offset;
-    });
+    const auto place = [&](size_t lane)
+                           SOFT9_LAMBDA { return batch.first + std::min(at + lane, batch.count - 1); };
+    const Four raw =
+        stream.numbers
+            ? load_fours([&](size_t lane)
+                             SOFT9_LAMBDA { return start + stream.numbers[place(lane)] * stream.stride; })
+            : load_fours([&](size_t lane) SOFT9_LAMBDA { return start + place(lane) * stream.stride; });
     put_results(element.type <= ElementType::FourFloats ? raw : decoded(element.type, raw), instruction,
                 machine, at);
   }
