@@ -13,8 +13,17 @@ endif()
 add_executable(api_bench api_bench.cc)
 target_link_libraries(api_bench PRIVATE soft9)
 
-add_executable(draw_bench draw_bench.cc scenes_2d.cc scenes_3d.cc scenes_pixel_shaders.cc textures.cc
-  games/world.cc games/shader_game.cc games/fixed_function_game.cc games/lit_games.cc ../tests/support/assembler.cc)
-target_include_directories(draw_bench PRIVATE . ../tests)
-target_compile_options(draw_bench PRIVATE -O2)
-target_link_libraries(draw_bench PRIVATE soft9)
+add_library(games STATIC textures.cc games/world.cc games/shader_game.cc games/fixed_function_game.cc
+  games/lit_games.cc ../tests/support/assembler.cc)
+target_include_directories(games PUBLIC . ../tests)
+target_compile_options(games PUBLIC -O2)
+target_link_libraries(games PUBLIC soft9_headers)
+
+add_executable(draw_bench draw_bench.cc scenes_2d.cc scenes_3d.cc scenes_cliffs.cc scenes_pixel_shaders.cc)
+target_link_libraries(draw_bench PRIVATE games soft9)
+
+if(NOT WIN32)
+  add_executable(cores_bench cores_bench.cc)
+  target_include_directories(cores_bench PRIVATE ../src)
+  target_link_libraries(cores_bench PRIVATE games soft9_static)
+endif()

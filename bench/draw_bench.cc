@@ -1,7 +1,8 @@
 // Draws through nothing but Direct3D 9, so that one program times the Linux library, both DLLs and Wine's own
-// d3d9. Prints "milliseconds<TAB>name" lines; compare_wine.sh makes the table. A scene that clears also has a
+// d3d9. Prints "milliseconds<TAB>name" lines; compare_wine.py makes the tables. A scene that clears also has a
 // line "NAME [empty]", for a frame with only its clears. One with shaders has "NAME [first]", for creating
 // them and drawing a frame.
+#include <atomic>
 #include <cctype>
 #include <fstream>
 
@@ -151,12 +152,53 @@ void run(const GameScene& scene, const std::string& folder) {
   save_back_buffer(*device, folder, scene.name);
 }
 
+void keep_busy(std::chrono::milliseconds time) {
+  for (const auto end = std::chrono::steady_clock::now() + time; std::chrono::steady_clock::now() < end;) {
+  }
+}
+
+void time_busy_program(const GameScene& scene) {
+  const auto device = make_hidden_device(kGameSize);
+  const std::unique_ptr<Game> game = scene.start(*device);
+  Timer(*device).time_frames(scene.name + ", with 10 ms of the program's own", [&](size_t turn) {
+    keep_busy(std::chrono::milliseconds(10));
+    game->present(turn);
+  });
+}
+
+void time_loading(const GameScene& scene) {
+  const auto device = make_hidden_device(kGameSize, D3DCREATE_MULTITHREADED);
+  const std::unique_ptr<Game> game = scene.start(*device);
+  const auto load = [&] {
+    for (int i = 0; i < 100; ++i) painted_texture(*device, {256, 256}, 0, D3DFMT_A8R8G8B8, [](float u, float v) { return opaque(u, v, 0); });
+  };
+  const std::string name = "Loading 100 textures beside a thread that draws, and alone";
+  Timer::print(name + " [twin]", seconds_for(load));
+  std::atomic<bool> is_loaded = false;
+  std::thread drawing([&] {
+    for (size_t frame = 0; !is_loaded; ++frame) game->present(frame);
+  });
+  Timer::print(name, seconds_for(load));
+  is_loaded = true;
+  drawing.join();
+}
+
+void time_stalls() {
+  for (const Scene& scene : cliffs()) run(scene, "");
+  for (const GameScene& scene : games()) time_busy_program(scene);
+  time_loading(games()[0]);
+}
+
 }  // namespace
 }  // namespace bench
 
 int main(int argc, char** argv) {
   using namespace bench;
   std::vector<std::string> words(argv + 1, argv + argc);
+  if (words == std::vector<std::string>{"--stalls"}) {
+    time_stalls();
+    return 0;
+  }
   std::string folder;
   if (words.size() >= 2 && words[0] == "--pictures") {
     folder = words[1];
@@ -180,9 +222,11 @@ int main(int argc, char** argv) {
   };
   run_chosen(games());
   for (const auto& group : {scenes_of_pixel_shaders(), scenes_3d(), scenes_2d()}) run_chosen(group);
+  if (!words.empty() && chosen == 0) run_chosen(cliffs());
   if (chosen > 0) return status;
   std::fputs(
       "usage: draw_bench [--pictures FOLDER] [PART OF A SCENE'S NAME]...\n"
+      "       draw_bench --stalls\n"
       "Times the scenes, or saves a frame of each as a BMP in a folder that exists.\n",
       stderr);
   return 2;

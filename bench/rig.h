@@ -30,7 +30,7 @@ Com<T> create(const char* what, const Create& call) {
   return Com<T>(object);
 }
 
-inline Com<IDirect3DDevice9> make_device(HWND window = nullptr, Size size = {16, 16}) {
+inline Com<IDirect3DDevice9> make_device(HWND window = nullptr, Size size = {16, 16}, DWORD flags = 0) {
   const Com<IDirect3D9> direct3d(Direct3DCreate9(D3D_SDK_VERSION));
   D3DPRESENT_PARAMETERS parameters{static_cast<UINT>(size.width), static_cast<UINT>(size.height),
                                    D3DFMT_X8R8G8B8};
@@ -38,7 +38,7 @@ inline Com<IDirect3DDevice9> make_device(HWND window = nullptr, Size size = {16,
   parameters.Windowed = TRUE;
   parameters.PresentationInterval = D3DPRESENT_INTERVAL_IMMEDIATE;
   return create<IDirect3DDevice9>("CreateDevice", [&](auto out) {
-    return direct3d->CreateDevice(0, D3DDEVTYPE_HAL, window, D3DCREATE_HARDWARE_VERTEXPROCESSING, &parameters,
+    return direct3d->CreateDevice(0, D3DDEVTYPE_HAL, window, D3DCREATE_HARDWARE_VERTEXPROCESSING | flags, &parameters,
                                   out);
   });
 }

@@ -25,6 +25,7 @@ inline constexpr D3DCOLOR kSky = 0xFF9DB8D8;  // the colour of clears and of fog
 std::vector<Scene> scenes_2d();
 std::vector<Scene> scenes_of_pixel_shaders();
 std::vector<Scene> scenes_3d();
+std::vector<Scene> cliffs();  // each is followed by "NAME [twin]"
 
 // A whole frame, with its own targets and clears, on a device of its own. It ends with a Present.
 class Game;

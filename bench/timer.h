@@ -56,22 +56,23 @@ class Timer {
           }));
   }
 
- private:
   static void print(const std::string& name, double seconds) {
     std::printf("%.4f\t%s\n", seconds * 1e3, name.c_str());
     std::fflush(stdout);
   }
 
+ private:
+
   Com<IDirect3DQuery9> event_;
 };
 
 // Wine's own d3d9 needs a window.
-inline Com<IDirect3DDevice9> make_hidden_device(Size size = {1920, 1080}) {
+inline Com<IDirect3DDevice9> make_hidden_device(Size size = {1920, 1080}, DWORD flags = 0) {
   HWND window = nullptr;
 #ifdef _WIN32
   window = CreateWindowA("static", "", WS_POPUP, 0, 0, 64, 64, nullptr, nullptr, nullptr, nullptr);
 #endif
-  return make_device(window, size);
+  return make_device(window, size, flags);
 }
 
 }  // namespace bench
