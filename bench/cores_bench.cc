@@ -35,17 +35,21 @@ struct Step {
 
 class Trace final : public soft9::QueueObserver {
  public:
-  void run(Fence number, const soft9::Job& job, const soft9::Accesses& accesses, soft9::Scratch scratch) override {
+  void run(Fence number, const soft9::Job& job, const soft9::Accesses& accesses,
+           soft9::Scratch scratch) override {
     steps.push_back({own_time(), jobs.size()});
     Job timed{.number = number,
               .accesses = accesses,
               .blockers = jobs_where([&](const Job& earlier) {
-                return job.follows_all || earlier.accesses.conflict_with(accesses) || std::ranges::count(job.follows, earlier.number) > 0;
+                return job.follows_all || earlier.accesses.conflict_with(accesses) ||
+                       std::ranges::count(job.follows, earlier.number) > 0;
               }),
               .most_at_once = static_cast<size_t>(job.most_at_once),
               .is_small = job.is_small};
     for (int row = job.rows.begin; row < job.rows.end; row += job.grain)
-      timed.grains.push_back(seconds_for([&] { job.work({row, std::min(row + job.grain, job.rows.end)}, scratch); }));
+      timed.grains.push_back(seconds_for([&] {
+        job.work({row, std::min(row + job.grain, job.rows.end)}, scratch);
+      }));
     jobs.push_back(std::move(timed));
     own_time();
   }
@@ -87,7 +91,8 @@ class Replay {
       clocks_[0] += step.own_time;
       catch_up();
       if (step.job) submitted_ = *step.job + 1;
-      if (step.job && trace_.jobs[*step.job].is_small && is_ready(*step.job, clocks_[0])) take(*step.job, SIZE_MAX, clocks_[0]);
+      if (step.job && trace_.jobs[*step.job].is_small && is_ready(*step.job, clocks_[0]))
+        take(*step.job, SIZE_MAX, clocks_[0]);
       for (const size_t job : step.awaited) {
         for (; !is_done(job, clocks_[0]); catch_up()) work(clocks_[0], step.awaited.back() + 1);
       }
@@ -101,7 +106,9 @@ class Replay {
     double end = 0;
   };
 
-  [[nodiscard]] bool is_done(size_t job, double now) const { return states_[job].taken == trace_.jobs[job].grains.size() && states_[job].end <= now; }
+  [[nodiscard]] bool is_done(size_t job, double now) const {
+    return states_[job].taken == trace_.jobs[job].grains.size() && states_[job].end <= now;
+  }
   [[nodiscard]] bool is_ready(size_t job, double now) const {
     return states_[job].taken < trace_.jobs[job].grains.size() &&
            std::ranges::all_of(trace_.jobs[job].blockers, [&](size_t other) { return is_done(other, now); });
@@ -109,7 +116,8 @@ class Replay {
 
   void take(size_t job, size_t grains, double& clock) {
     State& state = states_[job];
-    for (; grains > 0 && state.taken < trace_.jobs[job].grains.size(); --grains) clock += trace_.jobs[job].grains[state.taken++];
+    for (; grains > 0 && state.taken < trace_.jobs[job].grains.size(); --grains)
+      clock += trace_.jobs[job].grains[state.taken++];
     state.end = std::max(state.end, clock += kTakingABand);
   }
 
@@ -118,14 +126,17 @@ class Replay {
     for (size_t job = oldest_; job < end; ++job) {
       if (!is_ready(job, clock)) continue;
       const size_t left = trace_.jobs[job].grains.size() - states_[job].taken;
-      return take(job, std::min(soft9::divide_up(left, 2 * clocks_.size()), trace_.jobs[job].most_at_once), clock);
+      return take(job, std::min(soft9::divide_up(left, 2 * clocks_.size()), trace_.jobs[job].most_at_once),
+                  clock);
     }
     clock += kLookAgain;
   }
 
   // Brings the workers up to the caller's time.
   void catch_up() {
-    for (auto next = std::ranges::min_element(clocks_); *next < clocks_[0]; next = std::ranges::min_element(clocks_)) work(*next, submitted_);
+    for (auto next = std::ranges::min_element(clocks_); *next < clocks_[0];
+         next = std::ranges::min_element(clocks_))
+      work(*next, submitted_);
   }
 
   const Trace& trace_;
@@ -157,6 +168,8 @@ void model(const GameScene& scene) {
 
 int main() {
   soft9::override_setting("THREADS", "1");
-  std::puts("| Frame | One thread, ms | The caller's share | Model of 2 threads | Of 8 | Of 16 |\n|---|--:|--:|--:|--:|--:|");
+  std::puts(
+      "| Frame | One thread, ms | The caller's share | Model of 2 threads | Of 8 | Of 16 "
+      "|\n|---|--:|--:|--:|--:|--:|");
   for (const bench::GameScene& scene : bench::games()) bench::model(scene);
 }

@@ -1,6 +1,6 @@
 // Draws through nothing but Direct3D 9, so that one program times the Linux library, both DLLs and Wine's own
-// d3d9. Prints "milliseconds<TAB>name" lines; compare_wine.py makes the tables. A scene that clears also has a
-// line "NAME [empty]", for a frame with only its clears. One with shaders has "NAME [first]", for creating
+// d3d9. Prints "milliseconds<TAB>name" lines; compare_wine.py makes the tables. A scene that clears also has
+// a line "NAME [empty]", for a frame with only its clears. One with shaders has "NAME [first]", for creating
 // them and drawing a frame.
 #include <atomic>
 #include <cctype>
@@ -170,7 +170,9 @@ void time_loading(const GameScene& scene) {
   const auto device = make_hidden_device(kGameSize, D3DCREATE_MULTITHREADED);
   const std::unique_ptr<Game> game = scene.start(*device);
   const auto load = [&] {
-    for (int i = 0; i < 100; ++i) painted_texture(*device, {256, 256}, 0, D3DFMT_A8R8G8B8, [](float u, float v) { return opaque(u, v, 0); });
+    for (int i = 0; i < 100; ++i)
+      painted_texture(*device, {256, 256}, 0, D3DFMT_A8R8G8B8,
+                      [](float u, float v) { return opaque(u, v, 0); });
   };
   const std::string name = "Loading 100 textures beside a thread that draws, and alone";
   Timer::print(name + " [twin]", seconds_for(load));

@@ -38,8 +38,8 @@ inline Com<IDirect3DDevice9> make_device(HWND window = nullptr, Size size = {16,
   parameters.Windowed = TRUE;
   parameters.PresentationInterval = D3DPRESENT_INTERVAL_IMMEDIATE;
   return create<IDirect3DDevice9>("CreateDevice", [&](auto out) {
-    return direct3d->CreateDevice(0, D3DDEVTYPE_HAL, window, D3DCREATE_HARDWARE_VERTEXPROCESSING | flags, &parameters,
-                                  out);
+    return direct3d->CreateDevice(0, D3DDEVTYPE_HAL, window, D3DCREATE_HARDWARE_VERTEXPROCESSING | flags,
+                                  &parameters, out);
   });
 }
 

@@ -14,14 +14,16 @@ void draw_square(IDirect3DDevice9& device, int number, float side) {
     corners[i] = {x - 0.5F, y - 0.5F, 0, 1, 0xFFC0C0C0, (x + 24) / 1024, (y + 24) / 1024};
   }
   device.SetFVF(FlatVertex::kFvf);
-  check(device.DrawPrimitiveUP(D3DPT_TRIANGLESTRIP, 2, corners.data(), sizeof(FlatVertex)), "DrawPrimitiveUP");
+  check(device.DrawPrimitiveUP(D3DPT_TRIANGLESTRIP, 2, corners.data(), sizeof(FlatVertex)),
+        "DrawPrimitiveUP");
 }
 
 // 3,000 draws take turns with so many shaders of 200 instructions.
 Frame many_shaders(IDirect3DDevice9& device, int count) {
   const auto effects = std::make_shared<std::vector<Effect>>();
   for (int i = 0; i < count; ++i) {
-    std::string text = "ps_2_x | def c0, 0.5, 0.25, 0.125, " + std::to_string(i) + " | dcl t0.xy | mov r0, t0.xyxy";
+    std::string text =
+        "ps_2_x | def c0, 0.5, 0.25, 0.125, " + std::to_string(i) + " | dcl t0.xy | mov r0, t0.xyxy";
     for (int step = 0; step < 99; ++step) text += "| mad r1, r0.yzwx, c0, c1 | lrp r0, c2, r1, r1.wxyz";
     effects->emplace_back(device, "", text + "| mov oC0, r0");
   }
@@ -38,7 +40,9 @@ Frame listed(IDirect3DDevice9& device, DWORD fvf, UINT stride, std::vector<float
   device.SetRenderState(D3DRS_CULLMODE, D3DCULL_NONE);
   device.SetRenderState(D3DRS_LIGHTING, FALSE);
   return [&device, stride, vertices = std::move(vertices)](size_t) {
-    check(device.DrawPrimitiveUP(D3DPT_TRIANGLELIST, static_cast<UINT>(vertices.size() * 4 / stride / 3), vertices.data(), stride), "DrawPrimitiveUP");
+    check(device.DrawPrimitiveUP(D3DPT_TRIANGLELIST, static_cast<UINT>(vertices.size() * 4 / stride / 3),
+                                 vertices.data(), stride),
+          "DrawPrimitiveUP");
   };
 }
 
@@ -46,7 +50,8 @@ Frame listed(IDirect3DDevice9& device, DWORD fvf, UINT stride, std::vector<float
 Frame slivers(IDirect3DDevice9& device, float fall) {
   std::vector<float> vertices;
   for (int i = 0; i < 1000; ++i) {
-    const float x = static_cast<float>(i % 30) * 30, y = static_cast<float>(i / 30) * (1070 - fall) / 34;  // NOLINT(bugprone-integer-division)
+    const float x = static_cast<float>(i % 30) * 30,
+                y = static_cast<float>(i / 30) * (1070 - fall) / 34;  // NOLINT(bugprone-integer-division)
     vertices.insert(vertices.end(), {x, y, 0, 1, x, y + 2, 0, 1, x + 1000, y + 1 + fall, 0, 1});
   }
   return listed(device, D3DFVF_XYZRHW, 16, std::move(vertices));
@@ -60,18 +65,20 @@ Frame shadow_sides(IDirect3DDevice9& device, float reach) {
   device.SetRenderState(D3DRS_STENCILPASS, D3DSTENCILOP_INCR);
   std::vector<float> vertices;
   for (int i = 0; i < 4000; ++i) {
-    const float x = static_cast<float>(i % 100) / 100 - 0.9F, y = static_cast<float>(i / 100) / 40 - 0.9F;  // NOLINT(bugprone-integer-division)
+    const float x = static_cast<float>(i % 100) / 100 - 0.9F,
+                y = static_cast<float>(i / 100) / 40 - 0.9F;  // NOLINT(bugprone-integer-division)
     for (const int corner : {0, 1, 2, 2, 1, 3}) {
       const float along = corner & 2 ? reach : 0;
-      vertices.insert(vertices.end(), {x + (corner & 1 ? 0.005F : 0) + 0.3F * along, y + 0.6F * along, 0.1F + 0.8999F * along});
+      vertices.insert(vertices.end(), {x + (corner & 1 ? 0.005F : 0) + 0.3F * along, y + 0.6F * along,
+                                       0.1F + 0.8999F * along});
     }
   }
   return listed(device, D3DFVF_XYZ, 12, std::move(vertices));
 }
 
 Frame sampling_a_target(IDirect3DDevice9& device, bool is_own) {
-  const auto targets = std::make_shared<std::array<Target, 2>>(
-      std::array{Target(device, {1024, 1024}, D3DFMT_A8R8G8B8), Target(device, {1024, 1024}, D3DFMT_A8R8G8B8)});
+  const auto targets = std::make_shared<std::array<Target, 2>>(std::array{
+      Target(device, {1024, 1024}, D3DFMT_A8R8G8B8), Target(device, {1024, 1024}, D3DFMT_A8R8G8B8)});
   device.SetRenderTarget(0, (*targets)[0].surface.get());
   device.SetTexture(0, (*targets)[is_own ? 0 : 1].texture.get());
   return [&device, targets](size_t) {
@@ -80,9 +87,10 @@ Frame sampling_a_target(IDirect3DDevice9& device, bool is_own) {
 }
 
 Frame locking(IDirect3DDevice9& device, DWORD usage) {
-  const std::shared_ptr<IDirect3DTexture9> texture = create<IDirect3DTexture9>("CreateTexture", [&](auto out) {
-    return device.CreateTexture(1024, 1024, 0, usage, D3DFMT_A8R8G8B8, D3DPOOL_MANAGED, out, nullptr);
-  });
+  const std::shared_ptr<IDirect3DTexture9> texture =
+      create<IDirect3DTexture9>("CreateTexture", [&](auto out) {
+        return device.CreateTexture(1024, 1024, 0, usage, D3DFMT_A8R8G8B8, D3DPOOL_MANAGED, out, nullptr);
+      });
   device.SetTexture(0, texture.get());
   set_filters(device, 0, D3DTEXF_LINEAR, D3DTEXF_LINEAR);
   return [&device, texture](size_t) {
@@ -90,7 +98,8 @@ Frame locking(IDirect3DDevice9& device, DWORD usage) {
       const RECT part{draw % 20 * 47, draw / 20 * 47, draw % 20 * 47 + 16, draw / 20 * 47 + 16};
       D3DLOCKED_RECT locked{};
       check(texture->LockRect(0, &locked, &part, 0), "LockRect");
-      for (ptrdiff_t y = 0; y < 16; ++y) std::fill_n(static_cast<char*>(locked.pBits) + y * locked.Pitch, 64, draw);
+      for (ptrdiff_t y = 0; y < 16; ++y)
+        std::fill_n(static_cast<char*>(locked.pBits) + y * locked.Pitch, 64, draw);
       texture->UnlockRect(0);
       draw_square(device, draw, 32);
     }
@@ -102,8 +111,11 @@ Frame locking(IDirect3DDevice9& device, DWORD usage) {
 std::vector<Scene> cliffs() {
   std::vector<Scene> scenes;
   const auto add = [&](const std::string& name, auto prepare, auto steep, auto level, bool depth = false) {
-    scenes.push_back({.name = name, .prepare = [=](auto& device) { return prepare(device, steep); }, .depth = depth});
-    scenes.push_back({.name = name + " [twin]", .prepare = [=](auto& device) { return prepare(device, level); }, .depth = depth});
+    scenes.push_back(
+        {.name = name, .prepare = [=](auto& device) { return prepare(device, steep); }, .depth = depth});
+    scenes.push_back({.name = name + " [twin]",
+                      .prepare = [=](auto& device) { return prepare(device, level); },
+                      .depth = depth});
   };
   add("600 shaders of 200 instructions, beside 100", many_shaders, 600, 100);
   add("3,000 such shaders, beside 100", many_shaders, 3000, 100);

@@ -62,7 +62,6 @@ class Timer {
   }
 
  private:
-
   Com<IDirect3DQuery9> event_;
 };
 

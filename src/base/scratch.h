@@ -45,7 +45,7 @@ class ScratchMemory {
   [[nodiscard]] Scratch all() const { return {memory_.data(), memory_.data() + kBytes}; }
 
  private:
-  static constexpr size_t kBytes = 1792 << 10;
+  static constexpr size_t kBytes = 1280 << 10;
   PixelMemory memory_{kBytes};
 };
 

@@ -13,7 +13,8 @@
 
 namespace soft9 {
 class Engine;
-}
+enum class Fence : uint64_t;
+}  // namespace soft9
 
 namespace soft9::d3d9 {
 
@@ -30,8 +31,15 @@ struct Parent {
   template <class Body>
   HRESULT call(const Body& body, const char* method = __builtin_FUNCTION()) noexcept {
     const std::lock_guard held(lock);
-    return guarded(body, method);
+    const Fence before = lock.enabled() ? last_job() : Fence{};
+    const HRESULT result = guarded(body, method);
+    if (lock.enabled()) run_jobs_after(before);
+    return result;
   }
+
+  // With no workers, a multithreaded device's callers run their own jobs as each call ends, outside its lock.
+  [[nodiscard]] Fence last_job() const noexcept;
+  void run_jobs_after(Fence before) const noexcept;
 };
 
 // Whether Reset fails while the program holds an object.

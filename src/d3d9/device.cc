@@ -5,6 +5,14 @@
 
 namespace soft9::d3d9 {
 
+Fence Parent::last_job() const noexcept { return engine.queue().fence(); }
+
+void Parent::run_jobs_after(Fence before) const noexcept {
+  if (engine.queue().threads() > 1 || last_job() == before) return;
+  const DefaultFloatMode mode;
+  engine.await(last_job());
+}
+
 Device::Device(Object& direct3d, const Settings& settings, bool extended,
                const D3DDEVICE_CREATION_PARAMETERS& creation, const Presentation& presentation)
     : Shell(&direct3d),

@@ -102,8 +102,6 @@ void DrawTranslator::translate(const State& state, const TargetBindings& binding
   draw_.program = cache_.find(key_);
   const LinkedProgram& program = *draw_.program;
   if (&program != earlier) stale_ |= Changes::kTransforms;  // only those that a program reads are kept
-  require(program.fits_machine(), reason::kUnsupported, "a shader that needs more than ", shader::kMostSlots,
-          " values at once");
 
   draw_.counts.assign(request.counts.begin(), request.counts.end());
   counts_.clear();

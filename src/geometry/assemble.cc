@@ -7,6 +7,41 @@ namespace {
 
 using Indices = std::array<uint16_t, 3>;
 
+// Along the longest side.
+Band band_around(std::span<const Point> corners) {
+  const auto length = [](Point side) { return std::max(std::abs(side.x), std::abs(side.y)); };
+  Point longest{1, 0};
+  for (size_t i = 0; i < corners.size(); ++i) {
+    const Point from = corners[i], to = corners[i + 1 < corners.size() ? i + 1 : 0],
+                side{to.x - from.x, to.y - from.y};
+    if (length(side) > length(longest)) longest = side;
+  }
+  const float scale = INT8_MAX / static_cast<float>(length(longest));
+  const Point across{static_cast<int>(static_cast<float>(-longest.y) * scale),
+                     static_cast<int>(static_cast<float>(longest.x) * scale)};
+  int least = INT32_MAX, most = INT32_MIN;
+  for (const Point corner : corners) {
+    const int along =
+        (across.x * (corner.x >> kSubpixelBits) + across.y * (corner.y >> kSubpixelBits)) >> Band::kUnitBits;
+    least = std::min(least, along);
+    most = std::max(most, along);
+  }
+  return {static_cast<int8_t>(across.x), static_cast<int8_t>(across.y), static_cast<int16_t>(least),
+          static_cast<int16_t>(most)};
+}
+
+bool is_long(const Primitive& primitive) {
+  return primitive.box[2] - primitive.box[0] > kTile.width / 2 &&
+         primitive.box[3] - primitive.box[1] > kTile.height;
+}
+
+void add_band(const ClippedPolygon& clipped, Primitive& primitive) {
+  if (!is_long(primitive)) return;
+  std::array<Point, ClippedPolygon::kMostVertices> corners;
+  for (size_t i = 0; i < clipped.count; ++i) corners[i] = clipped.vertices[i].corner.at;
+  primitive.band = band_around(std::span(corners).first(clipped.count));
+}
+
 class Assembler {
  public:
   Assembler(const Piece& piece, uint16_t number, Primitive* out, PolygonRoom& room)
@@ -56,9 +91,9 @@ class Assembler {
 
   void line(const Indices& ends, bool last_pixel) {
     const ClippedPolygon clipped(pipeline_, {{&vertex(ends[0]), &vertex(ends[1])}});
-    if (clipped.count)
-      add(last_pixel ? Kind::LineWithLastPixel : Kind::Line, ends,
-          pixels_in(clipped.extent(), 2 * kSubpixels));
+    if (clipped.count && add(last_pixel ? Kind::LineWithLastPixel : Kind::Line, ends,
+                             pixels_in(clipped.extent(), 2 * kSubpixels)))
+      add_band(clipped, out_[-1]);
   }
 
   void triangle(const Indices& corners) {
@@ -69,7 +104,9 @@ class Assembler {
     const int64_t turn = winding({a.x, a.y}, {b.x, b.y}, {c.x, c.y});
     if (is_culled(raster_.cull, turn)) return;
     const Rect pixels = pixels_in(extent_of({a.x, a.y}, {b.x, b.y}, {c.x, c.y}), sample_reach(raster_));
-    if (add(Kind::Triangle, corners, pixels, turn < 0) && a.z == b.z && a.z == c.z) join_halves();
+    if (!add(Kind::Triangle, corners, pixels, turn < 0)) return;
+    if (is_long(out_[-1])) out_[-1].band = band_around({{{a.x, a.y}, {b.x, b.y}, {c.x, c.y}}});
+    if (a.z == b.z && a.z == c.z) join_halves();
   }
 
   [[gnu::noinline]] void unusual_triangle(const Indices& corners) {
@@ -84,8 +121,9 @@ class Assembler {
       margin += std::max({point_reach(pipeline_, *heads[0]), point_reach(pipeline_, *heads[1]),
                           point_reach(pipeline_, *heads[2])});
     const Kind kind = raster_.fill == FillMode::Solid ? Kind::ClippedTriangle : Kind::Outline;
-    if (add(kind, corners, pixels_in(clipped.extent(), margin), turn < 0) && kind != Kind::Outline)
-      keep_polygon(clipped, heads, out_[-1]);
+    if (!add(kind, corners, pixels_in(clipped.extent(), margin), turn < 0)) return;
+    if (raster_.fill != FillMode::Point) add_band(clipped, out_[-1]);
+    if (kind != Kind::Outline) keep_polygon(clipped, heads, out_[-1]);
   }
 
   void keep_polygon(const ClippedPolygon& clipped, std::span<const VertexHead* const> heads,
@@ -140,6 +178,7 @@ class Assembler {
     if (!one || !other || !form_rectangle(*one, *other)) return;
     earlier.kind = Kind::Rectangle;
     earlier.corners = *one;
+    earlier.band = {};
     --out_;
   }
 

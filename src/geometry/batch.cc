@@ -9,6 +9,7 @@ namespace soft9 {
 void shade_vertices(const Piece& piece, const DrawKernels& kernels, Machine& machine) {
   const Pipeline& pipeline = *piece.pipeline;
   const LinkedProgram& program = *pipeline.program;
+  const EnoughSlots slots(machine, program);
   machine.lanes = 1;
   machine.uniforms = piece.pixel.uniforms.data();
   kernels.run(program.pixel.uniform_code, machine);
@@ -109,6 +110,7 @@ void Batch::run(Scratch scratch) {
 const Primitive** Batch::find_in(Point tile, const Primitive** out) const {
   if (tile.x < tiles_.left || tile.x >= tiles_.right || tile.y < tiles_.top || tile.y >= tiles_.bottom)
     return out;
+  const Primitive** const first = out;
   const Bits* const row = bits_of_row(tile.y);
   const Bits* const column = bits_of_column(tile.x);
   for (size_t word = 0, words = divide_up(primitives_.size(), kBits); word < words; ++word) {
@@ -117,23 +119,32 @@ const Primitive** Batch::find_in(Point tile, const Primitive** out) const {
       fetch_line(*out++);
     }
   }
-  return out;
+  if (!has_slanted_) return out;
+  const Primitive** kept = first;
+  for (const Primitive* const primitive : std::span(first, out)) {
+    *kept = primitive;
+    kept += primitive->band.meets(tile);
+  }
+  return kept;
 }
 
 void Batch::bin() {
   std::ranges::fill(bins_, 0);
   Rect all{INT32_MAX, INT32_MAX, 0, 0};
   int64_t pixels = 0;
+  has_slanted_ = std::ranges::any_of(primitives_,
+                                     [](const Primitive& primitive) { return primitive.band.across_y != 0; });
   for (size_t i = 0; i < primitives_.size(); ++i) {
     const Rect box = primitives_[i].bounds(), tiles = tiles_of(box);
     const Bits bit = Bits{1} << i % kBits;
     for (int row = tiles.top; row < tiles.bottom; ++row) bits_of_row(row)[i / kBits] |= bit;
     for (int column = tiles.left; column < tiles.right; ++column) bits_of_column(column)[i / kBits] |= bit;
-    all = {std::min(all.left, tiles.left), std::min(all.top, tiles.top), std::max(all.right, tiles.right),
-           std::max(all.bottom, tiles.bottom)};
+    all = {std::min(all.left, box.left), std::min(all.top, box.top), std::max(all.right, box.right),
+           std::max(all.bottom, box.bottom)};
     pixels += box.size().area();
   }
-  tiles_ = all.empty() ? Rect{} : all;
+  area_ = all.empty() ? Rect{} : all;
+  tiles_ = tiles_of(area_);
   pixels_ = pixels;
 }
 

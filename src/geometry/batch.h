@@ -43,9 +43,11 @@ class Batch {
 
   // Once it has run, these are of its primitives; before, of what its draws may touch.
   [[nodiscard]] const Rect& tiles() const { return tiles_; }
+  // Only once it has run.
+  [[nodiscard]] const Rect& area() const { return area_; }
   [[nodiscard]] int64_t pixels() const { return pixels_; }
 
-  // Lists, in order, the primitives whose boxes meet the tile. Gives the list's end.
+  // Lists, in order, the primitives that may meet the tile. Gives the list's end.
   const Primitive** find_in(Point tile, const Primitive** out) const;
   [[nodiscard]] const Piece& piece_of(const Primitive& primitive) const { return pieces_[primitive.piece]; }
   [[nodiscard]] std::span<const Corner> polygon_of(const Primitive& primitive) const {
@@ -80,7 +82,8 @@ class Batch {
   PolygonRoom polygons_{};
   std::span<Bits> bins_;
   size_t words_ = 0;
-  Rect grid_, tiles_;
+  Rect grid_, tiles_, area_;
+  bool has_slanted_ = false;
   int64_t pixels_ = 0;
 };
 

@@ -1,6 +1,7 @@
 #include "geometry/gather.h"
 
 #include <cstring>
+#include <numeric>
 
 namespace soft9 {
 namespace {
@@ -9,12 +10,12 @@ namespace {
 struct NoIndex {};
 
 template <class Index>
-uint32_t index_at(const uint8_t* indices, uint32_t position) {
+uint32_t index_at(const uint8_t* indices, size_t position) {
   if constexpr (std::is_same_v<Index, NoIndex>) {
-    return position;
+    return static_cast<uint32_t>(position);
   } else {
     Index index = 0;
-    std::memcpy(&index, indices + size_t{position} * sizeof index, sizeof index);
+    std::memcpy(&index, indices + position * sizeof index, sizeof index);
     return index;
   }
 }
@@ -28,6 +29,16 @@ uint32_t index_at(const uint8_t* indices, uint32_t position) {
     case Topology::Lines: return {2 * i, 2 * i + 1};
     default: return {i, i + 1};
   }
+}
+
+// In steps that the compiler makes vectors of.
+template <class Visit>
+void for_each_position(uint32_t count, const Visit& visit) {
+  constexpr uint32_t kStep = 16;
+  size_t at = 0;
+  for (; at + kStep <= count; at += kStep)
+    for (size_t lane = 0; lane < kStep; ++lane) visit(at + lane);
+  for (; at < count; ++at) visit(at);
 }
 
 StageData stage_data(const shader::Program& program, const StageConstants& given,
@@ -48,9 +59,43 @@ StageData stage_data(const shader::Program& program, const StageConstants& given
 
 }  // namespace
 
+// Most meshes use about every vertex from their lowest index to their highest, and need no search. Gives 0
+// for another.
+template <class Index>
+uint32_t Gatherer::take_range(const VertexOrder& order, DrawProgress& progress) {
+  const uint32_t primitives = std::min(order.primitives - progress.primitive, kMostPrimitives),
+                 count = 3 * primitives;
+  const uint8_t* const stored = order.indices.data() + size_t{3} * progress.primitive * sizeof(Index);
+  Index lowest = std::numeric_limits<Index>::max(), highest = 0;
+  for_each_position(count, [&](size_t at) {
+    const auto index = static_cast<Index>(index_at<Index>(stored, at));
+    lowest = std::min(lowest, index);
+    highest = std::max(highest, index);
+  });
+  if (uint32_t{highest} - lowest >= std::min(2 * primitives + 2, kMostVertices)) return 0;
+
+  for (uint32_t at = 0; at < count && sizeof(Index) > sizeof(uint16_t); ++at)
+    corners_[at] = static_cast<uint16_t>(index_at<Index>(stored, at));
+  if constexpr (sizeof(Index) == sizeof(uint16_t))
+    std::memcpy(corners_.data(), stored, count * sizeof(Index));
+  for_each_position(lowest ? count : 0,
+                    [&](size_t at) { corners_[at] = static_cast<uint16_t>(corners_[at] - lowest); });
+  found_ = highest - lowest + 1;
+  std::iota(indices_.begin(), indices_.begin() + found_, uint32_t{lowest});
+  std::fill_n(instances_.begin(), found_, 0);
+  progress = progress.primitive + primitives < order.primitives
+                 ? DrawProgress{0, progress.primitive + primitives}
+                 : DrawProgress{1, 0};
+  return primitives;
+}
+
 template <class Index>
 uint32_t Gatherer::find_corners(const VertexOrder& order, DrawProgress& progress) {
   const Topology topology = order.topology;
+  if constexpr (!std::is_same_v<Index, NoIndex>) {
+    if (topology == Topology::Triangles && order.instances == 1)
+      if (const uint32_t taken = take_range<Index>(order, progress)) return taken;
+  }
   const uint32_t corners = corners_of(topology);
   const uint8_t* const stored = order.indices.data();
   uint16_t* out = corners_.data();

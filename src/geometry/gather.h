@@ -37,6 +37,8 @@ class Gatherer {
   static constexpr uint32_t kMostVertices = 3072;
 
   template <class Index>
+  uint32_t take_range(const VertexOrder& order, DrawProgress& progress);
+  template <class Index>
   uint32_t find_corners(const VertexOrder& order, DrawProgress& progress);
   [[nodiscard]] VertexStream copied(const StreamPart& part, int64_t first, Arena& arena) const;
   [[nodiscard]] const VertexStream* streams_of(const DrawCall& call, Arena& arena) const;

@@ -5,7 +5,9 @@
 namespace soft9 {
 namespace {
 
-constexpr size_t kMostCachedBytes = 16 << 20;
+// Beyond the first size, a program stays only if it was used within so many searches: some dozens of frames.
+constexpr size_t kUsualBytes = 16 << 20, kMostBytes = (sizeof(void*) == 4 ? 128 : 256) << 20;
+constexpr uint64_t kRecentSearches = 1 << 17;
 
 template <class T>
 void append_bytes(std::string& bytes, const T& value) {
@@ -27,7 +29,7 @@ size_t bytes_of(const LinkedProgram& program) {
   for (const shader::Program* const stage : {&program.vertex, &program.pixel})
     bytes += (stage->code.capacity() + stage->uniform_code.capacity()) * sizeof(shader::Instruction) +
              stage->uniforms.capacity() * 2 * sizeof(float);
-  return bytes;
+  return bytes + (program.spare_slots ? program.slots() * sizeof(Lanes<float>) : 0);
 }
 
 void log_program(std::string_view stage, const shader::Program& program) {
@@ -37,12 +39,30 @@ void log_program(std::string_view stage, const shader::Program& program) {
 
 }  // namespace
 
+void ProgramCache::drop(std::list<Entry>::iterator entry) {
+  bytes_ -= bytes_of(*entry->program);
+  by_key_.erase(entry->key);
+  recent_.erase(entry);
+}
+
+void ProgramCache::make_room() {
+  while (bytes_ > kUsualBytes && recent_.back().used_at + kRecentSearches < searches_)
+    drop(std::prev(recent_.end()));
+  // In a frame that repeats, the oldest is the next to be needed. So any other goes, as if by chance.
+  constexpr uint64_t kScatter = 2654435761;
+  while (bytes_ > kMostBytes && recent_.size() > 1)
+    drop(std::next(recent_.begin(), static_cast<ptrdiff_t>(1 + searches_ * kScatter % (recent_.size() - 1))));
+}
+
 std::shared_ptr<const LinkedProgram> ProgramCache::find(const ProgramKey& key) {
+  ++searches_;
   sought_.clear();
   append_bytes(sought_, key.state);
   append_shader(sought_, key.vertex);
   append_shader(sought_, key.pixel);
   for (const shader::Semantic semantic : key.processed) append_bytes(sought_, semantic);
+  if (!recent_.empty()) recent_.front().used_at = searches_;
+  make_room();
   if (!recent_.empty() && recent_.front().key == sought_) return recent_.front().program;
   if (const auto found = by_key_.find(sought_); found != by_key_.end()) {
     recent_.splice(recent_.begin(), recent_, found->second);
@@ -54,11 +74,6 @@ std::shared_ptr<const LinkedProgram> ProgramCache::find(const ProgramKey& key) {
   recent_.splice(recent_.begin(), made);
   const LinkedProgram& program = *recent_.front().program;
   bytes_ += bytes_of(program);
-  while (bytes_ > kMostCachedBytes && recent_.size() > 1) {
-    bytes_ -= bytes_of(*recent_.back().program);
-    by_key_.erase(recent_.back().key);
-    recent_.pop_back();
-  }
   if (logs(LogLevel::Programs)) {
     log_program("vertex", program.vertex);
     log_program("pixel", program.pixel);

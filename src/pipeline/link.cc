@@ -96,6 +96,8 @@ LinkedProgram link(const ProgramKey& key) {
   for (const shader::Semantic semantic : key.processed)
     for (uint8_t c = 0; c < 4; ++c) program.pixel.varyings.push_back({semantic, c});
   link_vertices(key, program);
+  if (program.slots() > Machine::kOwnSlots)
+    program.spare_slots = std::make_unique<SpareSlots>(program.slots());
   return program;
 }
 

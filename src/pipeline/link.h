@@ -1,6 +1,8 @@
 // A vertex and a pixel program that fit each other.
 #pragma once
 
+#include "base/memory.h"
+#include "base/thread.h"
 #include "kernels/vm/machine.h"
 #include "pipeline/key.h"
 #include "pipeline/tinted_texture.h"
@@ -9,6 +11,13 @@ namespace soft9 {
 
 // A bit for each varying.
 using Varyings = uint64_t;
+
+// For the rare program that needs more slots than a machine has. Threads take turns with them.
+struct SpareSlots {
+  explicit SpareSlots(size_t count) : memory(count * sizeof(Lanes<float>)) {}
+  PixelMemory memory;
+  Mutex mutex;
+};
 
 struct LinkedProgram {
   shader::Program vertex, pixel;
@@ -28,9 +37,30 @@ struct LinkedProgram {
   std::array<uint8_t, shader::kTargets> written_channels{};  // a bit for each
   PixelNeeds needs;
 
-  [[nodiscard]] bool fits_machine() const {
-    return std::max(vertex.slots, pixel.slots) <= shader::kMostSlots;
+  [[nodiscard]] size_t slots() const { return std::max(vertex.slots, pixel.slots); }
+  std::unique_ptr<SpareSlots> spare_slots;
+};
+
+// While this lives, the machine can run the program.
+class EnoughSlots {
+ public:
+  EnoughSlots(Machine& machine, const LinkedProgram& program)
+      : machine_(machine), spare_(program.spare_slots.get()) {
+    if (!spare_) return;
+    spare_->mutex.lock();
+    machine.slots = reinterpret_cast<float*>(spare_->memory.data());
   }
+  EnoughSlots(const EnoughSlots&) = delete;
+  EnoughSlots& operator=(const EnoughSlots&) = delete;
+  ~EnoughSlots() {
+    if (!spare_) return;
+    machine_.slots = machine_.own_slots[0].data();
+    spare_->mutex.unlock();
+  }
+
+ private:
+  Machine& machine_;
+  SpareSlots* spare_;
 };
 
 LinkedProgram link(const ProgramKey& key);

@@ -23,9 +23,14 @@ void Shading::begin(const Piece& piece) {
   bind(piece);
 }
 
+void Shading::shade(const Piece& piece, std::span<Quad> quads) {
+  const EnoughSlots slots(fragments_.machine, *piece.pipeline->program);
+  kernels_.shade(quads, fragments_);
+}
+
 void Shading::shade_whole_batches() {
   const size_t end = fragments_.queued - (fragments_.queued - shaded_) % Fragments::kBatchQuads;
-  kernels_.shade(quads(shaded_, end), fragments_);
+  shade(*piece_, quads(shaded_, end));
   shaded_ = end;
 }
 
@@ -34,7 +39,7 @@ void Shading::end_run() {
   if (!piece || fragments_.queued == first_) return;
   const Pipeline& pipeline = *piece->pipeline;
   const PixelState& state = pipeline.pixel;
-  if (is_urgent_) kernels_.shade(quads(shaded_, fragments_.queued), fragments_);
+  if (is_urgent_) shade(*piece, quads(shaded_, fragments_.queued));
   if (!pipeline.counts.empty()) {
     uint64_t visible = 0;
     for (const Quad& quad : quads(first_, fragments_.queued)) visible += std::popcount(quad.mask);
@@ -84,7 +89,7 @@ void Shading::finish() {
   for (const Run& run : runs) {
     if (!run.piece || run.begin == run.end) continue;
     bind(*run.piece);
-    kernels_.shade(quads(run.begin, run.end), fragments_);
+    shade(*run.piece, quads(run.begin, run.end));
   }
   fragments_.queued = run_count_ = varyings_used_ = fragments_.next_primitive = 0;
 }

@@ -52,6 +52,7 @@ class Shading {
   [[nodiscard]] std::span<Quad> quads(size_t begin, size_t end) const {
     return std::span(fragments_.queue).subspan(begin, end - begin);
   }
+  void shade(const Piece& piece, std::span<Quad> quads);
   void shade_whole_batches();
   void end_run();
   void drop_hidden_quads();

@@ -35,6 +35,7 @@ Resource& snapshot_of(Resource& texture) {
 
 void refresh_snapshot(Engine& engine, Resource& texture) {
   for_each_surface(texture, [&](const Surface& from) {
+    engine.note_drawn(from);
     const Rect changed = texture.exposed() ? from.bounds() : std::exchange(from.unlike_snapshot, {});
     if (changed.empty()) return;
     const Surface& to = texture.snapshot->surface(from.face, from.level);
@@ -109,15 +110,25 @@ void draw(Engine& engine, DrawSetup& setup, const DrawCall& call) {
   const Rect& area = setup.pipeline.raster.area;
   if (engine.lost || area.empty()) return;
   bool exposed = bring_textures_up_to_date(engine, setup);
-  for (const auto& [surface, is_read, is_written] : setup.attachments) {
-    if (is_written) note_written(*surface, area);
+  for (const auto& [surface, is_read, is_written] : setup.attachments)
     exposed |= (is_read || is_written) && surface->resource->exposed();
-  }
 
   const bool timed = logs(LogLevel::Calls);
   if (timed) engine.finish_all();
   const Clock::time_point start = timed ? Clock::now() : Clock::time_point();
+  const PassNumber first_pass = engine.recorder().prepare(setup);
+  const auto note_passes = [&](bool spans_passes) {
+    for (const auto& [surface, is_read, is_written] : setup.attachments) {
+      if (!is_written || surface->description().shape == Shape::Surface) continue;
+      if (surface->drawn_in != first_pass) engine.note_drawn(*surface);
+      surface->drawn = bounding_box(surface->drawn, area);
+      surface->drawn_in = first_pass;
+      note_written(*surface, spans_passes ? area : Rect{});
+    }
+  };
+  note_passes(false);
   engine.recorder().record(setup, call);
+  if (engine.recorder().pass_number() != first_pass) note_passes(true);
   if (!timed && !exposed) return;
   const uint32_t routes = engine.recorder().finish_for_routes();
   if (timed) log_draw(call, routes, Clock::now() - start);

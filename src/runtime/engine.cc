@@ -1,6 +1,7 @@
 #include "runtime/engine.h"
 
 #include "base/log.h"
+#include "runtime/access.h"
 #include "runtime/traffic.h"
 
 namespace soft9 {
@@ -22,7 +23,7 @@ Engine::Engine(const Settings& settings, bool extended, bool multithreaded)
       blitter_(best_kernels(settings.simd), settings.yuv),
       texel_cache_(static_cast<uint32_t>(settings.texel_cache_mb) << 20),
       recorder_(queue_, kernels().draw),
-      queue_(settings.threads) {}
+      queue_(settings.threads, multithreaded) {}
 
 void Engine::blit(const Operand& src, const Operand& dst, Filter filter,
                   const std::optional<Placement>& placement) {
@@ -79,8 +80,8 @@ void Engine::clear_depth(const Operand& dst, std::optional<float> depth, std::op
 
 // NOLINTNEXTLINE(performance-unnecessary-value-param): another thread may take the resource's away
 void Engine::await(SharedStorage storage) {
+  if (!delays(*storage, Access::Write)) return;
   recorder_.flush_for(*storage, Access::Write);
-  if (queue_.idle()) return;
   const DeviceLock::Lent lent(lock);
   queue_.finish(*storage);
 }
@@ -97,9 +98,16 @@ void Engine::help_until(Fence fence, Clock::time_point deadline) {
   queue_.help_until(fence, deadline);
 }
 
+void Engine::note_drawn(const Surface& surface) {
+  const Rect drawn = std::exchange(surface.drawn, {});
+  if (!drawn.empty())
+    note_written(surface, intersection(drawn, recorder_.flush_for_area(surface.drawn_in).value_or(drawn)));
+}
+
 void Engine::refresh_mips(Resource& texture) {
   if (!texture.description().usage.automatic_mips || lost) return;
   for (int face = 0; face < texture.description().faces(); ++face) {
+    note_drawn(texture.surface(face));
     Rect changed = texture.storage->exposed() ? texture.surface().bounds() : texture.stale_mips[face];
     if (texture.locks == 0) texture.stale_mips[face] = {};
     for (int level = 1; level < texture.stored_levels() && !changed.empty(); ++level) {

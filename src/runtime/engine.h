@@ -30,6 +30,9 @@ class Engine {
   void clear_depth(const Operand& dst, std::optional<float> depth, std::optional<uint32_t> stencil);
   void refresh_mips(Resource& texture);
 
+  // What draws have written of a surface is noted only when it matters, and then as closely as is known.
+  void note_drawn(const Surface& surface);
+
   // All access to pixels from outside the queue goes through finish().
   void finish(const Storage& storage) {
     recorder_.flush_for(storage, Access::Write);

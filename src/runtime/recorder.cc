@@ -46,13 +46,17 @@ void submit_fill(WorkQueue& queue, const Fill& fill, const SharedStorage& storag
                Accesses().add(storage, Access::Write));
 }
 
-void Recorder::record(const DrawSetup& setup, const DrawCall& call) {
-  const Attachments attachments = attachments_of(setup);
-  if (!open_.empty() && (pass().attachments != attachments || pass_accesses_.size() >= kAccessesAPass))
+PassNumber Recorder::prepare(const DrawSetup& setup) {
+  if (!open_.empty() &&
+      (pass().attachments != attachments_of(setup) || pass_accesses_.size() >= kAccessesAPass))
     submit_pass();
+  return pass_number();
+}
+
+void Recorder::record(const DrawSetup& setup, const DrawCall& call) {
   for (DrawProgress progress; !progress.ends(call.order);) {
     try {
-      record_piece(setup, call, attachments, progress);
+      record_piece(setup, call, progress);
     } catch (const std::bad_alloc&) {
       if (!make_do()) throw;
     }
@@ -65,10 +69,9 @@ void Recorder::record(const DrawSetup& setup, const DrawCall& call) {
   }
 }
 
-void Recorder::record_piece(const DrawSetup& setup, const DrawCall& call, const Attachments& attachments,
-                            DrawProgress& progress) {
+void Recorder::record_piece(const DrawSetup& setup, const DrawCall& call, DrawProgress& progress) {
   if (!gatherer_) gatherer_ = std::make_unique<Gatherer>();
-  if (open_.empty()) open_pass(attachments);
+  if (open_.empty()) open_pass(attachments_of(setup));
   if (!batch_) open_batch();
   if (!batch_->has(setup.version)) {
     for (const auto& [surface, is_read, is_written] : setup.attachments)
@@ -182,8 +185,11 @@ bool Recorder::submit_batch() {
 void Recorder::submit_pass() {
   Pass& ended = pass();
   bool is_small = false;
+  last_area_.reset();
+  ++passes_;
   if (batch_ && submit_batch() && ended.batches.size() == 1) {
     ended.tiles = ended.batches[0]->tiles();
+    last_area_ = ended.batches[0]->area();
     is_small = ended.batches[0]->pixels() + ended.cleared_pixels() / 8 < kFewPixels;
   }
   for (const Pass::Clear& clear : ended.clears)
@@ -203,6 +209,11 @@ void Recorder::submit_pass() {
   queued_batches_.clear();
   pass_accesses_.clear();
   batch_accesses_.clear();
+}
+
+std::optional<Rect> Recorder::flush_for_area(PassNumber number) {
+  if (number == pass_number()) flush();
+  return number == PassNumber{passes_ - 1} ? last_area_ : std::nullopt;
 }
 
 Recorder::Mark Recorder::mark() {

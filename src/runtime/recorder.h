@@ -16,6 +16,8 @@ class Recorder {
  public:
   Recorder(WorkQueue& queue, const DrawKernels& kernels) : queue_(queue), kernels_(kernels) {}
 
+  // The first ends a pass that the draw cannot join, and gives the one that it will start in.
+  PassNumber prepare(const DrawSetup& setup);
   void record(const DrawSetup& setup, const DrawCall& call);
   // It becomes part of a pass, if it is of that one's attachments.
   void record_clear(const Fill& fill, const SharedStorage& storage);
@@ -31,6 +33,12 @@ class Recorder {
   // The same, as far as it must come before this access.
   void flush_for(const Storage& storage, Access access);
   [[nodiscard]] bool delays(const Storage& storage, Access access) const;
+
+  // Of the pass that is open, or will be next.
+  [[nodiscard]] PassNumber pass_number() const { return PassNumber{passes_}; }
+  // Ends that pass, if it is this one. Gives a box around its primitives, if they are so few that it is
+  // known.
+  std::optional<Rect> flush_for_area(PassNumber number);
 
   // Stands for all the work so far. It gets its fence once that has been queued.
   using Mark = std::shared_ptr<const std::optional<Fence>>;
@@ -57,8 +65,7 @@ class Recorder {
   };
 
   [[nodiscard]] Pass& pass() { return open_.front().pass; }
-  void record_piece(const DrawSetup& setup, const DrawCall& call, const Attachments& attachments,
-                    DrawProgress& progress);
+  void record_piece(const DrawSetup& setup, const DrawCall& call, DrawProgress& progress);
   [[nodiscard]] bool should_end_pass();
   bool make_do();
   void open_pass(const Attachments& attachments);
@@ -80,6 +87,8 @@ class Recorder {
 
   std::list<Entry> queued_;  // the oldest first
   std::vector<std::unique_ptr<Batch>> spare_;
+  uint64_t passes_ = 0;
+  std::optional<Rect> last_area_;  // of the pass before
   size_t batches_ = 0, most_batches_ = kMostBatches;
 };
 

@@ -12,6 +12,7 @@ namespace soft9 {
 
 class Resource;
 struct DecodedPages;
+enum class PassNumber : uint64_t {};
 
 // One level of one face, or of a volume.
 struct Surface {
@@ -26,6 +27,9 @@ struct Surface {
   bool locked = false;
   std::unique_ptr<DeviceContext> dc;
   mutable Rect unlike_snapshot;  // what may have changed since it was copied there
+  // What the draws of one pass may have written, which has yet to be noted. The pass may know of less.
+  mutable Rect drawn;
+  mutable PassNumber drawn_in{};
 
   [[nodiscard]] const Description& description() const;
   [[nodiscard]] const Format& format() const { return *description().format; }

@@ -10,7 +10,7 @@ constexpr std::chrono::microseconds kSpin{60};
 
 }  // namespace
 
-WorkQueue::WorkQueue(int threads) : threads_(threads) {
+WorkQueue::WorkQueue(int threads, bool defers) : threads_(threads), defers_(defers) {
   pending_.reserve(kSlots);
   for (Slot& slot : slots_) free_.push_back(&slot);
 }
@@ -55,7 +55,7 @@ bool WorkQueue::submit(const Job& job, const Accesses& accesses) {
   });
   const bool run_here = job.is_small && blockers.none() && !held_;
   if (!run_here) start_workers();
-  if (run_here || (workers_.empty() && blockers.none())) {
+  if (run_here || (workers_.empty() && blockers.none() && !defers_)) {
     ++submitted_;
     lock.unlock();
     job.work(job.rows, scratch());
@@ -71,7 +71,7 @@ bool WorkQueue::submit(const Job& job, const Accesses& accesses) {
   pending_.push_back(&slot);
   pending_count_ = pending_.size();
   if (blockers.none()) announce_change();
-  if (workers_.empty()) complete(lock, before(slot.number));
+  if (workers_.empty() && !defers_) complete(lock, before(slot.number));
   return false;
 }
 

@@ -26,7 +26,9 @@ class WorkQueue {
  public:
   static constexpr size_t kSlots = 128;
 
-  explicit WorkQueue(int threads);
+  // With one thread a job runs as it is submitted; unless `defers`, and then only when something waits for
+  // it.
+  explicit WorkQueue(int threads, bool defers = false);
   WorkQueue(const WorkQueue&) = delete;
   WorkQueue& operator=(const WorkQueue&) = delete;
   ~WorkQueue();
@@ -105,6 +107,7 @@ class WorkQueue {
   std::atomic<uint64_t> submitted_ = 0;
   std::atomic<int> threads_;
   std::atomic<bool> held_ = false;
+  bool defers_;
   bool stopping_ = false;
   bool is_helped_ = false;  // by a waiting thread
   int waiters_ = 0;

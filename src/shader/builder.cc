@@ -55,10 +55,12 @@ Value Builder::added(const Node& node) {
 }
 
 Value Builder::shared(const Node& node) {
-  if (const auto found = made_.find(node); found != made_.end()) return {this, found->second};
-  const Value value = added(node);
-  made_.emplace(node, value.id);
-  return value;
+  // A value holds a slot until its last use, so one that was made long ago is made again.
+  constexpr size_t kLongAgo = 256;
+  const auto [found, is_new] = made_.try_emplace(node);
+  if (is_new || (is_arithmetic(node.op) && nodes_.size() - static_cast<size_t>(found->second) > kLongAgo))
+    found->second = added(node).id;
+  return {this, found->second};
 }
 
 Value Builder::constant(float value) {

@@ -44,7 +44,6 @@ enum class Builtin : uint8_t { X, Y, Depth, W, Face };
 // One batch stops looping once it has been through this many of a shader's instructions.
 inline constexpr uint32_t kMostExecuted = 1 << 17;
 inline constexpr int kDeepestLoop = 4;
-inline constexpr int kMostSlots = 2048;
 
 // An operand is a slot's offset in floats, or the index of a uniform.
 inline constexpr uint32_t kNoOperand = UINT32_MAX;

@@ -143,6 +143,7 @@ class Emitter {
       if (unused_[id]) release(id);
     }
     program_.slots = std::max(program_.slots, slot_count_);
+    code_.shrink_to_fit();
   }
 
  private:

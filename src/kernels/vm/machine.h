@@ -85,7 +85,10 @@ struct VertexBatch {
 struct Fragments;
 
 struct Machine {
-  std::array<Lanes<float>, shader::kMostSlots> slots;
+  static constexpr size_t kOwnSlots = 1024;
+
+  std::array<Lanes<float>, kOwnSlots> own_slots;
+  float* slots = own_slots[0].data();
   SampleScratch sampling;
 
   float* uniforms = nullptr;
@@ -96,8 +99,8 @@ struct Machine {
   Fragments* fragments = nullptr;
   bool exhausted = false;  // some loop was cut short
 
-  [[nodiscard]] float* slot(uint32_t operand) {
-    return operand == shader::kNoOperand ? nullptr : reinterpret_cast<float*>(slots.data()) + operand;
+  [[nodiscard]] float* slot(uint32_t operand) const {
+    return operand == shader::kNoOperand ? nullptr : slots + operand;
   }
 };
 
