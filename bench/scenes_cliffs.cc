@@ -46,13 +46,17 @@ Frame listed(IDirect3DDevice9& device, DWORD fvf, UINT stride, std::vector<float
   };
 }
 
-// 1,000 pixels across, and 2 high at one end.
-Frame slivers(IDirect3DDevice9& device, float fall) {
+// 1,000 pixels long and 2 wide at one end, turned by an angle.
+Frame slivers(IDirect3DDevice9& device, float angle) {
+  const float across = std::cos(angle), down = std::sin(angle);
   std::vector<float> vertices;
-  for (int i = 0; i < 1000; ++i) {
-    const float x = static_cast<float>(i % 30) * 30,
-                y = static_cast<float>(i / 30) * (1070 - fall) / 34;  // NOLINT(bugprone-integer-division)
-    vertices.insert(vertices.end(), {x, y, 0, 1, x, y + 2, 0, 1, x + 1000, y + 1 + fall, 0, 1});
+  for (int row = 0; row < 40; ++row) {
+    for (int column = 0; column < 25; ++column) {
+      const float x = static_cast<float>(column) * 36 + 2,
+                  y = static_cast<float>(row) * (1070 - 1000 * down) / 40;
+      vertices.insert(vertices.end(), {x, y, 0, 1, x - 2 * down, y + 2 * across, 0, 1, x + 1000 * across,
+                                       y + 1000 * down, 0, 1});
+    }
   }
   return listed(device, D3DFVF_XYZRHW, 16, std::move(vertices));
 }
@@ -119,7 +123,7 @@ std::vector<Scene> cliffs() {
   };
   add("600 shaders of 200 instructions, beside 100", many_shaders, 600, 100);
   add("3,000 such shaders, beside 100", many_shaders, 3000, 100);
-  add("Thin diagonal triangles, beside level ones", slivers, 1000.0F, 0.0F);
+  add("Thin diagonal triangles, beside level ones", slivers, 0.7854F, 0.0F);
   add("4,000 shadow sides cut by the far plane, beside uncut ones", shadow_sides, 2.0F, 1.0F, true);
   add("200 small draws that sample their own target, beside another", sampling_a_target, true, false);
   add("200 small locks with automatic mips, beside none", locking, DWORD{D3DUSAGE_AUTOGENMIPMAP}, DWORD{0});

@@ -77,7 +77,8 @@ class Query final : public ChildShell<IDirect3DQuery9> {
       const auto stamp = [ticks = timestamp_.get()](Range, Scratch) {
         *ticks = std::chrono::duration_cast<Ticks>(Clock::now().time_since_epoch()).count();
       };
-      engine.queue().submit({.work = stamp, .owner = timestamp_, .is_small = true, .follows_all = true}, {});
+      engine.queue().submit({.work = stamp, .owner = timestamp_, .is_small = true, .follows_all = true},
+                            nullptr, nullptr);
     }
     is_running_ = false;
     end_ = engine.recorder().mark();

@@ -5,9 +5,9 @@
 namespace soft9 {
 namespace {
 
-// Beyond the first size, a program stays only if it was used within so many searches: some dozens of frames.
-constexpr size_t kUsualBytes = 16 << 20, kMostBytes = (sizeof(void*) == 4 ? 128 : 256) << 20;
-constexpr uint64_t kRecentSearches = 1 << 17;
+constexpr size_t kUsualBytes = 16 << 20, kMostExtraBytes = (sizeof(void*) == 4 ? 112 : 240) << 20;
+constexpr uint64_t kRecentSearches = 1 << 15;  // more than any frame makes
+constexpr size_t kDroppedPlaces = 1 << 15;
 
 template <class T>
 void append_bytes(std::string& bytes, const T& value) {
@@ -40,18 +40,24 @@ void log_program(std::string_view stage, const shader::Program& program) {
 }  // namespace
 
 void ProgramCache::drop(std::list<Entry>::iterator entry) {
+  dropped_.resize(kDroppedPlaces);
+  const size_t hash = std::hash<std::string>()(entry->key);
+  place_among_dropped(hash) = {hash, entry->used_at};
   bytes_ -= bytes_of(*entry->program);
   by_key_.erase(entry->key);
   recent_.erase(entry);
 }
 
 void ProgramCache::make_room() {
-  while (bytes_ > kUsualBytes && recent_.back().used_at + kRecentSearches < searches_)
-    drop(std::prev(recent_.end()));
-  // In a frame that repeats, the oldest is the next to be needed. So any other goes, as if by chance.
-  constexpr uint64_t kScatter = 2654435761;
-  while (bytes_ > kMostBytes && recent_.size() > 1)
-    drop(std::next(recent_.begin(), static_cast<ptrdiff_t>(1 + searches_ * kScatter % (recent_.size() - 1))));
+  if (extra_bytes_ > 0 && recent_.back().used_at + kRecentSearches < searches_)
+    extra_bytes_ -= std::min(extra_bytes_, bytes_of(*recent_.back().program));
+  while (bytes_ > kUsualBytes + extra_bytes_ && recent_.size() > 1) {
+    // In a frame that repeats, the oldest is the next to be needed. If there can be no more room, another
+    // goes.
+    constexpr uint64_t kScatter = 2654435761;
+    const uint64_t back = extra_bytes_ < kMostExtraBytes ? 0 : searches_ * kScatter % (recent_.size() - 1);
+    drop(std::prev(recent_.end(), static_cast<ptrdiff_t>(1 + back)));
+  }
 }
 
 std::shared_ptr<const LinkedProgram> ProgramCache::find(const ProgramKey& key) {
@@ -74,6 +80,11 @@ std::shared_ptr<const LinkedProgram> ProgramCache::find(const ProgramKey& key) {
   recent_.splice(recent_.begin(), made);
   const LinkedProgram& program = *recent_.front().program;
   bytes_ += bytes_of(program);
+  if (const size_t hash = std::hash<std::string>()(sought_); !dropped_.empty()) {
+    const Dropped& dropped = place_among_dropped(hash);
+    if (dropped.hash == hash && dropped.at + kRecentSearches > searches_)
+      extra_bytes_ = std::min(extra_bytes_ + 2 * bytes_of(program), kMostExtraBytes);
+  }
   if (logs(LogLevel::Programs)) {
     log_program("vertex", program.vertex);
     log_program("pixel", program.pixel);

@@ -12,6 +12,12 @@ enum class Access : uint8_t { Read, Write };
 
 class Accesses {
  public:
+  // A blit's or a fill's then need no allocation.
+  Accesses() {
+    read_.reserve(1);
+    written_.reserve(1);
+  }
+
   Accesses& add(const SharedStorage& storage, Access access) {
     std::vector<SharedStorage>& list = access == Access::Write ? written_ : read_;
     const auto place = std::ranges::lower_bound(list, storage.get(), {}, &SharedStorage::get);

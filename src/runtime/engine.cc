@@ -48,8 +48,7 @@ void Engine::blit(const Operand& src, const Operand& dst, Filter filter,
                    .grain = grain_for(dst.region),
                    .owner = blitter_.last_plan(),
                    .is_small = small},
-                  blit_accesses_.add(src.storage, Access::Read).add(dst.storage, Access::Write));
-    blit_accesses_.clear();
+                  src.storage, dst.storage);
     if (timed || src.exposed || dst.exposed) finish(*dst.storage);
   }
   if (timed) log_blit(blit, Clock::now() - start);

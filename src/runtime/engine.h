@@ -70,7 +70,6 @@ class Engine {
   Allocator allocator_;
   Blitter blitter_;
   CacheGuess cache_guess_{last_cache_bytes()};
-  Accesses blit_accesses_;  // for its allocations
   TexelCache texel_cache_;
   Recorder recorder_;
   WorkQueue queue_;  // last, so that its workers end first

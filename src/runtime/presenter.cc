@@ -93,8 +93,9 @@ std::shared_ptr<Frame> Presenter::next_frame(std::shared_ptr<Window> window, con
 }
 
 void Presenter::note_end() {
-  if (ends_.size() == kMostFrameLatency) ends_.pop_front();
-  ends_.push_back(engine_->presented = engine_->flush());
+  const Fence end = engine_->flush();
+  std::shift_right(ends_.begin(), ends_.end(), 1);
+  ends_[0] = engine_->presented = end;
 }
 
 void Presenter::show_again(const PresentRequest& request) {
@@ -191,8 +192,8 @@ void Presenter::show(const std::shared_ptr<Frame>& frame) {
     queue.submit({.work = [shown = frame.get()](Range, Scratch) { shown->show(); },
                   .owner = frame,
                   .is_small = frame->pixels->rect.size().area() < kQuickPixels},
-                 Accesses().add(frame->storage, Access::Read).add(canvas_, Access::Write));
-    ends_.back() = engine_->presented = queue.fence();
+                 SharedStorage(frame->storage), canvas_);
+    ends_[0] = engine_->presented = queue.fence();
     return;
   }
   finish_showing();

@@ -1,7 +1,6 @@
 // Takes a swap chain's back buffer to a window.
 #pragma once
 
-#include <deque>
 #include <optional>
 #include <span>
 
@@ -48,9 +47,7 @@ class Presenter {
   [[nodiscard]] const std::shared_ptr<Window>& window() const { return window_; }  // null if headless
 
   // What must be done before the next frame, so that no more than `ahead` are under way after it.
-  [[nodiscard]] Fence backlog(size_t ahead) const {
-    return ahead <= ends_.size() ? ends_[ends_.size() - ahead] : Fence{};
-  }
+  [[nodiscard]] Fence backlog(size_t ahead) const { return ends_[ahead - 1]; }
 
   // Queues the frame's own work. Leaves the rest of the window, and the back buffer, alone.
   std::shared_ptr<Frame> prepare(const Surface& back_buffer, const std::shared_ptr<Window>& window_override,
@@ -84,8 +81,8 @@ class Presenter {
   SharedStorage converted_;        // for finished_pixels
   SharedStorage canvas_;           // stands for the window's memory in the queue
   bool screen_is_window_ = false;  // the last frame went straight to a window that covers the desktop
-  std::vector<std::shared_ptr<Frame>> frames_;  // for their allocations
-  std::deque<Fence> ends_;                      // of the latest frames
+  std::vector<std::shared_ptr<Frame>> frames_;   // for their allocations
+  std::array<Fence, kMostFrameLatency> ends_{};  // of frames, the latest first
 };
 
 }  // namespace soft9

@@ -43,7 +43,7 @@ void submit_fill(WorkQueue& queue, const Fill& fill, const SharedStorage& storag
                 .rows = {0, dst.rect.height()},
                 .grain = grain_for(dst),
                 .is_small = is_small},
-               Accesses().add(storage, Access::Write));
+               nullptr, storage);
 }
 
 PassNumber Recorder::prepare(const DrawSetup& setup) {
@@ -71,7 +71,8 @@ void Recorder::record(const DrawSetup& setup, const DrawCall& call) {
 
 void Recorder::record_piece(const DrawSetup& setup, const DrawCall& call, DrawProgress& progress) {
   if (!gatherer_) gatherer_ = std::make_unique<Gatherer>();
-  if (open_.empty()) open_pass(attachments_of(setup));
+  if (open_.empty()) open_.emplace_back(kernels_, attachments_of(setup));
+  if (!clears_.empty()) adopt_clears();
   if (!batch_) open_batch();
   if (!batch_->has(setup.version)) {
     for (const auto& [surface, is_read, is_written] : setup.attachments)
@@ -136,10 +137,9 @@ void Recorder::flush_for(const Storage& storage, Access access) {
   if (delays(storage, access)) flush();
 }
 
-void Recorder::open_pass(const Attachments& attachments) {
-  open_.emplace_back(kernels_, attachments);
+void Recorder::adopt_clears() {
   for (const auto& [fill, storage] : clears_) {
-    if (is_among(attachments, fill)) {
+    if (is_among(pass().attachments, fill)) {
       pass_accesses_.add(storage, Access::Write);
       pass().add_clear(fill);
     } else {

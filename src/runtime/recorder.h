@@ -68,7 +68,7 @@ class Recorder {
   void record_piece(const DrawSetup& setup, const DrawCall& call, DrawProgress& progress);
   [[nodiscard]] bool should_end_pass();
   bool make_do();
-  void open_pass(const Attachments& attachments);
+  void adopt_clears();
   void reclaim_oldest();
   void open_batch();
   bool submit_batch();

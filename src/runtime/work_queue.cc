@@ -12,6 +12,7 @@ constexpr std::chrono::microseconds kSpin{60};
 
 WorkQueue::WorkQueue(int threads, bool defers) : threads_(threads), defers_(defers) {
   pending_.reserve(kSlots);
+  free_.reserve(kSlots);
   for (Slot& slot : slots_) free_.push_back(&slot);
 }
 
@@ -73,6 +74,14 @@ bool WorkQueue::submit(const Job& job, const Accesses& accesses) {
   if (blockers.none()) announce_change();
   if (workers_.empty() && !defers_) complete(lock, before(slot.number));
   return false;
+}
+
+void WorkQueue::submit(const Job& job, const SharedStorage& read, const SharedStorage& written) {
+  both_.clear();
+  if (read) both_.add(read, Access::Read);
+  if (written) both_.add(written, Access::Write);
+  submit(job, both_);
+  both_.clear();
 }
 
 // Takes a band of the oldest job that can run. Bands shrink as a job nears its end, so threads end together.

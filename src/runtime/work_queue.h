@@ -41,6 +41,7 @@ class WorkQueue {
 
   // When the queue is full, the caller works until it is not. Says whether the caller has run the job.
   bool submit(const Job& job, const Accesses& accesses);
+  void submit(const Job& job, const SharedStorage& read, const SharedStorage& written);  // either may be null
 
   [[nodiscard]] Fence fence() const { return Fence{submitted_.load()}; }
   [[nodiscard]] bool reached(Fence fence);
@@ -101,6 +102,7 @@ class WorkQueue {
   Mutex mutex_;
   Condition changed_;
   std::atomic<uint32_t> changes_ = 0;
+  Accesses both_;  // for its allocations
   std::vector<Slot> slots_{kSlots};
   std::vector<Slot*> pending_, free_;  // the first has the oldest first
   std::atomic<size_t> pending_count_ = 0;

@@ -193,6 +193,30 @@ TEST_F(Draw, AutomaticMipsFollowEveryKindOfWrite) {
   EXPECT_EQ(smallest_level(rendered), 23U);
 }
 
+TEST_F(Draw, AutomaticMipsAreTheSameWhenMadeInParts) {
+  for (const auto& [width, height] : {std::pair(64, 64), std::pair(61, 38), std::pair(48, 3)}) {
+    const Texture in_parts = texture(width, height, 0, D3DUSAGE_AUTOGENMIPMAP | D3DUSAGE_RENDERTARGET),
+                  whole = texture(width, height, 0, D3DUSAGE_AUTOGENMIPMAP | D3DUSAGE_RENDERTARGET);
+    const auto level = [&](IDirect3DTexture9* t, DWORD number) {
+      device->SetRenderTarget(0, back_buffer());
+      device->SetTexture(0, t);
+      set_sampler({{D3DSAMP_MIPFILTER, D3DTEXF_POINT}, {D3DSAMP_MAXMIPLEVEL, number}});
+      fill();
+      device->SetTexture(0, nullptr);
+      return result().values;
+    };
+    for (int step = 0; step < 40; ++step) {
+      const auto x = static_cast<LONG>(random() % width), y = static_cast<LONG>(random() % height);
+      device->SetRenderTarget(0, level_of(in_parts));
+      fill(static_cast<D3DCOLOR>(random()), 0.5F, {x, y, x + 1 + step % 7, y + 1 + step % 5});
+      level(in_parts, 1);
+    }
+    ASSERT_OK(copy(level_of(in_parts), level_of(whole)));
+    for (DWORD number = 1; number < 6; ++number)
+      EXPECT_TRUE(level(in_parts, number) == level(whole, number)) << width << " wide, level " << number;
+  }
+}
+
 TEST_F(Draw, AutomaticMipsFollowAnotherDevicesWrites) {
   HANDLE shared = nullptr;
   std::array<Texture, 2> textures;

@@ -12,6 +12,8 @@ namespace {
 std::atomic<int64_t> g_allocations = 0;
 std::atomic<int64_t> g_failing = -1;  // the number of the one that fails
 
+std::atomic<int64_t> g_large_left = INT64_MAX;  // of blocks of a mebibyte or more
+
 bool next_fails() { return g_allocations++ == g_failing; }
 
 void* allocate(size_t size, size_t alignment) {
@@ -25,7 +27,8 @@ void* allocate(size_t size, size_t alignment) {
 // NOLINTBEGIN(bugprone-reserved-identifier): the linker's names
 extern "C" void* __real_calloc(size_t count, size_t size);
 extern "C" void* __wrap_calloc(size_t count, size_t size) {
-  return next_fails() ? nullptr : __real_calloc(count, size);
+  return next_fails() || (count * size >= 1 << 20 && g_large_left-- <= 0) ? nullptr
+                                                                          : __real_calloc(count, size);
 }
 // NOLINTEND(bugprone-reserved-identifier)
 
@@ -105,6 +108,23 @@ TEST_F(Allocation, EachMayFailAndTheDeviceStillWorks) {
     if (reached) continue;
     EXPECT_GT(failing, 50);
     return;
+  }
+}
+
+TEST_F(Allocation, ALargeDrawMakesDoWithTheBatchesThatItHas) {
+  std::vector<Vertex> triangles;
+  for (int i = 0; i < 64 * 64 * 37; ++i) {
+    const std::vector<Vertex> corners = quad({i % 64, i / 64 % 64, i % 64 + 1, i / 64 % 64 + 1}, 1);
+    for (const int corner : {0, 1, 2, 2, 1, 3}) triangles.push_back(corners[corner]);
+  }
+  for (const char* const threads : {"1", "3"}) {
+    open_on("avx512", threads);
+    prepare();
+    set({{D3DRS_ALPHABLENDENABLE, TRUE}, {D3DRS_SRCBLEND, D3DBLEND_ONE}, {D3DRS_DESTBLEND, D3DBLEND_ONE}});
+    g_large_left = 4;
+    draw(D3DPT_TRIANGLELIST, triangles);
+    EXPECT_LT(g_large_left.exchange(INT64_MAX), 0);
+    EXPECT_EQ(result().count(37), 64 * 64);
   }
 }
 

@@ -314,6 +314,48 @@ TEST_F(Flow, OnlyBranchesThatAreTakenCountTowardsTheInstructionLimit) {
   }
 }
 
+TEST_F(Flow, ALongShaderThatComputesItsValuesTwiceIsDrawn) {
+  std::string half = "| mov r2, r1";
+  for (int i = 0; i < 600; ++i) half += "| add r2, r2, c1 | add r0, r0, r2";
+  const std::string body = "nop" + half + half;
+  constexpr double kSum = 600 * 601;
+  expect_paths({{kVs30 | kPs30, body.c_str(), [](float x, float y) {
+                   return vec(1200 * x + kSum, 1200 * y + 2 * kSum, 3 * kSum, 1200 + 4 * kSum);
+                 }}});
+}
+
+TEST_F(Flow, EveryRegisterMayChangeAtEveryDepth) {
+  std::string body = "mad r3, r1.x, r2.w, r1.y", sum;
+  for (int r = 4; r < 30; ++r) {
+    body += "| mov r" + std::to_string(r) + ", r1";
+    sum += "| add r0, r0, r" + std::to_string(r);
+  }
+  std::string closing;
+  for (int depth = 0; depth < 24; ++depth) {
+    body += "| if_lt r0.x, r3.x | add r0, r0, r2.x";
+    for (int r = 4; r < 30; ++r)
+      body +=
+          "| add r" + std::to_string(r) + ", r" + std::to_string(r) + ", r" + std::to_string(r - 1) + ".yzwx";
+    closing += "| endif";
+  }
+  body += closing + sum;
+  const auto expected = [](float x, float y) {
+    std::array<std::array<float, 4>, 30> r{};
+    r.fill({x, y, 0, 1});
+    r[3].fill(4 * x + y);
+    const double depths = std::min(4.0 * x + y, 24.0);
+    for (int depth = 0; depth < depths; ++depth)
+      for (int i = 4; i < 30; ++i)
+        for (int c = 0; c < 4; ++c) r[i][c] += r[i - 1][(c + 1) % 4];
+    std::array<float, 4> total{};
+    total.fill(static_cast<float>(depths));
+    for (int i = 4; i < 30; ++i)
+      for (int c = 0; c < 4; ++c) total[c] += r[i][c];
+    return vec(total[0], total[1], total[2], total[3]);
+  };
+  expect_paths({{kVs30 | kPs30, body.c_str(), expected}});
+}
+
 TEST_F(Flow, NestsBranchesAsDeepAsTheCapsSay) {
   std::string opening, closing;
   for (int depth = 0; depth < 24; ++depth) {

@@ -164,7 +164,7 @@ struct Fragments {
   std::array<std::array<Lanes<float>, 2>, 2> shares;
   Lanes<float> w;
 
-  std::array<CoveredBlock, kTileQuads + 4> blocks;
+  std::array<CoveredBlock, kTileQuads + kLaneMultiple> blocks;
   std::array<uint32_t, kTileQuads> taken{};  // for each place, some samples; 0 between uses
   std::array<Quad, kMostQuads + kLaneMultiple> queue;
   std::array<Interpolants, kMostPrimitives> primitives;

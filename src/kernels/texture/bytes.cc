@@ -217,6 +217,33 @@ void sample_bytes(const Sampler& sampler, SampleScratch& scratch, const Probe& p
   });
 }
 
+void compare_depths(const Sampler& sampler, SampleScratch& scratch, const Probe& probe,
+                    const FloatResults& results) {
+  const DepthScale scale = depth_scale(*sampler.format);
+  const Field depth(tested_depth_bits(*sampler.format));
+  const uint8_t* const texels = sampler.texels;
+  const float* const reference = results.w;
+  with_constant<2, 4>(sampler.format->bytes, [&](auto bytes) SOFT9_LAMBDA {
+    locate_stored<bytes, false>(sampler, scratch, probe);
+    for_each_vector(probe.vectors, [&](size_t at) SOFT9_LAMBDA {
+      const I32 code =
+          depth_codes(scaled_depths(scale, get(reference, at)), words(scale.largest), scale.is_float);
+      const I32 fractions = hn::ShiftRight<7>(get(scratch.fractions.data(), at));
+      const I32 right = fractions & ints(255), below = hn::ShiftRight<16>(fractions);
+      const auto row = [&](size_t left) SOFT9_LAMBDA {
+        const Two<U32> stored = load_neighbours(texels, bytes, scratch.fetch, left, at, true);
+        return hn::IfThenZeroElse(code > as_ints(depth.from(stored.first)), ints(256) - right) +
+               hn::IfThenZeroElse(code > as_ints(depth.from(stored.second)), right);
+      };
+      const I32 lit = multiply_halves(low_halves(row(0), row(2)), low_halves(ints(256) - below, below));
+      put(to_float(lit) * all(0x1p-16F), scratch.share.data(), at);
+    });
+  });
+  for (float* const out : results.out)
+    for_each_vector(out ? probe.vectors : 0,
+                    [&](size_t at) SOFT9_LAMBDA { put(get(scratch.share.data(), at), out, at); });
+}
+
 void bytes_to_floats(const Sampler& sampler, const SampleScratch& scratch, const std::array<float*, 4>& out,
                      size_t lanes) {
   const Format& format = sampler.fetched_format();

@@ -112,12 +112,24 @@ HWY_NOINLINE void sum_other(const Sampler& sampler, const Format& format, const 
       return hn::IfThenZeroElse(hn::RebindMask(df32, is_beyond), weight);
     });
   }
-  const bool is_derived = c == kBlue && format == kCompressedNormals;
-  sum.run(channel.word(), 1, [&](U32 word, size_t, F32 weight) SOFT9_LAMBDA {
-    const F32 value = is_derived ? hn::Sqrt(clamp_to(all(1) - u(word) * u(word) - v(word) * v(word), all(1)))
-                                 : channel(word);
+  const auto sum_of = [&](const auto& value) SOFT9_LAMBDA {
     // A texel of no account may be infinite.
-    return hn::IfThenZeroElse(weight == hn::Zero(df32), value * weight);
+    sum.run(channel.word(), 1, [&](U32 word, size_t, F32 weight) SOFT9_LAMBDA {
+      return hn::IfThenZeroElse(weight == hn::Zero(df32), value(word) * weight);
+    });
+  };
+  if (format.family == Family::Float) return sum_of([](U32 word) SOFT9_LAMBDA { return as_floats(word); });
+  if (format.family == Family::Half) {
+    const Shift32 down(format.channels[c].shift % 32);
+    return sum_of([&](U32 word) SOFT9_LAMBDA { return halves_to_floats(down.right(word)).first; });
+  }
+  if (format.family == Family::Depth) {
+    const F32 largest = all(static_cast<float>(tested_depth_bits(format).largest()));
+    return sum_of([&](U32 word) SOFT9_LAMBDA { return to_float(channel.code(word)) / largest; });
+  }
+  if (c != kBlue || format != kCompressedNormals) return sum_of(channel);
+  sum_of([&](U32 word) SOFT9_LAMBDA {
+    return hn::Sqrt(clamp_to(all(1) - u(word) * u(word) - v(word) * v(word), all(1)));
   });
 }
 

@@ -77,6 +77,8 @@ HWY_NOINLINE void locate(const Sampler& sampler, SampleScratch& out, const Probe
 void sample_floats(const Sampler& sampler, SampleScratch& scratch, const Probe& probe,
                    const FloatResults& results) {
   const bool is_plain = sampler.shape == Sampler::Shape::Flat && !sampler.has_border() && !sampler.fetch4;
+  if (is_plain && sampler.compares() && probe.filters && !probe.by_level && sampler.format->bytes > 1)
+    return compare_depths(sampler, scratch, probe, results);
   const int slices = sampler.shape == Sampler::Shape::Volume && probe.filters ? 2 : 1;
   Probe part = probe;
   for (int slice = 0; slice < slices; ++slice, part.is_first = false) {

@@ -63,6 +63,10 @@ struct FloatResults {
 void sample_floats(const Sampler& sampler, SampleScratch& scratch, const Probe& probe,
                    const FloatResults& results);
 
+// bytes.cc. The same, more quickly, for one level of a flat depth texture that is filtered and has no border.
+void compare_depths(const Sampler& sampler, SampleScratch& scratch, const Probe& probe,
+                    const FloatResults& results);
+
 // filter.cc. Adds up fetched texels by their weights.
 void filter_texels(const Sampler& sampler, const SampleScratch& scratch, const Probe& probe,
                    const FloatResults& results);

@@ -23,15 +23,18 @@ class Operand {
   const float* lanes_;
 };
 
-// It may also say so of infinities that cancel.
 template <size_t kCount>
 HWY_INLINE bool any_is_nan(const F32 (&v)[kCount]) {
-  if constexpr (kCount == 1) {
-    return !hn::AllTrue(df32, v[0] == v[0]);
-  } else {
-    const F32 sum = (v[0] + v[1]) + (v[2] + v[3]);
-    return !hn::AllTrue(df32, sum == sum);
-  }
+#if SOFT9_VECTOR_BYTES == 32
+  const __m256 either = _mm256_or_ps(_mm256_cmp_ps(v[0].raw, v[1].raw, _CMP_UNORD_Q),
+                                     _mm256_cmp_ps(v[2].raw, v[3].raw, _CMP_UNORD_Q));
+  return !_mm256_testz_ps(either, either);
+#else
+  // It may also say so of infinities that cancel.
+  F32 sum = v[0];
+  if constexpr (kCount > 1) sum = (v[0] + v[1]) + (v[2] + v[3]);
+  return !hn::AllTrue(df32, sum == sum);
+#endif
 }
 
 class Step {

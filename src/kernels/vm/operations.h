@@ -26,6 +26,8 @@ void read_builtin(const Instruction& instruction, Machine& machine);
 
 // output/cover.cc
 void find_blocks(const Coverage& coverage, Fragments& fragments);
+
+// output/early_test.cc
 void test_blocks(const Rect& area, Fragments& fragments);
 void queue_quads(const Coverage& coverage, Fragments& fragments);
 

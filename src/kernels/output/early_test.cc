@@ -1,0 +1,122 @@
+// From a primitive's blocks to quads, by way of the early test. No loop branches on what it finds.
+#include "kernels/output/depth.h"
+#include "kernels/output/edges.h"
+#include "kernels/vm/operations.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace soft9::SOFT9_ISA {
+namespace {
+
+// Calls body(test), where test(block, sample, pixels, position...) gives the pixels that pass.
+template <class Tester, class Body, class... Arguments>
+HWY_NOINLINE void with_tester(Fragments& f, const Body& body, Arguments... arguments) {
+  const Tester tester(f, arguments...);
+  const DepthPlane depths(f, f.interpolants());
+  auto* const samples = f.depths.samples.data();
+  body([&](QuadPlace block, int sample, uint32_t pixels, auto... position) SOFT9_LAMBDA {
+    return tester(&samples[sample][size_t{4} * block], pixels, depths.at(block, position...));
+  });
+}
+
+template <class Body>
+HWY_INLINE void with_early_test(Fragments& f, const Rect& area, const Body& body) {
+  const PixelState& state = *f.state;
+  if (state.timing != DepthTiming::Never) prepare_depths(area, f);
+  if (state.timing == DepthTiming::Never || state.timing == DepthTiming::Late)
+    return body([](QuadPlace, int, uint32_t pixels, auto...) SOFT9_LAMBDA { return pixels; });
+  const bool writes = state.timing == DepthTiming::Early;
+  if (!is_plain_test(f)) return with_tester<FullTester>(f, body, f.interpolants().is_back(), writes);
+  if (writes && state.test.writes_depth) return with_tester<PlainTester<true>>(f, body);
+  with_tester<PlainTester<false>>(f, body);
+}
+
+// Those whose masks, which mask(quad) gives, are not 0.
+template <class Mask>
+HWY_INLINE Quad* queue_block(QuadPlace place, uint16_t primitive, Quad* out, const Mask& mask) {
+  const uint32_t both = place | primitive << 16;
+  unrolled<kBlocks>([&](auto quad) SOFT9_LAMBDA {
+    const uint32_t own = both + quad, samples = mask(quad);
+    std::memcpy(out, &own, sizeof own);
+    out->mask = samples;
+    out += samples != 0;
+  });
+  return out;
+}
+
+template <class Test>
+HWY_INLINE void queue_samples(const Coverage& coverage, Fragments& f, const Test& test) {
+  const PixelState& state = *f.state;
+  const Point first = first_block(coverage.area);
+  std::array<Point, kMostSamples> positions;
+  std::array<std::array<int32_t, 3>, kMostSamples>
+      at_first;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+  const int samples = state.samples;
+  for (int s = 0; s < samples; ++s) {
+    positions[s] = f.interpolants().by_sample ? sample_position(samples, s) : Point{};
+    unrolled<3>([&](auto i) SOFT9_LAMBDA {
+      const Edge& e = coverage.edges[i];
+      at_first[s][i] = edge_at(
+          e, first, (int64_t{e.a} * positions[s].x + int64_t{e.b} * positions[s].y) * (kSubpixels / 16));
+    });
+  }
+  const std::array<Edge, 3> edges = coverage.edges;
+  const I32 in_block[3] = {edge_in_block(edges[0]), edge_in_block(edges[1]), edge_in_block(edges[2])};
+  const uint32_t sample_mask = state.sample_mask;
+  Quad* out = &f.queue[f.queued];
+  for (const CoveredBlock block : std::span(f.blocks).first(f.block_count)) {
+    const Point at = f.position_of(block.place);
+    I32 moved[3] = {};
+    unrolled<3>([&](auto i) SOFT9_LAMBDA {
+      moved[i] = in_block[i] + ints(edges[i].a * (at.x - first.x) + edges[i].b * (at.y - first.y));
+    });
+    const auto inside = [&](int s) SOFT9_LAMBDA {
+      const auto value = [&](size_t i) SOFT9_LAMBDA { return moved[i] + ints(at_first[s][i]); };
+      return block.pixels & ~bits_of((value(0) | value(1) | value(2)) < ints(0));
+    };
+    const uint32_t shared = HWY_UNLIKELY(state.shares_depth) ? test(block.place, 0, inside(0), Point{}) : 0;
+    std::array<uint32_t, kBlocks> masks{};
+    for (int s = samples; s-- > 0;) {
+      const uint32_t own = sample_mask >> s & 1 ? inside(s) : 0;
+      const uint32_t passed = state.shares_depth ? own & shared : test(block.place, s, own, positions[s]);
+      unrolled<kBlocks>([&](auto quad)
+                            SOFT9_LAMBDA { masks[quad] = masks[quad] << 4 | (passed >> 4 * quad & 15); });
+    }
+    out = queue_block(block.place, f.next_primitive, out,
+                      [&](size_t quad) SOFT9_LAMBDA { return masks[quad]; });
+  }
+  f.queued = out - f.queue.data();
+}
+
+}  // namespace
+
+void test_blocks(const Rect& area, Fragments& f) {
+  if (f.state->timing == DepthTiming::Never) return;
+  with_early_test(f, area, [&](const auto& test) SOFT9_LAMBDA {
+    CoveredBlock* out = f.blocks.data();
+    for (const auto [place, pixels] : std::span(f.blocks).first(f.block_count)) {
+      const uint32_t passed = test(place, 0, pixels);
+      *out = std::bit_cast<CoveredBlock>(place | passed << 16);
+      out += passed != 0;
+    }
+    f.block_count = out - f.blocks.data();
+  });
+}
+
+void queue_quads(const Coverage& coverage, Fragments& f) {
+  if (f.state->samples > 1)
+    return with_early_test(f, coverage.area,
+                           [&](const auto& test) SOFT9_LAMBDA { queue_samples(coverage, f, test); });
+  with_early_test(f, coverage.area, [&](const auto& test) SOFT9_LAMBDA {
+    Quad* out = &f.queue[f.queued];
+    const uint16_t primitive = f.next_primitive;
+    for (const auto [place, pixels] : std::span(f.blocks).first(f.block_count)) {
+      const uint32_t passed = test(place, 0, pixels);
+      out = queue_block(place, primitive, out,
+                        [&](size_t quad) SOFT9_LAMBDA { return passed >> 4 * quad & 15; });
+    }
+    f.queued = out - f.queue.data();
+  });
+}
+
+}  // namespace soft9::SOFT9_ISA
+HWY_AFTER_NAMESPACE();
