@@ -101,7 +101,7 @@ HWY_NOINLINE bool locate_in_pages(const Sampler& sampler, SampleScratch& scratch
 }
 
 // Adds its page's offset to each lane's. False if there is no room for one.
-HWY_NOINLINE bool find_pages(const Sampler& sampler, SampleScratch& scratch, Vectors vectors) {
+HWY_NOINLINE bool find_pages(const Sampler& sampler, SampleScratch& scratch, VectorSet vectors) {
   const std::atomic<uint32_t>* const offsets = sampler.pages->offsets;
   const uint8_t* const memory = sampler.pages->pool->memory;
   const size_t pitch = size_t{kPagePitch} * (sampler.is_wide ? 8 : 4);
@@ -165,8 +165,8 @@ HWY_NOINLINE void filter_pages(const Sampler& sampler, SampleScratch& scratch, c
   filter<kFilters>(scratch, probe, [&](size_t row, size_t at) SOFT9_LAMBDA {
     const Four both = load_fours(
         [&](size_t lane) SOFT9_LAMBDA { return memory + row * kPagePitch * 8 + scratch.in_page[at + lane]; });
-    return Two{wide_texel(as_words(both.at[0]), as_words(both.at[1])),
-               wide_texel(as_words(both.at[2]), as_words(both.at[3]))};
+    return Two<Channels16>{wide_texel(as_words(both.at[0]), as_words(both.at[1])),
+                           wide_texel(as_words(both.at[2]), as_words(both.at[3]))};
   });
 }
 
@@ -181,7 +181,7 @@ HWY_NOINLINE void filter_fetched(const Sampler& sampler, SampleScratch& scratch,
       const U32 word = get(fetch.words[0][tap].data(), at);
       return is_wide ? wide_texel(word, get(fetch.words[1][tap].data(), at)) : SOFT9_ISA::split(word);
     };
-    return Two{texel(2 * row), texel(kFilters ? 2 * row + 1 : 0)};
+    return Two<Channels16>{texel(2 * row), texel(kFilters ? 2 * row + 1 : 0)};
   });
 }
 
@@ -195,7 +195,10 @@ HWY_NOINLINE void filter_stored(const Sampler& sampler, SampleScratch& scratch, 
 
 }  // namespace
 
-void sample_bytes(const Sampler& sampler, SampleScratch& scratch, const Probe& probe) {
+void sample_bytes(const Sampler& sampler, SampleScratch& scratch, Probe probe) {
+  const bool is_stored = !sampler.is_decoded() && !sampler.is_wide;
+  if (is_stored && !probe.by_level) probe.vectors = sample_rows(sampler, scratch, probe);
+  if (!probe.vectors) return;
   with_constant<0, 1>(probe.by_level, [&](auto by_level) SOFT9_LAMBDA {
     if (sampler.pages) {
       const bool filters = locate_in_pages<by_level != 0>(sampler, scratch, probe);
@@ -203,17 +206,16 @@ void sample_bytes(const Sampler& sampler, SampleScratch& scratch, const Probe& p
         return filters ? filter_pages<true>(sampler, scratch, probe)
                        : filter_pages<false>(sampler, scratch, probe);
     }
-    with_constant<4, 1, 2, 0>(
-        sampler.is_decoded() || sampler.is_wide ? 0 : sampler.format->bytes, [&](auto bytes) SOFT9_LAMBDA {
-          with_constant<0, 1>(locate_stored<bytes, by_level != 0>(sampler, scratch, probe),
-                              [&](auto filters) SOFT9_LAMBDA {
-                                if constexpr (bytes == 0) {
-                                  filter_fetched<filters != 0>(sampler, scratch, probe);
-                                } else {
-                                  filter_stored<bytes, filters != 0>(sampler, scratch, probe);
-                                }
-                              });
-        });
+    with_constant<4, 1, 2, 0>(is_stored ? sampler.format->bytes : 0, [&](auto bytes) SOFT9_LAMBDA {
+      with_constant<0, 1>(locate_stored<bytes, by_level != 0>(sampler, scratch, probe),
+                          [&](auto filters) SOFT9_LAMBDA {
+                            if constexpr (bytes == 0) {
+                              filter_fetched<filters != 0>(sampler, scratch, probe);
+                            } else {
+                              filter_stored<bytes, filters != 0>(sampler, scratch, probe);
+                            }
+                          });
+    });
   });
 }
 

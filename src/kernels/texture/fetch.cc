@@ -81,7 +81,7 @@ HWY_INLINE U32 ramp_value(const Two<U32>& block, U32 place) {
 
 // Sets each tap's first word to texel(offsets, place).
 template <class Texel>
-HWY_INLINE void for_each_texel(TexelFetch& fetch, size_t taps, Vectors vectors, const Texel& texel) {
+HWY_INLINE void for_each_texel(TexelFetch& fetch, size_t taps, VectorSet vectors, const Texel& texel) {
   for (size_t tap = 0; tap < taps; ++tap)
     for_each_vector(vectors, [&](size_t at) SOFT9_LAMBDA {
       put(texel(&fetch.offsets[tap][at], get(fetch.places[tap].data(), at)), fetch.words[0][tap].data(), at);
@@ -89,7 +89,7 @@ HWY_INLINE void for_each_texel(TexelFetch& fetch, size_t taps, Vectors vectors, 
 }
 
 void fetch_compressed(Compression compression, const uint8_t* texels, TexelFetch& fetch, size_t taps,
-                      Vectors vectors) {
+                      VectorSet vectors) {
   if (compression == Compression::Dxt1)
     return for_each_texel(fetch, taps, vectors, [&](const uint32_t* offsets, U32 place) SOFT9_LAMBDA {
       return block_colour<true>(load_twos(texels, offsets), place);
@@ -106,7 +106,7 @@ void fetch_compressed(Compression compression, const uint8_t* texels, TexelFetch
   });
 }
 
-void fetch_through_palette(const Sampler& sampler, TexelFetch& fetch, size_t taps, Vectors vectors) {
+void fetch_through_palette(const Sampler& sampler, TexelFetch& fetch, size_t taps, VectorSet vectors) {
   const bool has_alpha = sampler.format->channels[kAlpha].present();
   for_each_texel(fetch, taps, vectors, [&](const uint32_t* offsets, U32 /*place*/) SOFT9_LAMBDA {
     const U32 stored = load_twos(sampler.texels, offsets).first;
@@ -117,7 +117,7 @@ void fetch_through_palette(const Sampler& sampler, TexelFetch& fetch, size_t tap
   });
 }
 
-void fetch_shared_red_blue(const Sampler& sampler, TexelFetch& fetch, size_t taps, Vectors vectors) {
+void fetch_shared_red_blue(const Sampler& sampler, TexelFetch& fetch, size_t taps, VectorSet vectors) {
   const Channels& channels = sampler.format->channels;
   const Field red(channels[kRed]), green(channels[kGreen]), blue(channels[kBlue]);
   for_each_texel(fetch, taps, vectors, [&](const uint32_t* offsets, U32 place) SOFT9_LAMBDA {
@@ -128,7 +128,7 @@ void fetch_shared_red_blue(const Sampler& sampler, TexelFetch& fetch, size_t tap
   });
 }
 
-void fetch_yuv(const Sampler& sampler, TexelFetch& fetch, size_t taps, Vectors vectors) {
+void fetch_yuv(const Sampler& sampler, TexelFetch& fetch, size_t taps, VectorSet vectors) {
   const Channels& channels = sampler.format->channels;
   const Field luma(channels[kLuma]), chroma_u(channels[kChromaU]), chroma_v(channels[kChromaV]);
   const auto m = yuv_coefficients<float>(sampler.matrix, 8);
@@ -146,7 +146,7 @@ void fetch_yuv(const Sampler& sampler, TexelFetch& fetch, size_t taps, Vectors v
   });
 }
 
-void fetch_integers(const uint8_t* texels, size_t bytes, TexelFetch& fetch, Vectors vectors) {
+void fetch_integers(const uint8_t* texels, size_t bytes, TexelFetch& fetch, VectorSet vectors) {
   for_each_vector(vectors, [&](size_t at) SOFT9_LAMBDA {
     for (size_t left = 0; left < 4; left += 2) {
       const Two<U32> pair = load_neighbours(texels, bytes, fetch, left, at, true);
@@ -156,7 +156,7 @@ void fetch_integers(const uint8_t* texels, size_t bytes, TexelFetch& fetch, Vect
   });
 }
 
-void fetch_words(const uint8_t* texels, size_t bytes, TexelFetch& fetch, size_t taps, Vectors vectors) {
+void fetch_words(const uint8_t* texels, size_t bytes, TexelFetch& fetch, size_t taps, VectorSet vectors) {
   for (size_t word = 0; 4 * word < bytes; word += 2) {
     for (size_t tap = 0; tap < taps; ++tap) {
       for_each_vector(vectors, [&](size_t at) SOFT9_LAMBDA {
@@ -170,7 +170,7 @@ void fetch_words(const uint8_t* texels, size_t bytes, TexelFetch& fetch, size_t 
 
 }  // namespace
 
-void fetch_texels(const Sampler& sampler, TexelFetch& fetch, size_t taps, Vectors vectors) {
+void fetch_texels(const Sampler& sampler, TexelFetch& fetch, size_t taps, VectorSet vectors) {
   const Format& format = *sampler.format;
   if (format.is_compressed())
     return fetch_compressed(format.compression, sampler.texels, fetch, taps, vectors);

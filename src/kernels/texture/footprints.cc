@@ -35,7 +35,7 @@ HWY_INLINE void put_quads(V quads, T* lanes, size_t at) {
                   SOFT9_LAMBDA { put(hn::Broadcast<decltype(k)::value>(quads), lanes, at + k * kLanes32); });
 }
 template <class M>
-HWY_INLINE Vectors vectors_of_quads(M quads, size_t at) {
+HWY_INLINE VectorSet vectors_of_quads(M quads, size_t at) {
   uint32_t bits = bits_of(quads);
   for (size_t half = kLanes32 / 2; half >= 4; half /= 2) bits |= bits >> half;
   return (bits & 15) << at / kLanes32;
@@ -54,8 +54,8 @@ class FootprintFinder {
 
   HWY_INLINE Footprints run() {
     const F32 bias = all(sampler_.lod_bias - static_cast<float>(sampler_.top_level));
-    const Vectors wanted = out_.with_probe[0] = vectors_in(lanes_);
-    Vectors filtered = 0, between = 0;
+    const VectorSet wanted = out_.with_probe[0] = vectors_in(lanes_);
+    VectorSet filtered = 0, between = 0;
     for (size_t at = 0; at < lanes_; at += 4 * kLanes32) {
       const F32 lod = derives_ ? lod_of_quads(at, wanted) + bias : bias;
       if (given_) {
@@ -75,7 +75,7 @@ class FootprintFinder {
       put(choice.level, scratch_.level.data(), at);
       put(choice.rest, scratch_.rest.data(), at);
       filtered |= bits_of(choice.linear < ints(0)) != 0;
-      between |= Vectors{bits_of(choice.rest > hn::Zero(df32)) != 0} << at / kLanes32;
+      between |= VectorSet{bits_of(choice.rest > hn::Zero(df32)) != 0} << at / kLanes32;
     }
     out_.filters = filtered & wanted;
     out_.between_levels = between & wanted;
@@ -95,7 +95,7 @@ class FootprintFinder {
   }
 
   // A quad's derivatives are its top left pixel's.
-  HWY_INLINE F32 lod_of_quads(size_t at, Vectors wanted) {
+  HWY_INLINE F32 lod_of_quads(size_t at, VectorSet wanted) {
     const Four u = pixels_of_quads(out_.u, at), v = pixels_of_quads(out_.v, at);
     Direction ddx{u.at[1] - u.at[0], v.at[1] - v.at[0], all(0)},
         ddy{u.at[2] - u.at[0], v.at[2] - v.at[0], all(0)};

@@ -6,7 +6,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace soft9::SOFT9_ISA {
 
-void widen_texels(const Sampler& sampler, TexelFetch& fetch, size_t taps, Vectors vectors) {
+void widen_texels(const Sampler& sampler, TexelFetch& fetch, size_t taps, VectorSet vectors) {
   const Format& format = sampler.fetched_format();
   for (size_t tap = 0; tap < taps; ++tap) {
     for_each_vector(vectors, [&](size_t at) SOFT9_LAMBDA {
@@ -46,7 +46,7 @@ uint32_t decode_page(const Sampler& sampler, uint32_t page, TexelFetch& fetch) {
   const TexelLayout layout(*sampler.format);
   const U32 start = words(face * sampler.face_pitch + sampler.level_offsets[level]);
   for (int first = 0; first < texels; first += shader::kBatch) {
-    const Vectors vectors = vectors_in(std::min(texels - first, shader::kBatch));
+    const VectorSet vectors = vectors_in(std::min(texels - first, shader::kBatch));
     for_each_vector(vectors, [&](size_t at) SOFT9_LAMBDA {
       const I32 place = hn::Iota(di32, first + static_cast<int>(at));
       const I32 down = truncate((to_float(place) + all(0.5F)) * all(1.0F / kPagePitch));

@@ -59,7 +59,7 @@ void sample_texture(const Instruction& instruction, Machine& machine) {
       if (moves) move_along(footprints, number, scratch);
       for (const bool is_coarser : {false, true}) {
         probe.vectors =
-            footprints.with_probe[number] & (is_coarser ? footprints.between_levels : ~Vectors{0});
+            footprints.with_probe[number] & (is_coarser ? footprints.between_levels : ~VectorSet{0});
         if (!probe.vectors) break;
         probe.is_coarser = is_coarser;
         probe.shares = shares_of(probe, number, moves, sampler.is_of_bytes, scratch);

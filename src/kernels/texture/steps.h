@@ -10,20 +10,22 @@ HWY_BEFORE_NAMESPACE();
 namespace soft9::SOFT9_ISA {
 
 // A bit for each vector of a batch.
-using Vectors = uint32_t;
+using VectorSet = uint32_t;
 
-constexpr Vectors vectors_in(size_t lanes) { return ~Vectors{0} >> (32 - (lanes + kLanes32 - 1) / kLanes32); }
+constexpr VectorSet vectors_in(size_t lanes) {
+  return ~VectorSet{0} >> (32 - (lanes + kLanes32 - 1) / kLanes32);
+}
 
 // Calls visit(first lane).
 template <class Visit>
-HWY_INLINE void for_each_vector(Vectors vectors, const Visit& visit) {
+HWY_INLINE void for_each_vector(VectorSet vectors, const Visit& visit) {
   for (; vectors; vectors &= vectors - 1) visit(static_cast<size_t>(std::countr_zero(vectors)) * kLanes32);
 }
 
 // One or four texels of one level for each lane. A sample is a weighted mean of some of these.
 struct Probe {
   const float *u, *v;
-  Vectors vectors;
+  VectorSet vectors;
   bool filters;                   // in any lane
   bool by_level = false;          // each lane has its level, its filter and any face in the scratch
   bool is_coarser = false;        // of that level and the next
@@ -35,25 +37,29 @@ struct Probe {
 struct Footprints {
   const float *u, *v;  // on a cube's face
   bool filters = false;
-  Vectors between_levels = 0;
-  std::array<Vectors, kMostAnisotropy> with_probe{};  // of each number
+  VectorSet between_levels = 0;
+  std::array<VectorSet, kMostAnisotropy> with_probe{};  // of each number
 };
 
 // footprints.cc
 Footprints find_footprints(const shader::Instruction& instruction, Machine& machine);
 
 // bytes.cc, for a sampler that is_of_bytes. The first fills SampleScratch::channels.
-void sample_bytes(const Sampler& sampler, SampleScratch& scratch, const Probe& probe);
+void sample_bytes(const Sampler& sampler, SampleScratch& scratch, Probe probe);
 void bytes_to_floats(const Sampler& sampler, const SampleScratch& scratch, const std::array<float*, 4>& out,
                      size_t lanes);
+
+// rows.cc. Makes a start on the same, for one level that needs no decoding, and gives the vectors that are
+// left.
+VectorSet sample_rows(const Sampler& sampler, SampleScratch& scratch, const Probe& probe);
 
 // pages.cc. Decodes a page, and gives its offset; or 0 if the pool is full.
 uint32_t decode_page(const Sampler& sampler, uint32_t page, TexelFetch& fetch);
 // Turns the first word of each fetched texel into the two of a wide one.
-void widen_texels(const Sampler& sampler, TexelFetch& fetch, size_t taps, Vectors vectors);
+void widen_texels(const Sampler& sampler, TexelFetch& fetch, size_t taps, VectorSet vectors);
 
 // fetch.cc. Fills in the words at the offsets.
-void fetch_texels(const Sampler& sampler, TexelFetch& fetch, size_t taps, Vectors vectors);
+void fetch_texels(const Sampler& sampler, TexelFetch& fetch, size_t taps, VectorSet vectors);
 
 // floats.cc, for any sampler. It adds to the results, of which a null one is not wanted.
 struct FloatResults {
