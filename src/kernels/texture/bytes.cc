@@ -148,8 +148,8 @@ HWY_INLINE void filter(SampleScratch& scratch, const Probe probe, const Row& row
   });
 }
 
-HWY_INLINE Two<Channels16> split(const Two<U32>& texels) {
-  return {SOFT9_ISA::split(texels.first), SOFT9_ISA::split(texels.second)};
+HWY_INLINE Two<Channels16> split_both(const Two<U32>& texels) {
+  return {split(texels.first), split(texels.second)};
 }
 HWY_INLINE Channels16 wide_texel(U32 first, U32 second) {
   return {hn::BitCast(di16, first), hn::BitCast(di16, second)};
@@ -160,7 +160,7 @@ HWY_NOINLINE void filter_pages(const Sampler& sampler, SampleScratch& scratch, c
   const uint8_t* const memory = sampler.pages->pool->memory;
   if (!sampler.is_wide)
     return filter<kFilters>(scratch, probe, [&](size_t row, size_t at) SOFT9_LAMBDA {
-      return split(load_twos(memory + row * kPagePitch * 4, &scratch.in_page[at]));
+      return split_both(load_twos(memory + row * kPagePitch * 4, &scratch.in_page[at]));
     });
   filter<kFilters>(scratch, probe, [&](size_t row, size_t at) SOFT9_LAMBDA {
     const Four both = load_fours(
@@ -179,7 +179,7 @@ HWY_NOINLINE void filter_fetched(const Sampler& sampler, SampleScratch& scratch,
   filter<kFilters>(scratch, probe, [&](size_t row, size_t at) SOFT9_LAMBDA {
     const auto texel = [&](size_t tap) SOFT9_LAMBDA {
       const U32 word = get(fetch.words[0][tap].data(), at);
-      return is_wide ? wide_texel(word, get(fetch.words[1][tap].data(), at)) : SOFT9_ISA::split(word);
+      return is_wide ? wide_texel(word, get(fetch.words[1][tap].data(), at)) : split(word);
     };
     return Two<Channels16>{texel(2 * row), texel(kFilters ? 2 * row + 1 : 0)};
   });
@@ -189,7 +189,7 @@ template <size_t kBytes, bool kFilters>
 HWY_NOINLINE void filter_stored(const Sampler& sampler, SampleScratch& scratch, const Probe& probe) {
   const uint8_t* const texels = sampler.texels;
   filter<kFilters, kBytes == 1 ? 1 : 2>(scratch, probe, [&](size_t row, size_t at) SOFT9_LAMBDA {
-    return split(load_neighbours(texels, kBytes, scratch.fetch, 2 * row, at, kFilters));
+    return split_both(load_neighbours(texels, kBytes, scratch.fetch, 2 * row, at, kFilters));
   });
 }
 
