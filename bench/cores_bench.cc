@@ -2,11 +2,11 @@
 // caller's own time between them, and replays those by the queue's rules. It knows nothing of caches or of
 // memory's bandwidth.
 #include <cstdio>
+#include <ctime>
 
 #include "games/world.h"
 #include "runtime/settings.h"
 #include "runtime/work_queue.h"
-#include "timing.h"
 
 namespace bench {
 namespace {
@@ -35,9 +35,11 @@ struct Step {
 
 class Trace final : public soft9::QueueObserver {
  public:
+  Trace() { lap(); }
+
   void run(Fence number, const soft9::Job& job, const soft9::Accesses& accesses,
            soft9::Scratch scratch) override {
-    steps.push_back({own_time(), jobs.size()});
+    steps.push_back({lap(), jobs.size()});
     Job timed{.number = number,
               .accesses = accesses,
               .blockers = jobs_where([&](const Job& earlier) {
@@ -46,12 +48,13 @@ class Trace final : public soft9::QueueObserver {
               }),
               .most_at_once = static_cast<size_t>(job.most_at_once),
               .is_small = job.is_small};
-    for (int row = job.rows.begin; row < job.rows.end; row += job.grain)
-      timed.grains.push_back(seconds_for([&] {
-        job.work({row, std::min(row + job.grain, job.rows.end)}, scratch);
-      }));
+    for (int row = job.rows.begin; row < job.rows.end; row += job.grain) {
+      lap();
+      job.work({row, std::min(row + job.grain, job.rows.end)}, scratch);
+      timed.grains.push_back(lap());
+    }
     jobs.push_back(std::move(timed));
-    own_time();
+    lap();
   }
   void note_wait(Fence fence) override {
     wait_for([&](const Job& job) { return job.number <= fence; });
@@ -64,9 +67,12 @@ class Trace final : public soft9::QueueObserver {
   std::vector<Step> steps;
 
  private:
-  double own_time() {
-    const auto now = soft9::Clock::now();
-    return std::chrono::duration<double>(now - std::exchange(since_, now)).count();
+  // The thread's own time, so that other programs do not count.
+  double lap() {
+    timespec time{};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+    const double now = static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
+    return now - std::exchange(since_, now);
   }
   [[nodiscard]] std::vector<size_t> jobs_where(const std::function<bool(const Job&)>& holds) const {
     std::vector<size_t> found;
@@ -75,11 +81,11 @@ class Trace final : public soft9::QueueObserver {
     return found;
   }
   void wait_for(const std::function<bool(const Job&)>& holds) {
-    steps.push_back({own_time(), std::nullopt, jobs_where(holds)});
-    own_time();
+    steps.push_back({lap(), std::nullopt, jobs_where(holds)});
+    lap();
   }
 
-  soft9::Clock::time_point since_ = soft9::Clock::now();
+  double since_ = 0;
 };
 
 class Replay {

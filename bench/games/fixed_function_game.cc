@@ -42,10 +42,11 @@ class FixedFunctionGame final : public Game {
         return opaque(light, light, 0.9F * light);
       }));
     }
-    for (float row = 0; row < 16; ++row) {
-      for (float column = 0; column < 16; ++column) {
+    for (int row = 0; row < 16; ++row) {
+      for (int column = 0; column < 16; ++column) {
         for (const int corner : {0, 1, 2, 2, 1, 3}) {
-          const float u = (column + (corner % 2 ? 1 : 0)) / 16, v = (row + (corner / 2 ? 1 : 0)) / 16;
+          const float u = static_cast<float>(column + (corner & 1)) / 16,
+                      v = static_cast<float>(row + (corner >> 1)) / 16;
           const Vector out{std::cos(6.2832F * u), 0, std::sin(6.2832F * u)};
           const float radius = 0.4F * std::sqrt(v);
           at_rest_.push_back({{radius * out.x, 2 - 2 * v, radius * out.z}, out, u, v});

@@ -93,10 +93,11 @@ std::vector<Prop> scatter(size_t count, size_t materials, float size, unsigned s
 std::vector<Mesh> make_terrain(IDirect3DDevice9& device) {
   constexpr float kPart = kValleySide / 8;
   std::vector<Mesh> parts;
-  for (float row = 0; row < 8; ++row) {
-    for (float column = -4; column < 4; ++column) {
+  for (int row = 0; row < 8; ++row) {
+    for (int column = -4; column < 4; ++column) {
       parts.emplace_back(device, Size{16, 16}, Size{5, 5}, [&](float s, float t) {
-        const float x = (column + s) * kPart, z = (row + 1 - t) * kPart;
+        const float x = (static_cast<float>(column) + s) * kPart,
+                    z = (static_cast<float>(row + 1) - t) * kPart;
         return Vector{x, ground_at(x, z), z};
       });
     }
@@ -291,11 +292,11 @@ void Game::draw_hud() {
        {D3DRS_DESTBLEND, D3DBLEND_INVSRCALPHA}});
   bind(0, panel_, D3DTEXF_NONE, D3DTADDRESS_CLAMP);
   std::vector<FlatVertex> glyphs;
-  for (float word = 0; word < 60; ++word) {
+  for (int word = 0; word < 60; ++word) {
     glyphs.clear();
-    for (float letter = 0; letter < 6; ++letter)
-      add_quad(glyphs, 16 + 84 * std::fmod(word, 15.0F) + 12 * letter, 630 + 20 * std::floor(word / 15), 12,
-               16, 0xFFFFE080);
+    const int left = 16 + word % 15 * 84, top = 630 + word / 15 * 20;
+    for (int letter = 0; letter < 6; ++letter)
+      add_quad(glyphs, static_cast<float>(left + 12 * letter), static_cast<float>(top), 12, 16, 0xFFFFE080);
     stream(FlatVertex::kFvf, glyphs);
   }
 }

@@ -3,6 +3,7 @@
 
 #include <memory>
 #include <span>
+#include <tuple>
 #include <type_traits>
 #include <vector>
 
@@ -35,6 +36,20 @@ class Arena {
   }
   // All that can be taken without another allocation.
   std::span<uint8_t> take_rest() { return take<uint8_t>(left_); }
+
+  // Gives make(). If that throws, all that it took is free again.
+  template <class Make>
+  auto all_or_nothing(const Make& make) {
+    const std::tuple before(next_, left_, used_);
+    const size_t blocks = blocks_.size();
+    try {
+      return make();
+    } catch (...) {
+      blocks_.resize(blocks);
+      std::tie(next_, left_, used_) = before;
+      throw;
+    }
+  }
 
   [[nodiscard]] size_t used() const { return used_; }
 

@@ -66,22 +66,23 @@ const Pipeline* Batch::copied(const Pipeline& pipeline) {
 }
 
 void Batch::add(const DrawCall& call, PipelineVersion version, DrawProgress& progress, Gatherer& gatherer) {
-  if (!has(version)) {
-    pipeline_ = copied(call.pipeline);
+  arena_.all_or_nothing([&] {
+    const Pipeline* const pipeline = has(version) ? pipeline_ : copied(call.pipeline);
+    DrawProgress further = progress;
+    const Piece piece = gatherer.take(call, *pipeline, further, arena_);
+    const size_t gathered = gathered_ + piece.indices.size() / piece.corners;
+    const Rect grid = bounding_box(grid_, tiles_of(call.pipeline.raster.area));
+    constexpr size_t kPadding = 32;
+    arena_.reserve(gathered * sizeof(Primitive) +
+                   (grid.width() + grid.height()) * divide_up(gathered, kBits) * sizeof(Bits) + kPadding);
+    pieces_.push_back(piece);
+    pipeline_ = pipeline;
     version_ = version;
-  }
-  DrawProgress further = progress;
-  const Piece piece = gatherer.take(call, *pipeline_, further, arena_);
-  const size_t gathered = gathered_ + piece.indices.size() / piece.corners;
-  const Rect grid = bounding_box(grid_, tiles_of(call.pipeline.raster.area));
-  constexpr size_t kPadding = 32;
-  arena_.reserve(gathered * sizeof(Primitive) +
-                 (grid.width() + grid.height()) * divide_up(gathered, kBits) * sizeof(Bits) + kPadding);
-  pieces_.push_back(piece);
-  progress = further;
-  gathered_ = gathered;
-  tiles_ = grid_ = grid;
-  vertices_ += piece.vertex_count;
+    progress = further;
+    gathered_ = gathered;
+    tiles_ = grid_ = grid;
+    vertices_ += piece.vertex_count;
+  });
 }
 
 // With the memory that add() has reserved.

@@ -16,7 +16,10 @@ void Shading::begin(const Piece& piece) {
   end_run();
   const PixelState& state = piece.pipeline->pixel;
   is_urgent_ = state.tests_late() || (state.needs.drops_pixels && !piece.pipeline->counts.empty());
-  if (is_urgent_ && !state.is_opaque && state.needs.writes_targets) finish();
+  if (is_urgent_ && state.needs.writes_targets &&
+      (!state.is_opaque ||
+       (state.samples > 1 && std::ranges::any_of(std::span(runs_).first(run_count_), &Run::has_centroids))))
+    finish();
   piece_ = &piece;
   first_ = shaded_ = fragments_.queued;
   first_primitive_ = fragments_.next_primitive;
@@ -50,7 +53,8 @@ void Shading::end_run() {
   // Quads that have been shaded stay only to hide earlier ones.
   if (is_urgent_ ? state.is_opaque && run_count_ > 0 : state.needs.writes_targets) {
     runs_[run_count_++] = {is_urgent_ ? nullptr : piece, first_, fragments_.queued,
-                           state.is_opaque && (is_urgent_ || !state.needs.drops_pixels)};
+                           state.is_opaque && (is_urgent_ || !state.needs.drops_pixels),
+                           !is_urgent_ && state.needs.centroids && state.samples > 1};
   } else {
     fragments_.queued = first_;
   }
@@ -62,15 +66,16 @@ void Shading::drop_hidden_quads() {
   uint32_t* const taken = fragments_.taken.data();
   for (size_t i = run_count_; i-- > 0;) {
     Run& run = runs_[i];
-    const uint32_t hides = run.hides ? ~0U : 0;
+    const uint32_t hides = run.hides ? ~0U : 0, trims = run.has_centroids ? 0 : ~0U;
     Quad* kept = queue + run.end;
     for (const Quad *next = kept, *const first = queue + run.begin; next-- != first;) {
       Quad quad = *next;
       const uint32_t hidden = taken[quad.place];
       taken[quad.place] = hidden | (quad.mask & hides);
-      quad.mask &= ~hidden;
+      const bool shows = (quad.mask & ~hidden) != 0;
+      quad.mask &= ~(hidden & trims);
       kept[-1] = quad;
-      kept -= quad.mask != 0;
+      kept -= shows;
     }
     run.begin = kept - queue;
   }

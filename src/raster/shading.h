@@ -46,6 +46,7 @@ class Shading {
     const Piece* piece;  // null once it has been shaded
     size_t begin, end;   // in the queue
     bool hides;
+    bool has_centroids;  // which a quad's whole mask decides, so that it must keep all of that or nothing
   };
 
   void bind(const Piece& piece);

@@ -36,11 +36,12 @@ Resource& snapshot_of(Resource& texture) {
 void refresh_snapshot(Engine& engine, Resource& texture) {
   for_each_surface(texture, [&](const Surface& from) {
     engine.note_drawn(from);
-    const Rect changed = texture.exposed() ? from.bounds() : std::exchange(from.unlike_snapshot, {});
+    const Rect changed = texture.exposed() ? from.bounds() : from.unlike_snapshot;
     if (changed.empty()) return;
     const Surface& to = texture.snapshot->surface(from.face, from.level);
     engine.blit({from, changed}, {to, changed}, Filter::Point);
     texture.snapshot->outdate_copies(to, changed);
+    if (!texture.exposed()) from.unlike_snapshot = {};
   });
 }
 

@@ -98,9 +98,10 @@ void Engine::help_until(Fence fence, Clock::time_point deadline) {
 }
 
 void Engine::note_drawn(const Surface& surface) {
-  const Rect drawn = std::exchange(surface.drawn, {});
-  if (!drawn.empty())
-    note_written(surface, intersection(drawn, recorder_.flush_for_area(surface.drawn_in).value_or(drawn)));
+  const Rect drawn = surface.drawn;
+  if (drawn.empty()) return;
+  note_written(surface, intersection(drawn, recorder_.flush_for_area(surface.drawn_in).value_or(drawn)));
+  surface.drawn = {};
 }
 
 void Engine::refresh_mips(Resource& texture) {
@@ -108,7 +109,6 @@ void Engine::refresh_mips(Resource& texture) {
   for (int face = 0; face < texture.description().faces(); ++face) {
     note_drawn(texture.surface(face));
     Rect changed = texture.storage->exposed() ? texture.surface().bounds() : texture.stale_mips[face];
-    if (texture.locks == 0) texture.stale_mips[face] = {};
     for (int level = 1; level < texture.stored_levels() && !changed.empty(); ++level) {
       const Surface& above = texture.surface(face, level - 1);
       const Surface& below = texture.surface(face, level);
@@ -129,6 +129,7 @@ void Engine::refresh_mips(Resource& texture) {
       }
       texture.outdate_copies(below, changed);
     }
+    if (texture.locks == 0) texture.stale_mips[face] = {};
   }
 }
 

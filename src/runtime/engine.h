@@ -60,6 +60,8 @@ class Engine {
   bool lost = false;
   // A lock that will not wait is not turned away for the jobs up to here.
   Fence presented{};
+  // Stands in the queue for the memory of all windows, which swap chains may share.
+  const SharedStorage windows = std::make_shared<Storage>(nullptr);
   DeviceLock lock;
 
  private:

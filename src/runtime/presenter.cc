@@ -68,7 +68,7 @@ void check_present(const PresentRequest& request) {
 }
 
 Presenter::Presenter(Engine& engine, std::shared_ptr<Window> window, std::optional<Size> screen)
-    : engine_(&engine), window_(std::move(window)), canvas_(std::make_shared<Storage>(nullptr)) {
+    : engine_(&engine), window_(std::move(window)) {
   if (!screen) return;
   screen_ = std::make_unique<Resource>(Description{.format = &kX8R8G8B8, .size = *screen});
   screen_->storage = std::make_shared<Storage>(screen_->bytes());
@@ -85,7 +85,7 @@ std::shared_ptr<Frame> Presenter::next_frame(std::shared_ptr<Window> window, con
     return frame.use_count() == 1 && engine_->queue().reached({});
   };
   const auto free = std::ranges::find_if(frames_, is_free);
-  const std::shared_ptr<Frame> frame =
+  std::shared_ptr<Frame> frame =
       free == frames_.end() ? frames_.emplace_back(std::make_shared<Frame>()) : *free;
   frame->window = std::move(window);
   frame->may_show_later = request.may_show_later;
@@ -142,7 +142,8 @@ void Presenter::fill_frame(Frame& frame, const Operand& source, const PresentReq
   const std::optional<Image> canvas = frame.window->canvas();
   const bool fit_to_show = has_window_format(image) && mapping.from.size() == mapping.to.size();
   if (canvas) {
-    for (const Rect& area : frame.areas) mapping.stretch(*engine_, source, area, {{*canvas, area}, canvas_});
+    for (const Rect& area : frame.areas)
+      mapping.stretch(*engine_, source, area, {{*canvas, area}, engine_->windows});
     frame.pixels.reset();
   } else if (fit_to_show && !request.outlives_back_buffer) {
     frame.pixels = {image, mapping.from};
@@ -165,7 +166,7 @@ void Presenter::fill_frame_from_screen(Frame& frame, const PresentRequest& reque
   frame.areas.push_back(client);
   const std::optional<Image> canvas = frame.window->canvas();
   const Image image = canvas ? *canvas : region_in(frame.room, client.size()).image;
-  const SharedStorage& storage = canvas ? canvas_ : frame.room;
+  const SharedStorage& storage = canvas ? engine_->windows : frame.room;
   frame.pixels = canvas ? std::nullopt : std::optional(Region{image, client});
   frame.storage = storage;
   frame.at = {};
@@ -192,7 +193,7 @@ void Presenter::show(const std::shared_ptr<Frame>& frame) {
     queue.submit({.work = [shown = frame.get()](Range, Scratch) { shown->show(); },
                   .owner = frame,
                   .is_small = frame->pixels->rect.size().area() < kQuickPixels},
-                 SharedStorage(frame->storage), canvas_);
+                 SharedStorage(frame->storage), engine_->windows);
     ends_[0] = engine_->presented = queue.fence();
     return;
   }

@@ -64,7 +64,7 @@ class Presenter {
   };
   Pixels finished_pixels(const Surface& back_buffer, const GammaRamp* gamma);
 
-  void finish_showing() { engine_->finish(*canvas_); }
+  void finish_showing() { engine_->finish(*engine_->windows); }
 
   // The desktop or the screen, from its corner, as far as it fits into an A8R8G8B8 surface.
   void read_front_buffer(const Surface& dst);
@@ -79,7 +79,6 @@ class Presenter {
   std::shared_ptr<Window> window_;
   std::unique_ptr<Resource> screen_;
   SharedStorage converted_;        // for finished_pixels
-  SharedStorage canvas_;           // stands for the window's memory in the queue
   bool screen_is_window_ = false;  // the last frame went straight to a window that covers the desktop
   std::vector<std::shared_ptr<Frame>> frames_;   // for their allocations
   std::array<Fence, kMostFrameLatency> ends_{};  // of frames, the latest first

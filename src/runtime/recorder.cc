@@ -60,16 +60,21 @@ void Recorder::record(const DrawSetup& setup, const DrawCall& call) {
     } catch (const std::bad_alloc&) {
       if (!make_do()) throw;
     }
-    if (!batch_ || !batch_->is_full()) continue;
-    if (should_end_pass()) {
-      submit_pass();
-    } else {
-      submit_batch();
-    }
+    submit_if_full();
+  }
+}
+
+void Recorder::submit_if_full() {
+  if (!batch_ || !batch_->is_full()) return;
+  if (should_end_pass()) {
+    submit_pass();
+  } else {
+    submit_batch();
   }
 }
 
 void Recorder::record_piece(const DrawSetup& setup, const DrawCall& call, DrawProgress& progress) {
+  submit_if_full();  // in case that ran out of memory
   if (!gatherer_) gatherer_ = std::make_unique<Gatherer>();
   if (open_.empty()) open_.emplace_back(kernels_, attachments_of(setup));
   if (!clears_.empty()) adopt_clears();
@@ -150,7 +155,7 @@ void Recorder::adopt_clears() {
 }
 
 void Recorder::reclaim_oldest() {
-  queue_.finish(queued_.front().done);
+  if (!queue_.reached(queued_.front().done)) queue_.finish(queued_.front().done);
   for (std::unique_ptr<Batch>& batch : queued_.front().pass.batches)
     spare_.emplace_back(std::move(batch))->clear();
   queued_.pop_front();

@@ -67,6 +67,7 @@ class Recorder {
   [[nodiscard]] Pass& pass() { return open_.front().pass; }
   void record_piece(const DrawSetup& setup, const DrawCall& call, DrawProgress& progress);
   [[nodiscard]] bool should_end_pass();
+  void submit_if_full();
   bool make_do();
   void adopt_clears();
   void reclaim_oldest();

@@ -48,8 +48,10 @@ bool WorkQueue::submit(const Job& job, const Accesses& accesses) {
     g_queue_observer->run(Fence{++submitted_}, job, accesses, scratch());
     return true;
   }
+  const DefaultFloatMode mode;
   Lock lock(mutex_);
   if (free_.empty()) complete(lock, before(pending_.front()->number));
+  if (is_abandoned_) return false;
   const Slots blockers = pending_where([&](const Slot& slot) {
     return job.follows_all || slot.accesses.conflict_with(accesses) ||
            std::ranges::count(job.follows, slot.number) > 0;
@@ -130,6 +132,7 @@ void WorkQueue::work(Scratch scratch) {
 // which might keep it long after they are done.
 void WorkQueue::complete(Lock& lock, Slots jobs, Clock::time_point deadline) {
   const Fence latest = fence();  // a slot may be given to a later job meanwhile
+  const DefaultFloatMode mode;   // Release waits too, in the program's
   ++waiters_;
   while ((jobs &= before(latest)).any() && Clock::now() < deadline) {
     if (!std::exchange(is_helped_, true)) {
@@ -140,6 +143,7 @@ void WorkQueue::complete(Lock& lock, Slots jobs, Clock::time_point deadline) {
     }
     if (other_threads_are_gone()) {
       while (!pending_.empty()) retire(*pending_.back());  // their bands will never end
+      is_abandoned_ = true;
       break;
     }
     await_change(lock);

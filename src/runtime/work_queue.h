@@ -111,7 +111,8 @@ class WorkQueue {
   std::atomic<bool> held_ = false;
   bool defers_;
   bool stopping_ = false;
-  bool is_helped_ = false;  // by a waiting thread
+  bool is_abandoned_ = false;  // at the process's exit, with jobs undone that later ones may count on
+  bool is_helped_ = false;     // by a waiting thread
   int waiters_ = 0;
   std::atomic<bool> forking_ = false;
   ScratchMemory submitters_scratch_, helpers_scratch_;

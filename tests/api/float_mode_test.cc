@@ -47,7 +47,7 @@ class Witness : public IUnknown {
   // Set, read, freed, set again, and released with a texture that only the device still holds.
   void attach_and_detach(IDirect3DDevice9* device, Texture texture) {
     IUnknown* read_back = nullptr;
-    DWORD size = sizeof(IUnknown*);
+    DWORD size = sizeof(void*);
     texture->SetPrivateData(IID_IUnknown, this, size, D3DSPD_IUNKNOWN);
     texture->GetPrivateData(IID_IUnknown, &read_back, &size);
     texture->FreePrivateData(IID_IUnknown);

@@ -231,7 +231,7 @@ TEST_F(Locks, TheDirtyAreaOfAnOversizedLockStaysInside) {
   const Texture from = texture(8, 8, 0, 0, D3DPOOL_SYSTEMMEM), to = texture(8, 8, 0);
   ASSERT_OK(device->UpdateTexture(from, to));
   Locked(level_of(from), Area(7, 7, 9, 8)).row<D3DCOLOR>()[0] = 0xFF123456;
-  Locked(level_of(from), Area(-99, -99, INT32_MAX, 0));
+  { const Locked far_outside(level_of(from), Area(-99, -99, INT32_MAX, 0)); }
   ASSERT_OK(device->UpdateTexture(from, to));
   EXPECT_EQ(read(level_of(to))(7, 7), 0xFF123456);
 }

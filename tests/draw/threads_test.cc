@@ -2,6 +2,7 @@
 #include <atomic>
 #include <thread>
 
+#include "support/assembler.h"
 #include "support/draw.h"
 
 namespace {
@@ -219,6 +220,30 @@ TEST_F(FramesInFlight, ADiscardingLockNeedNotWaitForDrawsThatRead) {
   }
   const Pixels got = result();
   for (int i = 0; i < 3; ++i) EXPECT_EQ(got(i, 0), 0xFF000001 + i);
+}
+
+TEST_F(LargeDraws, WhatHidesPartOfAPixelDoesNotMoveItsCentroid) {
+  const auto picture = [&](bool waits, bool tests_alpha) {
+    open_with_threads("1");
+    const Surface samples = target(kWidth, kHeight, kArgb, 4),
+                  depths = depth(kWidth, kHeight, D3DFMT_D24S8, 4);
+    EXPECT_OK(device->SetRenderTarget(0, samples));
+    EXPECT_OK(device->SetDepthStencilSurface(depths));
+    EXPECT_OK(device->Clear(0, nullptr, D3DCLEAR_TARGET | D3DCLEAR_ZBUFFER, 0, 1, 0));
+    Com<IDirect3DPixelShader9> colour;
+    EXPECT_OK(device->CreatePixelShader(assemble("ps_2_0 | dcl v0 | mov oC0, v0").data(), colour.out()));
+    EXPECT_OK(device->SetPixelShader(colour));
+    for (int layer = 0; layer < 4; ++layer) {
+      set({{D3DRS_ALPHATESTENABLE, tests_alpha && layer % 2},
+           {D3DRS_ALPHAFUNC, D3DCMP_GREATER},
+           {D3DRS_ALPHAREF, 60}});
+      draw(D3DPT_TRIANGLELIST, scattered(1000, 12));
+      if (waits) device->GetAvailableTextureMem();
+    }
+    return result().values;
+  };
+  for (const bool tests_alpha : {false, true})
+    EXPECT_TRUE(picture(false, tests_alpha) == picture(true, tests_alpha)) << tests_alpha;
 }
 
 TEST_F(LargeDraws, LongSlantedTrianglesMissNoTile) {
