@@ -284,6 +284,10 @@ TEST_F(FullScreen, ThePointerAndTheScreenAreThoseOfAScaledMode) {
     return std::pair(at.x, at.y);
   };
   using Place = std::pair<LONG, LONG>;
+  // Wine does not without libXi, of which the 32-bit one is seldom installed.
+  RECT rect{};
+  const bool system_clips = ClipCursor(Area(0, 0, 9, 9)) && GetClipCursor(&rect) && rect.right == 9;
+  ClipCursor(nullptr);
   ASSERT_OK(enter(kScaledMode));
   ASSERT_TRUE(window_becomes(kDesktop));
   (void)window.point_at(960, 540);
@@ -294,13 +298,16 @@ TEST_F(FullScreen, ThePointerAndTheScreenAreThoseOfAScaledMode) {
   device->SetCursorPosition(100, 200, 0);
   EXPECT_EQ(pointer(), Place(100, 200));
 
-  RECT rect{100, 100, 200, 200};
-  ClipCursor(&rect);
-  SetCursorPos(1200, 700);
-  EXPECT_EQ(pointer(), Place(199, 199));
-  GetClipCursor(&rect);
-  EXPECT_TRUE(EqualRect(&rect, Area(100, 100, 200, 200)));
-  ClipCursor(nullptr);
+  if (system_clips) {
+    ClipCursor(Area(100, 100, 200, 200));
+    SetCursorPos(1200, 700);
+    EXPECT_EQ(pointer(), Place(199, 199));
+    GetClipCursor(&rect);
+    EXPECT_TRUE(EqualRect(&rect, Area(100, 100, 200, 200)));
+    ClipCursor(nullptr);
+  } else {
+    std::cout << "Not tested here: ClipCursor\n";
+  }
 
   MONITORINFO monitor{sizeof monitor};
   GetMonitorInfoW(d3d->GetAdapterMonitor(0), &monitor);
