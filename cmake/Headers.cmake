@@ -48,3 +48,11 @@ target_compile_definitions(soft9_highway INTERFACE
 # Highway distrusts its portable target under GCC 12.2 for faults in alias analysis, which these avoid.
 target_compile_options(soft9_highway INTERFACE -fno-strict-aliasing
   $<$<AND:$<CXX_COMPILER_ID:GNU>,$<VERSION_LESS:$<CXX_COMPILER_VERSION>,13>>:-fno-ipa-modref>)
+
+add_library(soft9_xbyak INTERFACE)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86|i.86|AMD64")
+  soft9_find_headers(SOFT9_XBYAK_HEADERS xbyak/xbyak.h libxbyak-dev /usr/include)
+  file(MAKE_DIRECTORY ${SOFT9_STAGE}/xbyak)
+  file(CREATE_LINK ${SOFT9_XBYAK_HEADERS}/xbyak ${SOFT9_STAGE}/xbyak/xbyak SYMBOLIC COPY_ON_ERROR)
+  target_include_directories(soft9_xbyak SYSTEM INTERFACE ${SOFT9_STAGE}/xbyak)
+endif()

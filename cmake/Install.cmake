@@ -35,7 +35,7 @@ install(FILES README.md CHANGELOG.md CONTRIBUTING.md LICENSE NOTICE.md TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC)
 install(FILES /usr/share/common-licenses/LGPL-2.1 /usr/share/common-licenses/Apache-2.0
   /usr/share/common-licenses/GPL-2 /usr/share/common-licenses/GPL-3 TYPE DOC OPTIONAL)
-foreach(package libhwy-dev libcli11-dev libavcodec-dev)
+foreach(package libhwy-dev libxbyak-dev libcli11-dev libavcodec-dev)
   install(FILES /usr/share/doc/${package}/copyright TYPE DOC RENAME copyright.${package} OPTIONAL)
 endforeach()
 

@@ -19,7 +19,7 @@ Device::Device(Object& direct3d, const Settings& settings, bool extended,
       creation_(creation),
       engine_(settings, extended, (creation.BehaviorFlags & D3DCREATE_MULTITHREADED) != 0),
       parent_{*this, engine_, engine_.lock},
-      translator_(settings.routes, settings.yuv),
+      translator_(settings.routes, settings.yuv, kernels().level),
       shader_model_(settings.shader_model),
       software_vertices_((creation.BehaviorFlags & D3DCREATE_SOFTWARE_VERTEXPROCESSING) != 0),
       fork_watch_(

@@ -36,7 +36,8 @@ class DrawTranslator {
     UINT stream, begin, end;
   };
 
-  DrawTranslator(DrawRoutes routes, YuvMatrix yuv) : routes_(routes), yuv_(yuv) {}
+  DrawTranslator(DrawRoutes routes, YuvMatrix yuv, SimdLevel level)
+      : routes_(routes), yuv_(yuv), cache_(level) {}
 
   // A target is bound.
   void update(const State& state, uint8_t changes, const TargetBindings& bindings, const Request& request);

@@ -29,6 +29,7 @@ size_t bytes_of(const LinkedProgram& program) {
   for (const shader::Program* const stage : {&program.vertex, &program.pixel})
     bytes += (stage->code.capacity() + stage->uniform_code.capacity()) * sizeof(shader::Instruction) +
              stage->uniforms.capacity() * 2 * sizeof(float);
+  if (program.machine_code) bytes += program.machine_code->bytes();
   return bytes + (program.spare_slots ? program.slots() * sizeof(Lanes<float>) : 0);
 }
 
@@ -75,7 +76,7 @@ std::shared_ptr<const LinkedProgram> ProgramCache::find(const ProgramKey& key) {
     return recent_.front().program;
   }
 
-  std::list<Entry> made{{sought_, std::make_shared<const LinkedProgram>(link(key))}};
+  std::list<Entry> made{{sought_, std::make_shared<const LinkedProgram>(link(key, level_))}};
   by_key_.emplace(made.front().key, made.begin());
   recent_.splice(recent_.begin(), made);
   const LinkedProgram& program = *recent_.front().program;

@@ -13,6 +13,8 @@ namespace soft9 {
 
 class ProgramCache {
  public:
+  explicit ProgramCache(SimdLevel level) : level_(level) {}
+
   // Links the program if it is not here. With SOFT9_LOG=programs, that prints it.
   std::shared_ptr<const LinkedProgram> find(const ProgramKey& key);
 
@@ -32,6 +34,7 @@ class ProgramCache {
   void drop(std::list<Entry>::iterator entry);
   void make_room();
 
+  SimdLevel level_;
   std::list<Entry> recent_;  // the latest first
   std::unordered_map<std::string_view, std::list<Entry>::iterator> by_key_;
   std::string sought_;

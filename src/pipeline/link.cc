@@ -90,12 +90,13 @@ void link_vertices(const ProgramKey& key, LinkedProgram& out) {
 
 }  // namespace
 
-LinkedProgram link(const ProgramKey& key) {
+LinkedProgram link(const ProgramKey& key, SimdLevel level) {
   LinkedProgram program;
   if (key.processed.empty()) link_pixels(key, program);
   for (const shader::Semantic semantic : key.processed)
     for (uint8_t c = 0; c < 4; ++c) program.pixel.varyings.push_back({semantic, c});
   link_vertices(key, program);
+  program.machine_code = compiler::compile(std::array{&program.vertex, &program.pixel}, level);
   if (program.slots() > Machine::kOwnSlots)
     program.spare_slots = std::make_unique<SpareSlots>(program.slots());
   return program;

@@ -3,7 +3,7 @@
 
 #include "base/memory.h"
 #include "base/thread.h"
-#include "kernels/vm/machine.h"
+#include "compiler/compiler.h"
 #include "pipeline/key.h"
 #include "pipeline/tinted_texture.h"
 
@@ -21,6 +21,7 @@ struct SpareSlots {
 
 struct LinkedProgram {
   shader::Program vertex, pixel;
+  std::unique_ptr<compiler::MachineCode> machine_code;
   std::optional<TintedTexture> tinted;  // if that is all that the pixel program makes
 
   // After its head a shaded vertex has the pixel program's varyings, then its distances from the clip planes,
@@ -63,6 +64,6 @@ class EnoughSlots {
   SpareSlots* spare_;
 };
 
-LinkedProgram link(const ProgramKey& key);
+LinkedProgram link(const ProgramKey& key, SimdLevel level);
 
 }  // namespace soft9

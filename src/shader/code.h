@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
 
 namespace soft9::shader {
@@ -48,15 +49,26 @@ inline constexpr int kDeepestLoop = 4;
 // An operand is a slot's offset in floats, or the index of a uniform.
 inline constexpr uint32_t kNoOperand = UINT32_MAX;
 
+// Its arguments are in the same registers on every system, and it need save no vector.
+#if defined(__x86_64__)
+using CompiledRun = void(__attribute__((sysv_abi)) *)(float* slots, const float* uniforms, size_t lanes);
+#elif defined(__i386__)
+using CompiledRun = void(__attribute__((regparm(3))) *)(float* slots, const float* uniforms, size_t lanes);
+#else
+using CompiledRun = void (*)(float* slots, const float* uniforms, size_t lanes);
+#endif
+
 struct Instruction {
   Op op;
   uint8_t uniform_operands = 0;  // a bit for each
+  uint8_t last_reads = 0;        // the same, for slots whose values are not needed again
   // Which element, group of varyings, builtin, sampler or target. For a loop its count, and for its end the
   // number of instructions that one turn is charged. An If is charged so many only when it is entered.
   uint32_t which = 0;
   uint32_t jump = 0;  // how many instructions If skips, or how many the end of a loop goes back
   std::array<uint32_t, 4> in{kNoOperand, kNoOperand, kNoOperand, kNoOperand};
   std::array<uint32_t, 4> out{kNoOperand, kNoOperand, kNoOperand, kNoOperand};
+  CompiledRun compiled = nullptr;  // does the work of this instruction, and of `jump` more
 };
 
 // Marks an Interpolate whose values are taken inside the covered part of a pixel.

@@ -227,12 +227,15 @@ class Emitter {
       const size_t in = at(n.in[i]);
       if (slots_[in] != kNoOperand) {
         instruction.in[i] = slots_[in];
+        if (graph_.variable[in] == NodeId::None && std::ranges::count(dying_[id], in))
+          instruction.last_reads |= 1 << i;
       } else if (copies || (is_arithmetic(n.op) && i > 0)) {
         instruction.in[i] = uniform_of(in);
         instruction.uniform_operands |= 1 << i;
         if (copies) instruction.op = Op::Broadcast;
       } else {
         instruction.in[i] = borrowed.emplace_back(take_slot());
+        instruction.last_reads |= 1 << i;
         code_.push_back({.op = Op::Broadcast,
                          .uniform_operands = 1,
                          .in = only(uniform_of(in)),

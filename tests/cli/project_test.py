@@ -46,7 +46,7 @@ class Library(unittest.TestCase):
         self.assertLessEqual(needed, {"libstdc++", "libm", "libgcc_s", "libc", "ld"})
 
     def test_layers_point_one_way(self):
-        order = ["base", "format", "shader", "kernels", "blit", "pipeline", "geometry", "raster", "platform", "runtime", "d3d9"]
+        order = ["base", "format", "shader", "kernels", "compiler", "blit", "pipeline", "geometry", "raster", "platform", "runtime", "d3d9"]
         allowed = {layer: set(order[: i + 1]) for i, layer in enumerate(order)} | {c: {c, "base", "format"} for c in ("cli", "gdi")}
         for layer, below in allowed.items():
             self.assertLessEqual(set(re.findall(r'#include "(\w+)/', text_of(f"src/{layer}/**/*.[ch]*"))), below, layer)

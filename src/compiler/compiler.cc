@@ -1,0 +1,259 @@
+#include "compiler/compiler.h"
+
+#include <cassert>
+#include <utility>
+
+#include "compiler/steps.h"
+
+#if defined(__x86_64__) || defined(__i386__)
+#define XBYAK_NO_OP_NAMES
+#include <xbyak/xbyak.h>
+
+namespace soft9::compiler {
+namespace {
+
+using Kind = Step::Kind;
+
+// A CompiledRun's arguments.
+#ifdef __x86_64__
+constexpr Xbyak::Reg64 kSlots(Xbyak::Reg::RDI), kUniforms(Xbyak::Reg::RSI), kLanesLeft(Xbyak::Reg::RDX);
+#else
+constexpr Xbyak::Reg32 kSlots(Xbyak::Reg::EAX), kUniforms(Xbyak::Reg::EDX), kLanesLeft(Xbyak::Reg::ECX);
+#endif
+
+class Assembler final : public MachineCode, public Xbyak::CodeGenerator {
+ public:
+  Assembler() : CodeGenerator(Xbyak::DEFAULT_MAX_CODE_SIZE, Xbyak::AutoGrow) {}
+  [[nodiscard]] size_t bytes() const override { return sizeof *this + maxSize_; }
+};
+
+// Writes a loop over vectors. When it runs out of registers, it frees the one that is needed last.
+class LoopWriter {
+ public:
+  // Slots from `first_spare` on are its own.
+  LoopWriter(Assembler& out, bool is_avx512, std::span<const Step> steps, int first_spare)
+      : out_(out),
+        is_avx512_(is_avx512),
+        steps_(steps),
+        values_(steps.size()),
+        holders_(sizeof(void*) == 4 ? 8 : 16 << is_avx512, StepId::None),
+        slots_(first_spare) {
+    for (size_t i = steps.size(); i-- > 0;) {
+      for (const StepId in : steps[i].in)
+        if (in != StepId::None) value(in).uses.push_back(i);
+      if (steps[i].kind == Kind::Slot) values_[i].slot = steps[i].place;
+    }
+  }
+
+  // Gives the number of slots that it needs.
+  int write(const Xbyak::Label& if_given_up) {
+    const int lanes = is_avx512_ ? 16 : 8;
+    Xbyak::Label top;
+    out_.L(top);
+    for (now_ = 0; now_ < steps_.size(); ++now_) write_step(steps_[now_], if_given_up);
+    out_.add(kSlots, lanes * sizeof(float));
+    out_.sub(kLanesLeft, lanes);
+    out_.jnz(top, Assembler::T_NEAR);
+    out_.ret();
+    return slots_;
+  }
+
+ private:
+  struct Value {
+    std::vector<size_t> uses;  // that are still to come, the next one last
+    std::optional<size_t> holder;
+    std::optional<uint32_t> slot;
+    bool is_spilled = false;
+  };
+
+  Value& value(StepId id) { return values_[static_cast<size_t>(id)]; }
+  [[nodiscard]] const Step& step(StepId id) const { return steps_[static_cast<size_t>(id)]; }
+
+  [[nodiscard]] Xbyak::Xmm vector(size_t holder) const {
+    return {is_avx512_ ? Xbyak::Operand::ZMM : Xbyak::Operand::YMM, static_cast<int>(holder)};
+  }
+  [[nodiscard]] Xbyak::Address slot_address(uint32_t slot) const {
+    return out_.ptr[kSlots + slot * sizeof(float)];
+  }
+  [[nodiscard]] Xbyak::RegExp uniform_address(StepId id) const {
+    return kUniforms + step(id).place * sizeof(float);
+  }
+  bool is_in_memory(StepId id) { return value(id).slot || step(id).kind == Kind::Uniform; }
+
+  void spill(StepId id, size_t holder) {
+    if (spare_.empty()) spare_.push_back(static_cast<uint32_t>(slots_++) * shader::kBatch);
+    out_.vmovaps(slot_address(spare_.back()), vector(holder));
+    value(id).slot = spare_.back();
+    value(id).is_spilled = true;
+    spare_.pop_back();
+  }
+
+  Xbyak::Xmm take_register(StepId id) {
+    // One that needs no store is worth half as much.
+    const auto wait = [&](StepId held) {
+      return held == StepId::None ? SIZE_MAX : (value(held).uses.back() - now_) << is_in_memory(held);
+    };
+    const auto holder = static_cast<size_t>(std::ranges::max_element(holders_, {}, wait) - holders_.begin());
+    if (const StepId old = std::exchange(holders_[holder], id); old != StepId::None) {
+      if (!is_in_memory(old)) spill(old, holder);
+      value(old).holder.reset();
+    }
+    value(id).holder = holder;
+    return vector(holder);
+  }
+
+  Xbyak::Xmm in_register(StepId id) {
+    if (const std::optional<size_t> holder = value(id).holder) return vector(*holder);
+    const Xbyak::Xmm own = take_register(id);
+    if (const std::optional<uint32_t> slot = value(id).slot) {
+      out_.vmovaps(own, slot_address(*slot));
+    } else {
+      out_.vbroadcastss(own, out_.ptr[uniform_address(id)]);
+    }
+    return own;
+  }
+
+  // An instruction's second operand may stay in memory.
+  std::optional<Xbyak::Address> left_in_memory(StepId id) {
+    const Value& v = value(id);
+    const bool is_worth_a_register = v.uses.size() > 1 && std::ranges::count(holders_, StepId::None) > 1;
+    if (v.holder || is_worth_a_register) return std::nullopt;
+    if (v.slot) return slot_address(*v.slot);
+    return is_avx512_ ? std::optional(out_.ptr_b[uniform_address(id)]) : std::nullopt;
+  }
+
+  // Gives the spare slots that the step is the last to read.
+  std::vector<uint32_t> note_uses(const Step& s) {
+    std::vector<uint32_t> freed;
+    for (const StepId in : s.in) {
+      if (in == StepId::None) continue;
+      Value& v = value(in);
+      v.uses.pop_back();
+      if (!v.uses.empty()) continue;
+      if (v.holder) holders_[*v.holder] = StepId::None;
+      if (v.is_spilled && v.slot) freed.push_back(*v.slot);
+    }
+    return freed;
+  }
+
+  void write_step(const Step& s, const Xbyak::Label& if_given_up) {
+    const StepId own{static_cast<uint32_t>(now_)};
+    if (s.kind == Kind::Slot || s.kind == Kind::Uniform) return;
+    const Xbyak::Xmm a = in_register(s.in[0]), c = s.in[2] == StepId::None ? a : in_register(s.in[2]);
+    const auto address = s.in[1] == StepId::None ? std::nullopt : left_in_memory(s.in[1]);
+    const Xbyak::Xmm b = s.in[1] == StepId::None || address ? a : in_register(s.in[1]);
+    const std::vector<uint32_t> freed = note_uses(s);
+
+    if (s.kind == Kind::Store) {
+      out_.vmovaps(slot_address(s.place), a);
+      if (Value& stored = value(s.in[0]); !stored.slot) stored.slot = s.place;
+    } else if (s.kind == Kind::GiveUpIfAny) {
+      write_test(a);
+      out_.jnz(if_given_up, Assembler::T_NEAR);
+    } else if (!value(own).uses.empty()) {
+      const Xbyak::Xmm result = take_register(own);
+      address ? write_operation(s, result, a, *address, c) : write_operation(s, result, a, b, c);
+    }
+    spare_.insert(spare_.end(), freed.begin(), freed.end());
+  }
+
+  void write_test(const Xbyak::Xmm& condition) {
+    if (!is_avx512_) return out_.vtestps(condition, condition);
+    out_.vpmovd2m(out_.k1, condition);
+    out_.kortestw(out_.k1, out_.k1);
+  }
+
+  void write_operation(const Step& s, const Xbyak::Xmm& to, const Xbyak::Xmm& a, const Xbyak::Operand& b,
+                       const Xbyak::Xmm& c) {
+    constexpr uint8_t kDownQuietly = 0b1001;
+    switch (s.kind) {
+      case Kind::Add: return out_.vaddps(to, a, b);
+      case Kind::Sub: return out_.vsubps(to, a, b);
+      case Kind::Mul: return out_.vmulps(to, a, b);
+      case Kind::Div: return out_.vdivps(to, a, b);
+      case Kind::Min: return out_.vminps(to, a, b);
+      case Kind::Max: return out_.vmaxps(to, a, b);
+      case Kind::And: return out_.vandps(to, a, b);
+      case Kind::AndNot: return out_.vandnps(to, a, b);
+      case Kind::Or: return out_.vorps(to, a, b);
+      case Kind::Xor: return out_.vxorps(to, a, b);
+      case Kind::Sqrt: return out_.vsqrtps(to, a);
+      case Kind::Floor:
+        return is_avx512_ ? out_.vrndscaleps(to, a, kDownQuietly) : out_.vroundps(to, a, kDownQuietly);
+      case Kind::Compare:
+        if (!is_avx512_) return out_.vcmpps(to, a, b, static_cast<uint8_t>(s.predicate));
+        out_.vcmpps(out_.k1, a, b, static_cast<uint8_t>(s.predicate));
+        return out_.vpmovm2d(to, out_.k1);
+      default:
+        assert(s.kind == Kind::Select);
+        if (!is_avx512_) return out_.vblendvps(to, a, b, c);
+        out_.vpmovd2m(out_.k1, c);
+        return out_.vblendmps(to | out_.k1, a, b);
+    }
+  }
+
+  Assembler& out_;
+  bool is_avx512_;
+  std::span<const Step> steps_;
+  std::vector<Value> values_;
+  std::vector<StepId> holders_;  // what is in each register
+  std::vector<uint32_t> spare_;
+  int slots_;
+  size_t now_ = 0;
+};
+
+struct Entry {
+  std::span<shader::Instruction> run;
+  size_t offset;
+};
+
+void write_runs(shader::Program& program, Assembler& out, bool is_avx512, std::vector<Entry>& entries) {
+  constexpr ptrdiff_t kShortest = 2;
+  const int own_slots = program.slots;
+  std::vector<shader::Instruction>& code = program.code;
+  // A skipped branch goes on after its last instruction, so a run cannot go across that.
+  std::vector<bool> is_target(code.size() + 1);
+  for (size_t i = 0; i < code.size(); ++i)
+    if (code[i].op == shader::Op::If) is_target[i + code[i].jump + 1] = true;
+
+  for (auto first = code.begin(), end = first; first != code.end(); first = std::max(end, first + 1)) {
+    end = first;
+    while (end != code.end() && has_steps(end->op) && (end == first || !is_target[end - code.begin()])) ++end;
+    if (end - first < kShortest) continue;
+    entries.push_back({{first, end}, out.getSize()});
+    Xbyak::Label careful;
+    for (const Products products : {Products::Plain, Products::Careful}) {
+      const std::vector<Step> steps = steps_of({first, end}, products, program.uniforms);
+      if (products == Products::Careful) out.L(careful);
+      program.slots = std::max(program.slots, LoopWriter(out, is_avx512, steps, own_slots).write(careful));
+      if (std::ranges::find(steps, Kind::GiveUpIfAny, &Step::kind) == steps.end()) break;
+    }
+  }
+}
+
+}  // namespace
+
+std::unique_ptr<MachineCode> compile(std::span<shader::Program* const> programs, SimdLevel level) try {
+  if (level < SimdLevel::Avx2) return nullptr;
+  auto out = std::make_unique<Assembler>();
+  std::vector<Entry> entries;
+  for (shader::Program* const program : programs)
+    write_runs(*program, *out, level == SimdLevel::Avx512, entries);
+  if (entries.empty()) return nullptr;
+  out->readyRE();
+  for (const auto& [run, offset] : entries) {
+    run[0].compiled = reinterpret_cast<shader::CompiledRun>(out->getCode<uint8_t*>() + offset);
+    run[0].jump = static_cast<uint32_t>(run.size() - 1);
+  }
+  return out;
+} catch (const Xbyak::Error& error) {
+  if (error != Xbyak::ERR_CANT_ALLOC && error != Xbyak::ERR_CANT_PROTECT) throw;
+  return nullptr;
+}
+
+}  // namespace soft9::compiler
+#else
+namespace soft9::compiler {
+std::unique_ptr<MachineCode> compile(std::span<shader::Program* const>, SimdLevel) { return nullptr; }
+}  // namespace soft9::compiler
+#endif
