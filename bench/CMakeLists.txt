@@ -19,7 +19,8 @@ target_include_directories(games PUBLIC . ../tests)
 target_compile_options(games PUBLIC -O2)
 target_link_libraries(games PUBLIC soft9_headers)
 
-add_executable(draw_bench draw_bench.cc scenes_2d.cc scenes_3d.cc scenes_cliffs.cc scenes_pixel_shaders.cc)
+add_executable(draw_bench draw_bench.cc scenes_2d.cc scenes_3d.cc scenes_cliffs.cc scenes_pixel_shaders.cc
+  scenes_states.cc)
 target_link_libraries(draw_bench PRIVATE games soft9)
 
 if(NOT WIN32)

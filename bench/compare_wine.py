@@ -87,14 +87,18 @@ def against_peers(title: str, names: list[str], own: list[Side], peers: list[Sid
     print_table([f"{title}: ms on one thread"] + [side.name for side in peers + own], rows)
 
 
+def own_sides() -> list[Side]:
+    flags = Path("/proc/cpuinfo").read_text().split()
+    return [Side(f"{build} {simd}", build, ONE_THREAD | {"SOFT9_SIMD": simd})
+            for simd, flag in CPU_FLAGS.items() if flag in flags for build in ("x64", "x86")]
+
+
 def draws(words: list[str]) -> None:
     peers = [Side("llvmpipe", "x64", WINE | ONE_THREAD)]
     if mesa := os.environ.get("SOFT9_BENCH_MESA"):
         peers.append(Side("Second llvmpipe", "x64",
                           WINE | ONE_THREAD | {"LD_LIBRARY_PATH": mesa, "__GLX_VENDOR_LIBRARY_NAME": "mesa"}))
-    flags = Path("/proc/cpuinfo").read_text().split()
-    own = [Side(f"{build} {simd}", build, ONE_THREAD | {"SOFT9_SIMD": simd})
-           for simd, flag in CPU_FLAGS.items() if flag in flags for build in ("x64", "x86")]
+    own = own_sides()
     race(peers + own, "draw_bench", words, 3)
 
     names = [name for name in own[0].best if not name.endswith("]")]
@@ -123,5 +127,21 @@ def stalls() -> None:
                 ([name] + [cell(side, name) for side in sides] for name in sides[0].best if not name.endswith("]")))
 
 
+def states() -> None:
+    sides = own_sides()
+    race(sides, "draw_bench", ["--states"], 3)
+
+    def ratio(side: Side, name: str) -> float:
+        return side.best[name] / side.best[name + " [twin]"]
+
+    plainest, *names = (name for name in sides[0].best if not name.endswith("]"))
+    sweep = [name for name in names if name.startswith("Sweep")]
+    rows = [[f"{plainest}, ms"] + [time_text(side.best[plainest]) for side in sides]]
+    rows += [[name] + [f"{ratio(side, name):.1f}x" for side in sides] for name in names if name not in sweep]
+    rows += [[f"{len(sweep)} random mixtures: {word}"] + [f"{summary(ratio(side, name) for name in sweep):.1f}x" for side in sides]
+             for word, summary in (("median", median), ("worst", max))]
+    print_table(["Time over the plainest state's, one thread"] + [side.name for side in sides], rows)
+
+
 if __name__ == "__main__":
-    {"wine": blits, "draw": lambda: draws(sys.argv[2:]), "stalls": stalls}[sys.argv[1]]()
+    {"wine": blits, "draw": lambda: draws(sys.argv[2:]), "stalls": stalls, "states": states}[sys.argv[1]]()

@@ -18,25 +18,27 @@ constexpr UINT kWidth = 1920, kHeight = 1080;
 // A scene's targets.
 class Stage {
  public:
-  Stage(IDirect3DDevice9& device, const Scene& scene) : device_(device), clears_(scene.clears) {
+  Stage(IDirect3DDevice9& device, const Scene& scene)
+      : device_(device), clears_(scene.clears), resolves_(scene.samples != D3DMULTISAMPLE_NONE) {
     back_buffer_ = create<IDirect3DSurface9>("GetRenderTarget",
                                              [&](auto out) { return device.GetRenderTarget(0, out); });
-    if (scene.samples != D3DMULTISAMPLE_NONE) {
-      multisampled_ = create<IDirect3DSurface9>("CreateRenderTarget", [&](auto out) {
-        return device.CreateRenderTarget(kWidth, kHeight, D3DFMT_X8R8G8B8, scene.samples, 0, FALSE, out,
+    if (scene.samples != D3DMULTISAMPLE_NONE || scene.target != D3DFMT_X8R8G8B8) {
+      own_target_ = create<IDirect3DSurface9>("CreateRenderTarget", [&](auto out) {
+        return device.CreateRenderTarget(kWidth, kHeight, scene.target, scene.samples, 0, FALSE, out,
                                          nullptr);
       });
     }
-    if (scene.depth) {
+    const bool has_depth = scene.depth != D3DFMT_UNKNOWN;
+    if (has_depth) {
       depth_ = create<IDirect3DSurface9>("CreateDepthStencilSurface", [&](auto out) {
-        return device.CreateDepthStencilSurface(kWidth, kHeight, D3DFMT_D24S8, scene.samples, 0, FALSE, out,
+        return device.CreateDepthStencilSurface(kWidth, kHeight, scene.depth, scene.samples, 0, FALSE, out,
                                                 nullptr);
       });
     }
-    if (multisampled_) device.SetRenderTarget(0, multisampled_.get());
+    if (own_target_) device.SetRenderTarget(0, own_target_.get());
     device.SetDepthStencilSurface(depth_.get());
-    device.SetRenderState(D3DRS_ZENABLE, scene.depth);
-    device.Clear(0, nullptr, D3DCLEAR_TARGET | (scene.depth ? D3DCLEAR_ZBUFFER : 0), kSky, 1, 0);
+    device.SetRenderState(D3DRS_ZENABLE, has_depth);
+    device.Clear(0, nullptr, D3DCLEAR_TARGET | (has_depth ? D3DCLEAR_ZBUFFER : 0), kSky, 1, 0);
   }
 
   void draw_empty() const {
@@ -48,8 +50,12 @@ class Stage {
     begin();
     frame(turn);
     device_.EndScene();
-    if (!multisampled_) return;
-    check(device_.StretchRect(multisampled_.get(), nullptr, back_buffer_.get(), nullptr, D3DTEXF_NONE),
+    if (resolves_) show();
+  }
+
+  void show() const {
+    if (!own_target_) return;
+    check(device_.StretchRect(own_target_.get(), nullptr, back_buffer_.get(), nullptr, D3DTEXF_NONE),
           "StretchRect");
   }
 
@@ -61,7 +67,8 @@ class Stage {
 
   IDirect3DDevice9& device_;
   DWORD clears_;
-  Surface back_buffer_, multisampled_, depth_;
+  bool resolves_;
+  Surface back_buffer_, own_target_, depth_;
 };
 
 struct Bytecode {
@@ -140,6 +147,7 @@ void run(const Scene& scene, const std::string& folder) {
   const Frame frame = scene.prepare(*device);
   Bytecode(scene).create_and_set(*device);
   stage.draw(frame, 0);
+  stage.show();
   save_back_buffer(*device, folder, scene.name);
 }
 
@@ -185,6 +193,33 @@ void time_loading(const GameScene& scene) {
   drawing.join();
 }
 
+// In turns with the plainest, since a machine's speed drifts.
+void time_states() {
+  const std::vector<Scene> scenes = scenes_of_states();
+  const auto prepared = [](const Scene& scene) {
+    const std::shared_ptr<IDirect3DDevice9> device = make_hidden_device();
+    const auto stage = std::make_shared<Stage>(*device, scene);
+    const auto timer = std::make_shared<Timer>(*device);
+    const Frame frame = scene.prepare(*device);
+    Bytecode(scene).create_and_set(*device);
+    return [device, stage, timer, frame] {
+      stage->draw(frame, 0);
+      timer->wait();
+    };
+  };
+  const auto plainest = prepared(scenes[0]);
+  for (const Scene& scene : scenes) {
+    const auto own = prepared(scene);
+    std::vector<double> own_times, plain_times;
+    for (int turn = 0; turn < 9; ++turn) {
+      own_times.push_back(seconds_for(own));
+      plain_times.push_back(seconds_for(plainest));
+    }
+    Timer::print(scene.name, median(own_times));
+    Timer::print(scene.name + " [twin]", median(plain_times));
+  }
+}
+
 void time_stalls() {
   for (const Scene& scene : cliffs()) run(scene, "");
   for (const GameScene& scene : games()) time_busy_program(scene);
@@ -197,8 +232,8 @@ void time_stalls() {
 int main(int argc, char** argv) {
   using namespace bench;
   std::vector<std::string> words(argv + 1, argv + argc);
-  if (words == std::vector<std::string>{"--stalls"}) {
-    time_stalls();
+  if (words.size() == 1 && (words[0] == "--stalls" || words[0] == "--states")) {
+    words[0] == "--stalls" ? time_stalls() : time_states();
     return 0;
   }
   std::string folder;
@@ -224,11 +259,12 @@ int main(int argc, char** argv) {
   };
   run_chosen(games());
   for (const auto& group : {scenes_of_pixel_shaders(), scenes_3d(), scenes_2d()}) run_chosen(group);
-  if (!words.empty() && chosen == 0) run_chosen(cliffs());
+  for (const auto& group : {cliffs(), scenes_of_states()})
+    if (!words.empty() && chosen == 0) run_chosen(group);
   if (chosen > 0) return status;
   std::fputs(
       "usage: draw_bench [--pictures FOLDER] [PART OF A SCENE'S NAME]...\n"
-      "       draw_bench --stalls\n"
+      "       draw_bench --stalls | --states\n"
       "Times the scenes, or saves a frame of each as a BMP in a folder that exists.\n",
       stderr);
   return 2;

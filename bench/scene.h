@@ -14,7 +14,7 @@ struct Scene {
   std::string name;
   std::function<Frame(IDirect3DDevice9&)> prepare;  // makes the resources and sets the state; not timed
   DWORD clears = 0;                                 // what each frame starts by clearing
-  bool depth = false;
+  D3DFORMAT depth = D3DFMT_UNKNOWN, target = D3DFMT_X8R8G8B8;
   D3DMULTISAMPLE_TYPE samples = D3DMULTISAMPLE_NONE;  // a multisampled frame ends with a resolve
   const char* vertex_shader = nullptr;
   const char* pixel_shader = nullptr;
@@ -25,6 +25,7 @@ inline constexpr D3DCOLOR kSky = 0xFF9DB8D8;  // the colour of clears and of fog
 std::vector<Scene> scenes_2d();
 std::vector<Scene> scenes_of_pixel_shaders();
 std::vector<Scene> scenes_3d();
+std::vector<Scene> scenes_of_states();
 std::vector<Scene> cliffs();  // each is followed by "NAME [twin]"
 
 // A whole frame, with its own targets and clears, on a device of its own. It ends with a Present.

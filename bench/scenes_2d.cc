@@ -80,6 +80,15 @@ Frame picture(IDirect3DDevice9& device, const Vertices& vertices) {
   return [&device, vertices](size_t) { draw(device, vertices); };
 }
 
+// As VLC shows a frame: a texel for each pixel, with an alpha test that none fails.
+Frame video(IDirect3DDevice9& device, BOOL tests_alpha) {
+  set_state(device, painted_texture(device, {1920, 1080}, 1, D3DFMT_A8R8G8B8, landscape).get(),
+            D3DTEXF_LINEAR, FALSE);
+  device.SetRenderState(D3DRS_ALPHATESTENABLE, tests_alpha);
+  device.SetRenderState(D3DRS_ALPHAFUNC, D3DCMP_GREATER);
+  return [&device, vertices = quad(960, 540, 1920, 1080)](size_t) { draw(device, vertices); };
+}
+
 // The depth buffer holds a slanted wall, from 0.4 to 0.6, that was drawn in an earlier frame.
 Frame picture_at_depth(IDirect3DDevice9& device, float z) {
   Vertices wall = quad(960, 540, 1920, 1080, 0xFF806040), front = quad(960, 540, 1920, 1080);
@@ -140,15 +149,17 @@ std::vector<Scene> scenes_2d() {
       {"Draw: 20,000 blended Gouraud triangles",
        [](auto& d) { return crowd(d, crowds().triangles, false, D3DTEXF_POINT); }},
       {"Lines: 500 long, shallow ones", shallow_lines},
+      {"Quad: 1:1", [](auto& d) { return video(d, FALSE); }},
+      {"Quad: 1:1, alpha-tested", [](auto& d) { return video(d, TRUE); }},
       {"Quad: tinted", [](auto& d) { return picture(d, quad(960, 540, 1920, 1080, 0xFFE0A060)); }},
       {"Quad: flipped", [](auto& d) { return picture(d, quad(960, 540, -1920, -1080)); }},
       {"Quad: unaligned", [](auto& d) { return picture(d, quad(960.3F, 540.7F, 1921.3F, 1081.9F)); }},
       {.name = "Quad: depth-tested, visible",
        .prepare = [](auto& d) { return picture_at_depth(d, 0.25F); },
-       .depth = true},
+       .depth = D3DFMT_D24S8},
       {.name = "Quad: depth-tested, hidden",
        .prepare = [](auto& d) { return picture_at_depth(d, 0.75F); },
-       .depth = true},
+       .depth = D3DFMT_D24S8},
       {"Update: 4x4 of 2048x2048 A8R8G8B8", [](auto& d) { return small_update(d, D3DFMT_A8R8G8B8, 4, 16); }},
       {"Update: 4x4 of 2048x2048 A8", [](auto& d) { return small_update(d, D3DFMT_A8, 4, 4); }},
       {"Update: 4x4 of 2048x2048 R5G6B5", [](auto& d) { return small_update(d, D3DFMT_R5G6B5, 4, 8); }},

@@ -237,7 +237,7 @@ std::vector<Scene> scenes_3d() {
     return Scene{.name = name,
                  .prepare = prepare,
                  .clears = kBoth,
-                 .depth = true,
+                 .depth = D3DFMT_D24S8,
                  .samples = samples,
                  .vertex_shader = vs,
                  .pixel_shader = ps};

@@ -114,7 +114,8 @@ Frame locking(IDirect3DDevice9& device, DWORD usage) {
 
 std::vector<Scene> cliffs() {
   std::vector<Scene> scenes;
-  const auto add = [&](const std::string& name, auto prepare, auto steep, auto level, bool depth = false) {
+  const auto add = [&](const std::string& name, auto prepare, auto steep, auto level,
+                       D3DFORMAT depth = D3DFMT_UNKNOWN) {
     scenes.push_back(
         {.name = name, .prepare = [=](auto& device) { return prepare(device, steep); }, .depth = depth});
     scenes.push_back({.name = name + " [twin]",
@@ -124,7 +125,7 @@ std::vector<Scene> cliffs() {
   add("600 shaders of 200 instructions, beside 100", many_shaders, 600, 100);
   add("3,000 such shaders, beside 100", many_shaders, 3000, 100);
   add("Thin diagonal triangles, beside level ones", slivers, 0.7854F, 0.0F);
-  add("4,000 shadow sides cut by the far plane, beside uncut ones", shadow_sides, 2.0F, 1.0F, true);
+  add("4,000 shadow sides cut by the far plane, beside uncut ones", shadow_sides, 2.0F, 1.0F, D3DFMT_D24S8);
   add("200 small draws that sample their own target, beside another", sampling_a_target, true, false);
   add("200 small locks with automatic mips, beside none", locking, DWORD{D3DUSAGE_AUTOGENMIPMAP}, DWORD{0});
   return scenes;

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <cstring>
+#include <optional>
 
 namespace bench {
 namespace {
@@ -85,6 +86,19 @@ uint64_t dxt5_alpha_block(const Picture& picture, int left, int top) {
   return block;
 }
 
+std::optional<uint16_t> in_16_bits(D3DCOLOR colour, D3DFORMAT format) {
+  const auto packed = [&](std::array<int, 4> widths) {
+    uint16_t texel = 0;
+    for (int i = 0; i < 4; ++i)
+      texel = texel << widths[i] | (colour >> (24 - 8 * i) & 255) >> (8 - widths[i]);
+    return texel;
+  };
+  if (format == D3DFMT_A4R4G4B4) return packed({4, 4, 4, 4});
+  if (format == D3DFMT_A1R5G5B5) return packed({1, 5, 5, 5});
+  if (format == D3DFMT_R5G6B5) return packed({0, 5, 6, 5});
+  return std::nullopt;
+}
+
 void store(const Picture& picture, D3DFORMAT format, const D3DLOCKED_RECT& locked) {
   const bool has_blocks = format == D3DFMT_DXT1 || format == D3DFMT_DXT5;
   const int step = has_blocks ? 4 : 1;
@@ -96,7 +110,11 @@ void store(const Picture& picture, D3DFORMAT format, const D3DLOCKED_RECT& locke
     for (int x = 0; x < picture.width; x += step) {
       if (format == D3DFMT_DXT5) put(dxt5_alpha_block(picture, x, y), 8);
       if (has_blocks) put(dxt1_block(picture, x, y), 8);
-      if (!has_blocks) put(picture.at(x, y), format == D3DFMT_L8 ? 1 : 4);
+      if (const std::optional<uint16_t> texel = in_16_bits(picture.at(x, y), format)) {
+        put(*texel, 2);
+      } else if (!has_blocks) {
+        put(picture.at(x, y), format == D3DFMT_L8 ? 1 : 4);
+      }
     }
   }
 }

@@ -24,7 +24,7 @@ D3DCOLOR normals_of_stones(float u, float v);
 D3DCOLOR foliage(float u, float v);
 D3DCOLOR smoke(float u, float v);
 
-// In 32 bits, DXT1, DXT5, or L8, which takes the blue channel. 0 levels is a whole chain.
+// In 32 or 16 bits, DXT1, DXT5, or L8, which takes the blue channel. 0 levels is a whole chain.
 Texture painted_texture(IDirect3DDevice9& device, Size size, UINT levels, D3DFORMAT format,
                         const Painter& painter);
 

@@ -123,6 +123,7 @@ void DrawTranslator::translate(const State& state, const TargetBindings& binding
   add_projection(state);
   add_elements(*request.declaration);
   add_samplers(state, request.palette);
+  if (request.processed.empty()) draw_.pipeline.raster.obstacle = obstacle();
   draw_.note_change();
   stale_ &= ~Changes::kPipeline;
 }
@@ -183,15 +184,12 @@ void DrawTranslator::add_raster_state(const State& state, int samples) {
   const auto point_limit = [&](size_t slot) {
     return as_float(r[slot]) > 0 ? std::min(as_float(r[slot]), kLargestPoint) : 0;
   };
-  const Surface* const target = draw_.attachments[0].surface;
-  const bool is_argb = target && (target->format() == kA8R8G8B8 || target->format() == kX8R8G8B8);
   RasterState& raster = draw_.pipeline.raster = {
       .area = area,
       .cull = up_to(CullMode::CounterClockwise, r[D3DRS_CULLMODE], CullMode::None),
       .fill = up_to(FillMode::Solid, r[D3DRS_FILLMODE], FillMode::Solid),
       .last_pixel = r[D3DRS_LASTPIXEL] != FALSE,
       .antialiased = samples > 1 && r[D3DRS_MULTISAMPLEANTIALIAS] && !draw_.pipeline.pixel.shares_depth,
-      .takes_2d_routes = routes_ == DrawRoutes::All && is_argb && counts_.empty(),
       .depth_bias = as_float(r[D3DRS_DEPTHBIAS]),
       .slope_bias = as_float(r[D3DRS_SLOPESCALEDEPTHBIAS]),
       .smallest_point = point_limit(D3DRS_POINTSIZE_MIN),
@@ -209,6 +207,28 @@ void DrawTranslator::add_raster_state(const State& state, int samples) {
     const DWORD wrapped_components = r[set < 8 ? D3DRS_WRAP0 + set : D3DRS_WRAP8 + set - 8];
     if (wrapped_components & (1U << varyings[i].component)) raster.wrapped |= bit;
   }
+}
+
+Obstacle DrawTranslator::obstacle() const {
+  const NarrowProgram& narrow = draw_.program->narrow;
+  if (routes_ != DrawRoutes::All) return Obstacle::Setting;
+  if (narrow.obstacle != Obstacle::None) return narrow.obstacle;
+  const Format& target = draw_.attachments[0].surface->format();
+  if (target != kA8R8G8B8 && target != kX8R8G8B8 && (target.bytes != 2 || target.widest_channel() > 6))
+    return Obstacle::TargetFormat;
+  if (!counts_.empty()) return Obstacle::Query;
+  const PixelState& pixel = draw_.pipeline.pixel;
+  if (pixel.shares_depth) return Obstacle::Multisampling;
+  for (const NarrowProgram::Read& read : narrow.reads) {
+    const Sampler& sampler = draw_.samplers[read.sampler];
+    if (sampler.shape != Sampler::Shape::Flat || !sampler.fetched_format().fits_bytes() || sampler.fetch4)
+      return Obstacle::TextureFormat;
+    const auto& varyings = draw_.program->pixel.varyings;
+    if (varyings[read.u].centroid || varyings[read.v].centroid) return Obstacle::Multisampling;
+  }
+  // The combining code's lanes are not in quads.
+  const auto needs_lod = [&](uint32_t sampler) { return draw_.samplers[sampler].needs_lod(); };
+  return std::ranges::any_of(narrow.combine.samplers, needs_lod) ? Obstacle::LevelOfDetail : Obstacle::None;
 }
 
 // Vertices that are on the target already keep their depths, which matter only if they are tested.

@@ -54,6 +54,7 @@ class DrawTranslator {
   int attach(const TargetBindings& bindings);
   void add_depth_test(const State& state);
   void add_raster_state(const State& state, int samples);
+  [[nodiscard]] Obstacle obstacle() const;
   void add_projection(const State& state);
   void add_elements(const VertexDeclaration& declaration);
   void add_samplers(const State& state, const Palette* palette);

@@ -167,15 +167,17 @@ class Assembler {
     return true;
   }
 
-  // A rectangle has no diagonal whose quads are shaded twice, and may take a 2D route.
+  // A rectangle has no diagonal whose quads are shaded twice, and the narrow path draws it by rows.
   [[gnu::noinline]] void join_halves() {
-    if (out_ - first_ < 2 || raster_.antialiased || raster_.wrapped) return;
+    if (out_ - first_ < 2 || raster_.wrapped) return;
     Primitive& earlier = out_[-2];
     const Primitive& later = out_[-1];
     if (earlier.kind != Kind::Triangle || earlier.box != later.box || earlier.is_back != later.is_back)
       return;
     const std::optional<Indices> one = as_half(earlier.corners), other = as_half(later.corners);
     if (!one || !other || !form_rectangle(*one, *other)) return;
+    // With samples, no pixel may lie on both of its sides.
+    if (raster_.antialiased && std::abs(vertex((*one)[0]).x - vertex((*one)[1]).x) < 2 * kSubpixels) return;
     earlier.kind = Kind::Rectangle;
     earlier.corners = *one;
     earlier.band = {};

@@ -26,7 +26,7 @@ void append_shader(std::string& bytes, const BoundShader& bound) {
 
 size_t bytes_of(const LinkedProgram& program) {
   size_t bytes = sizeof program + sizeof(ProgramKey);
-  for (const shader::Program* const stage : {&program.vertex, &program.pixel})
+  for (const shader::Program* const stage : {&program.vertex, &program.pixel, &program.narrow.combine})
     bytes += (stage->code.capacity() + stage->uniform_code.capacity()) * sizeof(shader::Instruction) +
              stage->uniforms.capacity() * 2 * sizeof(float);
   if (program.machine_code) bytes += program.machine_code->bytes();
@@ -89,6 +89,7 @@ std::shared_ptr<const LinkedProgram> ProgramCache::find(const ProgramKey& key) {
   if (logs(LogLevel::Programs)) {
     log_program("vertex", program.vertex);
     log_program("pixel", program.pixel);
+    if (!program.narrow.combine.code.empty()) log_program("narrow", program.narrow.combine);
   }
   return recent_.front().program;
 }

@@ -34,7 +34,7 @@ void link_pixels(const ProgramKey& key, LinkedProgram& out) {
                                               : build_texture_stages(b, state.stages, state.samplers);
   build_output(b, state.output, result);
   shader::Lowered lowered = lower(b);
-  out.tinted = as_tinted_texture(b, result, state.output, lowered);
+  out.narrow = cut_for_narrow_path(b, result, state.output, lowered);
   out.pixel = std::move(lowered.program);
 
   out.pixel_looks_up = out.pixel.has(Op::Lookup);
@@ -96,7 +96,8 @@ LinkedProgram link(const ProgramKey& key, SimdLevel level) {
   for (const shader::Semantic semantic : key.processed)
     for (uint8_t c = 0; c < 4; ++c) program.pixel.varyings.push_back({semantic, c});
   link_vertices(key, program);
-  program.machine_code = compiler::compile(std::array{&program.vertex, &program.pixel}, level);
+  program.machine_code =
+      compiler::compile(std::array{&program.vertex, &program.pixel, &program.narrow.combine}, level);
   if (program.slots() > Machine::kOwnSlots)
     program.spare_slots = std::make_unique<SpareSlots>(program.slots());
   return program;

@@ -5,7 +5,7 @@
 #include "base/thread.h"
 #include "compiler/compiler.h"
 #include "pipeline/key.h"
-#include "pipeline/tinted_texture.h"
+#include "pipeline/narrow_program.h"
 
 namespace soft9 {
 
@@ -22,7 +22,7 @@ struct SpareSlots {
 struct LinkedProgram {
   shader::Program vertex, pixel;
   std::unique_ptr<compiler::MachineCode> machine_code;
-  std::optional<TintedTexture> tinted;  // if that is all that the pixel program makes
+  NarrowProgram narrow;
 
   // After its head a shaded vertex has the pixel program's varyings, then its distances from the clip planes,
   // and then its size as a point.

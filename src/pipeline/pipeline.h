@@ -17,7 +17,7 @@ struct RasterState {
   FillMode fill = FillMode::Solid;
   bool last_pixel = true;
   bool antialiased = false;
-  bool takes_2d_routes = false;
+  Obstacle obstacle = Obstacle::None;  // to the narrow path, in the state or the program
   float depth_bias = 0, slope_bias = 0;
   float smallest_point = 1, largest_point = 1;
   Varyings flat = 0;     // that take the first corner's value

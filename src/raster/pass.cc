@@ -70,7 +70,8 @@ void Pass::run(Range parts, Scratch scratch) {
   for (int part = parts.begin; part < parts.end; ++part)
     draw_tile({tiles.left + part % tiles.width(), tiles.top + part / tiles.width()}, rasteriser,
               found.data());
-  if (rasteriser.routes_taken & ~routes_taken) routes_taken |= rasteriser.routes_taken;
+  if (rasteriser.taken.routes & ~routes) routes |= rasteriser.taken.routes;
+  if (rasteriser.taken.obstacles & ~obstacles) obstacles |= rasteriser.taken.obstacles;
   report_exhaustion(machine);
 }
 

@@ -26,8 +26,8 @@ class Pass {
   Attachments attachments;
   std::vector<std::unique_ptr<Batch>> batches;  // which have all run before the pass does
   std::vector<Clear> clears;
-  Rect tiles;                              // the parts, row by row
-  std::atomic<uint32_t> routes_taken = 0;  // a bit for each DrawRoute
+  Rect tiles;                                       // the parts, row by row
+  std::atomic<uint16_t> routes = 0, obstacles = 0;  // as in RoutesTaken
 
  private:
   [[nodiscard]] bool is_dense() const;

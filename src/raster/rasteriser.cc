@@ -101,18 +101,21 @@ inline void Rasteriser::draw_blocks(const Coverage& coverage, const PlaneSetup& 
   shading_.make_room();
   Interpolants& interpolants = fragments_.interpolants();
   planes.set_depth(pipeline_->raster, is_back_, interpolants);
-  if (routes_.takes_any()) {
+  Obstacle obstacle = routes_.obstacle(planes.is_affine());
+  if (obstacle == Obstacle::None) {
     planes.set_shares(interpolants);
-    if (const TintedDraw* const tinted = routes_.for_any(interpolants)) {
-      note(DrawRoute::Tinted);
-      kernels_.test_blocks(coverage.area, fragments_);
-      if (fragments_.block_count == 0) return;
-      catch_up();
-      return kernels_.draw_tinted(*tinted, fragments_);
-    }
+    obstacle = pipeline_->pixel.samples > 1 ? Obstacle::Multisampling
+               : routes_.has_border()       ? Obstacle::Border
+                                            : routes_.prepare(interpolants, kernels_, fragments_.machine);
+  }
+  if (obstacle == Obstacle::None) {
+    taken.add(DrawRoute::NarrowBlocks);
+    catch_up();
+    return kernels_.draw_narrow_blocks(routes_.draw(), coverage.area, fragments_);
   }
 
-  note(DrawRoute::General);
+  taken.add(DrawRoute::General);
+  taken.add(obstacle);
   if (!needs_quads_) return kernels_.test_blocks(coverage.area, fragments_);
   const size_t before = fragments_.queued;
   kernels_.queue_quads(coverage, fragments_);
@@ -124,7 +127,7 @@ inline void Rasteriser::draw_blocks(const Coverage& coverage, const PlaneSetup& 
   shading_.note_queued();
 }
 
-// Before a 2D route draws the primitive that has just been set up.
+// Before the narrow path draws the primitive that has just been set up.
 void Rasteriser::catch_up() {
   if (!shading_.is_behind()) return;
   const Interpolants own = fragments_.interpolants();
@@ -157,16 +160,45 @@ void Rasteriser::triangle(const Corners& corners, Lifetime lifetime) {
           [&] { return PlaneSetup(from_farthest(corners), turn); });
 }
 
+// `extent` is in subpixels. Says whether it has drawn the rectangle.
+bool Rasteriser::narrow_rectangle(const PlaneSetup& planes, const Rect& extent, const Rect& area) {
+  if (routes_.obstacle(/*is_affine=*/true) != Obstacle::None) return false;
+  shading_.make_room();
+  Interpolants& interpolants = fragments_.interpolants();
+  planes.set_depth(pipeline_->raster, is_back_, interpolants);
+  planes.set_shares(interpolants);
+  if (routes_.prepare(interpolants, kernels_, fragments_.machine) != Obstacle::None ||
+      !routes_.is_upright_and_flat(interpolants))
+    return false;
+
+  const PixelState& state = pipeline_->pixel;
+  std::array<Rect, kMostSamples> covered;
+  for (int sample = 0; sample < state.samples; ++sample) {
+    constexpr int kSixteenth = kSubpixels / 16;
+    const Point at = pipeline_->raster.antialiased ? sample_position(state.samples, sample) : Point{};
+    const Rect own = intersection(area, pixels_in(extent.moved(-at.x * kSixteenth, -at.y * kSixteenth), 0));
+    if (state.sample_mask >> sample & 1 && !own.empty()) covered[sample] = own;
+  }
+  catch_up();
+  return kernels_.draw_narrow_rectangle(routes_.draw(), std::span(covered).first(state.samples), fragments_);
+}
+
 void Rasteriser::rectangle(const Corners& corners, const Rect& area, Lifetime lifetime) {
   const PlaneSetup planes(corners, winding(corners[0].at, corners[1].at, corners[2].at));
-  Interpolants own{};
-  planes.set_depth(pipeline_->raster, is_back_, own);
-  planes.set_shares(own);
-  if (const auto [route, upright] = routes_.for_rectangle(own); upright) {
-    if (shading_.is_behind()) shading_.catch_up();
-    if (kernels_.draw_upright(*upright, own, area, fragments_.attachments.targets[0])) return note(route);
-  }
-  cover({area}, lifetime, [&] { return planes; });
+  const Rect extent = extent_of(corners[0].at, corners[1].at, corners[2].at);
+  if (narrow_rectangle(planes, extent, area)) return taken.add(DrawRoute::NarrowRectangle);
+  const auto set_up = [&] { return planes; };
+  if (!pipeline_->raster.antialiased) return cover({area}, lifetime, set_up);
+
+  // Each half has three edges that cut through pixels.
+  const int middle = std::clamp(first_centre_from((extent.left + extent.right) / 2), area.left, area.right);
+  const Edge top{0, 1, -extent.top}, bottom{0, -1, extent.bottom - 1};
+  if (middle > area.left)
+    cover({{area.left, area.top, middle, area.bottom}, {top, bottom, Edge{1, 0, -extent.left}}}, lifetime,
+          set_up);
+  if (middle < area.right)
+    cover({{middle, area.top, area.right, area.bottom}, {top, bottom, Edge{-1, 0, extent.right - 1}}},
+          lifetime, set_up);
 }
 
 void Rasteriser::polygon(std::span<const Corner> corners, Lifetime lifetime) {

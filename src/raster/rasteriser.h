@@ -20,7 +20,7 @@ class Rasteriser {
   void finish();
 
   bool fetches_tiles = false;  // whole, before a primitive's blocks are first drawn in one
-  uint32_t routes_taken = 0;   // a bit for each DrawRoute
+  RoutesTaken taken;
 
  private:
   using Heads = std::array<const VertexHead*, 3>;
@@ -35,6 +35,7 @@ class Rasteriser {
 
   void triangle(const Corners& corners, Lifetime lifetime);
   void rectangle(const Corners& corners, const Rect& area, Lifetime lifetime);
+  bool narrow_rectangle(const PlaneSetup& planes, const Rect& extent, const Rect& area);
   void polygon(std::span<const Corner> corners, Lifetime lifetime);
   void clipped_triangle(const Heads& heads);
   void outline(const Heads& heads);
@@ -46,7 +47,6 @@ class Rasteriser {
   void draw_blocks(const Coverage& coverage, const PlaneSetup& planes, Lifetime lifetime);
   void catch_up();
   void fetch_tile();
-  void note(DrawRoute route) { routes_taken |= 1 << static_cast<int>(route); }
 
   const DrawKernels& kernels_;
   Fragments& fragments_;

@@ -1,101 +1,124 @@
 #include "raster/routes.h"
 
 #include <bit>
-#include <cmath>
+#include <cassert>
 #include <utility>
 
 namespace soft9 {
-namespace {
-
-bool is_share(float value) { return value >= 0 && value <= 1; }
-
-// Nothing if it needs another level or several probes, or is too near the change of filter to be sure.
-std::optional<bool> is_filtered(const Sampler& sampler, float texels_a_pixel) {
-  constexpr float kSurelyMagnified = 1.003F, kSurelyMinified = 1.02F;
-  if (!sampler.needs_lod()) return sampler.magnifies_linearly;
-  if (sampler.lod_bias != 0) return std::nullopt;
-  if (texels_a_pixel <= kSurelyMagnified) return sampler.magnifies_linearly;
-  if (texels_a_pixel >= kSurelyMinified && sampler.levels.size() == 1 && sampler.anisotropy == 1)
-    return sampler.minifies_linearly;
-  return std::nullopt;
-}
-
-}  // namespace
-
-bool RouteChooser::add_factor(const TintedTexture::Factor& factor, const Piece& piece) {
-  using From = TintedTexture::Factor::From;
-  if (factor.from == From::Varying)
-    return std::exchange(of_piece_.shaded[factor.channel], factor.place) == shader::kNoOperand;
-  const float value =
-      factor.from == From::Uniform ? piece.pixel.uniforms[factor.place] : std::bit_cast<float>(factor.place);
-  of_piece_.tint[factor.channel] *= value;
-  return is_share(value);
-}
 
 void RouteChooser::begin(const Piece& piece) {
   const Pipeline& pipeline = *piece.pipeline;
-  const std::optional<TintedTexture>& pattern = pipeline.program->tinted;
-  takes_any_ = takes_rectangles_ = false;
-  if (!pattern || !pipeline.raster.takes_2d_routes) return;
-  of_piece_ = {.source = pattern->source, .dest = pattern->dest};
-  if (!std::ranges::all_of(pattern->factors, [&](const auto& factor) { return add_factor(factor, piece); }))
-    return;
-  takes_any_ = true;
-  takes_rectangles_ = pipeline.pixel.timing == DepthTiming::Never;
-
-  if (pattern->coordinates) {
-    const Sampler& sampler = pipeline.pixel_samplers[0];
-    const Format& format = sampler.fetched_format();
-    takes_any_ = sampler.is_of_bytes && !sampler.is_wide && !sampler.needs_lod();
-    takes_rectangles_ &=
-        sampler.format->fits_bytes() && !sampler.srgb && !sampler.fetch4 && sampler.levels.begin == 0;
-    of_piece_.sampler = &sampler;
-    of_piece_.u = (*pattern->coordinates)[0];
-    of_piece_.v = (*pattern->coordinates)[1];
-    for (int c = 0; c < 4; ++c)
-      if (!pattern->textured[c] || (!format.channels[c].present() && format.missing_reads_one(c)))
-        of_piece_.untextured |= kA8R8G8B8.channels[c].mask();
+  obstacle_ = pipeline.raster.obstacle;
+  if (obstacle_ != Obstacle::None) return;
+  piece_ = &piece;
+  program_ = &pipeline.program->narrow;
+  is_taken_up_ = needs_lod_ = has_border_ = false;
+  for (const NarrowProgram::Read& read : program_->reads) {
+    needs_lod_ |= pipeline.pixel_samplers[read.sampler].needs_lod();
+    has_border_ |= pipeline.pixel_samplers[read.sampler].has_border();
   }
-  draw_ = of_piece_;
 }
 
-// Those that are the same at every corner become part of the tint.
+bool RouteChooser::add_factor(const NarrowProgram::Factor& factor) {
+  using From = NarrowProgram::Factor::From;
+  if (factor.from == From::Varying)
+    return std::exchange(shaded_[factor.channel], factor.place) == shader::kNoOperand;
+  const float value = factor.from == From::Uniform ? piece_->pixel.uniforms[factor.place]
+                                                   : std::bit_cast<float>(factor.place);
+  tint_[factor.channel] *= value;
+  return value >= 0 && value <= 1;
+}
+
+void RouteChooser::take_up_piece() {
+  const NarrowProgram& program = *program_;
+  const std::span<const float> given = piece_->pixel.uniforms;
+  is_taken_up_ = true;
+  draw_.fetch_count = 0;
+  for (const NarrowProgram::Read& read : program.reads) {
+    const Sampler& sampler = piece_->pipeline->pixel_samplers[read.sampler];
+    Fetch& fetch = draw_.fetches[draw_.fetch_count++] = {&sampler, read.u, read.v, program.untextured};
+    const Format& format = sampler.fetched_format();
+    for (int c = 0; c < 4; ++c)
+      fetch.ones |= (!format.channels[c].present() && format.missing_reads_one(c)) << c;
+  }
+
+  tint_.fill(1);
+  shaded_ = NarrowDraw::kUnshaded;
+  if (!std::ranges::all_of(program.factors, [&](const auto& factor) { return add_factor(factor); }))
+    obstacle_ = Obstacle::Colours;
+  draw_.combine = program.combine.code;
+  draw_.combine_once = program.combine.uniform_code;
+  draw_.uniforms = uniforms_.data();
+  assert(program.combine.uniforms.size() <= uniforms_.size());
+  std::ranges::copy(program.combine.uniforms, uniforms_.begin());
+
+  draw_.alpha_reference = program.alpha_reference == shader::kNoOperand ? 0 : given[program.alpha_reference];
+  draw_.blend = program.blend;
+  for (const bool is_dest : {false, true})
+    for (size_t c = 0; c < 4; ++c)
+      if (const uint32_t place = program.blend_constants[is_dest][c]; place != shader::kNoOperand)
+        flip((is_dest ? draw_.blend.dest : draw_.blend.source).flipped, c,
+             static_cast<uint32_t>(given[place] * 32767));
+}
+
+// Those that are the same at every corner become uniforms, or part of the tint.
 bool RouteChooser::add_varyings(const Interpolants& primitive) {
   const auto& [first, second, third] = primitive.corners;
-  bool varies = false, are_shares = true;
+  const std::vector<shader::UniformSource>& sources = program_->combine.sources;
+  for (size_t i = 0; i < sources.size(); ++i) {
+    const auto [bank, place] = sources[i];
+    const bool is_varying = bank == shader::Bank::Varyings;
+    if (is_varying && (first[place] != second[place] || first[place] != third[place])) return false;
+    uniforms_[i] = is_varying ? first[place] : piece_->pixel.uniforms[place];
+  }
+
+  bool varies = false, are_within_one = true;
   for (size_t c = 0; c < 4; ++c) {
-    const uint32_t place = of_piece_.shaded[c];
-    draw_.tint[c] = of_piece_.tint[c];
+    const uint32_t place = shaded_[c];
+    draw_.tint[c] = tint_[c];
     if (place == shader::kNoOperand) continue;
     const float least = std::min({first[place], second[place], third[place]}),
                 most = std::max({first[place], second[place], third[place]});
     varies |= least != most;
-    are_shares &= least >= 0 && most <= 1;
+    are_within_one &= least >= 0 && most <= 1;
     draw_.tint[c] *= least;
   }
-  draw_.shaded = varies ? of_piece_.shaded : TintedDraw::kUnshaded;
-  if (varies) draw_.tint = of_piece_.tint;
-  return are_shares;
+  draw_.shaded = varies ? shaded_ : NarrowDraw::kUnshaded;
+  if (varies) draw_.tint = tint_;
+  return are_within_one;
 }
 
-std::pair<DrawRoute, const TintedDraw*> RouteChooser::for_rectangle(const Interpolants& rectangle) {
-  if (!takes_rectangles_ || !add_varyings(rectangle) || draw_.is_shaded()) return {};
-  if (!draw_.sampler) return {DrawRoute::Solid, &draw_};
+// A test that no pixel can fail is no test.
+void RouteChooser::simplify_alpha_test() {
+  draw_.alpha_test = program_->alpha_test;
+  if (!draw_.tests_alpha()) return;
+  const bool is_even = draw_.combine.empty() && draw_.shaded[kAlpha] == shader::kNoOperand &&
+                       (draw_.fetch_count == 0 || draw_.fetches[0].ones >> kAlpha & 1);
+  const int most = static_cast<int>(draw_.tint[kAlpha] * 255 + 0.5F), least = is_even ? most : 0;
+  const auto reference = static_cast<int>(draw_.alpha_reference);
+  // Less 1, a comparison has a bit each for less, equal and greater.
+  const int possible =
+      (least < reference) | (least <= reference && reference <= most) << 1 | (most > reference) << 2;
+  if (!(possible & ~(static_cast<int>(draw_.alpha_test) - 1))) draw_.alpha_test = shader::Comparison::Always;
+}
 
-  const auto& [first, beside, below] = rectangle.corners;
-  const uint32_t u = draw_.u, v = draw_.v;
-  if (first[u] != below[u] || first[v] != beside[v]) return {};
-  const float du_dx =
-      std::abs((beside[u] - first[u]) * rectangle.second.ddx) * static_cast<float>(draw_.sampler->size[0]);
-  const float dv_dy =
-      std::abs((below[v] - first[v]) * rectangle.third.ddy) * static_cast<float>(draw_.sampler->size[1]);
-  const std::optional<bool> linear = is_filtered(*draw_.sampler, std::max(du_dx, dv_dy));
-  if (!linear) return {};
-  draw_.linear = *linear;
-  constexpr float kRoundingError = 1e-4F;
-  const bool is_texel_for_pixel =
-      std::abs(du_dx - 1) < kRoundingError && std::abs(dv_dy - 1) < kRoundingError;
-  return {is_texel_for_pixel ? DrawRoute::Sprite : DrawRoute::Blit, &draw_};
+Obstacle RouteChooser::prepare(const Interpolants& primitive, const DrawKernels& kernels, Machine& machine) {
+  if (!is_taken_up_) take_up_piece();
+  if (obstacle_ != Obstacle::None) return obstacle_;
+  if (!add_varyings(primitive)) return Obstacle::Colours;
+  if (draw_.fetch_count > 0 && !kernels.choose_levels(draw_, primitive, machine))
+    return Obstacle::LevelOfDetail;
+  simplify_alpha_test();
+  return Obstacle::None;
+}
+
+bool RouteChooser::is_upright_and_flat(const Interpolants& rectangle) const {
+  const auto is_upright = [&](const Fetch& fetch) {
+    const auto& [first, beside, below] = rectangle.corners;
+    return first[fetch.u] == below[fetch.u] && first[fetch.v] == beside[fetch.v];
+  };
+  return !draw_.is_shaded() &&
+         std::ranges::all_of(std::span(draw_.fetches).first(draw_.fetch_count), is_upright);
 }
 
 }  // namespace soft9

@@ -1,38 +1,41 @@
-// Quicker ways to draw a texture times a tint. Each picks the texels that the general route would.
+// Decides for each primitive whether the narrow path can draw it, and works out what that needs.
 #pragma once
 
 #include "geometry/gather.h"
 
 namespace soft9 {
 
-enum class DrawRoute : uint8_t {
-  General,
-  Tinted,  // any primitive, even with shaded colours and an early depth test
-  // For an upright rectangle of one tint, with no test:
-  Blit,    // a texture at any scale
-  Sprite,  // a texel for each pixel
-  Solid,   // no texture
-};
-inline constexpr std::array<std::string_view, 5> kDrawRouteNames{"general", "tinted", "blit", "sprite",
-                                                                 "solid"};
-
-// What it gives is null if the primitive needs another route, and good until the next call.
 class RouteChooser {
  public:
   void begin(const Piece& piece);
 
-  [[nodiscard]] bool takes_any() const { return takes_any_; }
-  const TintedDraw* for_any(const Interpolants& primitive) {
-    return add_varyings(primitive) ? &draw_ : nullptr;
+  // What can be said before a primitive has been set up.
+  [[nodiscard]] Obstacle obstacle(bool is_affine) const {
+    return obstacle_ == Obstacle::None && needs_lod_ && !is_affine ? Obstacle::LevelOfDetail : obstacle_;
   }
-  std::pair<DrawRoute, const TintedDraw*> for_rectangle(const Interpolants& rectangle);
+  // After no such obstacle. If it finds none either, draw() is for this primitive.
+  Obstacle prepare(const Interpolants& primitive, const DrawKernels& kernels, Machine& machine);
+  [[nodiscard]] const NarrowDraw& draw() const { return draw_; }
+
+  [[nodiscard]] bool has_border() const { return has_border_; }
+  // Of a rectangle that has been prepared.
+  [[nodiscard]] bool is_upright_and_flat(const Interpolants& rectangle) const;
 
  private:
-  bool add_factor(const TintedTexture::Factor& factor, const Piece& piece);
+  void take_up_piece();
+  bool add_factor(const NarrowProgram::Factor& factor);
   bool add_varyings(const Interpolants& primitive);
+  void simplify_alpha_test();
 
-  bool takes_any_ = false, takes_rectangles_ = false;
-  TintedDraw of_piece_, draw_;
+  const Piece* piece_ = nullptr;
+  const NarrowProgram* program_ = nullptr;
+  Obstacle obstacle_ = Obstacle::None;
+  bool needs_lod_ = false, has_border_ = false;
+  bool is_taken_up_ = false;
+  Colour tint_{};  // without the varyings
+  std::array<uint32_t, 4> shaded_{};
+  NarrowDraw draw_;
+  std::array<float, NarrowProgram::kMostUniforms> uniforms_;
 };
 
 }  // namespace soft9

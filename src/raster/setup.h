@@ -62,6 +62,10 @@ class PlaneSetup {
     out.by_sample = raster.antialiased;
   }
 
+  [[nodiscard]] bool is_affine() const {
+    return corners_[0].inverse_w == corners_[1].inverse_w && corners_[0].inverse_w == corners_[2].inverse_w;
+  }
+
   void set_shares(Interpolants& out) const {
     const auto& [a, b, c] = corners_;
     const float largest = std::max({a.inverse_w, b.inverse_w, c.inverse_w});

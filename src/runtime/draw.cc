@@ -1,6 +1,5 @@
 #include "runtime/draw.h"
 
-#include "raster/routes.h"
 #include "runtime/access.h"
 
 namespace soft9 {
@@ -72,12 +71,14 @@ bool bring_textures_up_to_date(Engine& engine, DrawSetup& setup) {
   return exposed;
 }
 
-void log_draw(const DrawCall& call, uint32_t routes, Clock::duration time) {
+void log_draw(const DrawCall& call, RoutesTaken taken, Clock::duration time) {
   Text line;
   line << "draw of " << uint64_t{call.order.primitives} * call.order.instances << " primitives: ";
   for (size_t route = 0; route < kDrawRouteNames.size(); ++route)
-    if (routes >> route & 1) line << "route " << kDrawRouteNames[route] << ", ";
-  log_line(line << (routes ? "" : "none to be seen, ")
+    if (taken.routes >> route & 1) line << "route " << kDrawRouteNames[route] << ", ";
+  for (size_t obstacle = 0; obstacle < kObstacleNames.size(); ++obstacle)
+    if (taken.obstacles >> obstacle & 1) line << "not narrow for " << kObstacleNames[obstacle] << ", ";
+  log_line(line << (taken.routes ? "" : "none to be seen, ")
                 << std::chrono::duration_cast<std::chrono::microseconds>(time).count() << " us");
 }
 
@@ -131,7 +132,7 @@ void draw(Engine& engine, DrawSetup& setup, const DrawCall& call) {
   engine.recorder().record(setup, call);
   if (engine.recorder().pass_number() != first_pass) note_passes(true);
   if (!timed && !exposed) return;
-  const uint32_t routes = engine.recorder().finish_for_routes();
+  const RoutesTaken routes = engine.recorder().finish_for_routes();
   if (timed) log_draw(call, routes, Clock::now() - start);
 }
 

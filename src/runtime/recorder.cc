@@ -227,10 +227,11 @@ Recorder::Mark Recorder::mark() {
   return mark_;
 }
 
-uint32_t Recorder::finish_for_routes() {
+RoutesTaken Recorder::finish_for_routes() {
   flush();
   queue_.finish_all();
-  return queued_.empty() ? 0 : queued_.back().pass.routes_taken.load();
+  return queued_.empty() ? RoutesTaken{}
+                         : RoutesTaken{queued_.back().pass.routes, queued_.back().pass.obstacles};
 }
 
 }  // namespace soft9

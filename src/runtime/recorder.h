@@ -49,7 +49,7 @@ class Recorder {
   }
 
   // Waits for all that has been recorded, and gives the routes of the last pass.
-  uint32_t finish_for_routes();
+  RoutesTaken finish_for_routes();
 
  private:
   static constexpr size_t kMostBatches = sizeof(void*) == 4 ? 64 : 96;

@@ -28,8 +28,9 @@ struct Node {
   }
 };
 
-// Where a draw's uniform floats come from.
-enum class Bank : uint8_t { Constants, Fixed };
+// Where a draw's uniform floats come from. The last two are for code that is cut out of a pixel program: that
+// program's own uniforms, and its varyings where they are the same at every corner.
+enum class Bank : uint8_t { Constants, Fixed, Uniforms, Varyings };
 struct UniformSource {
   Bank bank;
   uint16_t index;

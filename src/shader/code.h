@@ -24,11 +24,12 @@ inline constexpr int kBatch = 128;
   /* Between uniforms and slots. */                                                                     \
   X(Broadcast) X(Keep)                                                                                  \
   /* Reads, most with four results. */                                                                  \
-  X(Element) X(Lookup) X(Interpolate) X(Builtin) X(Sample) X(SampleBiased) X(SampleLevel) X(LoadTarget) \
+  X(Element) X(Lookup) X(Interpolate) X(Builtin) X(Sample) X(SampleBiased) X(SampleLevel)               \
+  X(Fetched) X(LoadTarget)                                                                              \
   /* Control. */                                                                                        \
   X(If) X(Loop) X(EndLoop) X(EachSample) X(NextSample)                                                  \
   /* Effects. */                                                                                        \
-  X(Position) X(Output) X(Kill) X(Cover) X(TestDepth) X(StoreTarget)
+  X(Position) X(Output) X(Kill) X(Cover) X(TestDepth) X(Combined) X(StoreTarget)
 // clang-format on
 
 enum class Op : uint8_t {

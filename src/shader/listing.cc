@@ -12,11 +12,11 @@ constexpr const char* kOpNames[] = {
 #undef SOFT9_NAME
 };
 
-// A draw's own uniforms are "c" for a shader's constants and "f" for fixed function's values.
+// A draw's own uniforms have the first letter of their Bank.
 std::string uniform_text(const Program& program, uint32_t index) {
   if (index < program.sources.size()) {
     const auto [bank, at] = program.sources[index];
-    return (bank == Bank::Fixed ? "f" : "c") + std::to_string(at / 4) + '.' + "xyzw"[at % 4];
+    return "cfuv"[static_cast<size_t>(bank)] + std::to_string(at / 4) + '.' + "xyzw"[at % 4];
   }
   const auto keeps = [&](const Instruction& i) { return i.op == Op::Keep && i.which == index; };
   if (std::ranges::any_of(program.uniform_code, keeps)) return 'u' + std::to_string(index);

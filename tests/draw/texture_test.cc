@@ -32,7 +32,6 @@ D3DCOLOR sampled(const Pixels& texels, double u, double v, bool linear, DWORD ac
 }
 
 TEST_F(Draw, AQuadOffsetByHalfAPixelReproducesItsTexture) {
-  // By the sprite route, and with the alpha test on, by the general one.
   for (const auto& [width, height] : {std::pair<LONG, LONG>{37, 21}, {4099, 17}}) {
     const Texture t = noise(width, height);
     device->SetTexture(0, t);
@@ -64,7 +63,7 @@ TEST_F(Draw, FiltersAndAddressModes) {
   }
 }
 
-TEST_F(Draw, AScaledQuadTakesTheBlitRouteAndStillObeysTheSampler) {
+TEST_F(Draw, AScaledQuadTakesTheNarrowPathAndStillObeysTheSampler) {
   const Texture t = noise(40, 40);
   const Pixels texels = read(level_of(t));
   device->SetTexture(0, t);
@@ -75,7 +74,7 @@ TEST_F(Draw, AScaledQuadTakesTheBlitRouteAndStillObeysTheSampler) {
     testing::internal::CaptureStderr();
     draw(D3DPT_TRIANGLESTRIP, quad({0, 0, 290, 250}, kWhite, 0, {0, 0}, {end, end}));
     soft9_set_setting("log", nullptr);
-    EXPECT_NE(testing::internal::GetCapturedStderr().find("route blit"), std::string::npos);
+    EXPECT_NE(testing::internal::GetCapturedStderr().find("route narrow-upright"), std::string::npos);
     expect_pixels(
         [&](int x, int y) {
           return sampled(texels, (x + 0.5) / 290 * end, (y + 0.5) / 250 * end, true, D3DTADDRESS_WRAP,

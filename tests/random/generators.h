@@ -68,4 +68,5 @@ void draw_ps_2(Scene& s);
 void draw_ps_3_0(Scene& s);
 
 // quads.cc
-void draw_upright_quads(Scene& s);
+void draw_quads(Scene& s);
+void draw_multisampled_quads(Scene& s);

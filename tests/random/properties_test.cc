@@ -22,17 +22,20 @@ Outcome play(IDirect3DDevice9* device, Script script, const Case& which, Drawn d
   return {fault, scene.record(), scene.steps(), threw};
 }
 
-// Whether two devices give the same target, each byte within the tolerance.
+// Whether two devices give the same target, each byte within the tolerance, and equal depths.
 Outcome agree(IDirect3DDevice9* first, IDirect3DDevice9* second, Script script, const Case& which,
               int tolerance) {
   std::vector<uint8_t> wanted;
+  std::vector<double> depths;
   Outcome outcome = play(first, script, which, Drawn::ByDevice, [&](Scene& scene) {
     wanted = scene.target_bytes();
+    depths = scene.depths_or_stencils();
     return "";
   });
   if (!outcome.fault.empty()) return outcome;
   return play(second, script, which, Drawn::ByDevice, [&](Scene& scene) -> std::string {
     const std::vector<uint8_t> got = scene.target_bytes();
+    if (scene.depths_or_stencils() != depths) return "the depths or stencil values differ";
     if (got == wanted) return "";
     for (size_t i = 0; i < got.size(); ++i) {
       if (std::abs(got[i] - wanted.at(i)) <= tolerance) continue;
@@ -59,7 +62,7 @@ constexpr Family kFamilies[] = {
     {"Merging", draw_merged, 200},
     {"Points", draw_points, 100},
     {"AllOfFixedFunction", draw_everything, 100},
-    {"UprightQuads", draw_upright_quads, 150},
+    {"Quads", draw_quads, 300},
     {"Vs11", draw_vs_1_1, 100},
     {"Vs2", draw_vs_2, 100},
     {"Vs30", draw_vs_3_0, 100},
@@ -104,6 +107,7 @@ TEST_P(RandomScenes, HaveEqualBytesOnEveryMachine) {
   expect_equal_bytes(GetParam().script, GetParam().seeds / 2);
 }
 
+TEST_F(RandomMachines, AgreeOnMultisampledQuads) { expect_equal_bytes(draw_multisampled_quads, 60); }
 TEST_F(RandomMachines, AgreeOnLinesAndAnisotropy) { expect_equal_bytes(draw_beyond_renderer, 60); }
 
 INSTANTIATE_TEST_SUITE_P(, RandomScenes, testing::ValuesIn(kFamilies), testing::PrintToStringParamName());
@@ -126,7 +130,7 @@ class RandomQuads : public Api {
       return "";
     };
     for (uint32_t seed = 1; seed <= seeds; ++seed)
-      EXPECT_EQ(play(on, draw_upright_quads, {seed}, Drawn::ByDevice, finish).fault, "");
+      EXPECT_EQ(play(on, draw_quads, {seed}, Drawn::ByDevice, finish).fault, "");
     soft9_set_setting("log", nullptr);
     soft9_set_setting("log_file", nullptr);
     std::string log;
@@ -146,13 +150,14 @@ class RandomQuads : public Api {
 // The textures are noise, so a route that took another texel would be far more than 1 away.
 TEST_F(RandomQuads, AreWithinOneOfTheGeneralRoute) {
   const Com<IDirect3DDevice9> general = with_routes("general"), all = with_routes("all");
-  holds_for_seeds(1000, [&](const Case& which) { return agree(general, all, draw_upright_quads, which, 1); });
+  for (const Script script : {draw_quads, draw_multisampled_quads})
+    holds_for_seeds(1500, [&](const Case& which) { return agree(general, all, script, which, 1); });
 }
 
 TEST_F(RandomQuads, ReachEveryRouteUnlessRoutesAreOff) {
   const std::string all = logged(with_routes("all"), 100), general = logged(with_routes("general"), 100);
-  for (const char* route : {"blit", "sprite", "solid"}) {
-    EXPECT_GE(draws_by(all, route), 3) << route;
+  for (const char* route : {"narrow,", "narrow-upright,"}) {
+    EXPECT_GE(draws_by(all, route), 10) << route;
     EXPECT_EQ(draws_by(general, route), 0) << route;
   }
 }

@@ -1,4 +1,4 @@
-// What 2D programs draw, and the engine has routes for.
+// What 2D programs draw, and the narrow path is for.
 #include "random/generators.h"
 
 namespace {
@@ -15,9 +15,9 @@ Span random_span(Scene& s, int pixels, int texels, bool is_texel_for_pixel) {
   const int first = leaves_texture ? s.from_to(-texels, texels) : s.below(texels / 2 + 1);
   const int count =
       leaves_texture ? s.from_to(texels, 3 * texels) : s.from_to((texels - first + 1) / 2, texels - first);
-  const int length = is_texel_for_pixel
-                         ? count
-                         : s.pick({2 * count, (count + 1) / 2, pixels, s.from_to(pixels / 2, pixels + 10)});
+  const int length = is_texel_for_pixel ? count
+                                        : s.pick({2 * count, (count + 1) / 2, (2 * count + 2) / 3, pixels,
+                                                  s.from_to(pixels / 2, pixels + 10)});
   const int start = s.from_to(-length / 4, std::max(pixels - length * 3 / 4, 0));
   const auto size = static_cast<float>(texels);
   const float shift = s.chance(15) ? s.between(-1, 1) : 0;
@@ -27,18 +27,21 @@ Span random_span(Scene& s, int pixels, int texels, bool is_texel_for_pixel) {
   return span;
 }
 
-Mesh upright_quad(Scene& s, const std::array<int, 3>& texels) {
+Mesh random_quad(Scene& s, const std::array<int, 3>& texels) {
   const bool is_texel_for_pixel = s.chance(40);
   const Span x = random_span(s, s.width, texels[0], is_texel_for_pixel);
   const Span y = random_span(s, s.height, texels[1], is_texel_for_pixel);
   const Floats tint = s.pick({Floats{1, 1, 1, 1}, Floats{1, 1, 1, s.between(0, 1)}, s.floats(0, 1)});
+  const Floats right_tint = s.chance(10) ? s.floats(0, 1) : tint;
+  const float slant = s.chance(15) ? s.between(-9, 9) : 0, z = s.between(0.2F, 0.8F);
   const Layout layout{
       {{D3DDECLUSAGE_POSITIONT},
        D3DDECLTYPE_FLOAT4,
        [&](const Floats& at) {
-         return Floats{at[0] > 0 ? x.to : x.from, at[1] > 0 ? y.to : y.from, 0.5F, 1};
+         return Floats{at[0] > 0 ? x.to : x.from, (at[1] > 0 ? y.to : y.from) + at[0] * slant, z, 1};
        }},
-      {renderer::kDiffuse, D3DDECLTYPE_D3DCOLOR, [&](const Floats&) { return tint; }},
+      {renderer::kDiffuse, D3DDECLTYPE_D3DCOLOR,
+       [&](const Floats& at) { return at[0] > 0 ? right_tint : tint; }},
       {renderer::texcoord(0), D3DDECLTYPE_FLOAT2, [&](const Floats& at) {
          return Floats{at[0] > 0 ? x.texture_to : x.texture_from, at[1] > 0 ? y.texture_to : y.texture_from};
        }}};
@@ -55,33 +58,51 @@ Mesh upright_quad(Scene& s, const std::array<int, 3>& texels) {
   }
 }
 
-}  // namespace
+void random_quad_texture(Scene& s, DWORD stage, const std::array<int, 3>& texels) {
+  const bool has_mips = s.chance(25);
+  bind_noise(s, stage, D3DRTYPE_TEXTURE, s.chance(40) ? kArgb : random_texture_format(s), texels,
+             has_mips ? 0 : 1);
+  if (has_mips) s.set_sampler(stage, NAMED(D3DSAMP_MIPFILTER), s.pick({D3DTEXF_POINT, D3DTEXF_LINEAR}));
+  const DWORD filter = s.pick({D3DTEXF_POINT, D3DTEXF_LINEAR});
+  s.set_sampler(stage, NAMED(D3DSAMP_MAGFILTER), filter);
+  s.set_sampler(stage, NAMED(D3DSAMP_MINFILTER),
+                s.chance(90) ? filter : D3DTEXF_POINT + D3DTEXF_LINEAR - filter);
+  if (s.chance(70)) random_addressing(s, stage);
+  s.set_stage(stage, NAMED(D3DTSS_TEXCOORDINDEX), 0);
+}
 
 // One draw, since differences of 1 could add up over several.
-void draw_upright_quads(Scene& s) {
+void draw_one_quad(Scene& s, D3DMULTISAMPLE_TYPE samples) {
   s.width = s.chance(15) ? s.from_to(65, 150) : s.from_to(18, 40);
   s.height = s.chance(10) ? s.from_to(65, 80) : s.from_to(18, 28);
-  s.bind_targets(s.pick({kArgb, kArgb, D3DFMT_X8R8G8B8, D3DFMT_X8R8G8B8, D3DFMT_A8B8G8R8}), 1,
-                 D3DFMT_UNKNOWN);
+  const D3DFORMAT rare = s.pick({D3DFMT_A8B8G8R8, D3DFMT_X1R5G5B5, D3DFMT_A4R4G4B4});
+  const D3DFORMAT depth = samples || s.chance(50) ? D3DFMT_D24S8 : D3DFMT_D16_LOCKABLE;
+  const bool tests_depth = s.chance(20);
+  s.bind_targets(s.pick({kArgb, kArgb, kArgb, D3DFMT_X8R8G8B8, D3DFMT_R5G6B5, rare}), 1,
+                 tests_depth ? depth : D3DFMT_UNKNOWN, samples);
+  if (tests_depth) random_depth_and_stencil(s);
   s.set(NAMED(D3DRS_CULLMODE), D3DCULL_NONE);
-  if (s.chance(30)) random_viewport(s, false);
+  if (s.chance(15)) random_viewport(s, false);
+  if (samples && s.chance(20)) s.set(NAMED(D3DRS_MULTISAMPLEMASK), s.bits());
+  if (samples && s.chance(20)) s.set(NAMED(D3DRS_MULTISAMPLEANTIALIAS), FALSE);
 
   const std::array texels{s.pick({16, 32, s.from_to(1, 70)}), s.pick({16, 32, s.from_to(1, 40)}), 1};
-  if (s.chance(88))
-    bind_noise(s, 0, D3DRTYPE_TEXTURE, s.chance(50) ? kArgb : random_texture_format(s), texels, 1);
-  const DWORD filter = s.pick({D3DTEXF_POINT, D3DTEXF_LINEAR});
-  s.set_sampler(0, NAMED(D3DSAMP_MAGFILTER), filter);
-  s.set_sampler(0, NAMED(D3DSAMP_MINFILTER), s.chance(90) ? filter : D3DTEXF_POINT + D3DTEXF_LINEAR - filter);
-  if (s.chance(70)) random_addressing(s, 0);
-  s.set_stage(0, NAMED(D3DTSS_COLOROP), s.pick({D3DTOP_MODULATE, D3DTOP_MODULATE, D3DTOP_SELECTARG1}));
+  if (s.chance(88)) random_quad_texture(s, 0, texels);
+  const D3DTEXTUREOP other = s.pick({D3DTOP_MODULATE2X, D3DTOP_ADDSIGNED, D3DTOP_BLENDDIFFUSEALPHA});
+  s.set_stage(0, NAMED(D3DTSS_COLOROP), s.pick({D3DTOP_MODULATE, D3DTOP_MODULATE, D3DTOP_SELECTARG1, other}));
   s.set_stage(0, NAMED(D3DTSS_ALPHAOP), s.pick({D3DTOP_MODULATE, D3DTOP_SELECTARG1, D3DTOP_SELECTARG2}));
-  if (s.chance(40)) {
-    s.set(NAMED(D3DRS_ALPHABLENDENABLE), TRUE);
-    s.set(NAMED(D3DRS_SRCBLEND), s.pick({D3DBLEND_SRCALPHA, D3DBLEND_SRCALPHA, D3DBLEND_ONE}));
-    s.set(NAMED(D3DRS_DESTBLEND), s.pick({D3DBLEND_INVSRCALPHA, D3DBLEND_INVSRCALPHA, D3DBLEND_ONE}));
-  } else if (s.chance(25)) {
-    random_blending(s);
+  if (s.chance(15)) {
+    random_quad_texture(s, 1, s.chance(50) ? texels : std::array{16, 8, 1});
+    s.set_stage(1, NAMED(D3DTSS_COLOROP), s.pick({D3DTOP_MODULATE, other}));
   }
-  if (s.chance(10)) random_alpha_test(s);
-  s.draw(upright_quad(s, texels));
+  if (s.chance(60)) random_blending(s);
+  if (s.chance(20)) random_alpha_test(s);
+  s.draw(random_quad(s, texels));
+}
+
+}  // namespace
+
+void draw_quads(Scene& s) { draw_one_quad(s, D3DMULTISAMPLE_NONE); }
+void draw_multisampled_quads(Scene& s) {
+  draw_one_quad(s, s.pick({D3DMULTISAMPLE_2_SAMPLES, D3DMULTISAMPLE_4_SAMPLES, D3DMULTISAMPLE_8_SAMPLES}));
 }

@@ -102,19 +102,25 @@ void Scene::draw(const Mesh& mesh) {
                                                mesh.vertices.data(), stride));
 }
 
-void Scene::bind_targets(D3DFORMAT format, int count, D3DFORMAT depth_format) {
+void Scene::bind_targets(D3DFORMAT format, int count, D3DFORMAT depth_format, D3DMULTISAMPLE_TYPE samples) {
   note(std::to_string(count) + " " + model::find_spec(format)->name + " target of " + std::to_string(width) +
-       "x" + std::to_string(height) + ", depth format " + std::to_string(depth_format));
+       "x" + std::to_string(height) + ", depth format " + std::to_string(depth_format) + ", samples " +
+       std::to_string(samples));
   for (int i = 0; i < count; ++i) {
     Surface& target = targets_.emplace_back();
     require(device->CreateRenderTarget(width, height, format, D3DMULTISAMPLE_NONE, 0, TRUE, target.out(),
                                        nullptr));
     Locked(target).picture().randomise(random_);
     require(device->SetRenderTarget(i, target));
+    if (samples == D3DMULTISAMPLE_NONE) continue;
+    Surface& drawn = multisampled_.emplace_back();
+    require(device->CreateRenderTarget(width, height, format, samples, 0, FALSE, drawn.out(), nullptr));
+    require(device->StretchRect(target, nullptr, drawn, nullptr, D3DTEXF_NONE));
+    require(device->SetRenderTarget(i, drawn));
   }
   if (depth_format != D3DFMT_UNKNOWN) {
-    require(device->CreateDepthStencilSurface(width, height, depth_format, D3DMULTISAMPLE_NONE, 0, FALSE,
-                                              depth_.out(), nullptr));
+    require(device->CreateDepthStencilSurface(width, height, depth_format, samples, 0, FALSE, depth_.out(),
+                                              nullptr));
     require(device->SetDepthStencilSurface(depth_));
   }
   if (drawn_ == Drawn::ByRendererToo) renderer_.emplace(device);
@@ -181,12 +187,27 @@ std::string Scene::judge(renderer::Tally& tally) {
 
 std::vector<uint8_t> Scene::target_bytes() {
   std::vector<uint8_t> bytes;
+  for (size_t i = 0; i < multisampled_.size(); ++i)
+    require(device->StretchRect(multisampled_[i], nullptr, targets_[i], nullptr, D3DTEXF_NONE));
   for (const Surface& target : targets_) {
     const Locked locked(target, nullptr, D3DLOCK_READONLY);
-    const size_t row_bytes = locked.picture().format->row_bytes(width);
-    for (int y = 0; y < height; ++y) bytes.insert(bytes.end(), locked.row(y), locked.row(y) + row_bytes);
+    const model::Picture picture = locked.picture();
+    const bool is_packed = picture.format->bits == 16 && picture.format->fields[1].bits > 0;
+    for (int y = 0; y < height; ++y) {
+      if (!is_packed)
+        bytes.insert(bytes.end(), locked.row(y), locked.row(y) + picture.format->row_bytes(width));
+      for (int x = 0; x < width && is_packed; ++x)
+        for (const double code : picture.stored(x, y)) bytes.push_back(static_cast<uint8_t>(code));
+    }
   }
   return bytes;
+}
+
+std::vector<double> Scene::depths_or_stencils() {
+  if (!depth_) return {};
+  if (describe(depth_).Format != D3DFMT_D24S8) return read_depths();
+  const std::vector<uint8_t> stencils = read_stencils();
+  return {stencils.begin(), stencils.end()};
 }
 
 namespace {

@@ -70,11 +70,15 @@ class Scene {
   void draw(const Mesh& mesh);
 
   // Binds targets full of noise. A depth buffer gets a random depth and stencil in each quarter.
-  void bind_targets(D3DFORMAT format, int count, D3DFORMAT depth_format);
+  void bind_targets(D3DFORMAT format, int count, D3DFORMAT depth_format,
+                    D3DMULTISAMPLE_TYPE samples = D3DMULTISAMPLE_NONE);
 
   // The first difference from the renderer in colour, depth or stencil, or nothing.
   std::string judge(renderer::Tally& tally);
+  // Samples are averaged, and each channel of a 16-bit colour gets a byte of its own.
   std::vector<uint8_t> target_bytes();
+  // Whichever can be read. It changes the device's state.
+  std::vector<double> depths_or_stencils();
 
   [[nodiscard]] int steps() const { return steps_; }
   [[nodiscard]] const std::string& record() const { return record_; }
@@ -92,7 +96,7 @@ class Scene {
   int steps_ = 0;
   std::string record_;
   Com<IDirect3DStateBlock9> defaults_;
-  std::vector<Surface> targets_;
+  std::vector<Surface> targets_, multisampled_;
   Surface depth_;
   std::optional<renderer::Renderer> renderer_;
 };

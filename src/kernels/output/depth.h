@@ -58,12 +58,12 @@ class PlainTester {
 
   HWY_INLINE uint32_t operator()(uint32_t* block, uint32_t covered, F32 depths) const {
     const I32 codes = depth_codes(depths, largest_, /*is_float=*/false);
-    const U32 stored = get(block, 0);
+    const U32 stored = hn::LoadU(du32, block);
     const Mask32 failing = comparer_.failing(codes, as_ints(shift_.right(stored)));
     if constexpr (kWrites)
-      put(select(hn::AndNot(failing, mask_of(covered)), (stored & kept_) | shift_.left(as_words(codes)),
-                 stored),
-          block, 0);
+      hn::StoreU(select(hn::AndNot(failing, mask_of(covered)),
+                        (stored & kept_) | shift_.left(as_words(codes)), stored),
+                 du32, block);
     return covered & ~bits_of(failing);
   }
 
@@ -92,7 +92,7 @@ class FullTester {
 
   HWY_INLINE uint32_t operator()(uint32_t* block, uint32_t pixels, F32 depths) const {
     const I32 codes = depth_codes(depths, words(scale_.largest), scale_.is_float);
-    const U32 stored = get(block, 0);
+    const U32 stored = hn::LoadU(du32, block);
     const I32 old_depth = as_ints(depth_.from(stored));
     Mask32 covered = mask_of(pixels);
     if (const auto& bounds = test_.bounds; HWY_UNLIKELY(bounds.has_value()))
@@ -125,7 +125,7 @@ class FullTester {
           (result & words(~format_.channels[kDepth].mask())) | depth_.placed(as_words(codes)) | repeated_bit,
           result);
     }
-    put(result, block, 0);
+    hn::StoreU(result, du32, block);
     return bits_of(passed);
   }
 
@@ -178,6 +178,35 @@ class DepthPlane {
 
   F32 at_origin_, ddx_, ddy_, x_, y_;
 };
+
+template <class Tester, class Body, class... Arguments>
+HWY_NOINLINE void with_tester_of(Fragments& f, const Body& body, Arguments... arguments) {
+  body(Tester(f, arguments...), DepthPlane(f, f.interpolants()));
+}
+
+// Calls body(tester, depth plane), for the primitive that has just been set up.
+template <class Body>
+HWY_INLINE void with_tester(Fragments& f, const Body& body, bool writes = true) {
+  if (!is_plain_test(f)) return with_tester_of<FullTester>(f, body, f.interpolants().is_back(), writes);
+  if (writes && f.state->test.writes_depth) return with_tester_of<PlainTester<true>>(f, body);
+  with_tester_of<PlainTester<false>>(f, body);
+}
+
+// test(place, pixels) gives those that pass.
+template <class Test>
+HWY_INLINE void keep_passing_blocks(Fragments& f, const Test& test) {
+  CoveredBlock* out = f.blocks.data();
+  for (const auto [place, pixels] : std::span(f.blocks).first(f.block_count)) {
+    const uint32_t passed = test(place, pixels);
+    *out = std::bit_cast<CoveredBlock>(place | passed << 16);
+    out += passed != 0;
+  }
+  f.block_count = out - f.blocks.data();
+}
+
+HWY_INLINE bool tests_depth_late(const NarrowDraw& draw, const Fragments& f) {
+  return draw.tests_alpha() && f.state->tests_late();
+}
 
 }  // namespace soft9::SOFT9_ISA
 HWY_AFTER_NAMESPACE();

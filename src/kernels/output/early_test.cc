@@ -8,26 +8,21 @@ namespace soft9::SOFT9_ISA {
 namespace {
 
 // Calls body(test), where test(block, sample, pixels, position...) gives the pixels that pass.
-template <class Tester, class Body, class... Arguments>
-HWY_NOINLINE void with_tester(Fragments& f, const Body& body, Arguments... arguments) {
-  const Tester tester(f, arguments...);
-  const DepthPlane depths(f, f.interpolants());
-  auto* const samples = f.depths.samples.data();
-  body([&](QuadPlace block, int sample, uint32_t pixels, auto... position) SOFT9_LAMBDA {
-    return tester(&samples[sample][size_t{4} * block], pixels, depths.at(block, position...));
-  });
-}
-
 template <class Body>
 HWY_INLINE void with_early_test(Fragments& f, const Rect& area, const Body& body) {
   const PixelState& state = *f.state;
   if (state.timing != DepthTiming::Never) prepare_depths(area, f);
   if (state.timing == DepthTiming::Never || state.timing == DepthTiming::Late)
     return body([](QuadPlace, int, uint32_t pixels, auto...) SOFT9_LAMBDA { return pixels; });
-  const bool writes = state.timing == DepthTiming::Early;
-  if (!is_plain_test(f)) return with_tester<FullTester>(f, body, f.interpolants().is_back(), writes);
-  if (writes && state.test.writes_depth) return with_tester<PlainTester<true>>(f, body);
-  with_tester<PlainTester<false>>(f, body);
+  with_tester(
+      f,
+      [&](const auto& tester, const DepthPlane& depths) SOFT9_LAMBDA {
+        auto* const samples = f.depths.samples.data();
+        body([&](QuadPlace block, int sample, uint32_t pixels, auto... position) SOFT9_LAMBDA {
+          return tester(&samples[sample][size_t{4} * block], pixels, depths.at(block, position...));
+        });
+      },
+      /*writes=*/state.timing == DepthTiming::Early);
 }
 
 // Those whose masks, which mask(quad) gives, are not 0.
@@ -92,13 +87,8 @@ HWY_INLINE void queue_samples(const Coverage& coverage, Fragments& f, const Test
 void test_blocks(const Rect& area, Fragments& f) {
   if (f.state->timing == DepthTiming::Never) return;
   with_early_test(f, area, [&](const auto& test) SOFT9_LAMBDA {
-    CoveredBlock* out = f.blocks.data();
-    for (const auto [place, pixels] : std::span(f.blocks).first(f.block_count)) {
-      const uint32_t passed = test(place, 0, pixels);
-      *out = std::bit_cast<CoveredBlock>(place | passed << 16);
-      out += passed != 0;
-    }
-    f.block_count = out - f.blocks.data();
+    keep_passing_blocks(
+        f, [&](QuadPlace place, uint32_t pixels) SOFT9_LAMBDA { return test(place, 0, pixels); });
   });
 }
 

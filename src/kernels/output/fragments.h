@@ -5,6 +5,7 @@
 
 #include "format/depth.h"
 #include "format/image.h"
+#include "kernels/narrow/narrow.h"
 #include "kernels/vm/machine.h"
 #include "shader/terms.h"
 
@@ -169,33 +170,7 @@ struct Fragments {
   std::array<Quad, kMostQuads + kLaneMultiple> queue;
   std::array<Interpolants, kMostPrimitives> primitives;
   DepthTile depths;
-};
-
-// For the 2D routes: a primitive whose colour is its texture's, if it has one, times a tint.
-struct TintedDraw {
-  // A blend factor is (the source's alpha, or 1 less that for the destination) & by_alpha | one.
-  struct Factor {
-    bool by_alpha, one;
-  };
-
-  static constexpr std::array kUnshaded{shader::kNoOperand, shader::kNoOperand, shader::kNoOperand,
-                                        shader::kNoOperand};
-
-  const Sampler* sampler = nullptr;
-  bool linear = false;
-  uint32_t u = 0, v = 0;    // varyings
-  uint32_t untextured = 0;  // the bytes of an A8R8G8B8 texel that count as 255
-  Colour tint{1, 1, 1, 1};
-  std::array<uint32_t, 4> shaded = kUnshaded;  // for each channel, a varying that tints it too
-  std::array<Factor, 2> source{}, dest{};      // for colour, and for alpha
-
-  [[nodiscard]] bool is_shaded() const {
-    return (shaded[0] & shaded[1] & shaded[2] & shaded[3]) != shader::kNoOperand;
-  }
-  [[nodiscard]] bool blends() const {
-    return !source[0].one || !source[1].one || dest[0].one || dest[1].one || dest[0].by_alpha ||
-           dest[1].by_alpha;
-  }
+  NarrowScratch narrow;
 };
 
 struct DrawKernels {
@@ -209,11 +184,13 @@ struct DrawKernels {
   void (*shade)(std::span<Quad>, Fragments&);
   // Writes back the tile's depths, and forgets them.
   void (*put_depths_back)(Fragments&);
-  // These two draw at once, and so need an empty queue. The first takes the blocks.
-  void (*draw_tinted)(const TintedDraw&, Fragments&);
-  // For a rectangle that is not shaded, and whose texture is upright. False, with nothing drawn, if the
-  // texture's border would show.
-  bool (*draw_upright)(const TintedDraw&, const Interpolants&, const Rect& area, const Image& target);
+  // For the narrow path. False if some texture's level of detail is not the same all over the primitive.
+  bool (*choose_levels)(NarrowDraw&, const Interpolants&, Machine&);
+  // These two make all the tests and draw at once, and so need an empty queue. The first takes the blocks.
+  void (*draw_narrow_blocks)(const NarrowDraw&, const Rect& area, Fragments&);
+  // For one that is not shaded, and whose textures are upright, with the pixels that it covers in each
+  // sample. False, with nothing drawn, if a texture's border would show.
+  bool (*draw_narrow_rectangle)(const NarrowDraw&, std::span<const Rect> covered, Fragments&);
 };
 
 }  // namespace soft9

@@ -87,11 +87,9 @@ void interpolate(const Instruction& instruction, Machine& machine) {
   if (const Interpolants* const only = only_primitive(f)) {
     for (size_t c = 0; c < 4; ++c) {
       if (!out[c]) continue;
-      const F32 base = all(only->corners[0][first + c]), to_second = all(only->corners[1][first + c]) - base,
-                to_third = all(only->corners[2][first + c]) - base;
+      const Interpolator varying(*only, static_cast<uint32_t>(first + c));
       for (size_t at = 0; at < lanes; at += kLanes32)
-        put(between_corners(base, to_second, to_third, get(second.data(), at), get(third.data(), at)), out[c],
-            at);
+        put(varying.at(get(second.data(), at), get(third.data(), at)), out[c], at);
     }
     return;
   }

@@ -45,5 +45,25 @@ HWY_INLINE F32 between_corners(F32 first, F32 to_second, F32 to_third, F32 secon
   return first + (second_share * to_second + third_share * to_third);
 }
 
+// One varying of one primitive. kNoOperand stands for one that is 1 everywhere.
+class Interpolator {
+ public:
+  HWY_INLINE Interpolator(const Interpolants& p, uint32_t varying)
+      : first_(value(p, 0, varying)),
+        to_second_(value(p, 1, varying) - first_),
+        to_third_(value(p, 2, varying) - first_) {}
+
+  [[nodiscard]] HWY_INLINE F32 at(F32 second_share, F32 third_share) const {
+    return between_corners(first_, to_second_, to_third_, second_share, third_share);
+  }
+
+ private:
+  static HWY_INLINE F32 value(const Interpolants& p, size_t corner, uint32_t varying) {
+    return all(varying == shader::kNoOperand ? 1 : p.corners[corner][varying]);
+  }
+
+  F32 first_, to_second_, to_third_;
+};
+
 }  // namespace soft9::SOFT9_ISA
 HWY_AFTER_NAMESPACE();

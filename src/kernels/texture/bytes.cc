@@ -20,7 +20,7 @@ HWY_INLINE bool locate(const Sampler& sampler, SampleScratch& scratch, const Pro
   const Addressing across = sampler.addressing[0], down = sampler.addressing[1];
   const int32_t width = sampler.size[0], height = sampler.size[1];
   const I32 coarser = ints(probe.is_coarser), last = ints(sampler.levels.end - 1);
-  Positions p{.linear = ints(-probe.filters), .level = ints(sampler.levels.begin)};
+  Positions p{.linear = ints(-probe.filters), .level = ints(probe.level)};
   p.width = side_at_level(width, p.level);
   p.height = side_at_level(height, p.level);
   I32 any_fraction = ints(kByLevel ? probe.filters : 0);
@@ -48,8 +48,7 @@ HWY_NOINLINE bool locate_stored(const Sampler& sampler, SampleScratch& scratch, 
   TexelFetch& fetch = scratch.fetch;
   const TexelLayout layout(*sampler.format);
   const bool is_cube = kByLevel && sampler.shape == Sampler::Shape::Cube, filters = probe.filters;
-  U32 start = words(sampler.level_offsets[sampler.levels.begin]),
-      pitch = words(sampler.row_pitches[sampler.levels.begin]);
+  U32 start = words(sampler.level_offsets[probe.level]), pitch = words(sampler.row_pitches[probe.level]);
   return locate<kByLevel>(sampler, scratch, probe, [&](const Positions& p, size_t at) SOFT9_LAMBDA {
     if constexpr (kByLevel) {
       start = by_level(sampler.level_offsets, p.level);
@@ -87,7 +86,7 @@ HWY_NOINLINE bool locate_in_pages(const Sampler& sampler, SampleScratch& scratch
   const bool is_cube = kByLevel && sampler.shape == Sampler::Shape::Cube;
   const int texel_bytes = sampler.is_wide ? 8 : 4;
   const I32 steps_in_page = as_ints(halves(texel_bytes, texel_bytes * kPagePitch));
-  U32 start = words(table.level_starts[sampler.levels.begin]);
+  U32 start = words(table.level_starts[probe.level]);
   return locate<kByLevel>(sampler, scratch, probe, [&](const Positions& p, size_t at) SOFT9_LAMBDA {
     if constexpr (kByLevel) start = by_level(table.level_starts, p.level);
     if (is_cube) start = start + get(scratch.face.data(), at) * words(table.face_pages);
@@ -257,9 +256,7 @@ void bytes_to_floats(const Sampler& sampler, const SampleScratch& scratch, const
     const int byte = (sampler.is_wide ? kA8R8G8B8.channels[c] : channel).shift / 8;
     const uint32_t* const from = scratch.channels[byte % 2].data();
     const auto fill = [&](const auto& value) SOFT9_LAMBDA {
-      for (size_t at = 0; at < lanes; at += kLaneMultiple)
-        unrolled<kLaneMultiple / kLanes32>(
-            [&](auto k) SOFT9_LAMBDA { put(value(at + k * kLanes32), to, at + k * kLanes32); });
+      for_each_lane_multiple(lanes, [&](size_t at) SOFT9_LAMBDA { put(value(at), to, at); });
     };
     // A channel is masked where it lies.
     const U32 mask = words(byte >= 2 ? 0xFFFF0000 : 0xFFFF);

@@ -8,6 +8,17 @@ namespace soft9::SOFT9_ISA {
 
 void widen_texels(const Sampler& sampler, TexelFetch& fetch, size_t taps, VectorSet vectors) {
   const Format& format = sampler.fetched_format();
+  if (format.bytes <= 2 && !sampler.srgb) {
+    const Widener widened(format, kFullWideChannel);
+    for (size_t tap = 0; tap < taps; ++tap) {
+      for_each_vector(vectors, [&](size_t at) SOFT9_LAMBDA {
+        const Channels16 wide = widened(get(fetch.words[0][tap].data(), at));
+        put(as_words(wide.first), fetch.words[0][tap].data(), at);
+        put(as_words(wide.second), fetch.words[1][tap].data(), at);
+      });
+    }
+    return;
+  }
   for (size_t tap = 0; tap < taps; ++tap) {
     for_each_vector(vectors, [&](size_t at) SOFT9_LAMBDA {
       const U32 texel = get(fetch.words[0][tap].data(), at);

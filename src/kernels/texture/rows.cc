@@ -26,7 +26,7 @@ template <size_t kBytes>
 class RowSampling {
  public:
   HWY_INLINE RowSampling(const Sampler& sampler, SampleScratch& scratch, const Probe& probe)
-      : sampler_(sampler), scratch_(scratch), probe_(probe), level_(sampler.levels.begin) {}
+      : sampler_(sampler), scratch_(scratch), probe_(probe), level_(probe.level) {}
 
   HWY_INLINE VectorSet run() const {
     const Addressing across = sampler_.addressing[0];

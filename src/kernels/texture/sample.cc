@@ -47,13 +47,14 @@ void sample_texture(const Instruction& instruction, Machine& machine) {
 
   if (!sampler.needs_lod() && sampler.shape != Sampler::Shape::Cube) {
     take({machine.slot(instruction.in[0]), machine.slot(instruction.in[1]), vectors_in(machine.lanes),
-          sampler.magnifies_linearly || sampler.fetch4});
+          sampler.magnifies_linearly || sampler.fetch4, sampler.levels.begin});
   } else {
     const Footprints footprints = find_footprints(instruction, machine);
     const bool moves = footprints.with_probe[1] != 0;
     Probe probe{.u = moves ? scratch.moved_u.data() : footprints.u,
                 .v = moves ? scratch.moved_v.data() : footprints.v,
                 .filters = footprints.filters || sampler.fetch4,
+                .level = sampler.levels.begin,
                 .by_level = true};
     for (int number = 0; number < sampler.anisotropy && footprints.with_probe[number]; ++number) {
       if (moves) move_along(footprints, number, scratch);

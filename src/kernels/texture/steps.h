@@ -16,7 +16,14 @@ constexpr VectorSet vectors_in(size_t lanes) {
   return ~VectorSet{0} >> (32 - (lanes + kLanes32 - 1) / kLanes32);
 }
 
-// Calls visit(first lane).
+inline constexpr size_t kBatchVectors = shader::kBatch / kLanes32;
+
+// Both call visit(first lane).
+template <class Visit>
+HWY_INLINE void for_each_lane_multiple(size_t lanes, const Visit& visit) {
+  for (size_t at = 0; at < lanes; at += kLaneMultiple)
+    unrolled<kLaneMultiple / kLanes32>([&](auto k) SOFT9_LAMBDA { visit(at + k * kLanes32); });
+}
 template <class Visit>
 HWY_INLINE void for_each_vector(VectorSet vectors, const Visit& visit) {
   for (; vectors; vectors &= vectors - 1) visit(static_cast<size_t>(std::countr_zero(vectors)) * kLanes32);
@@ -27,6 +34,7 @@ struct Probe {
   const float *u, *v;
   VectorSet vectors;
   bool filters;                   // in any lane
+  int level;                      // unless it is
   bool by_level = false;          // each lane has its level, its filter and any face in the scratch
   bool is_coarser = false;        // of that level and the next
   bool is_first = true;           // else it joins those before it

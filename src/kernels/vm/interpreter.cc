@@ -83,9 +83,13 @@ class Step {
 
   [[nodiscard]] HWY_INLINE bool holds_anywhere() const {
     const Operand<false> condition = operand<false>(0);
-    F32 any = condition[0];
-    for (size_t i = kLanes32; i < lanes_; i += kLanes32) any = hn::Or(any, condition[i]);
-    return bits_of(as_ints(any) < ints(0)) != 0;
+    for (size_t i = 0; i < lanes_; i += kLaneMultiple) {
+      F32 any = hn::Zero(df32);
+      unrolled<kLaneMultiple / kLanes32>(
+          [&](auto k) SOFT9_LAMBDA { any = hn::Or(any, condition[i + k * kLanes32]); });
+      if (bits_of(as_ints(any) < ints(0)) != 0) return true;
+    }
+    return false;
   }
 
  private:
@@ -238,6 +242,7 @@ void run_code(std::span<const Instruction> code, Machine& machine) {
       case Op::Interpolate: interpolate(instruction, machine); break;
       case Op::Builtin: read_builtin(instruction, machine); break;
       case Op::Sample: case Op::SampleBiased: case Op::SampleLevel: sample_texture(instruction, machine); break;
+      case Op::Fetched: read_fetched(instruction, machine); break;
       case Op::LoadTarget: load_target(instruction, machine); break;
 
       case Op::If:
@@ -266,6 +271,7 @@ void run_code(std::span<const Instruction> code, Machine& machine) {
       case Op::Kill: if (!kill(instruction, machine)) return; break;
       case Op::Cover: if (!cover_by_alpha(instruction, machine)) return; break;
       case Op::TestDepth: if (!test_depth_late(instruction, machine)) return; break;
+      case Op::Combined: write_combined(instruction, machine); break;
       case Op::StoreTarget: store_target(instruction, machine); break;
       default: assert(!"an operation that is only in the graph");
     }
@@ -274,7 +280,8 @@ void run_code(std::span<const Instruction> code, Machine& machine) {
 }
 
 DrawKernels draw_kernels() {
-  return {run_code, find_blocks, test_blocks, queue_quads, shade, put_depths_back, draw_tinted, draw_upright};
+  return {run_code,        find_blocks,   test_blocks,        queue_quads,          shade,
+          put_depths_back, choose_levels, draw_narrow_blocks, draw_narrow_rectangle};
 }
 
 }  // namespace soft9::SOFT9_ISA

@@ -44,11 +44,16 @@ bool test_depth_late(const Instruction& instruction, Machine& machine);
 void load_target(const Instruction& instruction, Machine& machine);
 void store_target(const Instruction& instruction, Machine& machine);
 
-// output/tinted.cc
-void draw_tinted(const TintedDraw& draw, Fragments& fragments);
+// narrow/fetch.cc
+bool choose_levels(NarrowDraw& draw, const Interpolants& primitive, Machine& machine);
 
-// output/upright.cc
-bool draw_upright(const TintedDraw& draw, const Interpolants& interpolants, const Rect& area,
-                  const Image& target);
+// narrow/combine.cc. The first runs the code's uniform part, once for a primitive.
+void prepare_combining(const NarrowDraw& draw, Machine& machine);
+void read_fetched(const Instruction& instruction, Machine& machine);
+void write_combined(const Instruction& instruction, Machine& machine);
+
+// narrow/blocks.cc and narrow/rectangle.cc
+void draw_narrow_blocks(const NarrowDraw& draw, const Rect& area, Fragments& fragments);
+bool draw_narrow_rectangle(const NarrowDraw& draw, std::span<const Rect> covered, Fragments& fragments);
 
 }  // namespace soft9::SOFT9_ISA

@@ -1,0 +1,94 @@
+// The narrow path draws a primitive at once, in 16-bit lanes, by a chain of stages:
+//
+//   cover -> depth -> fetch -> combine -> alpha test -> (late depth) -> blend and store
+//
+// Each stage is a short loop over a strip: up to 32 vectors of pixels. For an upright rectangle they are rows
+// of the target, one below another; for any other primitive they are its blocks.
+#pragma once
+
+#include <span>
+
+#include "kernels/texture/sampler.h"
+#include "shader/terms.h"
+
+namespace soft9 {
+
+inline constexpr size_t kStripVectors = 32, kMostFetches = 4;
+
+// A texture that is read at two varyings.
+struct Fetch {
+  const Sampler* sampler = nullptr;
+  uint32_t u = 0, v = 0;
+  uint8_t ones = 0;  // a bit for each channel that reads as 1, whatever is stored
+
+  // The same for a whole primitive.
+  int level = 0;
+  bool filters = false;
+  int16_t coarser_weight = 0;  // of the next level, in 32767ths
+};
+
+// Each word has two channels' masks or numbers: first blue and red, then green and alpha.
+using ChannelWords = std::array<uint32_t, 2>;
+
+struct NarrowBlend {
+  enum class Kind : uint8_t {
+    Replace,
+    Over,     // by the source's alpha, and 1 less that
+    ByAlpha,  // no factor takes anything but the source's alpha
+    Any,
+  };
+
+  // In 32767ths: whatever its masks select, with the bits of `flipped` inverted. So that is also how a factor
+  // is made constant, taken from 1, or negated.
+  struct Factor {
+    ChannelWords source{}, source_alpha{}, dest{}, dest_alpha{}, flipped{};
+  };
+
+  Kind kind = Kind::Replace;
+  Factor source, dest;
+  ChannelWords takes_min{}, takes_max{};
+  uint8_t written = 0;  // a bit for each channel
+};
+
+struct NarrowDraw {
+  static constexpr std::array kUnshaded{shader::kNoOperand, shader::kNoOperand, shader::kNoOperand,
+                                        shader::kNoOperand};
+
+  std::array<Fetch, kMostFetches> fetches;
+  size_t fetch_count = 0;
+
+  // The colour is what this code makes; or without any, the one texture, or white, times the tint.
+  std::span<const shader::Instruction> combine, combine_once;
+  float* uniforms = nullptr;
+  Colour tint{1, 1, 1, 1};
+  std::array<uint32_t, 4> shaded = kUnshaded;  // for each channel, a varying that tints it too
+
+  shader::Comparison alpha_test = shader::Comparison::Always;
+  float alpha_reference = 0;
+  NarrowBlend blend;
+
+  [[nodiscard]] bool is_shaded() const {
+    return (shaded[0] & shaded[1] & shaded[2] & shaded[3]) != shader::kNoOperand;
+  }
+  [[nodiscard]] bool tests_alpha() const { return alpha_test != shader::Comparison::Always; }
+};
+
+// A Channels16 for each vector, in the order of A8R8G8B8.
+struct alignas(kCacheLine) StripColours : std::array<uint32_t, kStripVectors * 2 * 16> {};
+
+// For each vector, a bit for each pixel.
+struct alignas(kCacheLine) StripMask : std::array<uint16_t, kStripVectors> {};
+
+// What the stages hand each other.
+struct NarrowScratch {
+  std::array<StripColours, kMostFetches> texels;
+  StripColours colours;
+  alignas(kCacheLine) std::array<uint32_t, kStripVectors * 16> staged;  // pixels that are not a row in place
+  StripMask passes_alpha;
+
+  // While the combining code runs.
+  const NarrowDraw* draw = nullptr;
+  size_t first_vector = 0;
+};
+
+}  // namespace soft9

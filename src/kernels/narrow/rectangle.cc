@@ -1,0 +1,251 @@
+// The narrow path for an upright rectangle: a strip is one vector wide, and as high as its part of the tile.
+// Coordinates are found once for each column and each row.
+#include "kernels/narrow/stages.h"
+#include "kernels/output/depth.h"
+#include "kernels/texture/address.h"
+#include "kernels/vm/operations.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace soft9::SOFT9_ISA {
+namespace {
+
+static_assert(kStripVectors == kTile.height);
+
+// A strip's masks are looked at as vectors, with two rows in each lane.
+constexpr size_t kRowPairs = kStripVectors / 2;
+HWY_INLINE U32 row_pairs(const StripMask& mask, size_t at) {
+  return load(du32, reinterpret_cast<const uint8_t*>(&mask[2 * at]));
+}
+HWY_INLINE void put_row_pairs(U32 pairs, StripMask& mask, size_t at) {
+  store(pairs, reinterpret_cast<uint8_t*>(&mask[2 * at]));
+}
+
+// Exchanges the bits of `which` with those kDistance above them.
+template <int kDistance>
+HWY_INLINE U32 swapped_bits(U32 bits, uint32_t which) {
+  const U32 differing = (bits ^ hn::ShiftRight<kDistance>(bits)) & words(which);
+  return bits ^ differing ^ hn::ShiftLeft<kDistance>(differing);
+}
+
+class RectangleDrawer {
+ public:
+  // Strips start on an even row, as the tile's depths do.
+  HWY_INLINE RectangleDrawer(const NarrowDraw& draw, const Interpolants& planes,
+                             std::span<const Rect> covered, const Rect& area, Fragments& f)
+      : draw_(draw), planes_(planes), covered_(covered), area_(area), top_(area.top & -2), f_(f) {}
+
+  [[nodiscard]] bool shows_border() const {
+    for (const Fetch& fetch : fetches()) {
+      for (const size_t axis : {0, 1}) {
+        if (fetch.sampler->addressing[axis] != Addressing::Border) continue;
+        const Range pixels = axis ? Range{area_.top, area_.bottom} : Range{area_.left, area_.right};
+        const F32 ends = coordinates(fetch, axis, hn::OddEven(ints(pixels.begin), ints(pixels.end - 1)));
+        for (int level = fetch.level; level <= fetch.level + (fetch.coarser_weight != 0); ++level) {
+          const I32 size = ints(std::max(fetch.sampler->size[axis] >> level, 1));
+          const Taps taps = address(Addressing::Border, ends, size, ints(-fetch.filters));
+          if (!hn::AllFalse(di32, hn::Or(is_outside(taps.unbounded, size),
+                                         is_outside(taps.unbounded + hn::Min(taps.fraction, ints(1)), size))))
+            return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  HWY_INLINE void draw() {
+    if (f_.state->timing != DepthTiming::Never) prepare_depths(area_, f_);
+    constexpr int kWidth = kLanes32;
+    const int first = area_.width() >= kWidth - 1
+                          ? area_.left & -kWidth
+                          : std::min(area_.left & -2, f_.corner.x + kTile.width - kWidth);
+    for (int left = first; left < area_.right; left += kWidth) draw_strip(left);
+  }
+
+ private:
+  [[nodiscard]] std::span<const Fetch> fetches() const {
+    return std::span(draw_.fetches).first(draw_.fetch_count);
+  }
+
+  // Of some columns or rows. Those outside the area get its nearest one's.
+  [[nodiscard]] HWY_INLINE F32 coordinates(const Fetch& fetch, size_t axis, I32 pixels) const {
+    const Range inside = axis ? Range{area_.top, area_.bottom} : Range{area_.left, area_.right};
+    const F32 along = to_float(hn::Min(hn::Max(pixels, ints(inside.begin)), ints(inside.end - 1)));
+    const F32 other = to_float(ints(axis ? area_.left : area_.top));
+    const Barycentrics b =
+        barycentrics_at<true>(planes_of(planes_), axis ? other : along, axis ? along : other);
+    return Interpolator(planes_, axis ? fetch.v : fetch.u).at(b.second, b.third);
+  }
+
+  // Code is run only once for rows that have the same texels, as those of an enlarged picture do.
+  void merge_equal_rows() {
+    const auto differs = [&](size_t row) {
+      for (size_t i = 0; i < draw_.fetch_count; ++i) {
+        const TexelRows& rows = rows_[i][0];
+        if (rows.filters || draw_.fetches[i].coarser_weight || rows.upper[row] != rows.upper[row - 1])
+          return true;
+      }
+      return false;
+    };
+    const size_t count = std::exchange(vectors_, 1);
+    for (size_t row = 1; row < count; ++row) {
+      vectors_ += differs(row);
+      made_in_[row] = static_cast<uint8_t>(vectors_ - 1);
+    }
+    for (size_t i = 0; i < draw_.fetch_count && vectors_ < count; ++i) {
+      TexelRows& rows = rows_[i][0];
+      for (size_t row = 1; row < count; ++row) {
+        rows.v[made_in_[row]] = rows.v[row];
+        rows.upper[made_in_[row]] = rows.lower[made_in_[row]] = rows.upper[row];
+      }
+    }
+  }
+
+  // Only once some pixel has passed the early test.
+  HWY_NOINLINE void prepare_rows() {
+    vectors_ = area_.bottom - top_;
+    for (size_t i = 0; i < draw_.fetch_count; ++i) {
+      const Fetch& fetch = draw_.fetches[i];
+      for (int coarser = 0; coarser <= (fetch.coarser_weight != 0); ++coarser) {
+        TexelRows& rows = rows_[i][coarser];
+        for (size_t at = 0; at < vectors_; at += kLanes32)
+          put(coordinates(fetch, 1, hn::Iota(di32, top_ + static_cast<int>(at))), rows.v, at);
+        find_texel_rows(fetch, fetch.level + coarser, vectors_, rows);
+      }
+    }
+    if (draw_.combine.empty()) return;
+    prepare_combining(draw_, f_.machine);
+    merge_equal_rows();
+  }
+
+  HWY_INLINE Combined colour_strip(int left) {
+    if (vectors_ == 0) prepare_rows();
+    NarrowScratch& scratch = f_.narrow;
+    for (size_t i = 0; i < draw_.fetch_count; ++i) {
+      const Fetch& fetch = draw_.fetches[i];
+      alignas(kVector) float u[kLanes32];
+      put(coordinates(fetch, 0, hn::Iota(di32, left)), u, 0);
+      fetch_levels(
+          fetch, vectors_, scratch.texels[i], scratch, [&](int coarser, StripColours& to) SOFT9_LAMBDA {
+            fetch_rows(fetch, fetch.level + coarser, u, rows_[i][coarser], vectors_, f_.machine.sampling, to);
+          });
+    }
+    const Combined source = combine(draw_, vectors_, f_);
+    if (const size_t count = area_.bottom - top_; vectors_ < count) {
+      for (size_t row = count; row-- > 0;) {
+        put_colour(colour_at(scratch.colours, made_in_[row]), scratch.colours, row);
+        scratch.passes_alpha[row] = scratch.passes_alpha[made_in_[row]];
+      }
+    }
+    return source;
+  }
+
+  [[nodiscard]] HWY_INLINE U32 covered_pairs(const Rect& covered, int left, size_t at) const {
+    const auto columns_before = [&](int x) { return (1 << std::clamp<int>(x - left, 0, kLanes32)) - 1; };
+    const I16 row = hn::Iota(di16, static_cast<int16_t>(top_ + 2 * at));
+    const auto from = [&](int y) SOFT9_LAMBDA { return row > hn::Set(di16, static_cast<int16_t>(y - 1)); };
+    return as_words(hn::IfThenElseZero(
+        hn::AndNot(from(covered.bottom), from(covered.top)),
+        hn::Set(di16, static_cast<int16_t>(columns_before(covered.right) & ~columns_before(covered.left)))));
+  }
+
+  // Two rows of a strip are two blocks, whose bits are those of the rows, shuffled in twos.
+  HWY_NOINLINE void test_depths(int left, size_t sample, StripMask& mask) const {
+    alignas(kVector) uint32_t blocks[kRowPairs];
+    for (size_t at = 0; at < kRowPairs; at += kLanes32)
+      put(swapped_bits<2>(swapped_bits<4>(swapped_bits<8>(row_pairs(mask, at), 0xFF00), 0xF000F0),
+                          0x0C0C0C0C),
+          blocks, at);
+    with_tester(f_, [&](const auto& tester, const DepthPlane& plane) SOFT9_LAMBDA {
+      const F32 depth = plane.at(0);
+      uint32_t* stored =
+          &f_.depths.samples[sample][(top_ - f_.corner.y) * kTile.width + 2 * (left - f_.corner.x)];
+      for (int pair = 0, count = (area_.bottom - top_ + 1) / 2; pair < count;
+           ++pair, stored += 2 * kTile.width)
+        blocks[pair] = tester(stored, blocks[pair] & kAllLanes, depth) |
+                       tester(stored + kLanes32, blocks[pair] >> kLanes32, depth) << kLanes32;
+    });
+    for (size_t at = 0; at < kRowPairs; at += kLanes32)
+      put_row_pairs(
+          swapped_bits<8>(swapped_bits<4>(swapped_bits<2>(get(blocks, at), 0x0C0C0C0C), 0xF000F0), 0xFF00),
+          mask, at);
+  }
+
+  // Whether any bit of pairs(at) is set.
+  template <class Pairs>
+  static HWY_INLINE bool has_any(const Pairs& pairs) {
+    U32 any = words(0);
+    for (size_t at = 0; at < kRowPairs; at += kLanes32) any = any | pairs(at);
+    return !hn::AllTrue(du32, any == words(0));
+  }
+
+  HWY_INLINE void blend_strip(const Combined& source, int left, size_t sample, const StripMask& mask) const {
+    const Rect& covered = covered_[sample];
+    const Image& target = f_.attachments.targets[0];
+    const size_t bytes = target.format->bytes;
+    const Plane rows{target.data + sample * target.sample_stride + covered.top * target.pitch + left * bytes,
+                     target.pitch};
+    const Range vectors{covered.top - top_, covered.bottom - top_};
+    if (HWY_LIKELY(left + int{kLanes32} <= target.size.width)) {
+      const Rect whole{left, covered.top, left + int{kLanes32}, covered.bottom};
+      const bool has_gaps = has_any(
+          [&](size_t at) SOFT9_LAMBDA { return row_pairs(mask, at) ^ covered_pairs(whole, left, at); });
+      return blend(draw_.blend, source, vectors, has_gaps ? &mask : nullptr, *target.format, rows);
+    }
+    const Plane staged{reinterpret_cast<uint8_t*>(f_.narrow.staged.data()), kVector};
+    const size_t inside = (target.size.width - left) * bytes;
+    for (int y = 0; y < vectors.size(); ++y) copy_short(rows.row(y), staged.row(y), inside);
+    blend(draw_.blend, source, vectors, &mask, *target.format, staged);
+    for (int y = 0; y < vectors.size(); ++y) copy_short(staged.row(y), rows.row(y), inside);
+  }
+
+  HWY_INLINE void draw_strip(int left) {
+    const bool is_late = tests_depth_late(draw_, f_),
+               is_early = f_.state->timing != DepthTiming::Never && !is_late;
+    const auto shows = [&](size_t sample) SOFT9_LAMBDA {
+      return has_any([&](size_t at) SOFT9_LAMBDA { return row_pairs(masks_[sample], at); });
+    };
+    bool any_shows = false;
+    for (size_t sample = 0; sample < covered_.size(); ++sample) {
+      for (size_t at = 0; at < kRowPairs; at += kLanes32)
+        put_row_pairs(covered_pairs(covered_[sample], left, at), masks_[sample], at);
+      if (is_early) test_depths(left, sample, masks_[sample]);
+      any_shows |= shows(sample);
+    }
+    if (!any_shows) return;
+
+    const Combined source = colour_strip(left);
+    for (size_t sample = 0; sample < covered_.size(); ++sample) {
+      StripMask& mask = masks_[sample];
+      for (size_t at = 0; at < kRowPairs && draw_.tests_alpha(); at += kLanes32)
+        put_row_pairs(row_pairs(mask, at) & row_pairs(f_.narrow.passes_alpha, at), mask, at);
+      if (is_late) test_depths(left, sample, mask);
+      if (shows(sample)) blend_strip(source, left, sample, mask);
+    }
+  }
+
+  std::array<StripMask, kMostSamples> masks_;
+  TexelRows rows_[kMostFetches][2];               // for a level and the next
+  std::array<uint8_t, kStripVectors> made_in_{};  // the vector that has each row's colours
+  size_t vectors_ = 0;
+  const NarrowDraw& draw_;
+  const Interpolants& planes_;
+  std::span<const Rect> covered_;
+  Rect area_;
+  int top_;
+  Fragments& f_;
+};
+
+}  // namespace
+
+bool draw_narrow_rectangle(const NarrowDraw& draw, std::span<const Rect> covered, Fragments& f) {
+  Rect area;
+  for (const Rect& part : covered) area = bounding_box(area, part);
+  if (area.empty()) return true;
+  RectangleDrawer drawer(draw, f.interpolants(), covered, area, f);
+  if (drawer.shows_border()) return false;
+  drawer.draw();
+  return true;
+}
+
+}  // namespace soft9::SOFT9_ISA
+HWY_AFTER_NAMESPACE();

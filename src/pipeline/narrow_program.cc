@@ -1,0 +1,236 @@
+#include "pipeline/narrow_program.h"
+
+#include <bit>
+#include <utility>
+
+#include "shader/fixed/values.h"
+
+namespace soft9 {
+namespace {
+
+using shader::Node;
+using shader::NodeId;
+using shader::Op;
+
+// A pixel program's graph, and where lowering has put its values.
+struct PixelGraph {
+  shader::Builder& b;
+  const shader::Lowered& lowered;
+
+  [[nodiscard]] uint32_t place_of(NodeId id) const {
+    return static_cast<size_t>(id) < lowered.places.size() ? lowered.places[static_cast<size_t>(id)]
+                                                           : shader::kNoOperand;
+  }
+  [[nodiscard]] uint32_t sampler_of(const Node& sample) const {
+    const std::vector<uint32_t>& samplers = lowered.program.samplers;
+    return static_cast<uint32_t>(std::ranges::find(samplers, sample.which) - samplers.begin());
+  }
+
+  [[nodiscard]] std::optional<NarrowProgram::Read> as_read(const Node& node) const {
+    const auto is_varying = [&](NodeId id) {
+      return b.node(id).op == Op::Input && place_of(id) != shader::kNoOperand;
+    };
+    if (node.op != Op::Sample || node.in[2] != NodeId::None || !is_varying(node.in[0]) ||
+        !is_varying(node.in[1]) || sampler_of(node) == lowered.program.samplers.size())
+      return std::nullopt;
+    return NarrowProgram::Read{sampler_of(node), place_of(node.in[0]), place_of(node.in[1])};
+  }
+};
+
+// The narrow path takes only factors within 0..1, so saturating changes nothing.
+bool find_product(const PixelGraph& graph, NodeId result, uint8_t channel, NarrowProgram& out) {
+  using From = NarrowProgram::Factor::From;
+  constexpr int kMostNodes = 16;
+  bool is_textured = false;
+  std::vector<NodeId> open{result};
+  for (int visited = 0; !open.empty() && visited < kMostNodes; ++visited) {
+    const NodeId id = open.back();
+    const Node& node = graph.b.node(id);
+    open.pop_back();
+    if (node.op == Op::Constant && node.unit) {
+      out.factors.push_back({From::Number, channel, node.which});
+    } else if ((node.op == Op::Input || (node.uniform && node.op != Op::Constant)) &&
+               graph.place_of(id) != shader::kNoOperand) {
+      out.factors.push_back({node.uniform ? From::Uniform : From::Varying, channel, graph.place_of(id)});
+    } else if (node.op == Op::Saturate || node.op == Op::Mul) {
+      open.push_back(node.in[0]);
+      if (node.op == Op::Mul) open.push_back(node.in[1]);
+    } else if (node.op == Op::Part && node.which == channel && !std::exchange(is_textured, true)) {
+      const std::optional<NarrowProgram::Read> read = graph.as_read(graph.b.node(node.in[0]));
+      if (!read || (!out.reads.empty() && out.reads[0] != *read)) return false;
+      out.reads = {*read};
+    } else {
+      return false;
+    }
+  }
+  if (!is_textured) out.untextured |= 1 << channel;
+  return open.empty();
+}
+
+// Builds the colour again, with fetched texels in place of plain reads, and uniforms in place of colours.
+class CombineCutter {
+ public:
+  CombineCutter(const PixelGraph& graph, NarrowProgram& out) : graph_(graph), out_(out) {}
+
+  bool cut(const shader::Vec4& colour) {
+    if (!find_needed(colour)) return false;
+    for (auto& [id, copy] : copies_) copy = copied(id);
+    b_.effect(Op::Combined, 0, shader::components<4>([&](size_t c) {
+                return colour[c] ? saturate(copies_.at(colour[c].id)[0]) : b_.constant(1);
+              }));
+    out_.combine = lower(b_).program;
+    for (shader::Instruction& instruction : out_.combine.code)
+      if (instruction.op == Op::Sample) instruction.which = out_.combine.samplers[instruction.which];
+    constexpr size_t kCompilersConstants = 8;
+    return out_.reads.size() <= kMostFetches &&
+           out_.combine.uniforms.size() + kCompilersConstants <= NarrowProgram::kMostUniforms;
+  }
+
+ private:
+  [[nodiscard]] bool is_given(NodeId id) const {
+    const Node& node = graph_.b.node(id);
+    return node.op == Op::Constant || node.op == Op::Uniform || node.op == Op::Input ||
+           (node.uniform && graph_.place_of(id) != shader::kNoOperand) || graph_.as_read(node);
+  }
+
+  [[nodiscard]] bool can_be_copied(const Node& node) const {
+    if (node.op == Op::Sample) return graph_.sampler_of(node) < graph_.lowered.program.samplers.size();
+    if (node.op != Op::Input)
+      return node.uniform || node.op == Op::Part || (is_arithmetic(node.op) && node.op < Op::Ddx);
+    const shader::Usage usage = std::bit_cast<shader::Varying>(node.which).semantic.usage;
+    return usage == shader::Usage::Colour || usage == shader::Usage::Fog;
+  }
+
+  bool find_needed(const shader::Vec4& colour) {
+    constexpr size_t kMostNodes = 192;
+    std::vector<NodeId> open;
+    for (const shader::Value channel : colour) open.push_back(channel.id);
+    while (!open.empty()) {
+      const NodeId id = open.back();
+      open.pop_back();
+      if (id == NodeId::None || !copies_.try_emplace(id).second) continue;
+      const Node& node = graph_.b.node(id);
+      if (!can_be_copied(node) || copies_.size() > kMostNodes) return false;
+      if (!is_given(id)) open.insert(open.end(), node.in.begin(), node.in.end());
+    }
+    return true;
+  }
+
+  // Any operands have been copied by now.
+  shader::Vec4 copied(NodeId id) {
+    const Node& node = graph_.b.node(id);
+    if (node.op == Op::Constant) return {b_.constant(std::bit_cast<float>(node.which))};
+    if (const std::optional<NarrowProgram::Read> read = graph_.as_read(node)) {
+      out_.reads.push_back(*read);
+      return b_.read(Op::Fetched, static_cast<uint32_t>(out_.reads.size() - 1), {}, /*unit=*/true);
+    }
+    if (const uint32_t place = graph_.place_of(id); is_given(id)) {
+      if (place == shader::kNoOperand) return {b_.constant(0)};  // nothing that is stored depends on it
+      return {b_.uniform(node.uniform ? shader::Bank::Uniforms : shader::Bank::Varyings, place)};
+    }
+    if (node.op == Op::Part) return {copies_.at(node.in[0])[node.which]};
+    const shader::Vec4 in = shader::components<4>(
+        [&](size_t i) { return node.in[i] == NodeId::None ? shader::Value{} : copies_.at(node.in[i])[0]; });
+    if (node.op == Op::Sample) return b_.read(Op::Sample, graph_.sampler_of(node), in);
+    return {b_.arithmetic(node.op, in[0], in[1], in[2])};
+  }
+
+  const PixelGraph& graph_;
+  NarrowProgram& out_;
+  shader::Builder b_;
+  std::map<NodeId, shader::Vec4> copies_;
+};
+
+// One channel of one factor. False if there is no such thing in 16 bits.
+bool set_factor(shader::BlendFactor which, size_t c, bool has_dest_alpha, NarrowBlend::Factor& out) {
+  using enum shader::BlendFactor;
+  constexpr uint32_t kAll = 0xFFFF, kOne = 0x7FFF;
+  if (which == SrcAlpha || which == InvSrcAlpha) flip(out.source_alpha, c, kAll);
+  if (which == SrcColour || which == InvSrcColour) flip(out.source, c, kAll);
+  if (which == DestColour || which == InvDestColour) flip(out.dest, c, kAll);
+  if (which == DestAlpha || which == InvDestAlpha)
+    flip(has_dest_alpha ? out.dest_alpha : out.flipped, c, has_dest_alpha ? kAll : kOne);
+  if (which == One || which == InvSrcAlpha || which == InvSrcColour || which == InvDestColour ||
+      which == InvDestAlpha || which == InvConstant)
+    flip(out.flipped, c, kOne);
+  return which != SrcAlphaSat;
+}
+
+bool set_blend(const PixelGraph& graph, const shader::OutputKey& output, NarrowProgram& out) {
+  using shader::BlendFactor;
+  using shader::BlendOp;
+  const shader::OutputKey::Target& target = output.targets[0];
+  const shader::Blend colour = output.colour_blend,
+                      alpha = target.channels >> kAlpha & 1 ? output.alpha_blend : colour;
+  NarrowBlend& blend = out.blend = {.written = target.channels};
+  for (auto& constants : out.blend_constants) constants.fill(shader::kNoOperand);
+  for (size_t c = 0; c < 4; ++c) {
+    const shader::Blend own = c == kAlpha ? alpha : colour;
+    if (own.op == BlendOp::Min || own.op == BlendOp::Max) {
+      flip(own.op == BlendOp::Min ? blend.takes_min : blend.takes_max, c, 0xFFFF);
+      continue;
+    }
+    for (const bool is_dest : {false, true}) {
+      const BlendFactor which = is_dest ? own.dest : own.source;
+      NarrowBlend::Factor& factor = is_dest ? blend.dest : blend.source;
+      if (!set_factor(which, c, target.has_alpha, factor)) return false;
+      if (own.op == (is_dest ? BlendOp::Subtract : BlendOp::RevSubtract)) flip(factor.flipped, c, 0xFFFF);
+      if (which >= BlendFactor::Constant)
+        out.blend_constants[is_dest][c] = graph.place_of(uniform(graph.b, shader::kFixed.blend_factor[c]).id);
+    }
+  }
+
+  const auto both_are = [&](const shader::Blend& wanted) { return colour == wanted && alpha == wanted; };
+  const bool needs_more = std::ranges::any_of(
+      std::array{blend.source.source, blend.source.dest, blend.source.dest_alpha, blend.dest.source,
+                 blend.dest.dest, blend.dest.dest_alpha, blend.takes_min, blend.takes_max},
+      [](const ChannelWords& words) { return words != ChannelWords{}; });
+  using enum NarrowBlend::Kind;
+  blend.kind = both_are({})                                                  ? Replace
+               : both_are({BlendFactor::SrcAlpha, BlendFactor::InvSrcAlpha}) ? Over
+               : needs_more                                                  ? Any
+                                                                             : ByAlpha;
+  return true;
+}
+
+Obstacle cut(const PixelGraph& graph, const shader::PixelResult& result, const shader::OutputKey& output,
+             NarrowProgram& out) {
+  const shader::OutputKey::Target& target = output.targets[0];
+  const auto is_written = [](const shader::OutputKey::Target& other) { return other.channels != 0; };
+  if (!result.colours[0][0] || !is_written(target) || std::ranges::count_if(output.targets, is_written) != 1)
+    return Obstacle::Targets;
+  if (target.srgb || target.is_float) return Obstacle::TargetFormat;
+  if (output.alpha_to_coverage) return Obstacle::Multisampling;
+  const bool tests_alpha = output.alpha_test != shader::Comparison::Always;
+  if (result.depth || std::ranges::count(graph.b.nodes(), Op::Kill, &Node::op) > tests_alpha)
+    return Obstacle::Program;
+  if (!set_blend(graph, output, out)) return Obstacle::Blending;
+  out.alpha_test = output.alpha_test;
+  out.alpha_reference = graph.place_of(uniform(graph.b, shader::kFixed.alpha_reference).id);
+
+  // Only the channels that matter have been lowered.
+  shader::Vec4 colour = result.colours[0];
+  const bool needs_alpha = tests_alpha || out.blend.source.source_alpha != ChannelWords{} ||
+                           out.blend.dest.source_alpha != ChannelWords{};
+  bool is_product = true;
+  for (uint8_t c = 0; c < 4; ++c) {
+    if (!(target.channels >> c & 1) && !(c == kAlpha && needs_alpha)) colour[c] = {};
+    is_product = is_product && (!colour[c] || find_product(graph, colour[c].id, c, out));
+  }
+  if (is_product) return Obstacle::None;
+  out.reads.clear();
+  out.factors.clear();
+  out.untextured = 0;
+  return CombineCutter(graph, out).cut(colour) ? Obstacle::None : Obstacle::Program;
+}
+
+}  // namespace
+
+NarrowProgram cut_for_narrow_path(shader::Builder& b, const shader::PixelResult& result,
+                                  const shader::OutputKey& output, const shader::Lowered& lowered) {
+  NarrowProgram program;
+  const Obstacle obstacle = cut({b, lowered}, result, output, program);
+  return obstacle == Obstacle::None ? program : NarrowProgram{.obstacle = obstacle};
+}
+
+}  // namespace soft9

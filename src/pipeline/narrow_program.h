@@ -1,0 +1,53 @@
+// A pixel program, cut up for the stages of the narrow path. It is found in the graph, whichever front end
+// built that.
+#pragma once
+
+#include "kernels/narrow/narrow.h"
+#include "pipeline/routes.h"
+#include "shader/fixed/output.h"
+
+namespace soft9 {
+
+struct NarrowProgram {
+  static constexpr size_t kMostUniforms = 128;
+
+  // Its sampler's number and its two varyings.
+  struct Read {
+    uint32_t sampler, u, v;
+    friend bool operator==(const Read&, const Read&) = default;
+  };
+
+  struct Factor {
+    enum class From : uint8_t { Number, Uniform, Varying };
+    From from;
+    uint8_t channel;
+    uint32_t place;  // a number's bits
+  };
+
+  Obstacle obstacle = Obstacle::None;  // if there is one, nothing else counts
+  std::vector<Read> reads;
+
+  // Either each channel is a product of some factors, and perhaps of the same channel of the one texture...
+  std::vector<Factor> factors;
+  uint8_t untextured = 0;  // a bit for each channel
+  // ...or this code makes the colour, from the texels and from varyings that must be flat.
+  shader::Program combine;
+
+  shader::Comparison alpha_test = shader::Comparison::Always;
+  uint32_t alpha_reference = shader::kNoOperand;  // a uniform
+  NarrowBlend blend;
+  // For the source and the destination: the uniform that each channel's factor is, if it is the constant.
+  std::array<std::array<uint32_t, 4>, 2> blend_constants{};
+};
+
+// `result` is as build_output() leaves it.
+NarrowProgram cut_for_narrow_path(shader::Builder& b, const shader::PixelResult& result,
+                                  const shader::OutputKey& output, const shader::Lowered& lowered);
+
+// Changes the bits of one channel.
+constexpr void flip(ChannelWords& words, size_t channel, uint32_t bits) {
+  const int byte = kA8R8G8B8.channels[channel].shift / 8;
+  words[byte % 2] ^= bits << byte / 2 * 16;
+}
+
+}  // namespace soft9
