@@ -178,6 +178,10 @@ class LoopWriter {
       case Kind::Or: return out_.vorps(to, a, b);
       case Kind::Xor: return out_.vxorps(to, a, b);
       case Kind::Sqrt: return out_.vsqrtps(to, a);
+      case Kind::ToFloat: return out_.vcvtdq2ps(to, a);
+      case Kind::Truncate: return out_.vcvttps2dq(to, a);
+      case Kind::ToLowHalf: return out_.vpsrld(to, a, 16);
+      case Kind::ToHighHalf: return out_.vpslld(to, a, 16);
       case Kind::Floor:
         return is_avx512_ ? out_.vrndscaleps(to, a, kDownQuietly) : out_.vroundps(to, a, kDownQuietly);
       case Kind::Compare:

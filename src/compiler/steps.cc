@@ -8,6 +8,8 @@
 #include <cmath>
 #include <map>
 
+#include "kernels/channel_words.h"
+
 namespace soft9::compiler {
 namespace {
 
@@ -101,6 +103,11 @@ class StepWriter {
       const StepId quotient = add(Div, number(1), v);
       return add(Min, number(FLT_MAX), quotient);
     };
+    const auto code = [&](StepId v) { return add(Truncate, add(Mul, v, number(kFullChannel))); };
+    const auto wide_channel = [&](StepId v) {
+      const StepId whole = add(ToFloat, v);
+      return add(Mul, whole, number(1.0F / kFullWideChannel));
+    };
     switch (op) {
       case Op::Add: return add(Add, a, b);
       case Op::Sub: return add(Sub, a, b);
@@ -119,6 +126,12 @@ class StepWriter {
       case Op::Mad: return add(Add, product(a, b), c);
       case Op::Lerp: return add(Add, product(add(Sub, c, b), a), b);
       case Op::Select: return add(Select, c, b, a);
+      case Op::Channels: {
+        const StepId low = code(a);
+        return add(Or, low, add(ToHighHalf, code(b)));
+      }
+      case Op::LowChannel: return wide_channel(add(And, a, bits(UINT16_MAX)));
+      case Op::HighChannel: return wide_channel(add(ToLowHalf, a));
       case Op::Not: return add(Xor, a, bits(UINT32_MAX));
       case Op::Abs: return magnitude(a);
       case Op::Saturate: {

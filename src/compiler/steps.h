@@ -39,6 +39,10 @@ struct Step {
     Select,  // the second where the third holds, else the first
     Floor,
     Sqrt,
+    ToFloat,
+    Truncate,
+    ToLowHalf,  // shifts by 16 bits
+    ToHighHalf,
     Store,
     GiveUpIfAny,  // nothing that the run reads has been overwritten yet
   };

@@ -24,6 +24,14 @@ constexpr uint64_t image_bytes(const Format& format, size_t pitch, int height) {
   return uint64_t{pitch} * (divide_up(height, format.block.height) + chroma_rows);
 }
 
+// The bits of a pixel of up to 4 bytes that belong to no channel. Conversions set them.
+constexpr uint32_t unused_bits(const Format& format) {
+  if (format.bytes > 4) return 0;
+  uint32_t bits = ~0U >> (32 - 8 * format.bytes);
+  for (const Channel channel : format.channels) bits &= ~channel.mask();
+  return bits;
+}
+
 struct Plane {
   uint8_t* data = nullptr;
   size_t pitch = 0;

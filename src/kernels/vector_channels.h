@@ -2,23 +2,20 @@
 // in another, so that no lane has to move.
 #pragma once
 
+#include "kernels/channel_words.h"
 #include "kernels/vector_lanes.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace soft9::SOFT9_ISA {
 
 using Channels16 = Two<I16>;
-inline constexpr int16_t kFullChannel = 255 * 64, kFullWideChannel = 2 * kFullChannel;
 
 HWY_INLINE I16 halves(int low, int high) {
   return hn::BitCast(di16, words(static_cast<uint32_t>(low) | static_cast<uint32_t>(high) << 16));
 }
 
-// Of value(channel), in the order of A8R8G8B8.
-template <class Value>
-HWY_INLINE Channels16 per_channel(const Value& value) {
-  return {halves(value(kBlue), value(kRed)), halves(value(kGreen), value(kAlpha))};
-}
+HWY_INLINE I16 repeated(uint32_t word) { return hn::BitCast(di16, words(word)); }
+HWY_INLINE Channels16 repeated(const ChannelWords& both) { return {repeated(both[0]), repeated(both[1])}; }
 
 // The low half of each lane of both, side by side.
 HWY_INLINE I32 low_halves(I32 low, I32 high) {
@@ -54,22 +51,11 @@ HWY_INLINE I16 high_product(I16 a, I16 b) {
   return hn::BitCast(di16, hn::MulHigh(hn::BitCast(du16, a), hn::BitCast(du16, b)));
 }
 
-// Takes pixels of one or two bytes to the channels of A8R8G8B8, where `full` stands for 1. A missing one is
-// 0.
 class Widener {
  public:
-  HWY_INLINE Widener(const Format& format, int full)
-      : lifts_(per_channel([&](size_t c) {
-          const Channel channel = format.channels[c];
-          return channel.present() ? 1 << (16 - channel.bits - channel.shift) : 0;
-        })),
-        masks_(per_channel([&](size_t c) { return kOnTop[format.channels[c].bits]; })),
-        scales_(per_channel([&](size_t c) {
-          return (full == kFullChannel ? kScales<kFullChannel>
-                                       : kScales<kFullWideChannel>)[format.channels[c].bits];
-        })) {}
+  HWY_INLINE explicit Widener(const Widening& how)
+      : lifts_(repeated(how.lifts)), masks_(repeated(how.masks)), scales_(repeated(how.scales)) {}
 
-  // Each channel is moved to the top of its lane, and scaled from there.
   HWY_INLINE Channels16 operator()(U32 pixels) const {
     const I16 twice = both_from_half<0>(pixels);
     return {high_product((twice * lifts_.first) & masks_.first, scales_.first),
@@ -77,16 +63,6 @@ class Widener {
   }
 
  private:
-  // By a channel's width.
-  static constexpr std::array<int, 9> kOnTop{0,      0x8000, 0xC000, 0xE000, 0xF000,
-                                             0xF800, 0xFC00, 0xFE00, 0xFF00};
-  template <int kFull>
-  static constexpr auto kScales = [] {
-    std::array<int, kOnTop.size()> scales{};
-    for (size_t bits = 1; bits < scales.size(); ++bits) scales[bits] = ((kFull << 16) - 1) / kOnTop[bits] + 1;
-    return scales;
-  }();
-
   Channels16 lifts_, masks_, scales_;
 };
 

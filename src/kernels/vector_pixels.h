@@ -1,7 +1,7 @@
 // Moves a vector's worth of pixels between memory and one lane each.
 #pragma once
 
-#include "format/format.h"
+#include "format/image.h"
 #include "kernels/vector.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -108,14 +108,6 @@ class Field {
 
 // Pixels of 8 bytes have R and G in their first word, and B and A in their second.
 constexpr size_t word_of(size_t bytes, size_t channel) { return bytes == 8 ? channel / 2 : 0; }
-
-// The bits of a pixel of up to 4 bytes that belong to no channel. Conversions set them.
-constexpr uint32_t unused_bits(const Format& format) {
-  if (format.bytes > 4) return 0;
-  uint32_t bits = ~0U >> (32 - 8 * format.bytes);
-  for (const Channel channel : format.channels) bits &= ~channel.mask();
-  return bits;
-}
 
 // The two 16-bit floats of each word.
 HWY_INLINE Two<F32> halves_to_floats(U32 words) {

@@ -72,16 +72,26 @@ class CombineCutter {
  public:
   CombineCutter(const PixelGraph& graph, NarrowProgram& out) : graph_(graph), out_(out) {}
 
-  bool cut(const shader::Vec4& colour) {
+  bool cut(const shader::Vec4& colour, bool tests_alpha) {
     if (!find_needed(colour)) return false;
+    // Reads come first, so that all the arithmetic is one run.
+    for (const auto& [id, copy] : copies_) {
+      const std::optional<NarrowProgram::Read> read = graph_.as_read(graph_.b.node(id));
+      if (!read) continue;
+      fetched_[id] = b_.read(Op::Fetched, static_cast<uint32_t>(out_.reads.size()));
+      out_.reads.push_back(*read);
+    }
     for (auto& [id, copy] : copies_) copy = copied(id);
-    b_.effect(Op::Combined, 0, shader::components<4>([&](size_t c) {
-                return colour[c] ? saturate(copies_.at(colour[c].id)[0]) : b_.constant(1);
-              }));
+    const shader::Vec4 own = shader::components<4>(
+        [&](size_t c) { return colour[c] ? saturate(copies_.at(colour[c].id)[0]) : b_.constant(1); });
+    b_.effect(
+        Op::Combined, 0,
+        {b_.arithmetic(Op::Channels, own[kBlue], own[kRed]),
+         b_.arithmetic(Op::Channels, own[kGreen], own[kAlpha]), tests_alpha ? own[kAlpha] : shader::Value{}});
     out_.combine = lower(b_).program;
     for (shader::Instruction& instruction : out_.combine.code)
       if (instruction.op == Op::Sample) instruction.which = out_.combine.samplers[instruction.which];
-    constexpr size_t kCompilersConstants = 8;
+    constexpr size_t kCompilersConstants = 16;
     return out_.reads.size() <= kMostFetches &&
            out_.combine.uniforms.size() + kCompilersConstants <= NarrowProgram::kMostUniforms;
   }
@@ -120,15 +130,17 @@ class CombineCutter {
   shader::Vec4 copied(NodeId id) {
     const Node& node = graph_.b.node(id);
     if (node.op == Op::Constant) return {b_.constant(std::bit_cast<float>(node.which))};
-    if (const std::optional<NarrowProgram::Read> read = graph_.as_read(node)) {
-      out_.reads.push_back(*read);
-      return b_.read(Op::Fetched, static_cast<uint32_t>(out_.reads.size() - 1), {}, /*unit=*/true);
-    }
+    if (graph_.as_read(node)) return fetched_.at(id);
     if (const uint32_t place = graph_.place_of(id); is_given(id)) {
       if (place == shader::kNoOperand) return {b_.constant(0)};  // nothing that is stored depends on it
       return {b_.uniform(node.uniform ? shader::Bank::Uniforms : shader::Bank::Varyings, place)};
     }
-    if (node.op == Op::Part) return {copies_.at(node.in[0])[node.which]};
+    if (node.op == Op::Part) {
+      const shader::Vec4& whole = copies_.at(node.in[0]);
+      if (!fetched_.contains(node.in[0])) return {whole[node.which]};
+      const int byte = kA8R8G8B8.channels[node.which].shift / 8;
+      return {b_.arithmetic(byte < 2 ? Op::LowChannel : Op::HighChannel, whole[byte % 2])};
+    }
     const shader::Vec4 in = shader::components<4>(
         [&](size_t i) { return node.in[i] == NodeId::None ? shader::Value{} : copies_.at(node.in[i])[0]; });
     if (node.op == Op::Sample) return b_.read(Op::Sample, graph_.sampler_of(node), in);
@@ -138,7 +150,7 @@ class CombineCutter {
   const PixelGraph& graph_;
   NarrowProgram& out_;
   shader::Builder b_;
-  std::map<NodeId, shader::Vec4> copies_;
+  std::map<NodeId, shader::Vec4> copies_, fetched_;
 };
 
 // One channel of one factor. False if there is no such thing in 16 bits.
@@ -162,7 +174,7 @@ bool set_blend(const PixelGraph& graph, const shader::OutputKey& output, NarrowP
   const shader::OutputKey::Target& target = output.targets[0];
   const shader::Blend colour = output.colour_blend,
                       alpha = target.channels >> kAlpha & 1 ? output.alpha_blend : colour;
-  NarrowBlend& blend = out.blend = {.written = target.channels};
+  NarrowBlend& blend = out.blend;
   for (auto& constants : out.blend_constants) constants.fill(shader::kNoOperand);
   for (size_t c = 0; c < 4; ++c) {
     const shader::Blend own = c == kAlpha ? alpha : colour;
@@ -205,6 +217,7 @@ Obstacle cut(const PixelGraph& graph, const shader::PixelResult& result, const s
   if (result.depth || std::ranges::count(graph.b.nodes(), Op::Kill, &Node::op) > tests_alpha)
     return Obstacle::Program;
   if (!set_blend(graph, output, out)) return Obstacle::Blending;
+  out.written = target.channels;
   out.alpha_test = output.alpha_test;
   out.alpha_reference = graph.place_of(uniform(graph.b, shader::kFixed.alpha_reference).id);
 
@@ -221,7 +234,7 @@ Obstacle cut(const PixelGraph& graph, const shader::PixelResult& result, const s
   out.reads.clear();
   out.factors.clear();
   out.untextured = 0;
-  return CombineCutter(graph, out).cut(colour) ? Obstacle::None : Obstacle::Program;
+  return CombineCutter(graph, out).cut(colour, tests_alpha) ? Obstacle::None : Obstacle::Program;
 }
 
 }  // namespace

@@ -5,6 +5,40 @@
 #include <utility>
 
 namespace soft9 {
+namespace {
+
+// `ones` has a bit for each channel that must read as 1.
+Fetch fetch_of(const Sampler& sampler, const NarrowProgram::Read& read, uint8_t ones) {
+  const Format& format = sampler.fetched_format();
+  Fetch fetch{.sampler = &sampler,
+              .u = read.u,
+              .v = read.v,
+              .full = sampler.is_wide ? kFullWideChannel : kFullChannel};
+  fetch.least = channel_words([&](size_t c) {
+    const bool is_missing = !format.channels[c].present() && format.missing_reads_one(static_cast<int>(c));
+    return ones >> c & 1 || is_missing ? fetch.full : 0;
+  });
+  for (size_t c = 0; c < 4; ++c)
+    fetch.byte_order |= format.channels[c].shift / 8 << kA8R8G8B8.channels[c].shift;
+  if (format.bytes <= 2)
+    fetch.widening =
+        sampler.is_wide ? Widening::of<kFullWideChannel>(format) : Widening::of<kFullChannel>(format);
+  return fetch;
+}
+
+NarrowTarget target_of(const Format& format, uint8_t written) {
+  NarrowTarget target{.bytes = format.bytes, .unused = unused_bits(format), .written = unused_bits(format)};
+  for (size_t c = 0; c < 4; ++c)
+    if (written >> c & 1) target.written |= format.channels[c].mask();
+  if (format.bytes == 4) return target;
+  target.widening = Widening::of<kFullChannel>(format);
+  target.to_codes = channel_words(
+      [&](size_t c) { return ((format.channels[c].largest() << 24) + kFullChannel / 2) / kFullChannel; });
+  target.places = channel_words([&](size_t c) { return 1 << format.channels[c].shift; });
+  return target;
+}
+
+}  // namespace
 
 void RouteChooser::begin(const Piece& piece) {
   const Pipeline& pipeline = *piece.pipeline;
@@ -29,28 +63,31 @@ bool RouteChooser::add_factor(const NarrowProgram::Factor& factor) {
   return value >= 0 && value <= 1;
 }
 
-void RouteChooser::take_up_piece() {
+void RouteChooser::take_up_pipeline() {
   const NarrowProgram& program = *program_;
-  const std::span<const float> given = piece_->pixel.uniforms;
-  is_taken_up_ = true;
+  pipeline_ = piece_->pipeline;
+  draw_.fetches[0].full = kFullChannel;  // of white, where there is no texture
   draw_.fetch_count = 0;
-  for (const NarrowProgram::Read& read : program.reads) {
-    const Sampler& sampler = piece_->pipeline->pixel_samplers[read.sampler];
-    Fetch& fetch = draw_.fetches[draw_.fetch_count++] = {&sampler, read.u, read.v, program.untextured};
-    const Format& format = sampler.fetched_format();
-    for (int c = 0; c < 4; ++c)
-      fetch.ones |= (!format.channels[c].present() && format.missing_reads_one(c)) << c;
-  }
-
-  tint_.fill(1);
-  shaded_ = NarrowDraw::kUnshaded;
-  if (!std::ranges::all_of(program.factors, [&](const auto& factor) { return add_factor(factor); }))
-    obstacle_ = Obstacle::Colours;
+  for (const NarrowProgram::Read& read : program.reads)
+    draw_.fetches[draw_.fetch_count++] =
+        fetch_of(pipeline_->pixel_samplers[read.sampler], read, program.untextured);
   draw_.combine = program.combine.code;
   draw_.combine_once = program.combine.uniform_code;
   draw_.uniforms = uniforms_.data();
   assert(program.combine.uniforms.size() <= uniforms_.size());
   std::ranges::copy(program.combine.uniforms, uniforms_.begin());
+  draw_.target = target_of(*target_, program.written);
+}
+
+void RouteChooser::take_up_piece() {
+  if (piece_->pipeline != pipeline_) take_up_pipeline();
+  const NarrowProgram& program = *program_;
+  const std::span<const float> given = piece_->pixel.uniforms;
+  is_taken_up_ = true;
+  tint_.fill(1);
+  shaded_ = NarrowDraw::kUnshaded;
+  if (!std::ranges::all_of(program.factors, [&](const auto& factor) { return add_factor(factor); }))
+    obstacle_ = Obstacle::Colours;
 
   draw_.alpha_reference = program.alpha_reference == shader::kNoOperand ? 0 : given[program.alpha_reference];
   draw_.blend = program.blend;
@@ -73,19 +110,24 @@ bool RouteChooser::add_varyings(const Interpolants& primitive) {
   }
 
   bool varies = false, are_within_one = true;
+  Colour tint = tint_;
   for (size_t c = 0; c < 4; ++c) {
     const uint32_t place = shaded_[c];
-    draw_.tint[c] = tint_[c];
     if (place == shader::kNoOperand) continue;
     const float least = std::min({first[place], second[place], third[place]}),
                 most = std::max({first[place], second[place], third[place]});
     varies |= least != most;
     are_within_one &= least >= 0 && most <= 1;
-    draw_.tint[c] *= least;
+    tint[c] *= least;
   }
+  if (!are_within_one) return false;
   draw_.shaded = varies ? shaded_ : NarrowDraw::kUnshaded;
-  if (varies) draw_.tint = tint_;
-  return are_within_one;
+  if (varies) tint = tint_;
+  const float one = draw_.combine.empty() && draw_.fetches[0].full == kFullWideChannel ? 16384 : 32768;
+  draw_.tint =
+      channel_words([&](size_t c) { return std::min(static_cast<int>(tint[c] * one + 0.5F), 32767); });
+  draw_.tint_alpha = tint[kAlpha];
+  return true;
 }
 
 // A test that no pixel can fail is no test.
@@ -93,8 +135,8 @@ void RouteChooser::simplify_alpha_test() {
   draw_.alpha_test = program_->alpha_test;
   if (!draw_.tests_alpha()) return;
   const bool is_even = draw_.combine.empty() && draw_.shaded[kAlpha] == shader::kNoOperand &&
-                       (draw_.fetch_count == 0 || draw_.fetches[0].ones >> kAlpha & 1);
-  const int most = static_cast<int>(draw_.tint[kAlpha] * 255 + 0.5F), least = is_even ? most : 0;
+                       (draw_.fetch_count == 0 || draw_.fetches[0].least[1] >> 16 != 0);
+  const int most = static_cast<int>(draw_.tint_alpha * 255 + 0.5F), least = is_even ? most : 0;
   const auto reference = static_cast<int>(draw_.alpha_reference);
   // Less 1, a comparison has a bit each for less, equal and greater.
   const int possible =

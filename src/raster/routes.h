@@ -7,6 +7,8 @@ namespace soft9 {
 
 class RouteChooser {
  public:
+  explicit RouteChooser(const Format* target) : target_(target) {}
+
   void begin(const Piece& piece);
 
   // What can be said before a primitive has been set up.
@@ -22,12 +24,15 @@ class RouteChooser {
   [[nodiscard]] bool is_upright_and_flat(const Interpolants& rectangle) const;
 
  private:
+  void take_up_pipeline();
   void take_up_piece();
   bool add_factor(const NarrowProgram::Factor& factor);
   bool add_varyings(const Interpolants& primitive);
   void simplify_alpha_test();
 
+  const Format* target_;
   const Piece* piece_ = nullptr;
+  const Pipeline* pipeline_ = nullptr;  // that draw_ was last made for
   const NarrowProgram* program_ = nullptr;
   Obstacle obstacle_ = Obstacle::None;
   bool needs_lod_ = false, has_border_ = false;

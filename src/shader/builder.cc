@@ -185,7 +185,8 @@ Value Builder::arithmetic(Op op, Value a, Value b, Value c) {
   Node result = node_of(op, 0, {a, b, c});
   result.uniform = is_uniform(a) && is_uniform(b) && is_uniform(c);
   const bool complements = op == Op::Mad && is(b, -1) && is(c, 1);
-  result.unit = op == Op::Saturate || (complements && is_unit(a)) ||
+  result.unit = op == Op::Saturate || op == Op::LowChannel || op == Op::HighChannel ||
+                (complements && is_unit(a)) ||
                 ((op == Op::Mul || op == Op::Min || op == Op::Max) && is_unit(a) && is_unit(b)) ||
                 (op == Op::Select && is_unit(b) && is_unit(c));
   return shared(result);

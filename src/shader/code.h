@@ -10,7 +10,8 @@ namespace soft9::shader {
 // A program runs on this many lanes at once: 32 quads of pixels, or 128 vertices.
 inline constexpr int kBatch = 128;
 
-// Each value of each lane is a float. A condition is one whose bits are all set, or all clear.
+// Each value of each lane is a float. A condition is one whose bits are all set, or all clear. For the
+// narrow path a value may also hold two channels of 16 bits, which Channels makes from floats.
 // clang-format off
 #define SOFT9_OPS(X)                                                                                    \
   /* Only in the graph. */                                                                              \
@@ -18,7 +19,7 @@ inline constexpr int kBatch = 128;
   /* Arithmetic: of two, three and one values. Only operands after the first may be uniform. */         \
   X(Add) X(Sub) X(Mul) X(Div) X(Min) X(Max)                                                             \
   X(Less) X(LessEqual) X(Greater) X(GreaterEqual) X(Equal) X(NotEqual) X(And) X(Or)                     \
-  X(Mad) X(Lerp) X(Select)                                                                              \
+  X(Channels) X(Mad) X(Lerp) X(Select) X(LowChannel) X(HighChannel)                                     \
   X(Copy) X(Not) X(Abs) X(Saturate) X(Floor) X(Rcp) X(Rsq) X(Sqrt) X(Exp2) X(Log2) X(Sin) X(Cos)        \
   X(Ddx) X(Ddy)                                                                                         \
   /* Between uniforms and slots. */                                                                     \

@@ -1,13 +1,12 @@
 // The last stage: a strip's colours are tinted, blended with the target's pixels and stored.
 #include "kernels/narrow/stages.h"
+#include "kernels/output/blocks.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace soft9::SOFT9_ISA {
 namespace {
 
 using Kind = NarrowBlend::Kind;
-
-HWY_INLINE I16 repeated(uint32_t word) { return hn::BitCast(di16, words(word)); }
 
 // From 0..kFullChannel to 32767ths.
 HWY_INLINE I16 as_factor(I16 channel) { return channel + channel + hn::ShiftRight<7>(channel); }
@@ -41,7 +40,9 @@ class ArgbPixels {
  public:
   static constexpr size_t kBytes = 4;
 
-  explicit ArgbPixels(const Format& /*format*/) {}
+  explicit ArgbPixels(const NarrowTarget& /*target*/) {}
+  static HWY_INLINE U32 load(const uint8_t* top, const uint8_t* bottom) { return load_block(top, bottom); }
+  static HWY_INLINE void store(U32 block, uint8_t* top, uint8_t* bottom) { store_block(block, top, bottom); }
   [[nodiscard]] static HWY_INLINE Channels16 channels(U32 pixels) { return split(pixels); }
   [[nodiscard]] static HWY_INLINE U32 pixels(const Channels16& c) {
     alignas(16) static constexpr uint8_t kByPixel[16] = {0, 8,  1, 9,  2, 10, 3, 11,
@@ -53,17 +54,18 @@ class ArgbPixels {
   }
 };
 
-// Of channels that have at most six bits.
 class ShortPixels {
  public:
   static constexpr size_t kBytes = 2;
 
-  HWY_INLINE explicit ShortPixels(const Format& format)
-      : widener_(format, kFullChannel),
-        scales_(per_channel([&](size_t c) {
-          return static_cast<int>(((format.channels[c].largest() << 24) + kFullChannel / 2) / kFullChannel);
-        })),
-        places_(per_channel([&](size_t c) { return 1 << format.channels[c].shift; })) {}
+  HWY_INLINE explicit ShortPixels(const NarrowTarget& target)
+      : widener_(target.widening), scales_(repeated(target.to_codes)), places_(repeated(target.places)) {}
+  static HWY_INLINE U32 load(const uint8_t* top, const uint8_t* bottom) {
+    return rows_to_quads(hn::PromoteTo(du32, load_rows(hn::Half<decltype(du16)>(), top, bottom)));
+  }
+  static HWY_INLINE void store(U32 block, uint8_t* top, uint8_t* bottom) {
+    store_rows(hn::DemoteTo(hn::Half<decltype(du16)>(), as_ints(quads_to_rows(block))), top, bottom);
+  }
 
   [[nodiscard]] HWY_INLINE Channels16 channels(U32 pixels) const { return widener_(pixels); }
   [[nodiscard]] HWY_INLINE U32 pixels(const Channels16& c) const {
@@ -77,50 +79,58 @@ class ShortPixels {
 
  private:
   Widener widener_;
-  Channels16 scales_, places_;  // the first give 256ths of a code
+  Channels16 scales_, places_;
 };
 
-template <class Pixels, Kind kKind, bool kMasks>
-HWY_NOINLINE void blend_as(const NarrowBlend& given, const Combined& source, Range vectors,
-                           const StripMask* mask, uint32_t written_bits, const Format& format, Plane first) {
-  const NarrowBlend how = given;  // a copy, which no store can change
-  const Pixels codec(format);
-  const Channels16 tint =
-      per_channel([&](size_t c) { return std::min(static_cast<int>(source.tint[c] * 32768 + 0.5F), 32767); });
-  const U32 unused = words(unused_bits(format)), written = words(written_bits);
-  const StripColours& colours = *source.colours;
+enum class Layout { WholeRows, Rows, Blocks };
+
+template <class Pixels, Kind kKind, Layout kLayout>
+HWY_NOINLINE void blend_as(const NarrowDraw& draw, const Blending& what) {
+  const NarrowBlend how = draw.blend;  // copies, which no store can change
+  const auto [colours, vectors, mask, first, blocks] = what;
+  const Pixels codec(draw.target);
+  const Channels16 tint = repeated(draw.tint);
+  const U32 unused = words(draw.target.unused), written = words(draw.target.written);
   uint8_t* to = first.data;
-  for (int i = vectors.begin; i < vectors.end; ++i, to += first.pitch) {
-    prefetch(to, 2 * kCacheLine);
-    const U32 below = load_words<Pixels::kBytes>(to).word[0];
+  for (ptrdiff_t i = vectors.begin; i < vectors.end; ++i, to += first.pitch) {
+    if constexpr (kLayout == Layout::Blocks) {
+      to =
+          first.row(blocks[i].place / kQuadsAcross * 2) + blocks[i].place % kQuadsAcross * 2 * Pixels::kBytes;
+    } else {
+      prefetch(to, 2 * kCacheLine);
+    }
+    const U32 below = kLayout == Layout::Blocks ? Pixels::load(to, to + first.pitch)
+                                                : load_words<Pixels::kBytes>(to).word[0];
     U32 made =
         codec.pixels(blended<kKind>(how, times(colour_at(colours, i), tint), codec.channels(below))) | unused;
-    if constexpr (kMasks)
+    if constexpr (kLayout != Layout::WholeRows)
       made =
           below ^ ((made ^ below) & hn::IfThenElseZero(hn::RebindMask(du32, mask_of((*mask)[i])), written));
-    store_words<Pixels::kBytes>({made}, to);
+    kLayout == Layout::Blocks ? Pixels::store(made, to, to + first.pitch)
+                              : store_words<Pixels::kBytes>({made}, to);
   }
 }
 
+constexpr StripMask kEveryPixel = [] {
+  StripMask every{};
+  every.fill(UINT16_MAX);
+  return every;
+}();
+
 }  // namespace
 
-void blend(const NarrowBlend& how, const Combined& source, Range vectors, const StripMask* mask,
-           const Format& format, Plane first) {
-  static constexpr StripMask kEveryPixel = [] {
-    StripMask every{};
-    every.fill(UINT16_MAX);
-    return every;
-  }();
-  uint32_t written = unused_bits(format);
-  for (size_t c = 0; c < 4; ++c)
-    if (how.written >> c & 1) written |= format.channels[c].mask();
-  if (!mask && written != ~0U) mask = &kEveryPixel;
-  with_constant<0, 1, 2, 3>(static_cast<size_t>(how.kind), [&](auto number) SOFT9_LAMBDA {
+void blend(const NarrowDraw& draw, const Blending& what) {
+  if (!what.mask && draw.target.written != ~0U)
+    return blend(draw, {what.colours, what.vectors, &kEveryPixel, what.first});
+  with_constant<1, 0, 2, 3>(static_cast<size_t>(draw.blend.kind), [&](auto number) SOFT9_LAMBDA {
     constexpr auto kKind = static_cast<Kind>(decltype(number)::value);
-    const auto loop = format.bytes == 2 ? blend_as<ShortPixels, kKind, true>
-                      : mask            ? blend_as<ArgbPixels, kKind, true>
-                                        : blend_as<ArgbPixels, kKind, false>;
-    loop(how, source, vectors, mask, written, format, first);
+    const bool is_short = draw.target.bytes == 2;
+    if (!what.mask) return blend_as<ArgbPixels, kKind, Layout::WholeRows>(draw, what);
+    if (what.blocks)
+      return (is_short ? blend_as<ShortPixels, kKind, Layout::Blocks>
+                       : blend_as<ArgbPixels, kKind, Layout::Blocks>)(draw, what);
+    (is_short ? blend_as<ShortPixels, kKind, Layout::Rows> : blend_as<ArgbPixels, kKind, Layout::Rows>)(draw,
+                                                                                                        what);
   });
 }
 

@@ -36,55 +36,26 @@ HWY_INLINE void fetch_blocks(const Fetch& fetch, size_t vectors, StripColours& o
   });
 }
 
-// Calls move(top, bottom, staged) for each block. One that hangs over the target's edge goes through a copy.
-template <size_t kBytes, bool kWrites, class Move>
-HWY_INLINE void for_each_staged(std::span<const CoveredBlock> blocks, Fragments& f, const Move& move) {
-  const Image target = f.attachments.targets[0];  // a copy, which no store can change
-  const Point corner = f.corner;
-  const bool has_edge =
-      corner.x + kTile.width > target.size.width || corner.y + kTile.height > target.size.height;
-  auto* staged = reinterpret_cast<uint8_t*>(f.narrow.staged.data());
-  for (const CoveredBlock block : blocks) {
-    const Point at{corner.x + block.place % kQuadsAcross * 2, corner.y + block.place / kQuadsAcross * 2};
-    uint8_t* const top = target.data + at.y * target.pitch + kBytes * at.x;
-    if (HWY_LIKELY(!has_edge) ||
-        (at.x + kBlockWidth <= target.size.width && at.y + 2 <= target.size.height)) {
-      move(top, top + target.pitch, staged);
-    } else {
-      uint8_t rows[2][kBytes * kBlockWidth] = {};
-      const int count = std::min(target.size.height - at.y, 2);
-      const size_t bytes = kBytes * std::min(target.size.width - at.x, kBlockWidth);
-      for (int y = 0; y < count && !kWrites; ++y) copy_short(top + y * target.pitch, rows[y], bytes);
-      move(rows[0], rows[1], staged);
-      for (int y = 0; y < count && kWrites; ++y) copy_short(rows[y], top + y * target.pitch, bytes);
-    }
-    staged += kVector;
+// A block that hangs over the target's edge goes through a copy.
+HWY_NOINLINE void blend_at_edge(const NarrowDraw& draw, const Blending& what, Fragments& f) {
+  const Image& target = f.attachments.targets[0];
+  const Plane staged{reinterpret_cast<uint8_t*>(f.narrow.staged.data()), kVector};
+  static constexpr std::array<CoveredBlock, kStripVectors> kAtCorner{};
+  for (int i = 0; i < what.vectors.end; ++i) {
+    const Region inside{target, intersection(Rect::of({kBlockWidth, 2}, f.position_of(what.blocks[i].place)),
+                                             target.bounds())};
+    const size_t bytes = inside.rect.width() * draw.target.bytes;
+    for (int y = 0; y < inside.rect.height(); ++y) copy_short(inside.pixels().row(y), staged.row(y), bytes);
+    blend(draw, {what.colours, {i, i + 1}, what.mask, staged, kAtCorner.data()});
+    for (int y = 0; y < inside.rect.height(); ++y) copy_short(staged.row(y), inside.pixels().row(y), bytes);
   }
-}
-
-template <size_t kBytes>
-HWY_NOINLINE void blend_blocks(const NarrowDraw& draw, const Combined& source,
-                               std::span<const CoveredBlock> blocks, const StripMask& mask, Fragments& f) {
-  constexpr hn::Half<decltype(du16)> kShorts;
-  for_each_staged<kBytes, false>(
-      blocks, f, [&](const uint8_t* top, const uint8_t* bottom, uint8_t* staged) SOFT9_LAMBDA {
-        if constexpr (kBytes == 4) return store(load_block(top, bottom), staged);
-        store_words<2>({rows_to_quads(hn::PromoteTo(du32, load_rows(kShorts, top, bottom)))}, staged);
-      });
-  blend(draw.blend, source, {0, static_cast<int>(blocks.size())}, &mask, *f.attachments.targets[0].format,
-        {reinterpret_cast<uint8_t*>(f.narrow.staged.data()), kVector});
-  for_each_staged<kBytes, true>(
-      blocks, f, [&](uint8_t* top, uint8_t* bottom, const uint8_t* staged) SOFT9_LAMBDA {
-        if constexpr (kBytes == 4) return store_block(load(du32, staged), top, bottom);
-        store_rows(hn::DemoteTo(kShorts, as_ints(quads_to_rows(load_words<2>(staged).word[0]))), top, bottom);
-      });
 }
 
 void draw_strip(const NarrowDraw& draw, std::span<const CoveredBlock> blocks, Fragments& f) {
   const size_t vectors = blocks.size();
   if (draw.fetch_count || draw.is_shaded()) find_shares(blocks, f);
   for (size_t i = 0; i < draw.fetch_count; ++i) fetch_blocks(draw.fetches[i], vectors, f.narrow.texels[i], f);
-  const Combined source = combine(draw, vectors, f);
+  const StripColours& colours = combine(draw, vectors, f);
 
   StripMask mask;  // NOLINT(cppcoreguidelines-pro-type-member-init)
   const uint16_t untested = draw.tests_alpha() ? 0 : UINT16_MAX;
@@ -96,8 +67,20 @@ void draw_strip(const NarrowDraw& draw, std::span<const CoveredBlock> blocks, Fr
             tester(&f.depths.samples[0][size_t{4} * blocks[i].place], mask[i], depths.at(blocks[i].place));
     });
   }
-  if (f.attachments.targets[0].format->bytes == 4) return blend_blocks<4>(draw, source, blocks, mask, f);
-  blend_blocks<2>(draw, source, blocks, mask, f);
+  const Image& target = f.attachments.targets[0];
+  const Blending what{
+      colours,
+      {0, static_cast<int>(vectors)},
+      &mask,
+      {target.data + f.corner.y * target.pitch + f.corner.x * draw.target.bytes, target.pitch},
+      blocks.data()};
+  const auto hangs_over = [&](CoveredBlock block) {
+    const Point at = f.position_of(block.place);
+    return at.x + kBlockWidth > target.size.width || at.y + 2 > target.size.height;
+  };
+  const bool has_ragged_edge = target.size.width % kBlockWidth || target.size.height % 2;
+  if (has_ragged_edge && std::ranges::any_of(blocks, hangs_over)) return blend_at_edge(draw, what, f);
+  blend(draw, what);
 }
 
 }  // namespace

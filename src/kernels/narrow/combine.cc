@@ -25,14 +25,6 @@ HWY_INLINE F32 alpha_of(const Channels16& colour, F32 per_full) {
   return to_float(hn::ShiftRight<16>(as_words(colour.second))) * per_full;
 }
 
-// channel(c) is within 0..1.
-template <class Value>
-HWY_INLINE Channels16 narrowed(const Value& channel, F32 full) {
-  const auto code = [&](size_t c) SOFT9_LAMBDA { return truncate(channel(c) * full); };
-  return {hn::BitCast(di16, low_halves(code(kBlue), code(kRed))),
-          hn::BitCast(di16, low_halves(code(kGreen), code(kAlpha)))};
-}
-
 void run_combining_code(const NarrowDraw& draw, size_t vectors, Fragments& f) {
   Machine& machine = f.machine;
   float* const own_uniforms = std::exchange(machine.uniforms, draw.uniforms);
@@ -57,40 +49,36 @@ void shade_strip(const NarrowDraw& draw, size_t vectors, Fragments& f) {
   NarrowScratch& scratch = f.narrow;
   const StripColours& texels = scratch.texels[0];
   const bool is_textured = draw.fetch_count > 0;
-  const F32 per_full = all(is_textured ? 1 / static_cast<float>(full_texel(*draw.fetches[0].sampler)) : 1);
+  const F32 per_full = all(1 / static_cast<float>(draw.fetches[0].full));
   test_alpha(draw, 0, vectors, scratch, [&](size_t i) SOFT9_LAMBDA {
     return (is_textured ? alpha_of(colour_at(texels, i), per_full) : all(1)) * shading(kAlpha, i) *
-           all(draw.tint[kAlpha]);
+           all(draw.tint_alpha);
   });
   const F32 full = all(is_textured ? 32767 : kFullChannel);
   for (size_t i = 0; i < vectors; ++i) {
-    const Channels16 own = narrowed([&](size_t c) SOFT9_LAMBDA { return shading(c, i); }, full);
+    const auto both = [&](size_t low, size_t high) SOFT9_LAMBDA {
+      return hn::BitCast(di16,
+                         low_halves(truncate(shading(low, i) * full), truncate(shading(high, i) * full)));
+    };
+    const Channels16 own{both(kBlue, kRed), both(kGreen, kAlpha)};
     put_colour(is_textured ? times(colour_at(texels, i), own) : own, scratch.colours, i);
   }
 }
 
 }  // namespace
 
-Combined combine(const NarrowDraw& draw, size_t vectors, Fragments& f) {
+const StripColours& combine(const NarrowDraw& draw, size_t vectors, Fragments& f) {
   NarrowScratch& scratch = f.narrow;
-  Combined result{&scratch.colours, draw.tint};
-  if (!draw.combine.empty()) {
-    run_combining_code(draw, vectors, f);
-    return result;
+  if (!draw.combine.empty() || draw.is_shaded()) {
+    draw.combine.empty() ? shade_strip(draw, vectors, f) : run_combining_code(draw, vectors, f);
+    return scratch.colours;
   }
-  const int full = draw.fetch_count ? full_texel(*draw.fetches[0].sampler) : kFullChannel;
-  if (full == kFullWideChannel)
-    for (float& factor : result.tint) factor /= 2;
-  if (draw.is_shaded()) {
-    shade_strip(draw, vectors, f);
-    return result;
-  }
-  if (draw.fetch_count) result.colours = scratch.texels.data();
-  for (size_t i = 0; i < vectors && !draw.fetch_count; ++i) put_colour(split(words(~0U)), scratch.colours, i);
-  const F32 per_full = all(1 / static_cast<float>(full)), tint = all(draw.tint[kAlpha]);
+  StripColours& colours = scratch.texels[0];
+  for (size_t i = 0; i < vectors && !draw.fetch_count; ++i) put_colour(split(words(~0U)), colours, i);
+  const F32 per_full = all(1) / to_float(ints(draw.fetches[0].full)), tint = all(draw.tint_alpha);
   test_alpha(draw, 0, vectors, scratch,
-             [&](size_t i) SOFT9_LAMBDA { return alpha_of(colour_at(*result.colours, i), per_full) * tint; });
-  return result;
+             [&](size_t i) SOFT9_LAMBDA { return alpha_of(colour_at(colours, i), per_full) * tint; });
+  return colours;
 }
 
 void prepare_combining(const NarrowDraw& draw, Machine& machine) {
@@ -101,32 +89,29 @@ void prepare_combining(const NarrowDraw& draw, Machine& machine) {
   machine.uniforms = own_uniforms;
 }
 
+// The code takes every texture's channels as wide ones.
 void read_fetched(const Instruction& instruction, Machine& machine) {
   const NarrowScratch& scratch = machine.fragments->narrow;
   const uint32_t* const texels = &scratch.texels[instruction.which][2 * scratch.first_vector * kLanes32];
-  const float per_full =
-      1 / static_cast<float>(full_texel(*scratch.draw->fetches[instruction.which].sampler));
-  const size_t lanes = machine.lanes;
-  unrolled<4>([&](auto c) SOFT9_LAMBDA {
-    constexpr int kByte = kA8R8G8B8.channels[decltype(c)::value].shift / 8;
-    float* const out = machine.slot(instruction.out[c]);
-    for_each_lane_multiple(out ? lanes : 0, [&](size_t at) SOFT9_LAMBDA {
-      const U32 both = get(texels, 2 * at + kByte % 2 * kLanes32);
-      put(to_float(kByte < 2 ? both & words(0xFFFF) : hn::ShiftRight<16>(both)) * all(per_full), out, at);
+  const Shift32 widening(scratch.draw->fetches[instruction.which].full == kFullChannel);
+  for (size_t half = 0; half < 2; ++half) {
+    float* const out = machine.slot(instruction.out[half]);
+    for_each_lane_multiple(out ? machine.lanes : 0, [&](size_t at) SOFT9_LAMBDA {
+      put(as_floats(widening.left(get(texels, 2 * at + half * kLanes32))), out, at);
     });
-  });
+  }
 }
 
 void write_combined(const Instruction& instruction, Machine& machine) {
   NarrowScratch& scratch = machine.fragments->narrow;
   const size_t first = scratch.first_vector, vectors = machine.lanes / kLanes32;
-  const float* in[4];
-  unrolled<4>([&](auto c) SOFT9_LAMBDA { in[c] = machine.slot(instruction.in[c]); });
+  const float *const even = machine.slot(instruction.in[0]), *const odd = machine.slot(instruction.in[1]),
+                     *const alpha = machine.slot(instruction.in[2]);
   for (size_t i = 0; i < vectors; ++i)
-    put_colour(narrowed([&](size_t c) SOFT9_LAMBDA { return get(in[c], i * kLanes32); }, all(kFullChannel)),
+    put_colour({hn::BitCast(di16, get(even, i * kLanes32)), hn::BitCast(di16, get(odd, i * kLanes32))},
                scratch.colours, first + i);
   test_alpha(*scratch.draw, first, vectors, scratch,
-             [&](size_t i) SOFT9_LAMBDA { return get(in[kAlpha], i * kLanes32); });
+             [&](size_t i) SOFT9_LAMBDA { return get(alpha, i * kLanes32); });
 }
 
 }  // namespace soft9::SOFT9_ISA

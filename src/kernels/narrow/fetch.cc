@@ -62,12 +62,9 @@ void fetch_anywhere(const Fetch& fetch, int level, SampleScratch& scratch, size_
   const Sampler& sampler = *fetch.sampler;
   sample_bytes(sampler, scratch,
                {scratch.u.data(), scratch.v.data(), vectors_in(vectors * kLanes32), fetch.filters, level});
-  const Channels16 ones = ones_of(fetch);
+  const Channels16 least = repeated(fetch.least);
   const auto copy = [&](const auto& arranged) SOFT9_LAMBDA {
-    for (size_t i = 0; i < vectors; ++i) {
-      const Channels16 own = arranged(i * kLanes32);
-      put_colour({hn::Max(own.first, ones.first), hn::Max(own.second, ones.second)}, out, first + i);
-    }
+    for (size_t i = 0; i < vectors; ++i) put_colour(at_least(arranged(i * kLanes32), least), out, first + i);
   };
   const Format& format = sampler.fetched_format();
   if (sampler.is_wide || format == kA8R8G8B8 || format == kX8R8G8B8)

@@ -8,8 +8,8 @@ HWY_BEFORE_NAMESPACE();
 namespace soft9::SOFT9_ISA {
 namespace {
 
-// Where a vector's texels are in a row: in a window of one vector's length, or in one of two. The second is
-// for a picture that is shrunk by up to half, that wraps round, or that goes on in another page.
+// Where a vector's texels are in a row, in two windows of one vector's length. That serves a picture that is
+// shrunk by up to half, that wraps round, or that goes on in another page.
 struct Columns {
   HWY_INLINE Columns(I32 columns, bool is_paged) : index(columns), in_second(columns < ints(0)) {
     const auto beyond = [&](int start) SOFT9_LAMBDA {
@@ -24,8 +24,6 @@ struct Columns {
     }
     index = (columns - hn::IfThenElse(in_second, ints(starts[1]), ints(starts[0]))) & ints(kLanes32 - 1);
   }
-
-  [[nodiscard]] bool needs_both() const { return starts[0] != starts[1]; }
 
   I32 index;
   Mask32 in_second;
@@ -84,29 +82,23 @@ class Windows {
 // From texels of four bytes to Channels16.
 class ByteSplitter {
  public:
-  HWY_INLINE ByteSplitter(const Format& format, int /*full*/)
-      : order_(as_bytes(words(order_of(format)) + (hn::Iota(du32, 0) & words(3)) * words(0x04040404))) {}
+  HWY_INLINE explicit ByteSplitter(uint32_t order)
+      : order_(as_bytes(words(order) + (hn::Iota(du32, 0) & words(3)) * words(0x04040404))) {}
   HWY_INLINE Channels16 operator()(U32 texels) const {
     return split(as_words(hn::TableLookupBytes(as_bytes(texels), order_)));
   }
 
  private:
-  static uint32_t order_of(const Format& format) {
-    uint32_t order = 0;
-    for (size_t c = 0; c < 4; ++c) order |= format.channels[c].shift / 8 << kA8R8G8B8.channels[c].shift;
-    return order;
-  }
-
   U8 order_;
 };
 
 // Keeps the two rows that it read last, whichever way they run.
 template <class Read>
-HWY_INLINE void filter_down(const TexelRows& rows, size_t vectors, StripColours& out, const Read& read) {
-  int32_t upper_row = rows.upper[0], lower_row = upper_row;
+HWY_INLINE void filter_down(const UprightLevel& level, size_t vectors, StripColours& out, const Read& read) {
+  int32_t upper_row = level.upper[0], lower_row = upper_row;
   Channels16 upper = read(upper_row), lower = upper;
   for (size_t i = 0; i < vectors; ++i) {
-    const int32_t first = rows.upper[i], second = rows.lower[i];
+    const int32_t first = level.upper[i], second = level.lower[i];
     if (first != upper_row || second != lower_row) {
       const auto held_or_read = [&](int32_t row) SOFT9_LAMBDA {
         return row == lower_row ? lower : row == upper_row ? upper : read(row);
@@ -117,97 +109,126 @@ HWY_INLINE void filter_down(const TexelRows& rows, size_t vectors, StripColours&
       upper_row = first;
       lower_row = second;
     }
-    put_colour(lerp(upper, lower, hn::BitCast(di16, ints(rows.weight[i]))), out, i);
+    put_colour(lerp(upper, lower, repeated(level.weight[i])), out, i);
   }
 }
 
-struct Across {
-  Columns left, right;
-  I16 weight;  // of the right
-  bool filters;
-};
-
-template <size_t kBytes, bool kBoth>
-HWY_NOINLINE void read_strip(const Fetch& fetch, const Across& given, Windows& windows, const TexelRows& rows,
-                             size_t vectors, StripColours& out) {
-  const Across across = given;
-  const std::conditional_t<kBytes == 4, ByteSplitter, Widener> channels(fetch.sampler->fetched_format(),
-                                                                        full_texel(*fetch.sampler));
-  const Channels16 ones = ones_of(fetch);
-  const auto texels = [&](size_t offset, size_t window, const Columns& columns) SOFT9_LAMBDA {
-    const auto from = [&](size_t which) SOFT9_LAMBDA {
-      return hn::TableLookupLanes(load_words<kBytes>(windows.origin(which) + offset).word[0],
-                                  hn::IndicesFromVec(du32, columns.index));
-    };
-    if (window == 0) prefetch(windows.origin(0), offset + 2 * kCacheLine);
-    return channels(
-        kBoth ? hn::IfThenElse(hn::RebindMask(du32, columns.in_second), from(window + 1), from(window))
-              : from(window));
-  };
-  const auto with_ones = [&](const Channels16& c) SOFT9_LAMBDA {
-    return Channels16{hn::Max(c.first, ones.first), hn::Max(c.second, ones.second)};
-  };
-  if (across.filters || rows.filters)
-    return filter_down(rows, vectors, out, [&](int row) SOFT9_LAMBDA {
-      const size_t offset = windows.move_to(row);
-      return with_ones(lerp(texels(offset, 0, across.left), texels(offset, 2, across.right), across.weight));
-    });
-  for (size_t i = 0; i < vectors; ++i)
-    put_colour(with_ones(texels(windows.move_to(rows.upper[i]), 0, across.left)), out, i);
+// texels(row) gives the left and the right ones, as they are stored.
+template <size_t kBytes, class Texels>
+HWY_INLINE void read_strip(const Fetch& fetch, const UprightLevel& level, I32 fraction, size_t vectors,
+                           StripColours& out, const Texels& texels) {
+  const ByteSplitter splitter(fetch.byte_order);
+  const Widener widener(fetch.widening);
+  const auto channels = [&](U32 stored)
+                            SOFT9_LAMBDA { return kBytes == 4 ? splitter(stored) : widener(stored); };
+  const Channels16 least = repeated(fetch.least);
+  if (!level.filters_down && hn::AllTrue(di32, fraction == ints(0))) {
+    for (size_t i = 0; i < vectors; ++i)
+      put_colour(at_least(channels(texels(level.upper[i]).first), least), out, i);
+    return;
+  }
+  const I16 weight = both_from_half<0>(hn::ShiftLeft<7>(fraction));
+  filter_down(level, vectors, out, [&](int row) SOFT9_LAMBDA {
+    const Two<U32> both = texels(row);
+    return at_least(lerp(channels(both.first), channels(both.second), weight), least);
+  });
 }
 
-bool fetch_by_windows(const Fetch& fetch, int level, F32 u, const TexelRows& rows, size_t vectors,
-                      SampleScratch& scratch, StripColours& out) {
-  const Sampler& sampler = *fetch.sampler;
-  const bool is_paged = sampler.is_decoded();
-  if (sampler.srgb || (is_paged ? !sampler.pages : sampler.format->bytes == 3)) return false;
-  const I32 width = ints(std::max(sampler.size[0] >> level, 1)), linear = ints(-fetch.filters);
-  const I32 x = position_inside(sampler.addressing[0], u, width, linear), fraction = x & linear & ints(255);
-  const I32 column = hn::ShiftRight<8>(x), next = column + hn::Min(fraction, ints(1));
-  const Columns left(column, is_paged);
-  const bool filters = !hn::AllTrue(di32, fraction == ints(0));
-  const Across across{left, filters ? Columns(hn::IfThenZeroElse(next == width, next), is_paged) : left,
-                      both_from_half<0>(hn::ShiftLeft<7>(fraction)), filters};
-  if (!left.fit || !across.right.fit) return false;
+template <size_t kBytes>
+HWY_INLINE U32 picked(const uint8_t* window, I32 index) {
+  return hn::TableLookupLanes(load_words<kBytes>(window).word[0], hn::IndicesFromVec(du32, index));
+}
 
-  Windows windows(sampler, level,
-                  {left.starts[0], left.starts[1], across.right.starts[0], across.right.starts[1]},
-                  scratch.fetch);
-  with_constant<4, 2, 1>(sampler.fetched_format().bytes, [&](auto bytes) SOFT9_LAMBDA {
-    if (left.needs_both() || across.right.needs_both())
-      return read_strip<bytes, true>(fetch, across, windows, rows, vectors, out);
-    read_strip<bytes, false>(fetch, across, windows, rows, vectors, out);
+// For stored texels of which each has its right one beside it.
+template <size_t kBytes>
+HWY_NOINLINE bool fetch_by_one_window(const Fetch& fetch, const UprightLevel& level, size_t at,
+                                      size_t vectors, StripColours& out) {
+  const Sampler& sampler = *fetch.sampler;
+  const int start = std::min(level.x[at], level.x[at + kLanes32 - 1]) >> 8;
+  const int last_position = (std::max(sampler.size[0] >> level.level, 1) << 8) - (fetch.filters ? 256 : 1);
+  const I32 x = get(level.x.data(), at), index = hn::ShiftRight<8>(x) - ints(start);
+  if (!hn::AllTrue(di32,
+                   ((index & ints(-int{kLanes32})) | hn::ShiftRight<31>(ints(last_position) - x)) == ints(0)))
+    return false;
+  const uint8_t* const origin = sampler.texels + sampler.level_offsets[level.level] + start * kBytes;
+  const size_t pitch = sampler.row_pitches[level.level];
+  read_strip<kBytes>(fetch, level, x & ints(fetch.filters ? 255 : 0), vectors, out,
+                     [&](int row) SOFT9_LAMBDA {
+                       const uint8_t* const window = origin + static_cast<uint32_t>(row) * pitch;
+                       prefetch(window, 2 * kCacheLine);
+                       return Two<U32>{picked<kBytes>(window, index), picked<kBytes>(window + kBytes, index)};
+                     });
+  return true;
+}
+
+template <size_t kBytes>
+HWY_NOINLINE bool fetch_by_two_windows(const Fetch& fetch, const UprightLevel& level, size_t at,
+                                       size_t vectors, TexelFetch& decoding, StripColours& out) {
+  const Sampler& sampler = *fetch.sampler;
+  const I32 x = get(level.x.data(), at), fraction = x & ints(fetch.filters ? 255 : 0);
+  const I32 column = hn::ShiftRight<8>(x), next = column + hn::Min(fraction, ints(1));
+  const I32 width = ints(std::max(sampler.size[0] >> level.level, 1));
+  const Columns left(column, sampler.is_decoded()),
+      right(hn::IfThenZeroElse(next == width, next), sampler.is_decoded());
+  if (!left.fit || !right.fit) return false;
+  Windows windows(sampler, level.level, {left.starts[0], left.starts[1], right.starts[0], right.starts[1]},
+                  decoding);
+  read_strip<kBytes>(fetch, level, fraction, vectors, out, [&](int row) SOFT9_LAMBDA {
+    const size_t offset = windows.move_to(row);
+    prefetch(windows.origin(1), offset + 2 * kCacheLine);
+    const auto from = [&](size_t first, const Columns& columns) SOFT9_LAMBDA {
+      return hn::IfThenElse(hn::RebindMask(du32, columns.in_second),
+                            picked<kBytes>(windows.origin(first + 1) + offset, columns.index),
+                            picked<kBytes>(windows.origin(first) + offset, columns.index));
+    };
+    return Two<U32>{from(0, left), from(2, right)};
   });
   return !windows.lacks_pages;
 }
 
 }  // namespace
 
-void find_texel_rows(const Fetch& fetch, int level, size_t vectors, TexelRows& rows) {
-  const I32 height = ints(std::max(fetch.sampler->size[1] >> level, 1)), linear = ints(-fetch.filters);
-  I32 any_fraction = ints(0);
-  for (size_t at = 0; at < vectors; at += kLanes32) {
-    const I32 y = position_inside(fetch.sampler->addressing[1], get(rows.v, at), height, linear);
-    const I32 upper = hn::ShiftRight<8>(y), fraction = y & linear & ints(255);
-    const I32 lower = upper + hn::Min(fraction, ints(1));
-    put(upper, rows.upper, at);
-    put(hn::IfThenZeroElse(lower == height, lower), rows.lower, at);
-    put(as_ints(both_from_half<0>(hn::ShiftLeft<7>(fraction))), rows.weight, at);
-    any_fraction = any_fraction | fraction;
-  }
-  rows.filters = !hn::AllTrue(di32, any_fraction == ints(0));
+void find_texel_columns(const Fetch& fetch, size_t columns, UprightLevel& level) {
+  const I32 width = ints(std::max(fetch.sampler->size[0] >> level.level, 1)), linear = ints(-fetch.filters);
+  const Addressing mode = fetch.sampler->addressing[0];
+  for (size_t at = 0; at < columns; at += kLanes32)
+    put(position_inside(mode, get(level.u.data(), at), width, linear), level.x.data(), at);
 }
 
-void fetch_rows(const Fetch& fetch, int level, const float* u, const TexelRows& rows, size_t vectors,
+void find_texel_rows(const Fetch& fetch, size_t rows, UprightLevel& level) {
+  const I32 height = ints(std::max(fetch.sampler->size[1] >> level.level, 1)), linear = ints(-fetch.filters);
+  I32 any_fraction = ints(0);
+  for (size_t at = 0; at < rows; at += kLanes32) {
+    const I32 y = position_inside(fetch.sampler->addressing[1], get(level.v.data(), at), height, linear);
+    const I32 upper = hn::ShiftRight<8>(y), fraction = y & linear & ints(255);
+    const I32 lower = upper + hn::Min(fraction, ints(1));
+    put(upper, level.upper.data(), at);
+    put(hn::IfThenZeroElse(lower == height, lower), level.lower.data(), at);
+    put(as_ints(both_from_half<0>(hn::ShiftLeft<7>(fraction))), level.weight.data(), at);
+    any_fraction = any_fraction | fraction;
+  }
+  level.filters_down = !hn::AllTrue(di32, any_fraction == ints(0));
+}
+
+void fetch_rows(const Fetch& fetch, const UprightLevel& level, size_t at, size_t vectors,
                 SampleScratch& scratch, StripColours& out) {
-  if (fetch_by_windows(fetch, level, get(u, 0), rows, vectors, scratch, out)) return;
+  const Sampler& sampler = *fetch.sampler;
+  const bool is_paged = sampler.is_decoded();
+  if (!sampler.srgb && (is_paged ? sampler.pages != nullptr : sampler.format->bytes != 3)) {
+    bool is_done = false;
+    with_constant<4, 2, 1>(is_paged ? 4 : sampler.format->bytes, [&](auto bytes) SOFT9_LAMBDA {
+      is_done = (!is_paged && fetch_by_one_window<bytes>(fetch, level, at, vectors, out)) ||
+                fetch_by_two_windows<bytes>(fetch, level, at, vectors, scratch.fetch, out);
+    });
+    if (is_done) return;
+  }
   for (size_t first = 0; first < vectors; first += kBatchVectors) {
     const size_t count = std::min(vectors - first, kBatchVectors);
     for (size_t i = 0; i < count; ++i) {
-      put(get(u, 0), scratch.u.data(), i * kLanes32);
-      put(all(rows.v[first + i]), scratch.v.data(), i * kLanes32);
+      put(get(level.u.data(), at), scratch.u.data(), i * kLanes32);
+      put(all(level.v[first + i]), scratch.v.data(), i * kLanes32);
     }
-    fetch_anywhere(fetch, level, scratch, count, out, first);
+    fetch_anywhere(fetch, level.level, scratch, count, out, first);
   }
 }
 

@@ -8,27 +8,29 @@
 
 #include <span>
 
+#include "kernels/channel_words.h"
 #include "kernels/texture/sampler.h"
 #include "shader/terms.h"
 
 namespace soft9 {
 
-inline constexpr size_t kStripVectors = 32, kMostFetches = 4;
+inline constexpr Size kTile{128, 32};
+inline constexpr size_t kStripVectors = kTile.height, kMostFetches = 4;
 
 // A texture that is read at two varyings.
 struct Fetch {
   const Sampler* sampler = nullptr;
   uint32_t u = 0, v = 0;
-  uint8_t ones = 0;  // a bit for each channel that reads as 1, whatever is stored
+  int full = kFullChannel;  // what stands for 1
+  ChannelWords least{};     // that, in the channels that read as 1 whatever is stored
+  uint32_t byte_order = 0;  // for texels of four bytes, where each of A8R8G8B8's is
+  Widening widening;        // for shorter ones
 
   // The same for a whole primitive.
   int level = 0;
   bool filters = false;
   int16_t coarser_weight = 0;  // of the next level, in 32767ths
 };
-
-// Each word has two channels' masks or numbers: first blue and red, then green and alpha.
-using ChannelWords = std::array<uint32_t, 2>;
 
 struct NarrowBlend {
   enum class Kind : uint8_t {
@@ -47,7 +49,14 @@ struct NarrowBlend {
   Kind kind = Kind::Replace;
   Factor source, dest;
   ChannelWords takes_min{}, takes_max{};
-  uint8_t written = 0;  // a bit for each channel
+};
+
+// A8R8G8B8, X8R8G8B8, or two bytes with channels of at most six bits.
+struct NarrowTarget {
+  size_t bytes = 4;
+  uint32_t unused = 0, written = 0;  // a pixel's bits; the first are set, and count among the second
+  Widening widening;
+  ChannelWords to_codes{}, places{};  // the first give 256ths of a code
 };
 
 struct NarrowDraw {
@@ -60,12 +69,14 @@ struct NarrowDraw {
   // The colour is what this code makes; or without any, the one texture, or white, times the tint.
   std::span<const shader::Instruction> combine, combine_once;
   float* uniforms = nullptr;
-  Colour tint{1, 1, 1, 1};
+  ChannelWords tint{};  // in 32768ths; it also brings the texture's range to kFullChannel
+  float tint_alpha = 1;
   std::array<uint32_t, 4> shaded = kUnshaded;  // for each channel, a varying that tints it too
 
   shader::Comparison alpha_test = shader::Comparison::Always;
   float alpha_reference = 0;
   NarrowBlend blend;
+  NarrowTarget target;
 
   [[nodiscard]] bool is_shaded() const {
     return (shaded[0] & shaded[1] & shaded[2] & shaded[3]) != shader::kNoOperand;
@@ -79,11 +90,22 @@ struct alignas(kCacheLine) StripColours : std::array<uint32_t, kStripVectors * 2
 // For each vector, a bit for each pixel.
 struct alignas(kCacheLine) StripMask : std::array<uint16_t, kStripVectors> {};
 
+// Where a rectangle's columns and rows are in one level of an upright texture.
+struct alignas(kCacheLine) UprightLevel {
+  std::array<float, kTile.width> u;
+  std::array<int32_t, kTile.width> x;  // in 256ths of a texel
+  std::array<float, kStripVectors> v;
+  std::array<int32_t, kStripVectors> upper, lower, weight;  // the rows that each lies between
+  int level;
+  bool filters_down;
+};
+
 // What the stages hand each other.
 struct NarrowScratch {
   std::array<StripColours, kMostFetches> texels;
   StripColours colours;
-  alignas(kCacheLine) std::array<uint32_t, kStripVectors * 16> staged;  // pixels that are not a row in place
+  std::array<std::array<UprightLevel, 2>, kMostFetches> levels;         // the finer, and the coarser
+  alignas(kCacheLine) std::array<uint32_t, kStripVectors * 16> staged;  // pixels at the target's edge
   StripMask passes_alpha;
 
   // While the combining code runs.

@@ -9,7 +9,7 @@ HWY_BEFORE_NAMESPACE();
 namespace soft9::SOFT9_ISA {
 namespace {
 
-static_assert(kStripVectors == kTile.height);
+constexpr int kStripWidth = kLanes32;
 
 // A strip's masks are looked at as vectors, with two rows in each lane.
 constexpr size_t kRowPairs = kStripVectors / 2;
@@ -29,10 +29,18 @@ HWY_INLINE U32 swapped_bits(U32 bits, uint32_t which) {
 
 class RectangleDrawer {
  public:
-  // Strips start on an even row, as the tile's depths do.
+  // Strips start on an even row and column, as the tile's depths do. Several are aligned.
   HWY_INLINE RectangleDrawer(const NarrowDraw& draw, const Interpolants& planes,
                              std::span<const Rect> covered, const Rect& area, Fragments& f)
-      : draw_(draw), planes_(planes), covered_(covered), area_(area), top_(area.top & -2), f_(f) {}
+      : draw_(draw),
+        planes_(planes),
+        covered_(covered),
+        area_(area),
+        left_(area.width() >= kStripWidth - 1
+                  ? area.left & -kStripWidth
+                  : std::min(area.left & -2, f.corner.x + kTile.width - kStripWidth)),
+        top_(area.top & -2),
+        f_(f) {}
 
   [[nodiscard]] bool shows_border() const {
     for (const Fetch& fetch : fetches()) {
@@ -54,11 +62,7 @@ class RectangleDrawer {
 
   HWY_INLINE void draw() {
     if (f_.state->timing != DepthTiming::Never) prepare_depths(area_, f_);
-    constexpr int kWidth = kLanes32;
-    const int first = area_.width() >= kWidth - 1
-                          ? area_.left & -kWidth
-                          : std::min(area_.left & -2, f_.corner.x + kTile.width - kWidth);
-    for (int left = first; left < area_.right; left += kWidth) draw_strip(left);
+    for (int left = left_; left < area_.right; left += kStripWidth) draw_strip(left);
   }
 
  private:
@@ -80,8 +84,8 @@ class RectangleDrawer {
   void merge_equal_rows() {
     const auto differs = [&](size_t row) {
       for (size_t i = 0; i < draw_.fetch_count; ++i) {
-        const TexelRows& rows = rows_[i][0];
-        if (rows.filters || draw_.fetches[i].coarser_weight || rows.upper[row] != rows.upper[row - 1])
+        const UprightLevel& rows = f_.narrow.levels[i][0];
+        if (rows.filters_down || draw_.fetches[i].coarser_weight || rows.upper[row] != rows.upper[row - 1])
           return true;
       }
       return false;
@@ -92,7 +96,7 @@ class RectangleDrawer {
       made_in_[row] = static_cast<uint8_t>(vectors_ - 1);
     }
     for (size_t i = 0; i < draw_.fetch_count && vectors_ < count; ++i) {
-      TexelRows& rows = rows_[i][0];
+      UprightLevel& rows = f_.narrow.levels[i][0];
       for (size_t row = 1; row < count; ++row) {
         rows.v[made_in_[row]] = rows.v[row];
         rows.upper[made_in_[row]] = rows.lower[made_in_[row]] = rows.upper[row];
@@ -101,15 +105,22 @@ class RectangleDrawer {
   }
 
   // Only once some pixel has passed the early test.
-  HWY_NOINLINE void prepare_rows() {
+  HWY_NOINLINE void prepare_colours() {
     vectors_ = area_.bottom - top_;
+    const size_t columns = area_.right - left_;
     for (size_t i = 0; i < draw_.fetch_count; ++i) {
       const Fetch& fetch = draw_.fetches[i];
       for (int coarser = 0; coarser <= (fetch.coarser_weight != 0); ++coarser) {
-        TexelRows& rows = rows_[i][coarser];
+        UprightLevel& level = f_.narrow.levels[i][coarser];
+        level.level = fetch.level + coarser;
+        for (size_t at = 0; at < columns; at += kLanes32)
+          put(coordinates(fetch, 0, hn::Iota(di32, 0) + ints(left_ + static_cast<int>(at))), level.u.data(),
+              at);
         for (size_t at = 0; at < vectors_; at += kLanes32)
-          put(coordinates(fetch, 1, hn::Iota(di32, top_ + static_cast<int>(at))), rows.v, at);
-        find_texel_rows(fetch, fetch.level + coarser, vectors_, rows);
+          put(coordinates(fetch, 1, hn::Iota(di32, 0) + ints(top_ + static_cast<int>(at))), level.v.data(),
+              at);
+        find_texel_columns(fetch, columns, level);
+        find_texel_rows(fetch, vectors_, level);
       }
     }
     if (draw_.combine.empty()) return;
@@ -117,31 +128,29 @@ class RectangleDrawer {
     merge_equal_rows();
   }
 
-  HWY_INLINE Combined colour_strip(int left) {
-    if (vectors_ == 0) prepare_rows();
+  HWY_INLINE const StripColours& colour_strip(int left) {
+    if (vectors_ == 0) prepare_colours();
     NarrowScratch& scratch = f_.narrow;
     for (size_t i = 0; i < draw_.fetch_count; ++i) {
       const Fetch& fetch = draw_.fetches[i];
-      alignas(kVector) float u[kLanes32];
-      put(coordinates(fetch, 0, hn::Iota(di32, left)), u, 0);
       fetch_levels(
           fetch, vectors_, scratch.texels[i], scratch, [&](int coarser, StripColours& to) SOFT9_LAMBDA {
-            fetch_rows(fetch, fetch.level + coarser, u, rows_[i][coarser], vectors_, f_.machine.sampling, to);
+            fetch_rows(fetch, scratch.levels[i][coarser], left - left_, vectors_, f_.machine.sampling, to);
           });
     }
-    const Combined source = combine(draw_, vectors_, f_);
+    const StripColours& colours = combine(draw_, vectors_, f_);
     if (const size_t count = area_.bottom - top_; vectors_ < count) {
       for (size_t row = count; row-- > 0;) {
         put_colour(colour_at(scratch.colours, made_in_[row]), scratch.colours, row);
         scratch.passes_alpha[row] = scratch.passes_alpha[made_in_[row]];
       }
     }
-    return source;
+    return colours;
   }
 
   [[nodiscard]] HWY_INLINE U32 covered_pairs(const Rect& covered, int left, size_t at) const {
     const auto columns_before = [&](int x) { return (1 << std::clamp<int>(x - left, 0, kLanes32)) - 1; };
-    const I16 row = hn::Iota(di16, static_cast<int16_t>(top_ + 2 * at));
+    const I16 row = hn::Iota(di16, 0) + hn::Set(di16, static_cast<int16_t>(top_ + 2 * at));
     const auto from = [&](int y) SOFT9_LAMBDA { return row > hn::Set(di16, static_cast<int16_t>(y - 1)); };
     return as_words(hn::IfThenElseZero(
         hn::AndNot(from(covered.bottom), from(covered.top)),
@@ -178,60 +187,70 @@ class RectangleDrawer {
     return !hn::AllTrue(du32, any == words(0));
   }
 
-  HWY_INLINE void blend_strip(const Combined& source, int left, size_t sample, const StripMask& mask) const {
+  HWY_INLINE void blend_strip(const StripColours& colours, int left, size_t sample,
+                              const StripMask* mask) const {
     const Rect& covered = covered_[sample];
     const Image& target = f_.attachments.targets[0];
-    const size_t bytes = target.format->bytes;
+    const size_t bytes = draw_.target.bytes;
     const Plane rows{target.data + sample * target.sample_stride + covered.top * target.pitch + left * bytes,
                      target.pitch};
     const Range vectors{covered.top - top_, covered.bottom - top_};
-    if (HWY_LIKELY(left + int{kLanes32} <= target.size.width)) {
-      const Rect whole{left, covered.top, left + int{kLanes32}, covered.bottom};
-      const bool has_gaps = has_any(
-          [&](size_t at) SOFT9_LAMBDA { return row_pairs(mask, at) ^ covered_pairs(whole, left, at); });
-      return blend(draw_.blend, source, vectors, has_gaps ? &mask : nullptr, *target.format, rows);
-    }
+    if (HWY_LIKELY(left + kStripWidth <= target.size.width))
+      return blend(draw_, {colours, vectors, mask, rows});
     const Plane staged{reinterpret_cast<uint8_t*>(f_.narrow.staged.data()), kVector};
     const size_t inside = (target.size.width - left) * bytes;
     for (int y = 0; y < vectors.size(); ++y) copy_short(rows.row(y), staged.row(y), inside);
-    blend(draw_.blend, source, vectors, &mask, *target.format, staged);
+    blend(draw_, {colours, vectors, mask, staged});
     for (int y = 0; y < vectors.size(); ++y) copy_short(staged.row(y), rows.row(y), inside);
   }
 
   HWY_INLINE void draw_strip(int left) {
+    const auto spans = [&](const Rect& covered) {
+      return covered.left <= left && left + kStripWidth <= covered.right;
+    };
+    if (f_.state->timing != DepthTiming::Never || draw_.tests_alpha() ||
+        !std::ranges::all_of(covered_, spans))
+      return draw_masked_strip(left);
+    const StripColours& colours = colour_strip(left);
+    for (size_t sample = 0; sample < covered_.size(); ++sample) blend_strip(colours, left, sample, nullptr);
+  }
+
+  HWY_NOINLINE void draw_masked_strip(int left) {
     const bool is_late = tests_depth_late(draw_, f_),
                is_early = f_.state->timing != DepthTiming::Never && !is_late;
+    std::array<StripMask, kMostSamples> masks;  // NOLINT(cppcoreguidelines-pro-type-member-init)
     const auto shows = [&](size_t sample) SOFT9_LAMBDA {
-      return has_any([&](size_t at) SOFT9_LAMBDA { return row_pairs(masks_[sample], at); });
+      return has_any([&](size_t at) SOFT9_LAMBDA { return row_pairs(masks[sample], at); });
     };
     bool any_shows = false;
     for (size_t sample = 0; sample < covered_.size(); ++sample) {
       for (size_t at = 0; at < kRowPairs; at += kLanes32)
-        put_row_pairs(covered_pairs(covered_[sample], left, at), masks_[sample], at);
-      if (is_early) test_depths(left, sample, masks_[sample]);
+        put_row_pairs(covered_pairs(covered_[sample], left, at), masks[sample], at);
+      if (is_early) test_depths(left, sample, masks[sample]);
       any_shows |= shows(sample);
     }
     if (!any_shows) return;
 
-    const Combined source = colour_strip(left);
+    const StripColours& colours = colour_strip(left);
     for (size_t sample = 0; sample < covered_.size(); ++sample) {
-      StripMask& mask = masks_[sample];
+      StripMask& mask = masks[sample];
       for (size_t at = 0; at < kRowPairs && draw_.tests_alpha(); at += kLanes32)
         put_row_pairs(row_pairs(mask, at) & row_pairs(f_.narrow.passes_alpha, at), mask, at);
       if (is_late) test_depths(left, sample, mask);
-      if (shows(sample)) blend_strip(source, left, sample, mask);
+      if (!shows(sample)) continue;
+      const Rect whole{left, covered_[sample].top, left + kStripWidth, covered_[sample].bottom};
+      const bool has_gaps = has_any(
+          [&](size_t at) SOFT9_LAMBDA { return row_pairs(mask, at) ^ covered_pairs(whole, left, at); });
+      blend_strip(colours, left, sample, has_gaps ? &mask : nullptr);
     }
   }
-
-  std::array<StripMask, kMostSamples> masks_;
-  TexelRows rows_[kMostFetches][2];               // for a level and the next
   std::array<uint8_t, kStripVectors> made_in_{};  // the vector that has each row's colours
   size_t vectors_ = 0;
   const NarrowDraw& draw_;
   const Interpolants& planes_;
   std::span<const Rect> covered_;
   Rect area_;
-  int top_;
+  int left_, top_;
   Fragments& f_;
 };
 

@@ -16,14 +16,8 @@ HWY_INLINE void put_colour(const Channels16& colour, StripColours& strip, size_t
   put(as_words(colour.second), strip.data(), (2 * vector + 1) * kLanes32);
 }
 
-// What stands for 1 in a texture's channels.
-HWY_INLINE int full_texel(const Sampler& sampler) {
-  return sampler.is_wide ? kFullWideChannel : kFullChannel;
-}
-
-// What Fetch::ones asks for, and 0 in the other channels.
-HWY_INLINE Channels16 ones_of(const Fetch& fetch) {
-  return per_channel([&](size_t c) { return fetch.ones >> c & 1 ? full_texel(*fetch.sampler) : 0; });
+HWY_INLINE Channels16 at_least(const Channels16& c, const Channels16& least) {
+  return {hn::Max(c.first, least.first), hn::Max(c.second, least.second)};
 }
 
 // Calls fetch_level(level, out) for the one or two that are needed.
@@ -42,31 +36,28 @@ HWY_INLINE void fetch_levels(const Fetch& fetch, size_t vectors, StripColours& o
 void fetch_anywhere(const Fetch& fetch, int level, SampleScratch& scratch, size_t vectors, StripColours& out,
                     size_t first);
 
-// The rows of one level that each vector of a strip lies between.
-struct TexelRows {
-  alignas(kVector) float v[kStripVectors];
-  alignas(kVector) int32_t upper[kStripVectors], lower[kStripVectors], weight[kStripVectors];
-  bool filters;
-};
-
-// fetch_rows.cc. The same result, more quickly, where every vector has the coordinates `u`.
-void find_texel_rows(const Fetch& fetch, int level, size_t vectors, TexelRows& rows);
-void fetch_rows(const Fetch& fetch, int level, const float* u, const TexelRows& rows, size_t vectors,
+// fetch_rows.cc. The same result, more quickly, for an upright texture. The first two complete `level` from
+// its coordinates; the last reads the strip whose columns start at `at`.
+void find_texel_columns(const Fetch& fetch, size_t columns, UprightLevel& level);
+void find_texel_rows(const Fetch& fetch, size_t rows, UprightLevel& level);
+void fetch_rows(const Fetch& fetch, const UprightLevel& level, size_t at, size_t vectors,
                 SampleScratch& scratch, StripColours& out);
 
-// The colours of a strip are these, times the tint.
-struct Combined {
-  const StripColours* colours;
-  Colour tint;
+// combine.cc. Gives the colours, but for the tint; and with an alpha test it fills
+// NarrowScratch::passes_alpha. For a shaded draw, Fragments::shares are of the strip.
+const StripColours& combine(const NarrowDraw& draw, size_t vectors, Fragments& f);
+
+// Some vectors of a strip, and the pixels that they go onto: a row each, or blocks of a tile.
+struct Blending {
+  const StripColours& colours;
+  Range vectors;
+  const StripMask* mask;  // null for every pixel of a row
+  Plane first;            // the first vector's row, or the tile's corner
+  const CoveredBlock* blocks = nullptr;
 };
 
-// combine.cc. From the texels; and with an alpha test it fills NarrowScratch::passes_alpha. For a shaded
-// draw, Fragments::shares are of the strip.
-Combined combine(const NarrowDraw& draw, size_t vectors, Fragments& f);
-
-// blend.cc. Onto pixels of two or four bytes, a vector in each row. A null mask stands for all of them.
-void blend(const NarrowBlend& how, const Combined& source, Range vectors, const StripMask* mask,
-           const Format& format, Plane first);
+// blend.cc
+void blend(const NarrowDraw& draw, const Blending& what);
 
 }  // namespace soft9::SOFT9_ISA
 HWY_AFTER_NAMESPACE();

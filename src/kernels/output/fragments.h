@@ -11,7 +11,6 @@
 
 namespace soft9 {
 
-inline constexpr Size kTile{128, 32};
 inline constexpr int kQuadsAcross = kTile.width / 2, kTileQuads = kTile.area() / 4;
 inline constexpr int kMostVaryings = 64, kMostSamples = 8;
 

@@ -9,7 +9,7 @@ namespace soft9::SOFT9_ISA {
 void widen_texels(const Sampler& sampler, TexelFetch& fetch, size_t taps, VectorSet vectors) {
   const Format& format = sampler.fetched_format();
   if (format.bytes <= 2 && !sampler.srgb) {
-    const Widener widened(format, kFullWideChannel);
+    const Widener widened(Widening::of<kFullWideChannel>(format));
     for (size_t tap = 0; tap < taps; ++tap) {
       for_each_vector(vectors, [&](size_t at) SOFT9_LAMBDA {
         const Channels16 wide = widened(get(fetch.words[0][tap].data(), at));

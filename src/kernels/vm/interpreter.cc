@@ -151,6 +151,12 @@ HWY_INLINE F32 ddy(F32 v) {
   return as_floats(hn::DupOdd(hn::BitCast(rows, v))) - as_floats(hn::DupEven(hn::BitCast(rows, v)));
 }
 
+HWY_INLINE F32 wide_channel(U32 code) { return to_float(code) * all(1.0F / kFullWideChannel); }
+// Both are within 0..1.
+HWY_INLINE F32 two_channels(F32 low, F32 high) {
+  return as_floats(truncate(low * all(kFullChannel)) | hn::ShiftLeft<16>(truncate(high * all(kFullChannel))));
+}
+
 // Counts the turns of the loops that are running.
 class Loops {
  public:
@@ -219,6 +225,9 @@ void run_code(std::span<const Instruction> code, Machine& machine) {
       case Op::Select:
         step.map<3>([](F32 a, F32 b, F32 c) SOFT9_LAMBDA { return hn::IfVecThenElse(a, b, c); });
         break;
+      case Op::Channels: step.map<2>([](F32 a, F32 b) SOFT9_LAMBDA { return two_channels(a, b); }); break;
+      case Op::LowChannel: step.map<1>([](F32 a) SOFT9_LAMBDA { return wide_channel(as_words(a) & words(0xFFFF)); }); break;
+      case Op::HighChannel: step.map<1>([](F32 a) SOFT9_LAMBDA { return wide_channel(hn::ShiftRight<16>(as_words(a))); }); break;
       case Op::Copy: step.map<1>([](F32 a) SOFT9_LAMBDA { return a; }); break;
       case Op::Not: step.map<1>([](F32 a) SOFT9_LAMBDA { return hn::Not(a); }); break;
       case Op::Abs: step.map<1>([](F32 a) SOFT9_LAMBDA { return hn::Abs(a); }); break;
