@@ -31,13 +31,14 @@ class Assembler final : public MachineCode, public Xbyak::CodeGenerator {
 class LoopWriter {
  public:
   // Slots from `first_spare` on are its own.
-  LoopWriter(Assembler& out, bool is_avx512, std::span<const Step> steps, int first_spare)
+  LoopWriter(Assembler& out, bool is_avx512, std::span<const Step> steps, int first_spare, uint32_t slot_size)
       : out_(out),
         is_avx512_(is_avx512),
         steps_(steps),
         values_(steps.size()),
         holders_(sizeof(void*) == 4 ? 8 : 16 << is_avx512, StepId::None),
-        slots_(first_spare) {
+        slots_(first_spare),
+        slot_size_(slot_size) {
     for (size_t i = steps.size(); i-- > 0;) {
       for (const StepId in : steps[i].in)
         if (in != StepId::None) value(in).uses.push_back(i);
@@ -81,7 +82,7 @@ class LoopWriter {
   bool is_in_memory(StepId id) { return value(id).slot || step(id).kind == Kind::Uniform; }
 
   void spill(StepId id, size_t holder) {
-    if (spare_.empty()) spare_.push_back(static_cast<uint32_t>(slots_++) * shader::kBatch);
+    if (spare_.empty()) spare_.push_back(static_cast<uint32_t>(slots_++) * slot_size_);
     out_.vmovaps(slot_address(spare_.back()), vector(holder));
     value(id).slot = spare_.back();
     value(id).is_spilled = true;
@@ -203,6 +204,7 @@ class LoopWriter {
   std::vector<StepId> holders_;  // what is in each register
   std::vector<uint32_t> spare_;
   int slots_;
+  uint32_t slot_size_;
   size_t now_ = 0;
 };
 
@@ -229,7 +231,8 @@ void write_runs(shader::Program& program, Assembler& out, bool is_avx512, std::v
     for (const Products products : {Products::Plain, Products::Careful}) {
       const std::vector<Step> steps = steps_of({first, end}, products, program.uniforms);
       if (products == Products::Careful) out.L(careful);
-      program.slots = std::max(program.slots, LoopWriter(out, is_avx512, steps, own_slots).write(careful));
+      program.slots = std::max(
+          program.slots, LoopWriter(out, is_avx512, steps, own_slots, program.slot_size).write(careful));
       if (std::ranges::find(steps, Kind::GiveUpIfAny, &Step::kind) == steps.end()) break;
     }
   }

@@ -104,10 +104,6 @@ class StepWriter {
       return add(Min, number(FLT_MAX), quotient);
     };
     const auto code = [&](StepId v) { return add(Truncate, add(Mul, v, number(kFullChannel))); };
-    const auto wide_channel = [&](StepId v) {
-      const StepId whole = add(ToFloat, v);
-      return add(Mul, whole, number(1.0F / kFullWideChannel));
-    };
     switch (op) {
       case Op::Add: return add(Add, a, b);
       case Op::Sub: return add(Sub, a, b);
@@ -130,8 +126,8 @@ class StepWriter {
         const StepId low = code(a);
         return add(Or, low, add(ToHighHalf, code(b)));
       }
-      case Op::LowChannel: return wide_channel(add(And, a, bits(UINT16_MAX)));
-      case Op::HighChannel: return wide_channel(add(ToLowHalf, a));
+      case Op::LowChannel: return add(Mul, add(ToFloat, add(And, a, bits(UINT16_MAX))), b);
+      case Op::HighChannel: return add(Mul, add(ToFloat, add(ToLowHalf, a)), b);
       case Op::Not: return add(Xor, a, bits(UINT32_MAX));
       case Op::Abs: return magnitude(a);
       case Op::Saturate: {

@@ -74,7 +74,6 @@ class CombineCutter {
 
   bool cut(const shader::Vec4& colour, bool tests_alpha) {
     if (!find_needed(colour)) return false;
-    // Reads come first, so that all the arithmetic is one run.
     for (const auto& [id, copy] : copies_) {
       const std::optional<NarrowProgram::Read> read = graph_.as_read(graph_.b.node(id));
       if (!read) continue;
@@ -88,11 +87,12 @@ class CombineCutter {
         Op::Combined, 0,
         {b_.arithmetic(Op::Channels, own[kBlue], own[kRed]),
          b_.arithmetic(Op::Channels, own[kGreen], own[kAlpha]), tests_alpha ? own[kAlpha] : shader::Value{}});
-    out_.combine = lower(b_).program;
+    out_.combine = lower(b_, kStripSlot).program;
     for (shader::Instruction& instruction : out_.combine.code)
       if (instruction.op == Op::Sample) instruction.which = out_.combine.samplers[instruction.which];
     constexpr size_t kCompilersConstants = 16;
-    return out_.reads.size() <= kMostFetches &&
+    constexpr int kMostSlots = 32;  // the compiler may need one more for each node
+    return out_.combine.slots <= kMostSlots && out_.reads.size() <= kMostFetches &&
            out_.combine.uniforms.size() + kCompilersConstants <= NarrowProgram::kMostUniforms;
   }
 
@@ -139,7 +139,8 @@ class CombineCutter {
       const shader::Vec4& whole = copies_.at(node.in[0]);
       if (!fetched_.contains(node.in[0])) return {whole[node.which]};
       const int byte = kA8R8G8B8.channels[node.which].shift / 8;
-      return {b_.arithmetic(byte < 2 ? Op::LowChannel : Op::HighChannel, whole[byte % 2])};
+      return {b_.arithmetic(byte < 2 ? Op::LowChannel : Op::HighChannel, whole[byte % 2],
+                            b_.uniform(shader::Bank::Scales, b_.node(b_.node(whole[0].id).in[0]).which))};
     }
     const shader::Vec4 in = shader::components<4>(
         [&](size_t i) { return node.in[i] == NodeId::None ? shader::Value{} : copies_.at(node.in[i])[0]; });
@@ -191,6 +192,13 @@ bool set_blend(const PixelGraph& graph, const shader::OutputKey& output, NarrowP
         out.blend_constants[is_dest][c] = graph.place_of(uniform(graph.b, shader::kFixed.blend_factor[c]).id);
     }
   }
+
+  const auto keeps_dest = [](const shader::Blend& own, bool is_of_alpha) {
+    return (own.op == BlendOp::Add || own.op == BlendOp::RevSubtract) &&
+           (own.source == BlendFactor::SrcAlpha || own.source == BlendFactor::Zero || is_of_alpha) &&
+           (own.dest == BlendFactor::InvSrcAlpha || own.dest == BlendFactor::One);
+  };
+  out.clear_pixels_vanish = keeps_dest(colour, false) && keeps_dest(alpha, true);
 
   const auto both_are = [&](const shader::Blend& wanted) { return colour == wanted && alpha == wanted; };
   const bool needs_more = std::ranges::any_of(

@@ -36,7 +36,8 @@ struct NarrowProgram {
   shader::Comparison alpha_test = shader::Comparison::Always;
   uint32_t alpha_reference = shader::kNoOperand;  // a uniform
   NarrowBlend blend;
-  uint8_t written = 0;  // a bit for each channel
+  bool clear_pixels_vanish = false;  // one whose alpha is 0 leaves the target as it was
+  uint8_t written = 0;               // a bit for each channel
   // For the source and the destination: the uniform that each channel's factor is, if it is the constant.
   std::array<std::array<uint32_t, 4>, 2> blend_constants{};
 };

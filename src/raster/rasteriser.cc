@@ -106,7 +106,7 @@ inline void Rasteriser::draw_blocks(const Coverage& coverage, const PlaneSetup& 
     planes.set_shares(interpolants);
     obstacle = pipeline_->pixel.samples > 1 ? Obstacle::Multisampling
                : routes_.has_border()       ? Obstacle::Border
-                                            : routes_.prepare(interpolants, kernels_, fragments_.machine);
+                                            : routes_.prepare(interpolants);
   }
   if (obstacle == Obstacle::None) {
     taken.add(DrawRoute::NarrowBlocks);
@@ -167,8 +167,7 @@ bool Rasteriser::narrow_rectangle(const PlaneSetup& planes, const Rect& extent, 
   Interpolants& interpolants = fragments_.interpolants();
   planes.set_depth(pipeline_->raster, is_back_, interpolants);
   planes.set_shares(interpolants);
-  if (routes_.prepare(interpolants, kernels_, fragments_.machine) != Obstacle::None ||
-      !routes_.is_upright_and_flat(interpolants))
+  if (routes_.prepare(interpolants) != Obstacle::None || !routes_.is_upright_and_flat(interpolants))
     return false;
 
   const PixelState& state = pipeline_->pixel;

@@ -12,10 +12,7 @@ namespace soft9 {
 class Rasteriser {
  public:
   Rasteriser(const DrawKernels& kernels, Fragments& fragments)
-      : kernels_(kernels),
-        fragments_(fragments),
-        routes_(fragments.attachments.targets[0].format),
-        shading_(kernels, fragments) {}
+      : kernels_(kernels), fragments_(fragments), routes_(kernels, fragments), shading_(kernels, fragments) {}
 
   void begin_tile(const Rect& tile);
   void draw(const Batch& batch, const Primitive& primitive);

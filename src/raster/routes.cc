@@ -63,6 +63,26 @@ bool RouteChooser::add_factor(const NarrowProgram::Factor& factor) {
   return value >= 0 && value <= 1;
 }
 
+// Texels are fetched straight into the slots that the code reads, and blended from those that it writes.
+void RouteChooser::place_strips(const shader::Program& combine) {
+  const Machine& machine = fragments_.machine;
+  const uint32_t spare = combine.slots * kStripSlot;
+  assert(spare + 2 * kStripSlot <= Machine::kOwnSlots * shader::kBatch);
+  draw_.fetches[0].texels = draw_.colours = {machine.slot(spare), machine.slot(spare + kStripSlot)};
+  draw_.combine = combine.code;
+  draw_.combine_samples = !combine.samplers.empty();
+  if (combine.code.empty()) return;
+  for (; draw_.combine[0].op == shader::Op::Fetched; draw_.combine = draw_.combine.subspan(1)) {
+    const shader::Instruction& read = draw_.combine[0];
+    for (size_t half = 0; half < 2; ++half)
+      draw_.fetches[read.which].texels[half] = machine.slot(std::min(read.out[half], spare));
+  }
+  const shader::Instruction& write = combine.code.back();
+  draw_.combine = draw_.combine.first(draw_.combine.size() - 1);
+  draw_.colours = {machine.slot(write.in[0]), machine.slot(write.in[1])};
+  draw_.alpha = machine.slot(write.in[2]);
+}
+
 void RouteChooser::take_up_pipeline() {
   const NarrowProgram& program = *program_;
   pipeline_ = piece_->pipeline;
@@ -71,12 +91,14 @@ void RouteChooser::take_up_pipeline() {
   for (const NarrowProgram::Read& read : program.reads)
     draw_.fetches[draw_.fetch_count++] =
         fetch_of(pipeline_->pixel_samplers[read.sampler], read, program.untextured);
-  draw_.combine = program.combine.code;
+  for (Fetch& fetch : draw_.fetches)
+    fetch.texels.fill(fragments_.narrow.coarser[0].data());  // unless it is needed
+  place_strips(program.combine);
   draw_.combine_once = program.combine.uniform_code;
   draw_.uniforms = uniforms_.data();
   assert(program.combine.uniforms.size() <= uniforms_.size());
   std::ranges::copy(program.combine.uniforms, uniforms_.begin());
-  draw_.target = target_of(*target_, program.written);
+  draw_.target = target_of(*fragments_.attachments.targets[0].format, program.written);
 }
 
 void RouteChooser::take_up_piece() {
@@ -104,9 +126,11 @@ bool RouteChooser::add_varyings(const Interpolants& primitive) {
   const std::vector<shader::UniformSource>& sources = program_->combine.sources;
   for (size_t i = 0; i < sources.size(); ++i) {
     const auto [bank, place] = sources[i];
-    const bool is_varying = bank == shader::Bank::Varyings;
-    if (is_varying && (first[place] != second[place] || first[place] != third[place])) return false;
-    uniforms_[i] = is_varying ? first[place] : piece_->pixel.uniforms[place];
+    if (bank == shader::Bank::Uniforms) uniforms_[i] = piece_->pixel.uniforms[place];
+    if (bank == shader::Bank::Scales) uniforms_[i] = 1 / static_cast<float>(draw_.fetches[place].full);
+    if (bank != shader::Bank::Varyings) continue;
+    if (first[place] != second[place] || first[place] != third[place]) return false;
+    uniforms_[i] = first[place];
   }
 
   bool varies = false, are_within_one = true;
@@ -130,13 +154,15 @@ bool RouteChooser::add_varyings(const Interpolants& primitive) {
   return true;
 }
 
-// A test that no pixel can fail is no test.
+// A test that no pixel can fail is no test. Nor is one that fails only those which would leave no trace.
 void RouteChooser::simplify_alpha_test() {
   draw_.alpha_test = program_->alpha_test;
   if (!draw_.tests_alpha()) return;
   const bool is_even = draw_.combine.empty() && draw_.shaded[kAlpha] == shader::kNoOperand &&
                        (draw_.fetch_count == 0 || draw_.fetches[0].least[1] >> 16 != 0);
-  const int most = static_cast<int>(draw_.tint_alpha * 255 + 0.5F), least = is_even ? most : 0;
+  const bool need_not_drop_clear = program_->clear_pixels_vanish && !pipeline_->pixel.test.writes();
+  const int most = static_cast<int>(draw_.tint_alpha * 255 + 0.5F);
+  const int least = is_even ? most : std::min<int>(need_not_drop_clear, most);
   const auto reference = static_cast<int>(draw_.alpha_reference);
   // Less 1, a comparison has a bit each for less, equal and greater.
   const int possible =
@@ -144,11 +170,11 @@ void RouteChooser::simplify_alpha_test() {
   if (!(possible & ~(static_cast<int>(draw_.alpha_test) - 1))) draw_.alpha_test = shader::Comparison::Always;
 }
 
-Obstacle RouteChooser::prepare(const Interpolants& primitive, const DrawKernels& kernels, Machine& machine) {
+Obstacle RouteChooser::prepare(const Interpolants& primitive) {
   if (!is_taken_up_) take_up_piece();
   if (obstacle_ != Obstacle::None) return obstacle_;
   if (!add_varyings(primitive)) return Obstacle::Colours;
-  if (draw_.fetch_count > 0 && !kernels.choose_levels(draw_, primitive, machine))
+  if (draw_.fetch_count > 0 && !kernels_.choose_levels(draw_, primitive, fragments_.machine))
     return Obstacle::LevelOfDetail;
   simplify_alpha_test();
   return Obstacle::None;

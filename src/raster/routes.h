@@ -7,7 +7,7 @@ namespace soft9 {
 
 class RouteChooser {
  public:
-  explicit RouteChooser(const Format* target) : target_(target) {}
+  RouteChooser(const DrawKernels& kernels, Fragments& fragments) : kernels_(kernels), fragments_(fragments) {}
 
   void begin(const Piece& piece);
 
@@ -16,7 +16,7 @@ class RouteChooser {
     return obstacle_ == Obstacle::None && needs_lod_ && !is_affine ? Obstacle::LevelOfDetail : obstacle_;
   }
   // After no such obstacle. If it finds none either, draw() is for this primitive.
-  Obstacle prepare(const Interpolants& primitive, const DrawKernels& kernels, Machine& machine);
+  Obstacle prepare(const Interpolants& primitive);
   [[nodiscard]] const NarrowDraw& draw() const { return draw_; }
 
   [[nodiscard]] bool has_border() const { return has_border_; }
@@ -24,13 +24,15 @@ class RouteChooser {
   [[nodiscard]] bool is_upright_and_flat(const Interpolants& rectangle) const;
 
  private:
+  void place_strips(const shader::Program& combine);
   void take_up_pipeline();
   void take_up_piece();
   bool add_factor(const NarrowProgram::Factor& factor);
   bool add_varyings(const Interpolants& primitive);
   void simplify_alpha_test();
 
-  const Format* target_;
+  const DrawKernels& kernels_;
+  Fragments& fragments_;
   const Piece* piece_ = nullptr;
   const Pipeline* pipeline_ = nullptr;  // that draw_ was last made for
   const NarrowProgram* program_ = nullptr;

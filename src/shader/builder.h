@@ -28,9 +28,10 @@ struct Node {
   }
 };
 
-// Where a draw's uniform floats come from. The last two are for code that is cut out of a pixel program: that
-// program's own uniforms, and its varyings where they are the same at every corner.
-enum class Bank : uint8_t { Constants, Fixed, Uniforms, Varyings };
+// Where a draw's uniform floats come from. The last three are for the narrow path's code: the pixel program's
+// own uniforms, its varyings where they are the same at every corner, and what scales each texture's channels
+// to 0..1.
+enum class Bank : uint8_t { Constants, Fixed, Uniforms, Varyings, Scales };
 struct UniformSource {
   Bank bank;
   uint16_t index;

@@ -16,7 +16,7 @@ constexpr const char* kOpNames[] = {
 std::string uniform_text(const Program& program, uint32_t index) {
   if (index < program.sources.size()) {
     const auto [bank, at] = program.sources[index];
-    return "cfuv"[static_cast<size_t>(bank)] + std::to_string(at / 4) + '.' + "xyzw"[at % 4];
+    return "cfuvs"[static_cast<size_t>(bank)] + std::to_string(at / 4) + '.' + "xyzw"[at % 4];
   }
   const auto keeps = [&](const Instruction& i) { return i.op == Op::Keep && i.which == index; };
   if (std::ranges::any_of(program.uniform_code, keeps)) return 'u' + std::to_string(index);
@@ -25,7 +25,7 @@ std::string uniform_text(const Program& program, uint32_t index) {
 }
 
 std::string instruction_text(const Program& program, const Instruction& instruction) {
-  const auto slot_text = [](uint32_t slot) { return 's' + std::to_string(slot / kBatch); };
+  const auto slot_text = [&](uint32_t slot) { return 's' + std::to_string(slot / program.slot_size); };
   std::string text;
   for (const uint32_t out : instruction.out)
     if (out != kNoOperand) text += slot_text(out) + ' ';

@@ -175,7 +175,7 @@ class Emitter {
   }
 
   uint32_t take_slot() {
-    if (free_.empty()) return static_cast<uint32_t>(slot_count_++) * kBatch;
+    if (free_.empty()) return static_cast<uint32_t>(slot_count_++) * program_.slot_size;
     const uint32_t slot = free_.back();
     free_.pop_back();
     return slot;
@@ -323,9 +323,10 @@ void place_uniforms(const Graph& graph, Lowered& out) {
 
 bool Program::has(Op op) const { return std::ranges::find(code, op, &Instruction::op) != code.end(); }
 
-Lowered lower(const Builder& builder) {
+Lowered lower(const Builder& builder, uint32_t slot_size) {
   const Graph graph(builder);
-  Lowered out{.places = std::vector<uint32_t>(graph.nodes.size(), kNoOperand)};
+  Lowered out{.program = {.slot_size = slot_size},
+              .places = std::vector<uint32_t>(graph.nodes.size(), kNoOperand)};
   place_uniforms(graph, out);
   for (const bool uniform_part : {true, false}) Emitter(graph, out, uniform_part).emit();
   return out;

@@ -97,6 +97,7 @@ void draw_one_quad(Scene& s, D3DMULTISAMPLE_TYPE samples) {
   }
   if (s.chance(60)) random_blending(s);
   if (s.chance(20)) random_alpha_test(s);
+  if (s.chance(40)) s.set(NAMED(D3DRS_ALPHAREF), s.pick({0, 1, 255}));
   s.draw(random_quad(s, texels));
 }
 

@@ -87,7 +87,8 @@ enum class Layout { WholeRows, Rows, Blocks };
 template <class Pixels, Kind kKind, Layout kLayout>
 HWY_NOINLINE void blend_as(const NarrowDraw& draw, const Blending& what) {
   const NarrowBlend how = draw.blend;  // copies, which no store can change
-  const auto [colours, vectors, mask, first, blocks] = what;
+  const StripColours colours = draw.colours;
+  const auto [vectors, mask, first, blocks] = what;
   const Pixels codec(draw.target);
   const Channels16 tint = repeated(draw.tint);
   const U32 unused = words(draw.target.unused), written = words(draw.target.written);
@@ -120,8 +121,7 @@ constexpr StripMask kEveryPixel = [] {
 }  // namespace
 
 void blend(const NarrowDraw& draw, const Blending& what) {
-  if (!what.mask && draw.target.written != ~0U)
-    return blend(draw, {what.colours, what.vectors, &kEveryPixel, what.first});
+  if (!what.mask && draw.target.written != ~0U) return blend(draw, {what.vectors, &kEveryPixel, what.first});
   with_constant<1, 0, 2, 3>(static_cast<size_t>(draw.blend.kind), [&](auto number) SOFT9_LAMBDA {
     constexpr auto kKind = static_cast<Kind>(decltype(number)::value);
     const bool is_short = draw.target.bytes == 2;

@@ -23,7 +23,7 @@ HWY_INLINE void find_shares(std::span<const CoveredBlock> blocks, Fragments& f) 
   });
 }
 
-HWY_INLINE void fetch_blocks(const Fetch& fetch, size_t vectors, StripColours& out, Fragments& f) {
+HWY_INLINE void fetch_blocks(const Fetch& fetch, size_t vectors, Fragments& f) {
   SampleScratch& scratch = f.machine.sampling;
   const Interpolator u(f.interpolants(), fetch.u), v(f.interpolants(), fetch.v);
   for (size_t at = 0; at < vectors * kLanes32; at += kLanes32) {
@@ -31,7 +31,7 @@ HWY_INLINE void fetch_blocks(const Fetch& fetch, size_t vectors, StripColours& o
     put(u.at(second, third), scratch.u.data(), at);
     put(v.at(second, third), scratch.v.data(), at);
   }
-  fetch_levels(fetch, vectors, out, f.narrow, [&](int coarser, StripColours& to) SOFT9_LAMBDA {
+  fetch_levels(fetch, vectors, f.narrow, [&](int coarser, StripColours to) SOFT9_LAMBDA {
     fetch_anywhere(fetch, fetch.level + coarser, scratch, vectors, to, 0);
   });
 }
@@ -46,7 +46,7 @@ HWY_NOINLINE void blend_at_edge(const NarrowDraw& draw, const Blending& what, Fr
                                              target.bounds())};
     const size_t bytes = inside.rect.width() * draw.target.bytes;
     for (int y = 0; y < inside.rect.height(); ++y) copy_short(inside.pixels().row(y), staged.row(y), bytes);
-    blend(draw, {what.colours, {i, i + 1}, what.mask, staged, kAtCorner.data()});
+    blend(draw, {{i, i + 1}, what.mask, staged, kAtCorner.data()});
     for (int y = 0; y < inside.rect.height(); ++y) copy_short(staged.row(y), inside.pixels().row(y), bytes);
   }
 }
@@ -54,11 +54,10 @@ HWY_NOINLINE void blend_at_edge(const NarrowDraw& draw, const Blending& what, Fr
 void draw_strip(const NarrowDraw& draw, std::span<const CoveredBlock> blocks, Fragments& f) {
   const size_t vectors = blocks.size();
   if (draw.fetch_count || draw.is_shaded()) find_shares(blocks, f);
-  for (size_t i = 0; i < draw.fetch_count; ++i) fetch_blocks(draw.fetches[i], vectors, f.narrow.texels[i], f);
-  const StripColours& colours = combine(draw, vectors, f);
+  for (size_t i = 0; i < draw.fetch_count; ++i) fetch_blocks(draw.fetches[i], vectors, f);
+  const uint16_t untested = combine(draw, vectors, f) ? 0 : UINT16_MAX;
 
   StripMask mask;  // NOLINT(cppcoreguidelines-pro-type-member-init)
-  const uint16_t untested = draw.tests_alpha() ? 0 : UINT16_MAX;
   for (size_t i = 0; i < vectors; ++i) mask[i] = blocks[i].pixels & (f.narrow.passes_alpha[i] | untested);
   if (tests_depth_late(draw, f)) {
     with_tester(f, [&](const auto& tester, const DepthPlane& depths) SOFT9_LAMBDA {
@@ -69,7 +68,6 @@ void draw_strip(const NarrowDraw& draw, std::span<const CoveredBlock> blocks, Fr
   }
   const Image& target = f.attachments.targets[0];
   const Blending what{
-      colours,
       {0, static_cast<int>(vectors)},
       &mask,
       {target.data + f.corner.y * target.pitch + f.corner.x * draw.target.bytes, target.pitch},

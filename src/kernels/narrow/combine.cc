@@ -9,35 +9,55 @@ HWY_BEFORE_NAMESPACE();
 namespace soft9::SOFT9_ISA {
 namespace {
 
-// alpha(i) is of the vector first + i.
+class AlphaTester {
+ public:
+  HWY_INLINE explicit AlphaTester(const NarrowDraw& draw)
+      : comparer_(draw.alpha_test), reference_(truncate(all(draw.alpha_reference))) {}
+  [[nodiscard]] HWY_INLINE uint32_t failing(F32 alpha) const {
+    return bits_of(comparer_.failing(truncate(alpha * all(255) + all(0.5F)), reference_));
+  }
+
+ private:
+  Comparer comparer_;
+  I32 reference_;
+};
+
 template <class Alpha>
-HWY_INLINE void test_alpha(const NarrowDraw& draw, size_t first, size_t vectors, NarrowScratch& scratch,
+HWY_INLINE bool test_alpha(const NarrowDraw& draw, size_t vectors, NarrowScratch& scratch,
                            const Alpha& alpha) {
-  if (!draw.tests_alpha()) return;
-  const Comparer comparer(draw.alpha_test);
-  const I32 reference = truncate(all(draw.alpha_reference));
-  for (size_t i = 0; i < vectors; ++i)
-    scratch.passes_alpha[first + i] = static_cast<uint16_t>(
-        ~bits_of(comparer.failing(truncate(alpha(i) * all(255) + all(0.5F)), reference)));
+  if (!draw.tests_alpha()) return false;
+  const AlphaTester tester(draw);
+  uint32_t any_failing = 0;
+  for (size_t i = 0; i < vectors; ++i) {
+    const uint32_t failing = tester.failing(alpha(i));
+    scratch.passes_alpha[i] = static_cast<uint16_t>(~failing);
+    any_failing |= failing;
+  }
+  return any_failing != 0;
 }
 
 HWY_INLINE F32 alpha_of(const Channels16& colour, F32 per_full) {
   return to_float(hn::ShiftRight<16>(as_words(colour.second))) * per_full;
 }
 
-void run_combining_code(const NarrowDraw& draw, size_t vectors, Fragments& f) {
+bool run_combining_code(const NarrowDraw& draw, size_t vectors, Fragments& f) {
   Machine& machine = f.machine;
   float* const own_uniforms = std::exchange(machine.uniforms, draw.uniforms);
-  f.narrow.draw = &draw;
-  for (size_t first = 0; first < vectors; first += kBatchVectors) {
-    f.narrow.first_vector = first;
-    machine.lanes = round_up(std::min(vectors - first, kBatchVectors) * kLanes32, kLaneMultiple);
+  float* const slots = machine.slots;
+  const size_t lanes = round_up(vectors * kLanes32, kLaneMultiple),
+               at_once = draw.combine_samples ? shader::kBatch : lanes;
+  for (size_t first = 0; first < lanes; first += at_once) {
+    machine.slots = slots + first;
+    machine.lanes = std::min(lanes - first, at_once);
     run_code(draw.combine, machine);
   }
+  machine.slots = slots;
   machine.uniforms = own_uniforms;
+  const float* const alpha = draw.alpha;
+  return test_alpha(draw, vectors, f.narrow, [&](size_t i) SOFT9_LAMBDA { return get(alpha, i * kLanes32); });
 }
 
-void shade_strip(const NarrowDraw& draw, size_t vectors, Fragments& f) {
+bool shade_strip(const NarrowDraw& draw, size_t vectors, Fragments& f) {
   const Interpolants& p = f.interpolants();
   const Interpolator shadings[] = {
       {p, draw.shaded[0]}, {p, draw.shaded[1]}, {p, draw.shaded[2]}, {p, draw.shaded[3]}};
@@ -47,10 +67,10 @@ void shade_strip(const NarrowDraw& draw, size_t vectors, Fragments& f) {
         all(1));
   };
   NarrowScratch& scratch = f.narrow;
-  const StripColours& texels = scratch.texels[0];
+  const StripColours texels = draw.colours;
   const bool is_textured = draw.fetch_count > 0;
   const F32 per_full = all(1 / static_cast<float>(draw.fetches[0].full));
-  test_alpha(draw, 0, vectors, scratch, [&](size_t i) SOFT9_LAMBDA {
+  const bool drops = test_alpha(draw, vectors, scratch, [&](size_t i) SOFT9_LAMBDA {
     return (is_textured ? alpha_of(colour_at(texels, i), per_full) : all(1)) * shading(kAlpha, i) *
            all(draw.tint_alpha);
   });
@@ -61,24 +81,28 @@ void shade_strip(const NarrowDraw& draw, size_t vectors, Fragments& f) {
                          low_halves(truncate(shading(low, i) * full), truncate(shading(high, i) * full)));
     };
     const Channels16 own{both(kBlue, kRed), both(kGreen, kAlpha)};
-    put_colour(is_textured ? times(colour_at(texels, i), own) : own, scratch.colours, i);
+    put_colour(is_textured ? times(colour_at(texels, i), own) : own, texels, i);
   }
+  return drops;
 }
 
 }  // namespace
 
-const StripColours& combine(const NarrowDraw& draw, size_t vectors, Fragments& f) {
-  NarrowScratch& scratch = f.narrow;
-  if (!draw.combine.empty() || draw.is_shaded()) {
-    draw.combine.empty() ? shade_strip(draw, vectors, f) : run_combining_code(draw, vectors, f);
-    return scratch.colours;
-  }
-  StripColours& colours = scratch.texels[0];
+bool combine(const NarrowDraw& draw, size_t vectors, Fragments& f) {
+  if (!draw.combine.empty()) return run_combining_code(draw, vectors, f);
+  if (draw.is_shaded()) return shade_strip(draw, vectors, f);
+  const StripColours colours = draw.colours;
   for (size_t i = 0; i < vectors && !draw.fetch_count; ++i) put_colour(split(words(~0U)), colours, i);
+  if (!draw.tests_alpha()) return false;
   const F32 per_full = all(1) / to_float(ints(draw.fetches[0].full)), tint = all(draw.tint_alpha);
-  test_alpha(draw, 0, vectors, scratch,
-             [&](size_t i) SOFT9_LAMBDA { return alpha_of(colour_at(colours, i), per_full) * tint; });
-  return colours;
+  // Most such tests pass a whole strip, and then they pass the least alpha of each column.
+  if (draw.alpha_test == shader::Comparison::Greater || draw.alpha_test == shader::Comparison::GreaterEqual) {
+    Channels16 least = colour_at(colours, 0);
+    for (size_t i = 1; i < vectors; ++i) least.second = hn::Min(least.second, colour_at(colours, i).second);
+    if (!AlphaTester(draw).failing(alpha_of(least, per_full) * tint)) return false;
+  }
+  return test_alpha(draw, vectors, f.narrow,
+                    [&](size_t i) SOFT9_LAMBDA { return alpha_of(colour_at(colours, i), per_full) * tint; });
 }
 
 void prepare_combining(const NarrowDraw& draw, Machine& machine) {
@@ -87,31 +111,6 @@ void prepare_combining(const NarrowDraw& draw, Machine& machine) {
   machine.lanes = 1;
   run_code(draw.combine_once, machine);
   machine.uniforms = own_uniforms;
-}
-
-// The code takes every texture's channels as wide ones.
-void read_fetched(const Instruction& instruction, Machine& machine) {
-  const NarrowScratch& scratch = machine.fragments->narrow;
-  const uint32_t* const texels = &scratch.texels[instruction.which][2 * scratch.first_vector * kLanes32];
-  const Shift32 widening(scratch.draw->fetches[instruction.which].full == kFullChannel);
-  for (size_t half = 0; half < 2; ++half) {
-    float* const out = machine.slot(instruction.out[half]);
-    for_each_lane_multiple(out ? machine.lanes : 0, [&](size_t at) SOFT9_LAMBDA {
-      put(as_floats(widening.left(get(texels, 2 * at + half * kLanes32))), out, at);
-    });
-  }
-}
-
-void write_combined(const Instruction& instruction, Machine& machine) {
-  NarrowScratch& scratch = machine.fragments->narrow;
-  const size_t first = scratch.first_vector, vectors = machine.lanes / kLanes32;
-  const float *const even = machine.slot(instruction.in[0]), *const odd = machine.slot(instruction.in[1]),
-                     *const alpha = machine.slot(instruction.in[2]);
-  for (size_t i = 0; i < vectors; ++i)
-    put_colour({hn::BitCast(di16, get(even, i * kLanes32)), hn::BitCast(di16, get(odd, i * kLanes32))},
-               scratch.colours, first + i);
-  test_alpha(*scratch.draw, first, vectors, scratch,
-             [&](size_t i) SOFT9_LAMBDA { return get(alpha, i * kLanes32); });
 }
 
 }  // namespace soft9::SOFT9_ISA

@@ -57,7 +57,7 @@ bool choose_levels(NarrowDraw& draw, const Interpolants& primitive, Machine& mac
                              [&](Fetch& fetch) { return choose_level(fetch, primitive, machine); });
 }
 
-void fetch_anywhere(const Fetch& fetch, int level, SampleScratch& scratch, size_t vectors, StripColours& out,
+void fetch_anywhere(const Fetch& fetch, int level, SampleScratch& scratch, size_t vectors, StripColours out,
                     size_t first) {
   const Sampler& sampler = *fetch.sampler;
   sample_bytes(sampler, scratch,

@@ -94,7 +94,7 @@ class ByteSplitter {
 
 // Keeps the two rows that it read last, whichever way they run.
 template <class Read>
-HWY_INLINE void filter_down(const UprightLevel& level, size_t vectors, StripColours& out, const Read& read) {
+HWY_INLINE void filter_down(const UprightLevel& level, size_t vectors, StripColours out, const Read& read) {
   int32_t upper_row = level.upper[0], lower_row = upper_row;
   Channels16 upper = read(upper_row), lower = upper;
   for (size_t i = 0; i < vectors; ++i) {
@@ -116,7 +116,7 @@ HWY_INLINE void filter_down(const UprightLevel& level, size_t vectors, StripColo
 // texels(row) gives the left and the right ones, as they are stored.
 template <size_t kBytes, class Texels>
 HWY_INLINE void read_strip(const Fetch& fetch, const UprightLevel& level, I32 fraction, size_t vectors,
-                           StripColours& out, const Texels& texels) {
+                           StripColours out, const Texels& texels) {
   const ByteSplitter splitter(fetch.byte_order);
   const Widener widener(fetch.widening);
   const auto channels = [&](U32 stored)
@@ -142,7 +142,7 @@ HWY_INLINE U32 picked(const uint8_t* window, I32 index) {
 // For stored texels of which each has its right one beside it.
 template <size_t kBytes>
 HWY_NOINLINE bool fetch_by_one_window(const Fetch& fetch, const UprightLevel& level, size_t at,
-                                      size_t vectors, StripColours& out) {
+                                      size_t vectors, StripColours out) {
   const Sampler& sampler = *fetch.sampler;
   const int start = std::min(level.x[at], level.x[at + kLanes32 - 1]) >> 8;
   const int last_position = (std::max(sampler.size[0] >> level.level, 1) << 8) - (fetch.filters ? 256 : 1);
@@ -163,7 +163,7 @@ HWY_NOINLINE bool fetch_by_one_window(const Fetch& fetch, const UprightLevel& le
 
 template <size_t kBytes>
 HWY_NOINLINE bool fetch_by_two_windows(const Fetch& fetch, const UprightLevel& level, size_t at,
-                                       size_t vectors, TexelFetch& decoding, StripColours& out) {
+                                       size_t vectors, TexelFetch& decoding, StripColours out) {
   const Sampler& sampler = *fetch.sampler;
   const I32 x = get(level.x.data(), at), fraction = x & ints(fetch.filters ? 255 : 0);
   const I32 column = hn::ShiftRight<8>(x), next = column + hn::Min(fraction, ints(1));
@@ -211,7 +211,7 @@ void find_texel_rows(const Fetch& fetch, size_t rows, UprightLevel& level) {
 }
 
 void fetch_rows(const Fetch& fetch, const UprightLevel& level, size_t at, size_t vectors,
-                SampleScratch& scratch, StripColours& out) {
+                SampleScratch& scratch, StripColours out) {
   const Sampler& sampler = *fetch.sampler;
   const bool is_paged = sampler.is_decoded();
   if (!sampler.srgb && (is_paged ? sampler.pages != nullptr : sampler.format->bytes != 3)) {

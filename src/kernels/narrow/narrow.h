@@ -17,6 +17,12 @@ namespace soft9 {
 inline constexpr Size kTile{128, 32};
 inline constexpr size_t kStripVectors = kTile.height, kMostFetches = 4;
 
+// The combining code's slots are this far apart, so that each holds a whole strip.
+inline constexpr uint32_t kStripSlot = (kStripVectors + 1) * 16;
+
+// A Channels16 for each vector, in the order of A8R8G8B8. The halves are in two of the machine's slots.
+using StripColours = std::array<float*, 2>;
+
 // A texture that is read at two varyings.
 struct Fetch {
   const Sampler* sampler = nullptr;
@@ -25,6 +31,8 @@ struct Fetch {
   ChannelWords least{};     // that, in the channels that read as 1 whatever is stored
   uint32_t byte_order = 0;  // for texels of four bytes, where each of A8R8G8B8's is
   Widening widening;        // for shorter ones
+
+  StripColours texels{};
 
   // The same for a whole primitive.
   int level = 0;
@@ -69,7 +77,10 @@ struct NarrowDraw {
   // The colour is what this code makes; or without any, the one texture, or white, times the tint.
   std::span<const shader::Instruction> combine, combine_once;
   float* uniforms = nullptr;
-  ChannelWords tint{};  // in 32768ths; it also brings the texture's range to kFullChannel
+  bool combine_samples = false;
+  StripColours colours{};        // where the colour then is, but for the tint
+  const float* alpha = nullptr;  // and where the code leaves it for the alpha test
+  ChannelWords tint{};           // in 32768ths; it also brings the texture's range to kFullChannel
   float tint_alpha = 1;
   std::array<uint32_t, 4> shaded = kUnshaded;  // for each channel, a varying that tints it too
 
@@ -83,9 +94,6 @@ struct NarrowDraw {
   }
   [[nodiscard]] bool tests_alpha() const { return alpha_test != shader::Comparison::Always; }
 };
-
-// A Channels16 for each vector, in the order of A8R8G8B8.
-struct alignas(kCacheLine) StripColours : std::array<uint32_t, kStripVectors * 2 * 16> {};
 
 // For each vector, a bit for each pixel.
 struct alignas(kCacheLine) StripMask : std::array<uint16_t, kStripVectors> {};
@@ -102,15 +110,10 @@ struct alignas(kCacheLine) UprightLevel {
 
 // What the stages hand each other.
 struct NarrowScratch {
-  std::array<StripColours, kMostFetches> texels;
-  StripColours colours;
-  std::array<std::array<UprightLevel, 2>, kMostFetches> levels;         // the finer, and the coarser
-  alignas(kCacheLine) std::array<uint32_t, kStripVectors * 16> staged;  // pixels at the target's edge
+  alignas(kCacheLine) std::array<std::array<float, kStripSlot>, 2> coarser;  // the texels of a second level
+  std::array<std::array<UprightLevel, 2>, kMostFetches> levels;              // the finer, and the coarser
+  alignas(kCacheLine) std::array<uint32_t, kStripVectors * 16> staged;       // pixels at the target's edge
   StripMask passes_alpha;
-
-  // While the combining code runs.
-  const NarrowDraw* draw = nullptr;
-  size_t first_vector = 0;
 };
 
 }  // namespace soft9

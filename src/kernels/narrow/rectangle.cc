@@ -128,24 +128,25 @@ class RectangleDrawer {
     merge_equal_rows();
   }
 
-  HWY_INLINE const StripColours& colour_strip(int left) {
+  // Says whether the alpha test has dropped any pixel.
+  HWY_NOINLINE bool colour_strip(int left) {
     if (vectors_ == 0) prepare_colours();
     NarrowScratch& scratch = f_.narrow;
     for (size_t i = 0; i < draw_.fetch_count; ++i) {
       const Fetch& fetch = draw_.fetches[i];
-      fetch_levels(
-          fetch, vectors_, scratch.texels[i], scratch, [&](int coarser, StripColours& to) SOFT9_LAMBDA {
-            fetch_rows(fetch, scratch.levels[i][coarser], left - left_, vectors_, f_.machine.sampling, to);
-          });
+      fetch_levels(fetch, vectors_, scratch, [&](int coarser, StripColours to) SOFT9_LAMBDA {
+        fetch_rows(fetch, scratch.levels[i][coarser], left - left_, vectors_, f_.machine.sampling, to);
+      });
     }
-    const StripColours& colours = combine(draw_, vectors_, f_);
+    const bool drops = combine(draw_, vectors_, f_);
+    const StripColours colours = draw_.colours;
     if (const size_t count = area_.bottom - top_; vectors_ < count) {
       for (size_t row = count; row-- > 0;) {
-        put_colour(colour_at(scratch.colours, made_in_[row]), scratch.colours, row);
+        put_colour(colour_at(colours, made_in_[row]), colours, row);
         scratch.passes_alpha[row] = scratch.passes_alpha[made_in_[row]];
       }
     }
-    return colours;
+    return drops;
   }
 
   [[nodiscard]] HWY_INLINE U32 covered_pairs(const Rect& covered, int left, size_t at) const {
@@ -187,61 +188,57 @@ class RectangleDrawer {
     return !hn::AllTrue(du32, any == words(0));
   }
 
-  HWY_INLINE void blend_strip(const StripColours& colours, int left, size_t sample,
-                              const StripMask* mask) const {
+  HWY_INLINE void blend_strip(int left, size_t sample, const StripMask* mask) const {
     const Rect& covered = covered_[sample];
     const Image& target = f_.attachments.targets[0];
     const size_t bytes = draw_.target.bytes;
     const Plane rows{target.data + sample * target.sample_stride + covered.top * target.pitch + left * bytes,
                      target.pitch};
     const Range vectors{covered.top - top_, covered.bottom - top_};
-    if (HWY_LIKELY(left + kStripWidth <= target.size.width))
-      return blend(draw_, {colours, vectors, mask, rows});
+    if (HWY_LIKELY(left + kStripWidth <= target.size.width)) return blend(draw_, {vectors, mask, rows});
     const Plane staged{reinterpret_cast<uint8_t*>(f_.narrow.staged.data()), kVector};
     const size_t inside = (target.size.width - left) * bytes;
     for (int y = 0; y < vectors.size(); ++y) copy_short(rows.row(y), staged.row(y), inside);
-    blend(draw_, {colours, vectors, mask, staged});
+    blend(draw_, {vectors, mask, staged});
     for (int y = 0; y < vectors.size(); ++y) copy_short(staged.row(y), rows.row(y), inside);
   }
 
   HWY_INLINE void draw_strip(int left) {
-    const auto spans = [&](const Rect& covered) {
-      return covered.left <= left && left + kStripWidth <= covered.right;
-    };
-    if (f_.state->timing != DepthTiming::Never || draw_.tests_alpha() ||
-        !std::ranges::all_of(covered_, spans))
-      return draw_masked_strip(left);
-    const StripColours& colours = colour_strip(left);
-    for (size_t sample = 0; sample < covered_.size(); ++sample) blend_strip(colours, left, sample, nullptr);
-  }
-
-  HWY_NOINLINE void draw_masked_strip(int left) {
     const bool is_late = tests_depth_late(draw_, f_),
                is_early = f_.state->timing != DepthTiming::Never && !is_late;
     std::array<StripMask, kMostSamples> masks;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+    const auto cover = [&](size_t sample) SOFT9_LAMBDA {
+      for (size_t at = 0; at < kRowPairs; at += kLanes32)
+        put_row_pairs(covered_pairs(covered_[sample], left, at), masks[sample], at);
+    };
     const auto shows = [&](size_t sample) SOFT9_LAMBDA {
       return has_any([&](size_t at) SOFT9_LAMBDA { return row_pairs(masks[sample], at); });
     };
-    bool any_shows = false;
-    for (size_t sample = 0; sample < covered_.size(); ++sample) {
-      for (size_t at = 0; at < kRowPairs; at += kLanes32)
-        put_row_pairs(covered_pairs(covered_[sample], left, at), masks[sample], at);
-      if (is_early) test_depths(left, sample, masks[sample]);
+    bool any_shows = !is_early;
+    for (size_t sample = 0; sample < covered_.size() && is_early; ++sample) {
+      cover(sample);
+      test_depths(left, sample, masks[sample]);
       any_shows |= shows(sample);
     }
     if (!any_shows) return;
 
-    const StripColours& colours = colour_strip(left);
+    const bool drops = colour_strip(left);
     for (size_t sample = 0; sample < covered_.size(); ++sample) {
+      const bool spans = covered_[sample].left <= left && left + kStripWidth <= covered_[sample].right;
+      if (spans && !drops && !is_early && !is_late) {
+        blend_strip(left, sample, nullptr);
+        continue;
+      }
+      if (!is_early) cover(sample);
       StripMask& mask = masks[sample];
-      for (size_t at = 0; at < kRowPairs && draw_.tests_alpha(); at += kLanes32)
+      for (size_t at = 0; at < kRowPairs && drops; at += kLanes32)
         put_row_pairs(row_pairs(mask, at) & row_pairs(f_.narrow.passes_alpha, at), mask, at);
       if (is_late) test_depths(left, sample, mask);
       if (!shows(sample)) continue;
       const Rect whole{left, covered_[sample].top, left + kStripWidth, covered_[sample].bottom};
       const bool has_gaps = has_any(
           [&](size_t at) SOFT9_LAMBDA { return row_pairs(mask, at) ^ covered_pairs(whole, left, at); });
-      blend_strip(colours, left, sample, has_gaps ? &mask : nullptr);
+      blend_strip(left, sample, has_gaps ? &mask : nullptr);
     }
   }
   std::array<uint8_t, kStripVectors> made_in_{};  // the vector that has each row's colours

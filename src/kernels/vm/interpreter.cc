@@ -151,7 +151,6 @@ HWY_INLINE F32 ddy(F32 v) {
   return as_floats(hn::DupOdd(hn::BitCast(rows, v))) - as_floats(hn::DupEven(hn::BitCast(rows, v)));
 }
 
-HWY_INLINE F32 wide_channel(U32 code) { return to_float(code) * all(1.0F / kFullWideChannel); }
 // Both are within 0..1.
 HWY_INLINE F32 two_channels(F32 low, F32 high) {
   return as_floats(truncate(low * all(kFullChannel)) | hn::ShiftLeft<16>(truncate(high * all(kFullChannel))));
@@ -226,8 +225,12 @@ void run_code(std::span<const Instruction> code, Machine& machine) {
         step.map<3>([](F32 a, F32 b, F32 c) SOFT9_LAMBDA { return hn::IfVecThenElse(a, b, c); });
         break;
       case Op::Channels: step.map<2>([](F32 a, F32 b) SOFT9_LAMBDA { return two_channels(a, b); }); break;
-      case Op::LowChannel: step.map<1>([](F32 a) SOFT9_LAMBDA { return wide_channel(as_words(a) & words(0xFFFF)); }); break;
-      case Op::HighChannel: step.map<1>([](F32 a) SOFT9_LAMBDA { return wide_channel(hn::ShiftRight<16>(as_words(a))); }); break;
+      case Op::LowChannel:
+        step.map<2>([](F32 a, F32 b) SOFT9_LAMBDA { return to_float(as_words(a) & words(0xFFFF)) * b; });
+        break;
+      case Op::HighChannel:
+        step.map<2>([](F32 a, F32 b) SOFT9_LAMBDA { return to_float(hn::ShiftRight<16>(as_words(a))) * b; });
+        break;
       case Op::Copy: step.map<1>([](F32 a) SOFT9_LAMBDA { return a; }); break;
       case Op::Not: step.map<1>([](F32 a) SOFT9_LAMBDA { return hn::Not(a); }); break;
       case Op::Abs: step.map<1>([](F32 a) SOFT9_LAMBDA { return hn::Abs(a); }); break;
@@ -251,7 +254,6 @@ void run_code(std::span<const Instruction> code, Machine& machine) {
       case Op::Interpolate: interpolate(instruction, machine); break;
       case Op::Builtin: read_builtin(instruction, machine); break;
       case Op::Sample: case Op::SampleBiased: case Op::SampleLevel: sample_texture(instruction, machine); break;
-      case Op::Fetched: read_fetched(instruction, machine); break;
       case Op::LoadTarget: load_target(instruction, machine); break;
 
       case Op::If:
@@ -280,7 +282,6 @@ void run_code(std::span<const Instruction> code, Machine& machine) {
       case Op::Kill: if (!kill(instruction, machine)) return; break;
       case Op::Cover: if (!cover_by_alpha(instruction, machine)) return; break;
       case Op::TestDepth: if (!test_depth_late(instruction, machine)) return; break;
-      case Op::Combined: write_combined(instruction, machine); break;
       case Op::StoreTarget: store_target(instruction, machine); break;
       default: assert(!"an operation that is only in the graph");
     }

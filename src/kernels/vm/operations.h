@@ -47,10 +47,8 @@ void store_target(const Instruction& instruction, Machine& machine);
 // narrow/fetch.cc
 bool choose_levels(NarrowDraw& draw, const Interpolants& primitive, Machine& machine);
 
-// narrow/combine.cc. The first runs the code's uniform part, once for a primitive.
+// narrow/combine.cc. Runs the code's uniform part, once for a primitive.
 void prepare_combining(const NarrowDraw& draw, Machine& machine);
-void read_fetched(const Instruction& instruction, Machine& machine);
-void write_combined(const Instruction& instruction, Machine& machine);
 
 // narrow/blocks.cc and narrow/rectangle.cc
 void draw_narrow_blocks(const NarrowDraw& draw, const Rect& area, Fragments& fragments);
