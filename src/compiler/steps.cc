@@ -118,6 +118,7 @@ class StepWriter {
       case Op::Equal: return compare(Predicate::Equal, a, b);
       case Op::NotEqual: return compare(Predicate::NotEqual, a, b);
       case Op::And: return add(And, a, b);
+      case Op::AndNot: return add(AndNot, b, a);
       case Op::Or: return add(Or, a, b);
       case Op::Mad: return add(Add, product(a, b), c);
       case Op::Lerp: return add(Add, product(add(Sub, c, b), a), b);

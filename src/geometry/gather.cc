@@ -1,7 +1,6 @@
 #include "geometry/gather.h"
 
 #include <cstring>
-#include <numeric>
 
 namespace soft9 {
 namespace {
@@ -63,26 +62,33 @@ StageData stage_data(const shader::Program& program, const StageConstants& given
 // for another.
 template <class Index>
 uint32_t Gatherer::take_range(const VertexOrder& order, DrawProgress& progress) {
-  const uint32_t primitives = std::min(order.primitives - progress.primitive, kMostPrimitives),
+  constexpr bool kInOrder = std::is_same_v<Index, NoIndex>;
+  const uint32_t primitives = std::min(order.primitives - progress.primitive,
+                                       kInOrder ? kMostVertices / 3 : kMostPrimitives),
                  count = 3 * primitives;
-  const uint8_t* const stored = order.indices.data() + size_t{3} * progress.primitive * sizeof(Index);
-  Index lowest = std::numeric_limits<Index>::max(), highest = 0;
-  for_each_position(count, [&](size_t at) {
-    const auto index = static_cast<Index>(index_at<Index>(stored, at));
-    lowest = std::min(lowest, index);
-    highest = std::max(highest, index);
-  });
-  if (uint32_t{highest} - lowest >= std::min(2 * primitives + 2, kMostVertices)) return 0;
+  if constexpr (kInOrder) {
+    for_each_position(count, [&](size_t at) { corners_[at] = static_cast<uint16_t>(at); });
+    lowest_ = 3 * progress.primitive;
+    found_ = count;
+  } else {
+    const uint8_t* const stored = order.indices.data() + size_t{3} * progress.primitive * sizeof(Index);
+    Index lowest = std::numeric_limits<Index>::max(), highest = 0;
+    for_each_position(count, [&](size_t at) {
+      const auto index = static_cast<Index>(index_at<Index>(stored, at));
+      lowest = std::min(lowest, index);
+      highest = std::max(highest, index);
+    });
+    if (uint32_t{highest} - lowest >= std::min(2 * primitives + 2, kMostVertices)) return 0;
 
-  for (uint32_t at = 0; at < count && sizeof(Index) > sizeof(uint16_t); ++at)
-    corners_[at] = static_cast<uint16_t>(index_at<Index>(stored, at));
-  if constexpr (sizeof(Index) == sizeof(uint16_t))
-    std::memcpy(corners_.data(), stored, count * sizeof(Index));
-  for_each_position(lowest ? count : 0,
-                    [&](size_t at) { corners_[at] = static_cast<uint16_t>(corners_[at] - lowest); });
-  found_ = highest - lowest + 1;
-  std::iota(indices_.begin(), indices_.begin() + found_, uint32_t{lowest});
-  std::fill_n(instances_.begin(), found_, 0);
+    for (uint32_t at = 0; at < count && sizeof(Index) > sizeof(uint16_t); ++at)
+      corners_[at] = static_cast<uint16_t>(index_at<Index>(stored, at));
+    if constexpr (sizeof(Index) == sizeof(uint16_t))
+      std::memcpy(corners_.data(), stored, count * sizeof(Index));
+    for_each_position(lowest ? count : 0,
+                      [&](size_t at) { corners_[at] = static_cast<uint16_t>(corners_[at] - lowest); });
+    lowest_ = lowest;
+    found_ = highest - lowest + 1;
+  }
   progress = progress.primitive + primitives < order.primitives
                  ? DrawProgress{0, progress.primitive + primitives}
                  : DrawProgress{1, 0};
@@ -92,10 +98,9 @@ uint32_t Gatherer::take_range(const VertexOrder& order, DrawProgress& progress) 
 template <class Index>
 uint32_t Gatherer::find_corners(const VertexOrder& order, DrawProgress& progress) {
   const Topology topology = order.topology;
-  if constexpr (!std::is_same_v<Index, NoIndex>) {
-    if (topology == Topology::Triangles && order.instances == 1)
-      if (const uint32_t taken = take_range<Index>(order, progress)) return taken;
-  }
+  if (topology == Topology::Triangles && order.instances == 1)
+    if (const uint32_t taken = take_range<Index>(order, progress)) return taken;
+  lowest_.reset();
   const uint32_t corners = corners_of(topology);
   const uint8_t* const stored = order.indices.data();
   uint16_t* out = corners_.data();
@@ -139,10 +144,19 @@ VertexStream Gatherer::copied(const StreamPart& part, int64_t first, Arena& aren
   const uint32_t bytes = round_up(needed, 16);
   uint8_t* const copy = arena.take<uint8_t>(size_t{found_} * bytes + sizeof(Float4)).data();
   const auto size = static_cast<int64_t>(data.size());
+  // A range that has little between its vertices is copied as it lies.
+  if (lowest_ && !instances && divider == 1 && stride <= bytes && first + *lowest_ >= 0) {
+    const int64_t start = (first + *lowest_) * stride + offset,
+                  length = int64_t{found_ - 1} * stride + needed;
+    if (start + length <= size) {
+      std::memcpy(copy, data.data() + start, static_cast<size_t>(length));
+      return {copy, stride, nullptr};
+    }
+  }
   uint8_t* to = copy;
   for (uint32_t i = 0, count = found_; i < count; ++i, to += bytes) {
-    int64_t number = instances ? instances_[i] / instances : first + indices_[i];
-    if (divider > 1) number = first / divider + indices_[i] / divider;
+    int64_t number = !instances ? first + index_of(i) : lowest_ ? 0 : instances_[i] / instances;
+    if (divider > 1) number = first / divider + index_of(i) / divider;
     const int64_t start = std::clamp<int64_t>(number, -1, INT32_MAX) * stride + offset;
     if (number >= 0 && start + bytes <= size) [[likely]] {
       for (uint32_t at = 0; at < bytes; at += 16) std::memcpy(to + at, data.data() + start + at, 16);
@@ -159,12 +173,17 @@ const VertexStream* Gatherer::streams_of(const DrawCall& call, Arena& arena) con
   const std::span<VertexStream> streams = arena.take<VertexStream>(call.streams.size());
   const int64_t first = call.order.first;
   std::span<uint32_t> numbers;
-  uint32_t highest = 0;
-  if (std::ranges::any_of(call.streams, &StreamPart::is_steady)) {
+  uint32_t lowest = 0, highest = 0;
+  const auto limited = [](int64_t number) {
+    return static_cast<uint32_t>(std::min<uint64_t>(number, INT32_MAX));
+  };
+  if (lowest_) {
+    lowest = limited(first + *lowest_);
+    highest = lowest + found_ - 1;
+  } else if (std::ranges::any_of(call.streams, &StreamPart::is_steady)) {
     numbers = arena.take<uint32_t>(found_);
     for (size_t i = 0; i < numbers.size(); ++i) {
-      const int64_t number = first + indices_[i];
-      numbers[i] = static_cast<uint32_t>(std::min<uint64_t>(number, INT32_MAX));
+      numbers[i] = limited(first + indices_[i]);
       highest = std::max(highest, numbers[i]);
     }
   }
@@ -172,7 +191,8 @@ const VertexStream* Gatherer::streams_of(const DrawCall& call, Arena& arena) con
     const StreamPart& part = call.streams[i];
     const bool stays = part.is_steady && !part.instances && part.divider == 1 && highest < INT32_MAX &&
                        uint64_t{highest} * part.stride + part.offset + part.bytes <= part.data.size();
-    streams[i] = stays ? VertexStream{part.data.data() + part.offset, part.stride, numbers.data()}
+    streams[i] = stays ? VertexStream{part.data.data() + part.offset + size_t{lowest} * part.stride,
+                                      part.stride, numbers.data()}
                        : copied(part, first, arena);
   }
   return streams.data();

@@ -40,6 +40,9 @@ class Gatherer {
   uint32_t take_range(const VertexOrder& order, DrawProgress& progress);
   template <class Index>
   uint32_t find_corners(const VertexOrder& order, DrawProgress& progress);
+  [[nodiscard]] uint32_t index_of(uint32_t vertex) const {
+    return lowest_ ? *lowest_ + vertex : indices_[vertex];
+  }
   [[nodiscard]] VertexStream copied(const StreamPart& part, int64_t first, Arena& arena) const;
   [[nodiscard]] const VertexStream* streams_of(const DrawCall& call, Arena& arena) const;
 
@@ -48,6 +51,7 @@ class Gatherer {
   std::array<uint16_t, 8192> places_{};
   std::array<uint32_t, kMostVertices + 4> indices_{}, instances_{};  // of the vertices found so far
   uint32_t found_ = 0;
+  std::optional<uint32_t> lowest_;  // in place of those, if they are a range of one instance's
   std::array<uint16_t, size_t{3} * kMostPrimitives> corners_{};
 };
 

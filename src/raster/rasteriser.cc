@@ -77,6 +77,7 @@ void Rasteriser::draw(const Batch& batch, const Primitive& primitive) {
   if (&piece != piece_) begin(piece);
   area_ = intersection(primitive.bounds(), tile_);
   is_back_ = primitive.is_back;
+  shading_.note_primitive();
   using enum Primitive::Kind;
   if (primitive.kind == Polygon) return polygon(batch.polygon_of(primitive), Lifetime::Lasting);
   const Heads heads{&piece.vertex_at(primitive.corners[0]), &piece.vertex_at(primitive.corners[1]),

@@ -88,15 +88,15 @@ void Shading::finish() {
   constexpr size_t kWorthALook = 4 * Fragments::kBatchQuads;
   const std::span runs = std::span(runs_).first(run_count_);
   const bool has_late_quads = std::ranges::any_of(runs, [](const Run& run) { return !run.piece; });
-  if (has_late_quads || (fragments_.next_primitive > 2 && fragments_.queued > kWorthALook &&
-                         std::ranges::any_of(runs, &Run::hides)))
+  if (has_late_quads ||
+      (primitives_ > 2 && fragments_.queued > kWorthALook && std::ranges::any_of(runs, &Run::hides)))
     drop_hidden_quads();
   for (const Run& run : runs) {
     if (!run.piece || run.begin == run.end) continue;
     bind(*run.piece);
     shade(*run.piece, quads(run.begin, run.end));
   }
-  fragments_.queued = run_count_ = varyings_used_ = fragments_.next_primitive = 0;
+  fragments_.queued = primitives_ = run_count_ = varyings_used_ = fragments_.next_primitive = 0;
 }
 
 void Shading::catch_up() {

@@ -13,7 +13,9 @@ class Shading {
   // Quads that are queued from now on are this piece's.
   void begin(const Piece& piece);
 
-  // These come before and after each primitive is queued.
+  void note_primitive() { ++primitives_; }
+
+  // These come before and after each part of a primitive is queued.
   void make_room() {
     if (fragments_.queued > Fragments::kMostQuads - kTileQuads ||
         fragments_.next_primitive == Fragments::kMostPrimitives || run_count_ + 1 >= runs_.size() ||
@@ -64,7 +66,7 @@ class Shading {
   bool is_urgent_ = false;
   size_t first_ = 0, shaded_ = 0;  // of the piece's quads
   uint16_t first_primitive_ = 0;
-  size_t run_count_ = 0, varyings_used_ = 0;
+  size_t primitives_ = 0, run_count_ = 0, varyings_used_ = 0;
   std::array<Run, Fragments::kMostPrimitives> runs_;
   std::array<float, 8192> varyings_;
 };

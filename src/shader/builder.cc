@@ -127,6 +127,10 @@ std::optional<Value> Builder::simplified(Op op, Value a, Value b, Value c) {
   switch (op) {
     case Op::Add:
       if (is(a, 0)) return b;
+      for (const auto& [kept, other] : {std::pair(a, b), std::pair(b, a)})
+        if (const Node product = node(other.id);
+            product.op == Op::Mul && is({this, product.in[1]}, -1) && !is_uniform(kept))
+          return arithmetic(Op::Sub, kept, {this, product.in[0]});
       [[fallthrough]];
     case Op::Sub:
       if (is(b, 0)) return a;
@@ -160,6 +164,8 @@ std::optional<Value> Builder::simplified(Op op, Value a, Value b, Value c) {
     case Op::Or:
       if (const std::optional<bool> holds = decided(a)) return *holds == (op == Op::And) ? b : a;
       if (const std::optional<bool> holds = decided(b)) return *holds == (op == Op::And) ? a : b;
+      if (op == Op::And && node(b.id).op == Op::Not)
+        return arithmetic(Op::AndNot, a, {this, node(b.id).in[0]});
       break;
     case Op::Saturate:
     case Op::Abs:

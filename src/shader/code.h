@@ -19,7 +19,7 @@ inline constexpr int kBatch = 128;
   X(Constant) X(Uniform) X(Input) X(Part) X(Phi) X(Move) X(EndIf)                                       \
   /* Arithmetic: of two, three and one values. Only operands after the first may be uniform. */         \
   X(Add) X(Sub) X(Mul) X(Div) X(Min) X(Max)                                                             \
-  X(Less) X(LessEqual) X(Greater) X(GreaterEqual) X(Equal) X(NotEqual) X(And) X(Or)                     \
+  X(Less) X(LessEqual) X(Greater) X(GreaterEqual) X(Equal) X(NotEqual) X(And) X(AndNot) X(Or)           \
   X(LowChannel) X(HighChannel) X(Channels) X(Mad) X(Lerp) X(Select)                                     \
   X(Copy) X(Not) X(Abs) X(Saturate) X(Floor) X(Rcp) X(Rsq) X(Sqrt) X(Exp2) X(Log2) X(Sin) X(Cos)        \
   X(Ddx) X(Ddy)                                                                                         \

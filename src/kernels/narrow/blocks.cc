@@ -9,18 +9,22 @@ namespace soft9::SOFT9_ISA {
 namespace {
 
 HWY_INLINE void find_shares(std::span<const CoveredBlock> blocks, Fragments& f) {
-  const PlaneBlocks planes = planes_of(f.interpolants());
-  const F32 left = to_float(ints(f.corner.x)), top = to_float(quad_row() + ints(f.corner.y));
-  with_constant<0, 1>(f.interpolants().is_affine(), [&](auto is_affine) SOFT9_LAMBDA {
+  const auto find = [&](const auto& shares_at) SOFT9_LAMBDA {
     size_t at = 0;
     for (const CoveredBlock block : blocks) {
-      const Barycentrics b =
-          barycentrics_at<is_affine != 0>(planes, columns_at(block.place) + left, row_at(block.place) + top);
+      const Barycentrics b = shares_at(columns_at(block.place), row_at(block.place) + to_float(quad_row()));
       put(b.second, f.shares[0][0].data(), at);
       put(b.third, f.shares[0][1].data(), at);
       at += kLanes32;
     }
-  });
+  };
+  if (f.interpolants().is_affine()) {
+    const AffinePlanes planes(f.interpolants(), f.corner);
+    return find([&](F32 x, F32 y) SOFT9_LAMBDA { return planes.at(x, y); });
+  }
+  const PlaneBlocks planes = planes_of(f.interpolants());
+  const F32 left = to_float(ints(f.corner.x)), top = to_float(ints(f.corner.y));
+  find([&](F32 x, F32 y) SOFT9_LAMBDA { return barycentrics_at(planes, x + left, y + top); });
 }
 
 HWY_INLINE void fetch_blocks(const Fetch& fetch, size_t vectors, Fragments& f) {

@@ -75,8 +75,7 @@ class RectangleDrawer {
     const Range inside = axis ? Range{area_.top, area_.bottom} : Range{area_.left, area_.right};
     const F32 along = to_float(hn::Min(hn::Max(pixels, ints(inside.begin)), ints(inside.end - 1)));
     const F32 other = to_float(ints(axis ? area_.left : area_.top));
-    const Barycentrics b =
-        barycentrics_at<true>(planes_of(planes_), axis ? other : along, axis ? along : other);
+    const Barycentrics b = AffinePlanes(planes_, {}).at(axis ? other : along, axis ? along : other);
     return Interpolator(planes_, axis ? fetch.v : fetch.u).at(b.second, b.third);
   }
 

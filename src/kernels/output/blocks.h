@@ -22,7 +22,7 @@ HWY_INLINE F32 columns_at(QuadPlace block) {
       columns[lane] = static_cast<float>(lane >> 2 << 1 | (lane & 1));
     return columns;
   }();
-  return get(kColumns.data(), size_t{4} * (block % kQuadsAcross));
+  return hn::LoadU(df32, &kColumns[size_t{4} * (block % kQuadsAcross)]);
 }
 HWY_INLINE F32 row_at(QuadPlace block) {
   static constexpr std::array<float, kTile.height / 2> kRows{0,  2,  4,  6,  8,  10, 12, 14,

@@ -43,13 +43,13 @@ HWY_INLINE Two<F32> centroid_offsets(const PixelState& state, const Quad* quads)
   return {hn::IfThenZeroElse(is_whole, offsets.first), hn::IfThenZeroElse(is_whole, offsets.second)};
 }
 
-template <bool kAffine, class Planes>
+template <class Planes>
 HWY_INLINE void find_barycentrics_by(Fragments& f, const Planes& planes_at) {
   const bool needs_centroids = f.state->needs.centroids;
   for (size_t at = 0, lanes = f.machine.lanes; at < lanes; at += kLanes32) {
     const PlaneBlocks planes = planes_at(at);
     const auto [x, y] = pixels_at(f, at);
-    const Barycentrics centre = barycentrics_at<kAffine>(planes, x, y);
+    const Barycentrics centre = barycentrics_at(planes, x, y);
     put(centre.second, f.shares[0][0].data(), at);
     put(centre.third, f.shares[0][1].data(), at);
     put(centre.w, f.w.data(), at);
@@ -61,16 +61,28 @@ HWY_INLINE void find_barycentrics_by(Fragments& f, const Planes& planes_at) {
   }
 }
 
+// As most of a quad that fills the screen is.
+HWY_INLINE void find_affine_in_blocks(const Interpolants& primitive, Fragments& f) {
+  const AffinePlanes planes(primitive, f.corner);
+  const Quad* const quads = f.quads;
+  for (size_t at = 0, lanes = f.machine.lanes; at < lanes; at += kLanes32) {
+    const QuadPlace place = quads[at / 4].place;
+    const Barycentrics centre = planes.at(columns_at(place), row_at(place) + to_float(quad_row()));
+    put(centre.second, f.shares[0][0].data(), at);
+    put(centre.third, f.shares[0][1].data(), at);
+    put(centre.w, f.w.data(), at);
+  }
+}
+
 }  // namespace
 
 void find_barycentrics(Fragments& f) {
   if (const Interpolants* const only = only_primitive(f)) {
+    if (f.in_blocks && only->is_affine() && !f.state->needs.centroids) return find_affine_in_blocks(*only, f);
     const PlaneBlocks planes = planes_of(*only);
-    const auto same = [&](size_t) SOFT9_LAMBDA { return planes; };
-    if (only->is_affine()) return find_barycentrics_by<true>(f, same);
-    return find_barycentrics_by<false>(f, same);
+    return find_barycentrics_by(f, [&](size_t) SOFT9_LAMBDA { return planes; });
   }
-  find_barycentrics_by<false>(f, [&](size_t at) SOFT9_LAMBDA {
+  find_barycentrics_by(f, [&](size_t at) SOFT9_LAMBDA {
     return PlaneBlocks{blocks_at(f, at, [](const Interpolants& p) { return &p.second; }),
                        blocks_at(f, at, [](const Interpolants& p) { return &p.third; }),
                        blocks_at(f, at, [](const Interpolants& p) { return &p.sum; })};

@@ -29,17 +29,38 @@ struct Barycentrics {
   F32 second, third, w;
 };
 
-// For a primitive that is_affine(), the shorter way gives the same.
-template <bool kAffine = false>
 HWY_INLINE Barycentrics barycentrics_at(const PlaneBlocks& planes, F32 x, F32 y) {
   x = x - hn::Broadcast<3>(planes.second);
   y = y - hn::Broadcast<3>(planes.third);
-  if constexpr (kAffine)
-    return {plane_at(planes.second, x, y), plane_at(planes.third, x, y), hn::Broadcast<3>(planes.sum)};
+  const auto from_zero = [&](F32 plane) SOFT9_LAMBDA {
+    return x * hn::Broadcast<1>(plane) + y * hn::Broadcast<2>(plane);
+  };
   const F32 inverse = all(1) / plane_at(planes.sum, x, y);
-  return {plane_at(planes.second, x, y) * inverse, plane_at(planes.third, x, y) * inverse,
+  return {from_zero(planes.second) * inverse, from_zero(planes.third) * inverse,
           inverse * hn::Broadcast<3>(planes.sum)};
 }
+
+// The same for a primitive that is_affine(), by a shorter way. Positions are from `corner`.
+class AffinePlanes {
+ public:
+  HWY_INLINE AffinePlanes(const Interpolants& p, Point corner)
+      : x_(all(p.origin_x() - static_cast<float>(corner.x))),
+        y_(all(p.origin_y() - static_cast<float>(corner.y))),
+        second_{all(p.second.ddx), all(p.second.ddy)},
+        third_{all(p.third.ddx), all(p.third.ddy)},
+        w_(all(p.sum.extra)) {}
+
+  [[nodiscard]] HWY_INLINE Barycentrics at(F32 x, F32 y) const {
+    x = x - x_;
+    y = y - y_;
+    return {x * second_.first + y * second_.second, x * third_.first + y * third_.second, w_};
+  }
+
+ private:
+  F32 x_, y_;
+  Two<F32> second_, third_;
+  F32 w_;
+};
 
 HWY_INLINE F32 between_corners(F32 first, F32 to_second, F32 to_third, F32 second_share, F32 third_share) {
   return first + (second_share * to_second + third_share * to_third);

@@ -208,6 +208,7 @@ void run_code(std::span<const Instruction> code, Machine& machine) {
       case Op::Min: step.map<2>([](F32 a, F32 b) SOFT9_LAMBDA { return lesser(a, b); }); break;
       case Op::Max: step.map<2>([](F32 a, F32 b) SOFT9_LAMBDA { return greater(a, b); }); break;
       case Op::And: step.map<2>([](F32 a, F32 b) SOFT9_LAMBDA { return hn::And(a, b); }); break;
+      case Op::AndNot: step.map<2>([](F32 a, F32 b) SOFT9_LAMBDA { return hn::AndNot(b, a); }); break;
       case Op::Or: step.map<2>([](F32 a, F32 b) SOFT9_LAMBDA { return hn::Or(a, b); }); break;
       case Op::Less: step.compare([](F32 a, F32 b) SOFT9_LAMBDA { return a < b; }); break;
       case Op::LessEqual: step.compare([](F32 a, F32 b) SOFT9_LAMBDA { return a <= b; }); break;

@@ -12,7 +12,11 @@ namespace {
 
 constexpr uint32_t kMostHardwareTurns = 255;
 // In statements: of one loop, and of a whole shader.
-constexpr uint32_t kLongestUnrolled = 256, kMostUnrolled = 4096;
+constexpr uint32_t kLongestUnrolled = 256, kMostUnrolled = 4096, kLongestPaired = 16;
+
+bool is_texld(Opcode opcode) {
+  return opcode == Opcode::Tex || opcode == Opcode::TexLdl || opcode == Opcode::TexLdd;
+}
 
 // It recurses for each nested block, on a caller's stack that may have 32 KiB. So whatever does not recurse
 // is kept out of line, where its variables take room only once.
@@ -55,6 +59,7 @@ class Translator {
     uint32_t statements = 0;
     bool breaks = false;
     bool has_loop = false;
+    bool samples = false;
   };
 
   void run(size_t first, size_t end) {
@@ -88,8 +93,7 @@ class Translator {
 
   std::optional<Vec4> result_of(const Statement& s) {
     if (addresses_stage(s.opcode, shader_.version)) return textures_.evaluate_for_stage(s);
-    if (s.opcode == Opcode::Tex || s.opcode == Opcode::TexLdl || s.opcode == Opcode::TexLdd)
-      return textures_.evaluate_texld(s);
+    if (is_texld(s.opcode)) return textures_.evaluate_texld(s);
     return evaluate(b_, shader_, s, registers);
   }
 
@@ -196,6 +200,7 @@ class Translator {
       ++found.statements;
       if (s.opcode == Opcode::Loop || s.opcode == Opcode::Rep) inner_end = std::max<size_t>(inner_end, s.end);
       found.has_loop |= inner_end > 0;
+      found.samples |= is_texld(s.opcode);
       found.breaks |= at > inner_end &&
                       (s.opcode == Opcode::Break || s.opcode == Opcode::BreakC || s.opcode == Opcode::BreakP);
       if (s.to.mask && s.opcode != Opcode::TexKill) found.written.insert(s.to);
@@ -237,7 +242,13 @@ class Translator {
       for (uint32_t i = 0; i < turns; ++i) turn();
     } else {
       if (counts) body.written.insert(counter);
-      run_with_variables(turns, body, turn);
+      // A short one spends most of its time on loading and storing its variables, so it takes two turns at
+      // once.
+      const bool pairs =
+          turns % 2 == 0 && body.statements <= kLongestPaired && !body.has_loop && !body.samples;
+      run_with_variables(pairs ? turns / 2 : turns, body, [&] {
+        for (int i = 0; i <= pairs; ++i) turn();
+      });
     }
     registers.values[counter] = outer_counter;
   }
