@@ -21,7 +21,8 @@ endfunction()
 add_subdirectory(kernels)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS
-  base/*.cc shader/*.cc compiler/*.cc blit/*.cc pipeline/*.cc geometry/*.cc raster/*.cc platform/*.cc runtime/*.cc d3d9/*.cc)
+  base/*.cc shader/*.cc compiler/*.cc blit/*.cc pipeline/*.cc geometry/*.cc raster/*.cc platform/*.cc runtime/*.cc
+  d3d9/*.cc win32/*.cc)
 if(WIN32)
   list(FILTER sources EXCLUDE REGEX "(_posix|_sdl|_registry)\\.cc$")
   set(system_libraries gdi32 user32 winmm ntdll dxguid)
@@ -34,11 +35,11 @@ soft9_add_objects(soft9_objects ${sources})
 target_link_libraries(soft9_objects PRIVATE soft9_headers soft9_xbyak)
 target_compile_definitions(soft9_objects PRIVATE SOFT9_VERSION="${PROJECT_VERSION}"
   SOFT9_VERSION_MAJOR=${PROJECT_VERSION_MAJOR} SOFT9_VERSION_MINOR=${PROJECT_VERSION_MINOR})
-# Each folder is compiled as one file, which is quicker to build and lets small calls be inlined.
+# Each layer is compiled as one file, which is quicker to build and lets small calls be inlined.
 set_target_properties(soft9_objects PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 foreach(source IN LISTS sources)
-  cmake_path(GET source PARENT_PATH folder)
-  cmake_path(GET folder FILENAME layer)
+  cmake_path(RELATIVE_PATH source OUTPUT_VARIABLE relative)
+  string(REGEX MATCH "^[^/]+" layer ${relative})
   set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${layer})
 endforeach()
 

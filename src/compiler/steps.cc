@@ -8,7 +8,7 @@
 #include <cmath>
 #include <map>
 
-#include "kernels/channel_words.h"
+#include "drawing/channel_words.h"
 
 namespace soft9::compiler {
 namespace {

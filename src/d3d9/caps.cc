@@ -1,6 +1,6 @@
 #include "d3d9/caps.h"
 
-#include "d3d9/state.h"
+#include "d3d9/state/state.h"
 
 namespace soft9::d3d9 {
 namespace {

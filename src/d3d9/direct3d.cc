@@ -2,7 +2,7 @@
 #include "d3d9/direct3d.h"
 
 #include "d3d9/caps.h"
-#include "d3d9/device.h"
+#include "d3d9/device/device.h"
 
 namespace soft9::d3d9 {
 namespace {

@@ -3,7 +3,7 @@
 
 #include "d3d9/call.h"
 #include "d3d9/direct3d.h"
-#include "d3d9/shader_validator.h"
+#include "d3d9/objects/shader_validator.h"
 
 using namespace soft9;
 using namespace soft9::d3d9;

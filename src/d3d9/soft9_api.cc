@@ -1,7 +1,7 @@
 // <soft9/soft9.h>
 #include <soft9/soft9.h>
 
-#include "d3d9/device.h"
+#include "d3d9/device/device.h"
 
 #ifndef _WIN32
 #include "platform/dc_registry.h"

@@ -40,6 +40,7 @@ struct VertexOrder {
 // What the vertex program reads of one stream. What lies outside `data` reads as zero.
 struct StreamPart {
   std::span<const uint8_t> data;
+  uint32_t number = 0;  // of the stream
   uint32_t stride = 0;
   uint32_t offset = 0;  // in the stream's vertex
   uint32_t bytes = 0;

@@ -140,7 +140,7 @@ uint32_t Gatherer::find_corners(const VertexOrder& order, DrawProgress& progress
 }
 
 VertexStream Gatherer::copied(const StreamPart& part, int64_t first, Arena& arena) const {
-  const auto [data, stride, offset, needed, is_steady, instances, divider] = part;
+  const auto [data, stream, stride, offset, needed, is_steady, instances, divider] = part;
   const uint32_t bytes = round_up(needed, 16);
   uint8_t* const copy = arena.take<uint8_t>(size_t{found_} * bytes + sizeof(Float4)).data();
   const auto size = static_cast<int64_t>(data.size());

@@ -2,7 +2,7 @@
 // in another, so that no lane has to move.
 #pragma once
 
-#include "kernels/channel_words.h"
+#include "drawing/channel_words.h"
 #include "kernels/vector_lanes.h"
 
 HWY_BEFORE_NAMESPACE();

@@ -1,9 +1,41 @@
 #include "runtime/draw.h"
 
+#include <cstring>
+
 #include "runtime/access.h"
 
 namespace soft9 {
 namespace {
+
+// Of all the instances of one draw.
+constexpr uint64_t kMostInstancedPrimitives = 1 << 28;
+
+// The lowest and the highest number of a vertex.
+std::pair<int64_t, int64_t> vertex_range(const VertexOrder& order) {
+  const uint64_t count = vertices_for(order.topology, order.primitives);
+  if (order.index_bytes == 0) return {order.first, order.first + static_cast<int64_t>(count) - 1};
+  uint32_t lowest = UINT32_MAX, highest = 0;
+  for (size_t i = 0; i < count; ++i) {
+    uint32_t index = 0;
+    std::memcpy(&index, &order.indices[i * order.index_bytes], order.index_bytes);
+    lowest = std::min(lowest, index);
+    highest = std::max(highest, index);
+  }
+  return {order.first + lowest, order.first + highest};
+}
+
+void check_rules(const DrawCall& call, const Profile& profile) {
+  require(uint64_t{call.order.primitives} * call.order.instances <= kMostInstancedPrimitives,
+          reason::kBadArgument, call.order.instances, " instances");
+  if (profile.forgives_mistakes) return;
+  const auto [lowest, highest] = vertex_range(call.order);
+  for (const StreamPart& part : call.streams) {
+    if (part.data.empty() || part.instances || part.divider != 1) continue;
+    const int64_t end = std::min<int64_t>(highest, INT32_MAX) * part.stride + part.offset + part.bytes;
+    require(lowest >= 0 && end <= std::ssize(part.data), reason::kPastBuffer, "vertices ", lowest, " to ",
+            highest, " of stream ", part.number);
+  }
+}
 
 bool is_attached(const Resource& texture, Range levels, const DrawSetup& setup) {
   return std::ranges::any_of(setup.attachments, [&](const Attachment& attached) {
@@ -108,7 +140,16 @@ SampledTexture bind_texture(Resource& texture, const DrawSetup& setup, Sampler& 
   return {&texture, &texels, stage};
 }
 
+uint32_t primitives_with_indices(const VertexOrder& order, const FormatSupport& support) {
+  if (!order.index_bytes) return order.primitives;
+  const uint64_t indexed = primitives_in(order.topology, order.indices.size() / order.index_bytes);
+  const bool has_all = support.tolerate(order.primitives <= indexed, reason::kPastBuffer, "indices for ",
+                                        indexed, " primitives");
+  return has_all ? order.primitives : static_cast<uint32_t>(indexed);
+}
+
 void draw(Engine& engine, DrawSetup& setup, const DrawCall& call) {
+  check_rules(call, engine.support().profile);
   const Rect& area = setup.pipeline.raster.area;
   if (engine.lost || area.empty()) return;
   bool exposed = bring_textures_up_to_date(engine, setup);
@@ -138,6 +179,7 @@ void draw(Engine& engine, DrawSetup& setup, const DrawCall& call) {
 
 void process_vertices(Engine& engine, DrawSetup& setup, const DrawCall& call,
                       const std::function<void(const VertexHead&)>& take) {
+  check_rules(call, engine.support().profile);
   bring_textures_up_to_date(engine, setup);
   for (const SampledTexture& sampled : setup.textures) engine.finish(*sampled.texels->storage);
   Scratch scratch = engine.queue().scratch();

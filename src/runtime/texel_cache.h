@@ -2,7 +2,7 @@
 // its limit.
 #pragma once
 
-#include "kernels/texture/pages.h"
+#include "drawing/pages.h"
 #include "runtime/resource.h"
 
 namespace soft9 {

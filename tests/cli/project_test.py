@@ -46,13 +46,13 @@ class Library(unittest.TestCase):
         self.assertLessEqual(needed, {"libstdc++", "libm", "libgcc_s", "libc", "ld"})
 
     def test_layers_point_one_way(self):
-        order = ["base", "format", "shader", "kernels", "compiler", "blit", "pipeline", "geometry", "raster", "platform", "runtime", "d3d9"]
+        order = ["base", "format", "shader", "drawing", "kernels", "compiler", "blit", "pipeline", "geometry", "raster", "platform", "runtime", "d3d9", "win32"]
         allowed = {layer: set(order[: i + 1]) for i, layer in enumerate(order)} | {c: {c, "base", "format"} for c in ("cli", "gdi")}
         for layer, below in allowed.items():
             self.assertLessEqual(set(re.findall(r'#include "(\w+)/', text_of(f"src/{layer}/**/*.[ch]*"))), below, layer)
 
     def test_kernels_do_not_depend_on_the_settings(self):
-        self.assertEqual(set(re.findall(r'#include "(base/.*)"', text_of("src/kernels/**/*.[ch]*") + text_of("src/format/*"))), {"base/geometry.h"})
+        self.assertEqual(set(re.findall(r'#include "(base/.*)"', text_of("src/kernels/**/*.[ch]*") + text_of("src/format/*") + text_of("src/drawing/*"))), {"base/geometry.h"})
 
 
 class Docs(unittest.TestCase):

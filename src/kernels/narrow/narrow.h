@@ -8,13 +8,12 @@
 
 #include <span>
 
-#include "kernels/channel_words.h"
-#include "kernels/texture/sampler.h"
-#include "shader/terms.h"
+#include "drawing/channel_words.h"
+#include "drawing/pixel_state.h"
+#include "drawing/sampler.h"
 
 namespace soft9 {
 
-inline constexpr Size kTile{128, 32};
 inline constexpr size_t kStripVectors = kTile.height, kMostFetches = 4;
 
 // The combining code's slots are this far apart, so that each holds a whole strip.

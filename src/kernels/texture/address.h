@@ -1,7 +1,7 @@
 // From a coordinate to texels. Every route finds them here, so that all pick the same ones.
 #pragma once
 
-#include "kernels/texture/sampler.h"
+#include "kernels/texture/scratch.h"
 #include "kernels/vector_lanes.h"
 
 HWY_BEFORE_NAMESPACE();
