@@ -82,7 +82,7 @@ endif()
 soft9_add_api_tests(ported)
 
 soft9_add_test(unit_tests unit/blit_case.cc unit/blit_test.cc unit/cores_test.cc unit/refresh_clock_test.cc
-  unit/work_queue_test.cc)
+  unit/store_choice_test.cc unit/work_queue_test.cc)
 target_link_libraries(unit_tests PRIVATE soft9_static)
 target_include_directories(unit_tests PRIVATE ../src)
 set_target_properties(unit_tests PROPERTIES UNITY_BUILD ON)

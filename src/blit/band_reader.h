@@ -114,6 +114,7 @@ class RgbReader {
     const bool copies = converts() || strip.layout.row_bytes() < Shuffle::kWidestWindow;
     auto& recent = scratch.take<RecentRows>();
     auto& schedule = scratch.take<RowSchedule>();
+    schedule.enlarges = 2 * key_.placement.whole.height > 3 * key_.src_size.height;
     const auto source = [&](int row) -> const uint8_t* {
       if (!copies) return from.row(row);
       return recent.get(row, [&](uint8_t* copy) { converter_.convert(from.row(row), copy, span.size()); });
@@ -124,7 +125,7 @@ class RgbReader {
       RowCursor cursor(axis);
       for (int y = band.begin; y < band.end; ++y) {
         cursor.move_to(y);
-        const int older = cursor.blend().share_of(16384);
+        const int older = schedule.enlarges ? cursor.blend().weight() : cursor.blend().share_of(16384);
         for (bool writes = false; !writes;) {
           const uint8_t* const row = cursor.read(source);
           writes = !cursor.lacks_rows();

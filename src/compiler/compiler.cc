@@ -91,10 +91,10 @@ class LoopWriter {
 
   Xbyak::Xmm take_register(StepId id) {
     // One that needs no store is worth half as much.
-    const auto wait = [&](StepId held) {
-      return held == StepId::None ? SIZE_MAX : (value(held).uses.back() - now_) << is_in_memory(held);
-    };
-    const auto holder = static_cast<size_t>(std::ranges::max_element(holders_, {}, wait) - holders_.begin());
+    const auto wait = [&](StepId held) { return (value(held).uses.back() - now_) << is_in_memory(held); };
+    auto chosen = std::ranges::find(holders_, StepId::None);
+    if (chosen == holders_.end()) chosen = std::ranges::max_element(holders_, {}, wait);
+    const auto holder = static_cast<size_t>(chosen - holders_.begin());
     if (const StepId old = std::exchange(holders_[holder], id); old != StepId::None) {
       if (!is_in_memory(old)) spill(old, holder);
       value(old).holder.reset();

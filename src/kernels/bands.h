@@ -25,6 +25,7 @@ struct Turn {
 struct RowSchedule {
   std::array<Turn, size_t{2} * kBandRows> turns;
   size_t count = 0;
+  bool enlarges = false;  // each source row serves more than one and a half
 };
 
 // The source bytes that the next band will read. A kernel asks for them as it works.

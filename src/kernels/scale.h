@@ -53,7 +53,8 @@ struct ScaleKernels {
   VectorShape shape;
   void (*point)(const Shuffle&, const RowSchedule&, const BandOutput&);
   // The taps are pairs of bytes, in the order of packed_pixel(), and each pair's weights add up to 256. A
-  // turn has the weights of the older and the newer row, in 16384ths.
+  // turn has the weights of the older and the newer row, in 16384ths; or where it enlarges, of the older in
+  // 32768ths.
   void (*linear_8888)(const RowFilter<uint8_t>&, const RowSchedule&, const Rounding&, const BandOutput&);
   // A turn has the weight of the older luma row in 32768ths, and the centred one of the older chroma row.
   void (*yuv)(const YuvFilters&, const RowSchedule&, const FixedMatrix&, YuvOutput, const BandOutput&);

@@ -35,8 +35,9 @@ void point(const Shuffle& table, const RowSchedule& schedule, const BandOutput& 
   with_reach(reach_of(table), [&](auto reach) SOFT9_LAMBDA { point_as<reach>(table, schedule, out); });
 }
 
-// One vector of channels, from each of the last two rows.
-template <Reach kReach>
+// One vector of channels, from each of the last two rows. Where each row is used several times, it pays to
+// keep the newer one and the way from that to the older.
+template <Reach kReach, bool kEnlarges>
 class FilteredChannels {
  public:
   HWY_INLINE FilteredChannels(const RowFilter<uint8_t>& filter, size_t vector)
@@ -45,13 +46,16 @@ class FilteredChannels {
         older_(hn::Zero(di16)),
         newer_(older_) {}
 
-  HWY_INLINE void read(const uint8_t* row) {
-    older_ = newer_;
+  HWY_INLINE void read(const uint8_t* row, I16 rounding) {
     // The weights need all 8 bits, so it is the samples that are made signed.
-    newer_ = multiply_pairs(weights_, hn::BitCast(di16, taps_(row) ^ hn::Set(du8, 0x80)));
+    I16 filtered = multiply_pairs(weights_, hn::BitCast(di16, taps_(row) ^ hn::Set(du8, 0x80)));
+    if constexpr (kEnlarges) filtered = hn::ShiftRight<1>(filtered) + rounding;
+    older_ = kEnlarges ? newer_ - filtered : newer_;
+    newer_ = filtered;
   }
 
   [[nodiscard]] HWY_INLINE I16 codes(I16 older_weight, I16 newer_weight, I16 rounding) const {
+    if constexpr (kEnlarges) return hn::ShiftRight<7>(newer_ + hn::MulFixedPoint15(older_, older_weight));
     return hn::ShiftRight<7>(hn::MulFixedPoint15(older_, older_weight) +
                              hn::MulFixedPoint15(newer_, newer_weight) + rounding);
   }
@@ -63,15 +67,15 @@ class FilteredChannels {
 };
 
 // A vector of pixels.
-template <Reach kReach>
+template <Reach kReach, bool kEnlarges>
 class FilteredPixels {
  public:
   HWY_INLINE FilteredPixels(const RowFilter<uint8_t>& filter, size_t vector)
       : first_(filter, 2 * vector), second_(filter, 2 * vector + 1) {}
 
-  HWY_INLINE void read(const uint8_t* row) {
-    first_.read(row);
-    second_.read(row);
+  HWY_INLINE void read(const uint8_t* row, I16 rounding) {
+    first_.read(row, rounding);
+    second_.read(row, rounding);
   }
 
   [[nodiscard]] HWY_INLINE U8 bytes(I16 older, I16 newer, I16 rounding) const {
@@ -80,10 +84,10 @@ class FilteredPixels {
   }
 
  private:
-  FilteredChannels<kReach> first_, second_;
+  FilteredChannels<kReach, kEnlarges> first_, second_;
 };
 
-template <Reach kReach>
+template <Reach kReach, bool kEnlarges>
 class LinearColumn {
   // A 32-bit process has only eight vector registers, and a step must be a whole cache line.
   static constexpr bool kTwo = sizeof(void*) == 8 || kVector < kCacheLine;
@@ -98,8 +102,8 @@ class LinearColumn {
 
   HWY_INLINE void read(const Turn& turn) {
     if (!turn.row) return;
-    left_.read(turn.row);
-    if constexpr (kTwo) right_.read(turn.row);
+    left_.read(turn.row, rounding_);
+    if constexpr (kTwo) right_.read(turn.row, rounding_);
   }
 
   [[nodiscard]] HWY_INLINE Step make(const Turn& turn) const {
@@ -112,19 +116,20 @@ class LinearColumn {
 
  private:
   I16 rounding_;
-  FilteredPixels<kReach> left_, right_;
+  FilteredPixels<kReach, kEnlarges> left_, right_;
 };
 
-template <Reach kReach>
+template <Reach kReach, bool kEnlarges>
 HWY_NOINLINE void linear_as(const RowFilter<uint8_t> filter, const RowSchedule& schedule,
                             const Rounding& rounding, const BandOutput& out) {
-  write_band<LinearColumn<kReach>>(schedule, out, filter, hn::LoadDup128(di16, rounding.data()));
+  write_band<LinearColumn<kReach, kEnlarges>>(schedule, out, filter, hn::LoadDup128(di16, rounding.data()));
 }
 
 void linear_8888(const RowFilter<uint8_t>& filter, const RowSchedule& schedule, const Rounding& rounding,
                  const BandOutput& out) {
-  with_reach(reach_of(filter.taps),
-             [&](auto reach) SOFT9_LAMBDA { linear_as<reach>(filter, schedule, rounding, out); });
+  with_reach(reach_of(filter.taps), [&](auto reach) SOFT9_LAMBDA {
+    (schedule.enlarges ? linear_as<reach, true> : linear_as<reach, false>)(filter, schedule, rounding, out);
+  });
 }
 
 template <Reach kReach, bool kAnyMagnitude>

@@ -7,6 +7,12 @@
 namespace soft9 {
 namespace {
 
+void run_timed(const Blit& blit, Range rows, Scratch scratch, BlitTiming* timing) {
+  const Clock::time_point start = timing ? Clock::now() : Clock::time_point();
+  blit.run(rows, scratch);
+  if (timing) timing->add(rows.size(), Clock::now() - start);
+}
+
 void log_blit(const Blit& blit, Clock::duration time) {
   log_line(Text() << "blit " << blit.src.format().name << " " << blit.src.rect.size() << " to "
                   << blit.dst.format().name << " " << blit.dst.rect.size() << ": route " << blit.plan->route
@@ -37,13 +43,16 @@ void Engine::blit(const Operand& src, const Operand& dst, Filter filter,
   Blit blit = blitter_.prepare(src.region, dst.region, filter, placement);
   const Range band{0, dst.region.rect.height()};
   const bool small = traffic(src.region) + traffic(dst.region) < kSmallJobBytes;
-  if (!small)
-    blit.stores =
-        cache_guess_.note_blit(*src.storage, traffic(src.region), *dst.storage, traffic(dst.region));
+  const StoreChooser::Choice choice =
+      small ? StoreChooser::Choice{}
+            : store_chooser_.choose(blit.plan, *src.storage, traffic(src.region), *dst.storage,
+                                    traffic(dst.region));
+  blit.stores = choice.stores;
   if (small && queue_.idle()) {
     blit.run(band, queue_.scratch());
   } else {
-    queue_.submit({.work = [blit](Range rows, Scratch scratch) { blit.run(rows, scratch); },
+    queue_.submit({.work = [blit, timing = choice.timing](
+                               Range rows, Scratch scratch) { run_timed(blit, rows, scratch, timing); },
                    .rows = band,
                    .grain = grain_for(dst.region),
                    .owner = blitter_.last_plan(),

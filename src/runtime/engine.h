@@ -3,10 +3,10 @@
 
 #include "blit/blit.h"
 #include "runtime/allocator.h"
-#include "runtime/cache_guess.h"
 #include "runtime/device_lock.h"
 #include "runtime/recorder.h"
 #include "runtime/settings.h"
+#include "runtime/store_choice.h"
 #include "runtime/texel_cache.h"
 
 namespace soft9 {
@@ -71,7 +71,7 @@ class Engine {
   YuvMatrix matrix_;
   Allocator allocator_;
   Blitter blitter_;
-  CacheGuess cache_guess_{last_cache_bytes()};
+  StoreChooser store_chooser_{last_cache_bytes()};
   TexelCache texel_cache_;
   Recorder recorder_;
   WorkQueue queue_;  // last, so that its workers end first

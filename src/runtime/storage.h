@@ -44,7 +44,10 @@ class Storage {
   [[nodiscard]] bool exposed() const { return exposed_; }
   void expose() { exposed_ = true; }
 
-  std::atomic<uint64_t> used_at = 0;  // for CacheGuess; two devices may share a Storage
+  // For StoreChooser. Two devices may share a Storage.
+  enum class Writing : uint8_t { Never, Cached, Streamed };
+  std::atomic<Writing> last_blit = Writing::Never;
+  std::atomic<uint64_t> used_at = 0;
 
  private:
   PixelMemory memory_;

@@ -1,0 +1,70 @@
+#include "runtime/store_choice.h"
+
+#include <bit>
+#include <limits>
+
+namespace soft9 {
+namespace {
+
+constexpr uint64_t kWorthStreaming = 256 << 10;
+constexpr int kBlitsBetweenTrials = 500;
+
+Stores other_than(Stores stores) { return stores == Stores::Cached ? Stores::Streamed : Stores::Cached; }
+
+// Whatever else the machine does can only add to a time.
+double least_time(std::span<const BlitTiming> timings) {
+  double least = std::numeric_limits<double>::infinity();
+  for (const BlitTiming& timing : timings) least = std::min(least, timing.per_row().value_or(least));
+  return least;
+}
+
+}  // namespace
+
+StoreChooser::Trial& StoreChooser::trial_for(const Plan* plan, uint64_t cycle, uint64_t dst_bytes) {
+  const int bits = static_cast<int>(std::bit_width(cycle));
+  for (Trial& trial : trials_)
+    if (trial.plan == plan && trial.traffic_bits == bits) return trial;
+  Trial& trial = trials_[next_trial_++ % trials_.size()];
+  trial.plan = plan;
+  trial.traffic_bits = bits;
+  trial.chosen =
+      cycle > cache_bytes_ * 3 / 4 || dst_bytes > cache_bytes_ / 2 ? Stores::Streamed : Stores::Cached;
+  trial.timed = trial.blits_left = 0;
+  return trial;
+}
+
+// What stays in the cache is also quicker for whoever reads it next, which no time here shows.
+void StoreChooser::decide(Trial& trial, uint64_t cycle) const {
+  const double own = least_time(trial.timings[0]), other = least_time(trial.timings[1]);
+  const auto [cached, streamed] =
+      trial.chosen == Stores::Cached ? std::pair(own, other) : std::pair(other, own);
+  trial.chosen = streamed < cached * (cycle < cache_bytes_ / 2 ? 0.8 : 1) ? Stores::Streamed : Stores::Cached;
+  trial.timed = 0;
+  trial.blits_left = kBlitsBetweenTrials;
+}
+
+StoreChooser::Choice StoreChooser::choose(const Plan* plan, Storage& src, uint64_t src_bytes, Storage& dst,
+                                          uint64_t dst_bytes) {
+  const uint64_t cycle = traffic_ - dst.used_at;
+  src.used_at = dst.used_at = traffic_;
+  traffic_ += src_bytes + dst_bytes;
+  if (cache_bytes_ == 0 || dst_bytes < kWorthStreaming) return {};
+
+  Trial& trial = trial_for(plan, cycle, dst_bytes);
+  if (trial.timed == 2 * kTimings) decide(trial, cycle);
+  Choice choice{trial.timed < kTimings ? trial.chosen : other_than(trial.chosen)};
+  // A time tells nothing unless the destination was written in the same way last time.
+  const auto writing =
+      choice.stores == Stores::Cached ? Storage::Writing::Cached : Storage::Writing::Streamed;
+  const bool is_settled = dst.last_blit.exchange(writing) == writing;
+  if (trial.blits_left > 0) {
+    --trial.blits_left;
+  } else if (is_settled) {
+    choice.timing = &trial.timings[trial.timed / kTimings][trial.timed % kTimings];
+    choice.timing->clear();
+    ++trial.timed;
+  }
+  return choice;
+}
+
+}  // namespace soft9
