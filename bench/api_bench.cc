@@ -1,5 +1,5 @@
 // Blits through nothing but Direct3D 9, so that one program times the Linux library, both DLLs and Wine's own
-// d3d9. Prints "milliseconds<TAB>name" lines; compare_wine.sh makes the table.
+// d3d9. Prints "milliseconds<TAB>name" lines; compare_wine.py makes the table.
 #include "timer.h"
 
 int main() {

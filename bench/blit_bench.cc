@@ -12,7 +12,8 @@ int main(int argc, char** argv) try {
   app.add_option("suites", suites)->check(CLI::IsMember(suites));
   app.add_option("--match", options.match, "Only workloads whose name contains this");
   app.add_option("--rounds", options.rounds)->check(CLI::PositiveNumber);
-  app.add_option("--frames", options.frames, "In the ring")->check(CLI::Range(4, 16));
+  app.add_option("--frames", options.frames, "In the ring; the warm column is a ring of one")
+      ->check(CLI::Range(4, 16));
   app.add_option("--seed", options.seed, "For other odd sizes");
   app.add_flag("--verbose", options.verbose, "Show every contender");
   CLI11_PARSE(app, argc, argv);

@@ -134,9 +134,11 @@ class RgbReader {
       }
       Scratch rest = scratch;
       auto& upcoming = rest.take<Upcoming>();
+      auto& band_scratch = rest.take<BandScratch>();
       add_upcoming(axis, next, from, static_cast<size_t>(span.size()) * key_.from->bytes, upcoming);
       sink.write(job, strip.pixels, band, rest, [&](BandOutput out) {
         out.upcoming = &upcoming;
+        out.scratch = &band_scratch;
         produce(schedule, out);
       });
     });

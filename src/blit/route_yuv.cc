@@ -214,6 +214,7 @@ class ScaledPlan final : public Plan {
     }
 
     auto& upcoming = scratch.take<Upcoming>();
+    auto& band_scratch = scratch.take<BandScratch>();
     luma.look_ahead(luma_axis, next, false, upcoming);
     if (from.planes() > 1) chroma.look_ahead(chroma_axis, next, from.planes() > 2, upcoming);
 
@@ -226,6 +227,7 @@ class ScaledPlan final : public Plan {
                              .picks = key_.filter == Filter::Point};
     sink_.write(job, strip.pixels, rows, scratch, [&](BandOutput out) {
       out.upcoming = &upcoming;
+      out.scratch = &band_scratch;
       kernels_.scale.yuv(filters, schedule, conversion_.matrix, output_for(sink_.made()), out);
     });
   }

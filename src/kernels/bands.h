@@ -46,12 +46,16 @@ struct Upcoming {
   }
 };
 
+// For the rows that a kernel has filtered, which would crowd a small stack.
+struct alignas(kCacheLine) BandScratch : std::array<std::byte, 8192> {};
+
 struct BandOutput {
   Plane dst;
   int rows = 0;
   size_t row_bytes = 0;
   Stores stores = Stores::Cached;
   const Upcoming* upcoming = nullptr;
+  BandScratch* scratch = nullptr;
 };
 
 }  // namespace soft9

@@ -1,3 +1,5 @@
+#include <span>
+
 #include "kernels/scale.h"
 #include "kernels/vector_output.h"
 #include "kernels/vector_shuffle.h"
@@ -35,35 +37,43 @@ void point(const Shuffle& table, const RowSchedule& schedule, const BandOutput& 
   with_reach(reach_of(table), [&](auto reach) SOFT9_LAMBDA { point_as<reach>(table, schedule, out); });
 }
 
-// One vector of channels, from each of the last two rows. Where each row is used several times, it pays to
-// keep the newer one and the way from that to the older.
+// A vector of channels in the last two rows. Where each row is used several times, it pays to keep the newer
+// one rounded, and in place of the older the way from there to it.
+template <bool kEnlarges>
+struct TwoRows {
+  I16 older, newer;
+
+  [[nodiscard]] HWY_INLINE I16 codes(I16 older_weight, I16 newer_weight, I16 rounding) const {
+    const I16 share = hn::MulFixedPoint15(older, older_weight);
+    return hn::ShiftRight<7>(kEnlarges ? newer + share
+                                       : share + hn::MulFixedPoint15(newer, newer_weight) + rounding);
+  }
+};
+
+HWY_INLINE U8 packed_pixels(I16 first, I16 second) {
+  return kVector == 64 ? pack_in_order(first, second) : pack_blocks(first, second);
+}
+
 template <Reach kReach, bool kEnlarges>
 class FilteredChannels {
  public:
   HWY_INLINE FilteredChannels(const RowFilter<uint8_t>& filter, size_t vector)
-      : taps_(filter.taps, vector),
-        weights_(hn::Load(du8, filter.weights + vector * kVector)),
-        older_(hn::Zero(di16)),
-        newer_(older_) {}
+      : rows{hn::Zero(di16), hn::Zero(di16)},
+        taps_(filter.taps, vector),
+        weights_(hn::Load(du8, filter.weights + vector * kVector)) {}
 
   HWY_INLINE void read(const uint8_t* row, I16 rounding) {
     // The weights need all 8 bits, so it is the samples that are made signed.
     I16 filtered = multiply_pairs(weights_, hn::BitCast(di16, taps_(row) ^ hn::Set(du8, 0x80)));
     if constexpr (kEnlarges) filtered = hn::ShiftRight<1>(filtered) + rounding;
-    older_ = kEnlarges ? newer_ - filtered : newer_;
-    newer_ = filtered;
+    rows = {kEnlarges ? rows.newer - filtered : rows.newer, filtered};
   }
 
-  [[nodiscard]] HWY_INLINE I16 codes(I16 older_weight, I16 newer_weight, I16 rounding) const {
-    if constexpr (kEnlarges) return hn::ShiftRight<7>(newer_ + hn::MulFixedPoint15(older_, older_weight));
-    return hn::ShiftRight<7>(hn::MulFixedPoint15(older_, older_weight) +
-                             hn::MulFixedPoint15(newer_, newer_weight) + rounding);
-  }
+  TwoRows<kEnlarges> rows;
 
  private:
   Picker<kReach> taps_;
   U8 weights_;
-  I16 older_, newer_;
 };
 
 // A vector of pixels.
@@ -79,8 +89,8 @@ class FilteredPixels {
   }
 
   [[nodiscard]] HWY_INLINE U8 bytes(I16 older, I16 newer, I16 rounding) const {
-    const I16 a = first_.codes(older, newer, rounding), b = second_.codes(older, newer, rounding);
-    return kVector == 64 ? pack_in_order(a, b) : pack_blocks(a, b);
+    return packed_pixels(first_.rows.codes(older, newer, rounding),
+                         second_.rows.codes(older, newer, rounding));
   }
 
  private:
@@ -89,29 +99,21 @@ class FilteredPixels {
 
 template <Reach kReach, bool kEnlarges>
 class LinearColumn {
-  // A 32-bit process has only eight vector registers, and a step must be a whole cache line.
-  static constexpr bool kTwo = sizeof(void*) == 8 || kVector < kCacheLine;
-
  public:
-  using Step = Vectors<kTwo ? 2 : 1>;
+  using Step = Vectors<2>;
 
   HWY_INLINE LinearColumn(const RowFilter<uint8_t>& filter, I16 rounding, size_t column)
-      : rounding_(rounding),
-        left_(filter, kTwo ? 2 * column : column),
-        right_(filter, kTwo ? 2 * column + 1 : column) {}
+      : rounding_(rounding), left_(filter, 2 * column), right_(filter, 2 * column + 1) {}
 
   HWY_INLINE void read(const Turn& turn) {
     if (!turn.row) return;
     left_.read(turn.row, rounding_);
-    if constexpr (kTwo) right_.read(turn.row, rounding_);
+    right_.read(turn.row, rounding_);
   }
 
   [[nodiscard]] HWY_INLINE Step make(const Turn& turn) const {
     const I16 older = broadcast(turn.weights[0]), newer = broadcast(turn.weights[1]);
-    Step step;
-    step.at[0] = left_.bytes(older, newer, rounding_);
-    if constexpr (kTwo) step.at[1] = right_.bytes(older, newer, rounding_);
-    return step;
+    return {left_.bytes(older, newer, rounding_), right_.bytes(older, newer, rounding_)};
   }
 
  private:
@@ -125,10 +127,70 @@ HWY_NOINLINE void linear_as(const RowFilter<uint8_t> filter, const RowSchedule& 
   write_band<LinearColumn<kReach, kEnlarges>>(schedule, out, filter, hn::LoadDup128(di16, rounding.data()));
 }
 
+// The same where a column does not fit in the registers: its rows are first filtered into memory, one vector
+// of channels after another.
+template <Reach kReach, bool kEnlarges>
+HWY_NOINLINE void linear_in_passes(const RowFilter<uint8_t> filter, const RowSchedule& schedule,
+                                   const Rounding& given_rounding, const BandOutput& out) {
+  constexpr size_t kPixelVectors = std::max<size_t>(kCacheLine / kVector, 2);
+  using Row = std::array<TwoRows<kEnlarges>, 2 * kPixelVectors>;
+  struct Write {
+    const Row* row;
+    Turn::Weights weights;
+  };
+  Row* const filtered = in_scratch<std::array<Row, kBandSourceRows + 1>>(out).data();
+  filtered[0].fill({hn::Zero(di16), hn::Zero(di16)});
+  const uint8_t* rows[kBandSourceRows];
+  Write writes[kBandRows];
+  size_t row_count = 0, write_count = 0;
+  for (const Turn& turn : std::span(schedule.turns.data(), schedule.count)) {
+    if (turn.row) rows[row_count++] = turn.row;
+    if (turn.writes) writes[write_count++] = {&filtered[row_count], turn.weights};
+  }
+
+  const I16 rounding = hn::LoadDup128(di16, given_rounding.data());
+  BandWriter<kPixelVectors * kVector> writer(out);
+  for (size_t column = 0; column < writer.columns(); ++column) {
+    unrolled<kPixelVectors>([&](auto vector) SOFT9_LAMBDA {
+      const size_t first = 2 * (kPixelVectors * column + vector);
+      FilteredChannels<kReach, kEnlarges> channels[] = {{filter, first}, {filter, first + 1}};
+      Row* to = filtered;
+      for (const uint8_t* const row : std::span(rows, row_count)) {
+        ++to;
+        unrolled<2>([&](auto half) SOFT9_LAMBDA {
+          channels[half].read(row, rounding);
+          (*to)[2 * vector + half].newer = channels[half].rows.newer;
+          if constexpr (kEnlarges) (*to)[2 * vector + half].older = channels[half].rows.older;
+        });
+      }
+    });
+    auto destination = writer.begin(column);
+    for (const Write& write : std::span(writes, write_count)) {
+      const I16 older = broadcast(write.weights[0]), newer = broadcast(write.weights[1]);
+      const auto codes = [&](size_t i) SOFT9_LAMBDA {
+        const TwoRows<kEnlarges> both{kEnlarges ? write.row[0][i].older : write.row[-1][i].newer,
+                                      write.row[0][i].newer};
+        return both.codes(older, newer, rounding);
+      };
+      Vectors<kPixelVectors> step;
+      unrolled<kPixelVectors>(
+          [&](auto v) SOFT9_LAMBDA { step.at[v] = packed_pixels(codes(2 * v), codes(2 * v + 1)); });
+      destination.put(step);
+    }
+  }
+  writer.finish();
+}
+
 void linear_8888(const RowFilter<uint8_t>& filter, const RowSchedule& schedule, const Rounding& rounding,
                  const BandOutput& out) {
   with_reach(reach_of(filter.taps), [&](auto reach) SOFT9_LAMBDA {
-    (schedule.enlarges ? linear_as<reach, true> : linear_as<reach, false>)(filter, schedule, rounding, out);
+    with_constant<0, 1>(schedule.enlarges, [&](auto enlarges) SOFT9_LAMBDA {
+      if constexpr (kHasManyRegisters) {
+        linear_as<reach, enlarges != 0>(filter, schedule, rounding, out);
+      } else {
+        linear_in_passes<reach, enlarges != 0>(filter, schedule, rounding, out);
+      }
+    });
   });
 }
 

@@ -115,7 +115,7 @@ class YuvColumn {
   const Matrix& matrix_;
 };
 
-// With nothing to blend, a chroma row's terms serve until the next is read.
+// With nothing to blend, a chroma row's terms serve until the next is read, and so do a row's pixels.
 template <YuvOutput kOutput, Reach kLumaReach, Reach kChromaReach>
 class YuvColumn<Samples::PickedBytes, kOutput, kLumaReach, kChromaReach> {
  public:
@@ -126,26 +126,29 @@ class YuvColumn<Samples::PickedBytes, kOutput, kLumaReach, kChromaReach> {
         chroma_filter_(filters.chroma, 0, column),
         luma_(hn::Zero(di16)),
         terms_{luma_, luma_, luma_},
+        pixels_{},
         filters_(filters),
         matrix_(matrix) {}
 
   HWY_INLINE void read(const Turn& turn) {
     if (turn.row) luma_ = luma_filter_(turn.row);
-    if (!turn.chroma_row) return;
-    const I16 low = chroma_filter_(turn.chroma_row);
-    const I16 high = chroma_filter_(turn.chroma_row + filters_.to_high_chroma);
-    terms_ = matrix_.chroma_terms(centred(low + low), centred(high + high));
+    if (turn.chroma_row) {
+      const I16 low = chroma_filter_(turn.chroma_row);
+      const I16 high = chroma_filter_(turn.chroma_row + filters_.to_high_chroma);
+      terms_ = matrix_.chroma_terms(centred(low + low), centred(high + high));
+    }
+    if (turn.row || turn.chroma_row)
+      pixels_ = pixels<kOutput>(matrix_.colour(luma_, terms_), hn::Set(di16, full_intensity(kOutput)));
   }
 
-  [[nodiscard]] HWY_INLINE Step make(const Turn& /*turn*/) const {
-    return pixels<kOutput>(matrix_.colour(luma_, terms_), hn::Set(di16, full_intensity(kOutput)));
-  }
+  [[nodiscard]] HWY_INLINE Step make(const Turn& /*turn*/) const { return pixels_; }
 
  private:
   ChannelFilter<Samples::PickedBytes, kLumaReach> luma_filter_;
   ChannelFilter<Samples::PickedBytes, kChromaReach> chroma_filter_;
   I16 luma_;
   Triple terms_;
+  Step pixels_;
   const YuvFilters& filters_;
   const Matrix& matrix_;
 };
@@ -159,8 +162,15 @@ HWY_NOINLINE void scale_as(const YuvFilters filters, const RowSchedule& schedule
 // The rows of two channels that a band reads, and what one column makes of each.
 class FilteredRows {
  public:
-  HWY_INLINE FilteredRows(const RowFilter<int16_t>& filter, uint16_t word_mask, ptrdiff_t to_second)
-      : filter_(filter), reach_(reach_of(filter.taps)), word_mask_(word_mask), to_second_(to_second) {}
+  using Blends = std::array<Two<Blend>, kBandSourceRows>;
+
+  HWY_INLINE FilteredRows(const RowFilter<int16_t>& filter, uint16_t word_mask, ptrdiff_t to_second,
+                          Blends& blends)
+      : blends_(blends.data()),
+        filter_(filter),
+        reach_(reach_of(filter.taps)),
+        word_mask_(word_mask),
+        to_second_(to_second) {}
 
   // Takes a turn's row, if it has one. Says where the newest two will be.
   const Two<Blend>* note(const uint8_t* row) {
@@ -189,7 +199,7 @@ class FilteredRows {
   }
 
  private:
-  Two<Blend> blends_[kBandSourceRows];
+  Two<Blend>* blends_;
   const uint8_t* rows_[kBandSourceRows];
   size_t count_ = 0;
   const RowFilter<int16_t>& filter_;
@@ -198,7 +208,7 @@ class FilteredRows {
   ptrdiff_t to_second_;
 };
 
-// A YuvColumn does not fit in AVX2's registers. There it is quicker to go down each column three times: for
+// A YuvColumn does not fit in 16 registers. There it is quicker to go down each column three times: for
 // luma, for chroma and for pixels.
 template <Samples kSamples, YuvOutput kOutput>
 HWY_NOINLINE void scale_in_passes(const YuvFilters filters, const RowSchedule& schedule,
@@ -208,8 +218,9 @@ HWY_NOINLINE void scale_in_passes(const YuvFilters filters, const RowSchedule& s
     const Two<Blend>* chroma;
     Turn::Weights weights;
   };
-  FilteredRows luma(filters.luma, filters.word_mask, filters.to_alpha);
-  FilteredRows chroma(filters.chroma, filters.word_mask, filters.to_high_chroma);
+  auto& blends = in_scratch<Two<FilteredRows::Blends>>(out);
+  FilteredRows luma(filters.luma, filters.word_mask, filters.to_alpha, blends.first);
+  FilteredRows chroma(filters.chroma, filters.word_mask, filters.to_high_chroma, blends.second);
   Write writes[kBandRows];
   Write* last = writes;
   for (const Turn& turn : std::span(schedule.turns.data(), schedule.count)) {
@@ -253,7 +264,7 @@ YuvKernel by_reach([[maybe_unused]] const YuvFilters& filters) {
 
 template <Samples kSamples, YuvOutput kOutput>
 YuvKernel blending([[maybe_unused]] const YuvFilters& filters) {
-  if constexpr (kVector == 64) {
+  if constexpr (kHasManyRegisters) {
     return by_reach<kSamples, kOutput>(filters);
   } else {
     return scale_in_passes<kSamples, kOutput>;

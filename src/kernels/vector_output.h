@@ -2,6 +2,7 @@
 #pragma once
 
 #include <bit>
+#include <new>
 
 #include "kernels/bands.h"
 #include "kernels/vector.h"
@@ -223,6 +224,12 @@ HWY_INLINE void write_band(const RowSchedule& schedule, const BandOutput& out,
     }
   }
   writer.finish();
+}
+
+template <class T>
+HWY_INLINE T& in_scratch(const BandOutput& out) {
+  static_assert(sizeof(T) <= sizeof(BandScratch));
+  return *new (out.scratch) T;
 }
 
 HWY_INLINE I16 broadcast(const Turn::Weight& weight) {

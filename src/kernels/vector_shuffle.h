@@ -5,6 +5,9 @@
 HWY_BEFORE_NAMESPACE();
 namespace soft9::SOFT9_ISA {
 
+// 32 of them. AVX2 has 16, and a 32-bit process only 8 of any width.
+inline constexpr bool kHasManyRegisters = kVector == 64 && sizeof(void*) == 8;
+
 // What a kernel may assume of a Shuffle: one pass from one vector's worth of source, twice that, or nothing.
 enum class Reach { Single, Double, Any };
 
