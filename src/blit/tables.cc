@@ -154,7 +154,8 @@ ShuffleTable point_table(const Columns& columns) {
 }
 
 FilterTable<uint8_t> linear_8888_table(const Columns& columns, const std::array<int, 4>& channels) {
-  const int count = round_up(columns.pixels.size(), columns.shape.bytes / 2);
+  const int count =
+      round_up(columns.pixels.size(), std::max(columns.shape.bytes / 2, 16));  // a kernel's step
   std::vector<int> sources(size_t{8} * count);
   FilterTable<uint8_t> table;
   table.weights.resize(sources.size());

@@ -21,10 +21,24 @@ constexpr Xbyak::Reg64 kSlots(Xbyak::Reg::RDI), kUniforms(Xbyak::Reg::RSI), kLan
 constexpr Xbyak::Reg32 kSlots(Xbyak::Reg::EAX), kUniforms(Xbyak::Reg::EDX), kLanesLeft(Xbyak::Reg::ECX);
 #endif
 
-class Assembler final : public MachineCode, public Xbyak::CodeGenerator {
+using Assembler = Xbyak::CodeGenerator;
+
+// For code while it is being written.
+struct PlainMemory final : Xbyak::Allocator {
+  [[nodiscard]] bool useProtect() const override { return false; }
+};
+
+// Never writable and executable at once.
+class ExecutableCopy final : public MachineCode, public Xbyak::CodeArray {
  public:
-  Assembler() : CodeGenerator(Xbyak::DEFAULT_MAX_CODE_SIZE, Xbyak::AutoGrow) {}
-  [[nodiscard]] size_t bytes() const override { return sizeof *this + maxSize_; }
+  explicit ExecutableCopy(const Assembler& written) : CodeArray(written.getSize(), Xbyak::DontSetProtectRWE) {
+    std::copy_n(written.getCode(), written.getSize(), top_);
+    setProtectModeRE();
+  }
+  [[nodiscard]] size_t bytes() const override { return round_up(maxSize_, 4096); }
+  [[nodiscard]] shader::CompiledRun run_at(size_t offset) const {
+    return reinterpret_cast<shader::CompiledRun>(top_ + offset);
+  }
 };
 
 // Writes a loop over vectors. When it runs out of registers, it frees the one that is needed last.
@@ -242,17 +256,19 @@ void write_runs(shader::Program& program, Assembler& out, bool is_avx512, std::v
 
 std::unique_ptr<MachineCode> compile(std::span<shader::Program* const> programs, SimdLevel level) try {
   if (level < SimdLevel::Avx2) return nullptr;
-  auto out = std::make_unique<Assembler>();
+  PlainMemory memory;
+  const auto out = std::make_unique<Assembler>(Xbyak::DEFAULT_MAX_CODE_SIZE, Xbyak::AutoGrow, &memory);
   std::vector<Entry> entries;
   for (shader::Program* const program : programs)
     write_runs(*program, *out, level == SimdLevel::Avx512, entries);
   if (entries.empty()) return nullptr;
-  out->readyRE();
+  out->ready();
+  auto code = std::make_unique<ExecutableCopy>(*out);
   for (const auto& [run, offset] : entries) {
-    run[0].compiled = reinterpret_cast<shader::CompiledRun>(out->getCode<uint8_t*>() + offset);
+    run[0].compiled = code->run_at(offset);
     run[0].jump = static_cast<uint32_t>(run.size() - 1);
   }
-  return out;
+  return code;
 } catch (const Xbyak::Error& error) {
   if (error != Xbyak::ERR_CANT_ALLOC && error != Xbyak::ERR_CANT_PROTECT) throw;
   return nullptr;

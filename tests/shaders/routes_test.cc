@@ -1,0 +1,135 @@
+// Which route a draw takes, and what only one of them does. tests/random compares their pixels.
+#include "support/assembler.h"
+#include "support/draw.h"
+
+namespace {
+
+class Routes : public Draw {
+ protected:
+  std::string log_of(const std::vector<Vertex>& strip) {
+    soft9_set_setting("log", "calls");
+    testing::internal::CaptureStderr();
+    draw(D3DPT_TRIANGLESTRIP, strip);
+    soft9_set_setting("log", nullptr);
+    return testing::internal::GetCapturedStderr();
+  }
+  testing::AssertionResult takes(const std::string& routes,
+                                 const std::vector<Vertex>& strip = quad({0, 0, 64, 64})) {
+    const std::string log = log_of(strip);
+    if (log.find("primitives: route " + routes + ", ") != std::string::npos)
+      return testing::AssertionSuccess();
+    return testing::AssertionFailure() << log;
+  }
+  void use_shader(const char* text) {
+    Com<IDirect3DPixelShader9> shader;
+    ASSERT_OK(device->CreatePixelShader(assemble(text).data(), shader.out()));
+    device->SetPixelShader(shader);
+  }
+  Texture bytes(UINT side, const std::function<int(int, int)>& value) {
+    Texture t = texture(side, side, 1, 0, D3DPOOL_MANAGED, D3DFMT_L8);
+    const Locked locked(level_of(t));
+    for (int y = 0; y < static_cast<int>(side); ++y)
+      for (int x = 0; x < static_cast<int>(side); ++x) locked.row(y)[x] = static_cast<uint8_t>(value(x, y));
+    return t;
+  }
+};
+
+TEST_F(Routes, AreNarrowForTheStatesThatProgramsLeaveOn) {
+  const std::function<void()> changes[] = {
+      [&] { device->SetTexture(0, texture(64, 64, 0, 0, D3DPOOL_MANAGED)); },
+      [&] {
+        set({{D3DRS_ALPHATESTENABLE, TRUE}, {D3DRS_ALPHAFUNC, D3DCMP_GREATEREQUAL}, {D3DRS_ALPHAREF, 1}});
+      },
+      [&] {
+        set({{D3DRS_ALPHABLENDENABLE, TRUE}, {D3DRS_SRCBLEND, D3DBLEND_DESTCOLOR}});
+      },
+      [&] { set_filter(D3DTEXF_ANISOTROPIC); },
+      [&] {
+        set_sampler({{D3DSAMP_MIPFILTER, D3DTEXF_LINEAR}, {D3DSAMP_MAXANISOTROPY, 16}});
+      },
+      [&] { device->SetTexture(0, texture(96, 96, 0, 0, D3DPOOL_MANAGED, D3DFMT_DXT5)); },
+      [&] {
+        set_stage(0, {{D3DTSS_COLOROP, D3DTOP_MODULATE2X}});
+      },
+      [&] { device->SetTexture(1, texture(8, 8, 1, 0, D3DPOOL_MANAGED, D3DFMT_A4R4G4B4)); },
+      [&] {
+        set_stage(1, {{D3DTSS_COLOROP, D3DTOP_ADD}});
+      },
+      [&] { device->SetRenderTarget(0, target(64, 64, D3DFMT_R5G6B5)); },
+      [&] { device->SetDepthStencilSurface(depth(64, 64, D3DFMT_D16)); },
+      [&] {
+        set({{D3DRS_ZENABLE, TRUE}, {D3DRS_ZFUNC, D3DCMP_ALWAYS}});
+      }};
+  std::vector<Vertex> turned = quad({0, 0, 64, 64});
+  for (Vertex& corner : turned)
+    corner = {.x = 0.8F * corner.x - 0.6F * corner.y + 20,
+              .y = 0.6F * corner.x + 0.8F * corner.y,
+              .first = corner.first,
+              .second = corner.second};
+  for (const auto& change : changes) {
+    change();
+    EXPECT_TRUE(takes("narrow-upright")) << &change - changes;
+    EXPECT_TRUE(takes("narrow", turned)) << &change - changes;
+  }
+  device->SetDepthStencilSurface(nullptr);
+  device->SetRenderTarget(0, target(64, 64, kArgb, 4));
+  EXPECT_TRUE(takes("narrow-upright"));
+}
+
+TEST_F(Routes, SayWhatKeptADrawGeneral) {
+  set({{D3DRS_SRGBWRITEENABLE, TRUE}});
+  EXPECT_TRUE(takes("general, not narrow for an sRGB target"));
+  set({{D3DRS_SRGBWRITEENABLE, FALSE}});
+  device->SetTexture(0, texture(8, 8, 1, 0, D3DPOOL_MANAGED, D3DFMT_A16B16G16R16F));
+  EXPECT_TRUE(takes("general, not narrow for a texture that is wide"));
+}
+
+TEST_F(Routes, LookUpAPaletteInAnEnlargedPicture) {
+  const auto index = [](int x, int y) { return (x * 37 + y * 101) % 256; };
+  const auto entry = [](int i, int) { return static_cast<D3DCOLOR>(i * 0x9E3779B1); };
+  device->SetTexture(0, bytes(16, index));
+  device->SetTexture(1, painted(256, 1, entry));
+  use_shader(R"(ps_2_0 | def c0, 0.99609375, 0.001953125, 0, 0 | dcl t0.xy | dcl_2d s0 | dcl_2d s1
+                texld r0, t0, s0 | mad r0.x, r0.x, c0.x, c0.y | mov r0.y, c0.z | texld r0, r0, s1 | mov oC0, r0)");
+  EXPECT_TRUE(takes("narrow-upright"));
+  expect_pixels([&](int x, int y) { return entry(index(x / 4, y / 4), 0); }, 0);
+}
+
+TEST_F(Routes, ConvertThreePlanesByAShadersConstants) {
+  const auto plane = [](int which, int x, int y) { return (x * (5 + which) + y * (11 + 6 * which)) % 256; };
+  for (int which = 0; which < 3; ++which)
+    device->SetTexture(which, bytes(which ? 32 : 64, [&](int x, int y) { return plane(which, x, y); }));
+  constexpr float kRows[3][4] = {
+      {1.16F, 0, 1.79F, -0.97F}, {1.16F, -0.21F, -0.53F, 0.3F}, {1.16F, 2.11F, 0, -1.13F}};
+  device->SetPixelShaderConstantF(0, kRows[0], 3);
+  use_shader(R"(ps_2_0 | dcl t0.xy | dcl_2d s0 | dcl_2d s1 | dcl_2d s2
+                texld r0, t0, s0 | texld r1, t0, s1 | texld r2, t0, s2 | mov r0.y, r1.x | mov r0.z, r2.x
+                dp4 r1.x, r0, c0 | dp4 r1.y, r0, c1 | dp4 r1.z, r0, c2 | mov oC0, r1)");
+  EXPECT_TRUE(takes("narrow-upright"));
+  expect_pixels(
+      [&](int x, int y) {
+        return colour_of([&](int c) {
+          if (c == 3) return 1.0;
+          const auto& row = kRows[c];
+          return row[3] + (row[0] * static_cast<double>(plane(0, x, y)) +
+                           row[1] * static_cast<double>(plane(1, x / 2, y / 2)) +
+                           row[2] * static_cast<double>(plane(2, x / 2, y / 2))) /
+                              255;
+        });
+      },
+      1);
+}
+
+// Compiled code gives up on a vector with such a product, and must not have counted it yet.
+TEST_F(Routes, CountALoopsTurnOnceWhereZeroMeetsInfinity) {
+  const float infinity[4] = {std::numeric_limits<float>::infinity()};
+  device->SetPixelShaderConstantF(0, infinity, 1);
+  use_shader(R"(ps_3_0 | def c1, 0, 0.5, 0.0392156863, 1 | defi i0, 7, 0, 0, 0 | dcl_texcoord v0
+                add r1, v0.x, -c1.y | cmp r1.x, r1.x, c0.x, c1.w | cmp r1.y, v0.y, c1.x, c1.w | mov r0, c1.xxxw
+                rep i0 | break_gt r0.x, c1.w | add r0.x, r0.x, c1.z | mad r0.y, r1.x, r1.y, r0.x | mul r1.y, r1.y, r1.y | endrep
+                mov oC0, r0)");
+  EXPECT_TRUE(takes("general"));
+  expect_pixels([](int, int) { return D3DCOLOR_XRGB(70, 70, 0); }, 0);
+}
+
+}  // namespace
