@@ -13,6 +13,9 @@ endif()
 add_compile_options(-ffp-contract=off)
 
 if(WIN32)
+  enable_language(RC)
+  # windres takes none of the compiler's options.
+  string(REPLACE "<FLAGS>" "" CMAKE_RC_COMPILE_OBJECT "${CMAKE_RC_COMPILE_OBJECT}")
   add_compile_definitions(NOMINMAX _WIN32_WINNT=0x0601)
   # MinGW's GCC does not align the stack for AVX.
   add_compile_options(-Wa,-muse-unaligned-vector-move)

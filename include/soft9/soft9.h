@@ -12,9 +12,9 @@ extern "C" {
 /* Such as "1.0.0". */
 const char* soft9_version(void);
 
-/* Sets what the environment variable `name` sets ("SOFT9_PROFILE", or just "profile"), and wins over it. Each
- * later Direct3DCreate9 sees the value; the log changes at once. A NULL value goes back to the
- * environment. A bad name or value is reported on stderr, and gives D3DERR_INVALIDCALL. */
+/* Sets one of docs/settings.md ("profile", or "SOFT9_PROFILE"), and wins over the environment and soft9.conf.
+ * Each later Direct3DCreate9 sees the value; the log changes at once. A NULL value goes back to those
+ * two. A bad name or value is reported on stderr, and gives D3DERR_INVALIDCALL. */
 HRESULT soft9_set_setting(const char* name, const char* value);
 
 /* Writes the value that the next Direct3DCreate9 would use. D3DERR_MOREDATA if it does not fit. */

@@ -4,14 +4,24 @@
 #include <cstdio>
 #include <functional>
 #include <string>
+#include <vector>
 
 #include "base/thread.h"
 
 namespace soft9 {
 
-// Text is UTF-8 on Windows too. An unset variable is empty; a file that cannot be opened is null, with errno.
-std::string environment_variable(const char* name);
+// Text is UTF-8 on Windows too. A file that cannot be opened is null, with errno.
+std::vector<std::string> environment();  // each is NAME=value
+std::string program_path();
+std::FILE* open_for_reading(const std::string& name);
 std::FILE* open_for_appending(const std::string& name);
+std::string from_utf16(std::u16string_view text);
+
+// The file of that name in the program's folder; or the name itself, if it is a whole path.
+std::string beside_program(std::string_view name);
+
+// A Windows program that was not started from a console has none.
+bool has_stderr();
 
 bool runs_under_wine();
 

@@ -1,7 +1,10 @@
 #include <pthread.h>
+#include <sys/auxv.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cstdlib>
+#include <filesystem>
 #include <utility>
 
 #include "base/cores_posix.h"
@@ -43,10 +46,31 @@ void resume_after_fork() {
 }  // namespace
 
 // A set-user-ID program must not write a log wherever its user says.
-std::string environment_variable(const char* name) {
-  const char* const value = secure_getenv(name);
-  return value ? value : "";
+std::vector<std::string> environment() {
+  std::vector<std::string> variables;
+  for (char** each = environ; each && *each && !getauxval(AT_SECURE); ++each) variables.emplace_back(*each);
+  return variables;
 }
+
+std::string program_path() {
+  std::error_code unknown;
+  return std::filesystem::read_symlink("/proc/self/exe", unknown);
+}
+
+std::string beside_program(std::string_view name) {
+  const std::filesystem::path program = program_path();
+  return (program.empty() ? "/" : program.parent_path()) / name;
+}
+
+std::string from_utf16(std::u16string_view text) try {
+  return std::filesystem::path(text);
+} catch (const std::filesystem::filesystem_error&) {
+  return "\xFF";  // which is not UTF-8 either
+}
+
+bool has_stderr() { return true; }
+
+std::FILE* open_for_reading(const std::string& name) { return std::fopen(name.c_str(), "re"); }
 
 std::FILE* open_for_appending(const std::string& name) { return std::fopen(name.c_str(), "ae"); }
 

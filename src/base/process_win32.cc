@@ -1,6 +1,7 @@
 #include <windows.h>
 
 #include <bit>
+#include <memory>
 
 #include "base/process.h"
 
@@ -16,19 +17,44 @@ std::wstring to_wide(const std::string& text) {
   return wide;
 }
 
-}  // namespace
-
-// Not getenv: the C library's copy is in the local code page, and misses SetEnvironmentVariable.
-std::string environment_variable(const char* name) {
-  const std::wstring wide_name = to_wide(name);
-  std::wstring wide(GetEnvironmentVariableW(wide_name.c_str(), nullptr, 0), 0);
-  const auto length = static_cast<int>(
-      std::min<size_t>(GetEnvironmentVariableW(wide_name.c_str(), wide.data(), wide.size()), wide.size()));
+std::string from_wide(std::wstring_view wide) {
   std::string text(wide.size() * 3, 0);
+  const auto length = static_cast<int>(wide.size());
   text.resize(
       WideCharToMultiByte(CP_UTF8, 0, wide.data(), length, text.data(), 3 * length, nullptr, nullptr));
   return text;
 }
+
+}  // namespace
+
+// Not the C library's copy, which is in the local code page, and misses SetEnvironmentVariable.
+std::vector<std::string> environment() {
+  const std::unique_ptr<wchar_t, decltype(&FreeEnvironmentStringsW)> block(GetEnvironmentStringsW(),
+                                                                           FreeEnvironmentStringsW);
+  std::vector<std::string> variables;
+  for (const wchar_t* each = block.get(); each && *each; each += wcslen(each) + 1)
+    variables.push_back(from_wide(each));
+  return variables;
+}
+
+std::string program_path() {
+  constexpr DWORD kLongestPath = 32768;
+  std::wstring path(kLongestPath, 0);
+  path.resize(GetModuleFileNameW(nullptr, path.data(), kLongestPath));
+  return from_wide(path);
+}
+
+std::string beside_program(std::string_view name) {
+  if (name.starts_with('\\') || name.starts_with('/') || name.find(':') == 1) return std::string(name);
+  const std::string program = program_path();
+  return program.substr(0, program.find_last_of('\\') + 1).append(name);
+}
+
+std::string from_utf16(std::u16string_view text) { return from_wide(std::wstring(text.begin(), text.end())); }
+
+bool has_stderr() { return GetFileType(GetStdHandle(STD_ERROR_HANDLE)) != FILE_TYPE_UNKNOWN; }
+
+std::FILE* open_for_reading(const std::string& name) { return _wfopen(to_wide(name).c_str(), L"rbN"); }
 
 std::FILE* open_for_appending(const std::string& name) { return _wfopen(to_wide(name).c_str(), L"aN"); }
 

@@ -10,6 +10,11 @@
 
 namespace soft9 {
 
+// A number that is not negative, with one decimal.
+struct Tenths {
+  double value;
+};
+
 // One line of diagnostics. It never allocates, so it can describe a failed allocation; what does not fit
 // is cut off.
 class Text {
@@ -30,6 +35,12 @@ class Text {
   Text& operator<<(const Text& other) {
     mix(other.wording_);
     return append(other.view());
+  }
+
+  Text& operator<<(Tenths number) {
+    const auto tenths = static_cast<uint64_t>(std::clamp(number.value, 0.0, 1e15) * 10 +
+                                              0.5);  // NOLINT(bugprone-incorrect-roundings)
+    return *this << tenths / 10 << "." << tenths % 10;
   }
 
   Text& operator<<(Size size) { return *this << size.width << "x" << size.height; }

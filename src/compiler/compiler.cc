@@ -28,14 +28,15 @@ struct PlainMemory final : Xbyak::Allocator {
   [[nodiscard]] bool useProtect() const override { return false; }
 };
 
-// Never writable and executable at once.
+// Never writable and executable at once. On Windows it comes from the heap, so it must own its last page too.
 class ExecutableCopy final : public MachineCode, public Xbyak::CodeArray {
  public:
-  explicit ExecutableCopy(const Assembler& written) : CodeArray(written.getSize(), Xbyak::DontSetProtectRWE) {
+  explicit ExecutableCopy(const Assembler& written)
+      : CodeArray(round_up(written.getSize(), 4096), Xbyak::DontSetProtectRWE) {
     std::copy_n(written.getCode(), written.getSize(), top_);
     setProtectModeRE();
   }
-  [[nodiscard]] size_t bytes() const override { return round_up(maxSize_, 4096); }
+  [[nodiscard]] size_t bytes() const override { return maxSize_; }
   [[nodiscard]] shader::CompiledRun run_at(size_t offset) const {
     return reinterpret_cast<shader::CompiledRun>(top_ + offset);
   }
@@ -50,7 +51,10 @@ class LoopWriter {
         is_avx512_(is_avx512),
         steps_(steps),
         values_(steps.size()),
-        holders_(sizeof(void*) == 4 ? 8 : 16 << is_avx512, StepId::None),
+        holders_(sizeof(void*) == 4 ? 8
+                 : is_avx512        ? 32
+                                    : 16,
+                 StepId::None),
         slots_(first_spare),
         slot_size_(slot_size) {
     for (size_t i = steps.size(); i-- > 0;) {

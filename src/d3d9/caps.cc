@@ -54,7 +54,6 @@ void add_texturing(D3DCAPS9& caps) {
   caps.MaxTextureWidth = caps.MaxTextureHeight = caps.MaxTextureAspectRatio = kMaxSide;
   caps.MaxTextureRepeat = 8192;
   caps.MaxVolumeExtent = kMaxVolumeSide;
-  caps.MaxAnisotropy = kMostAnisotropy;
   caps.TextureOpCaps = flags_up_to(D3DTEXOPCAPS_LERP);
   caps.MaxTextureBlendStages = caps.MaxSimultaneousTextures = kStages;
 }
@@ -107,6 +106,7 @@ D3DCAPS9 device_caps(const FormatSupport& support, D3DDEVTYPE type, int shader_m
   add_texturing(caps);
   add_pixel_operations(caps);
   add_shaders(caps, static_cast<DWORD>(shader_model));
+  caps.MaxAnisotropy = support.most_anisotropy;
   caps.Caps = D3DCAPS_READ_SCANLINE;
   caps.Caps2 = D3DCAPS2_FULLSCREENGAMMA | D3DCAPS2_DYNAMICTEXTURES | D3DCAPS2_CANAUTOGENMIPMAP |
                (support.extended ? D3DCAPS2_CANSHARERESOURCE : 0);

@@ -7,6 +7,7 @@
 #include <atomic>
 #include <utility>
 
+#include "base/tally.h"
 #include "d3d9/call.h"
 #include "d3d9/object.h"
 #include "runtime/device_lock.h"
@@ -30,12 +31,15 @@ struct Parent {
 
   template <class Body>
   HRESULT call(const Body& body, const char* method = __builtin_FUNCTION()) noexcept {
+    const CallWatch watch(method);
     const std::lock_guard held(lock);
     const Fence before = lock.enabled() ? last_job() : Fence{};
     const HRESULT result = guarded(body, method);
     if (lock.enabled()) run_jobs_after(before);
     return result;
   }
+
+  void follow_focus() const;  // if the settings say that the device is lost with it
 
   // With no workers, a multithreaded device's callers run their own jobs as each call ends, outside its lock.
   [[nodiscard]] Fence last_job() const noexcept;

@@ -71,7 +71,8 @@ void set_programs_float_precision([[maybe_unused]] DWORD behaviour) {
 class Direct3D final : public Shell<IDirect3D9Ex, Root> {
  public:
   explicit Direct3D(bool extended)
-      : settings_(current_settings()), support_{profile_of(settings_.profile), extended} {
+      : settings_(adopt_settings()),
+        support_{profile_of(settings_.profile), extended, settings_.max_samples, settings_.max_anisotropy} {
     answer_to(IID_IDirect3D9);
     if (extended) answer_to(__uuidof(IDirect3D9Ex));
   }
@@ -85,7 +86,10 @@ class Direct3D final : public Shell<IDirect3D9Ex, Root> {
   HRESULT WINAPI GetAdapterIdentifier(UINT adapter, DWORD /*flags*/,
                                       D3DADAPTER_IDENTIFIER9* out) noexcept override {
     return ask(adapter, D3DDEVTYPE_HAL, [&]() -> Answer {
-      required(out) = {"soft9", "soft9 software adapter"};
+      required(out) = {.Driver = "soft9",
+                       .VendorId = static_cast<DWORD>(settings_.adapter_vendor),
+                       .DeviceId = static_cast<DWORD>(settings_.adapter_device)};
+      settings_.adapter_description.copy(out->Description, sizeof out->Description - 1);
       display_device_name().copy(out->DeviceName, sizeof out->DeviceName - 1);
       out->DriverVersion.QuadPart = LONGLONG{SOFT9_VERSION_MAJOR} << 48 | LONGLONG{SOFT9_VERSION_MINOR} << 32;
       out->DeviceIdentifier = {0x50F79D3D, 0x0009, 0x4C0B, {0x9A, 0x11, 's', 'o', 'f', 't', '9', 0}};
@@ -192,7 +196,7 @@ class Direct3D final : public Shell<IDirect3D9Ex, Root> {
       const Format* const format = find_format(id);
       const bool possible =
           samples == D3DMULTISAMPLE_NONE || (format && support_.offers_multisampling(*format));
-      const DWORD offered = possible ? Multisampling{samples}.qualities() : 0;
+      const DWORD offered = possible ? Multisampling{samples}.qualities_within(support_.most_samples) : 0;
       if (qualities) *qualities = std::max<DWORD>(offered, 1);
       return answer(offered > 0);
     });
@@ -277,9 +281,6 @@ class Direct3D final : public Shell<IDirect3D9Ex, Root> {
 
 }  // namespace
 
-IDirect3D9Ex* make_direct3d(bool extended) {
-  apply_log_settings();
-  return new Direct3D(extended);
-}
+IDirect3D9Ex* make_direct3d(bool extended) { return new Direct3D(extended); }
 
 }  // namespace soft9::d3d9

@@ -98,6 +98,7 @@ Presentation::Presentation(D3DPRESENT_PARAMETERS& wanted, const D3DDEVICE_CREATI
     check_full_screen(parameters);
   }
   multisampling().check(support.profile);
+  samples = multisampling().samples(support.most_samples);
   support.check(back_buffer());
   if (parameters.EnableAutoDepthStencil) support.check(automatic_depth());
 
@@ -110,7 +111,7 @@ Description Presentation::back_buffer() const {
   return {.format = &known_format(parameters.BackBufferFormat),
           .size = to_size(parameters.BackBufferWidth, parameters.BackBufferHeight),
           .usage = {.render_target = true},
-          .samples = multisampling().samples(),
+          .samples = samples,
           .lockable_target = (parameters.Flags & D3DPRESENTFLAG_LOCKABLE_BACKBUFFER) != 0};
 }
 
@@ -118,7 +119,7 @@ Description Presentation::automatic_depth() const {
   return {.format = &known_format(parameters.AutoDepthStencilFormat),
           .size = back_buffer().size,
           .usage = {.depth_stencil = true},
-          .samples = multisampling().samples(),
+          .samples = samples,
           .discardable = (parameters.Flags & D3DPRESENTFLAG_DISCARD_DEPTHSTENCIL) != 0,
           .automatic_depth = true};
 }

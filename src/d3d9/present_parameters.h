@@ -28,6 +28,7 @@ struct Presentation {
   [[nodiscard]] int interval() const;
 
   D3DPRESENT_PARAMETERS parameters;
+  int samples = 1;
 };
 
 // The Ex calls take a mode just when they are for the full screen, and it must have the back buffer's size.

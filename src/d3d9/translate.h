@@ -94,8 +94,15 @@ struct Multisampling {
             reason::kBadMultisample, "type ", static_cast<DWORD>(type), ", quality ", quality);
   }
 
-  [[nodiscard]] int samples() const {
-    return type == D3DMULTISAMPLE_NONMASKABLE ? 2 << quality : std::max<int>(type, 1);
+  // Of those, the ones that have at most so many samples.
+  [[nodiscard]] DWORD qualities_within(int most) const {
+    DWORD count = qualities();
+    while (count > 0 && Multisampling{type, count - 1}.samples(INT32_MAX) > most) --count;
+    return count;
+  }
+
+  [[nodiscard]] int samples(int most) const {
+    return std::min(type == D3DMULTISAMPLE_NONMASKABLE ? 2 << quality : std::max<int>(type, 1), most);
   }
 };
 

@@ -95,6 +95,21 @@ std::span<const Kernels> runnable_kernels() {
   return {runnable.sets.data(), runnable.count};
 }
 
+std::string processor_name() {
+#if defined(__x86_64__) || defined(__i386__)
+  std::array<unsigned, 13> brand{};
+  for (unsigned part = 0; part < 3; ++part) {
+    unsigned* const words = &brand[size_t{4} * part];
+    __get_cpuid(0x80000002 + part, &words[0], &words[1], &words[2], &words[3]);
+  }
+  const std::string name = reinterpret_cast<const char*>(brand.data());
+  const size_t first = std::min(name.find_first_not_of(' '), name.size());
+  return name.substr(first, name.find_last_not_of(' ') + 1 - first);
+#else
+  return "AArch64";
+#endif
+}
+
 size_t last_cache_bytes() {
   static const size_t bytes = largest_cache();
   return bytes;

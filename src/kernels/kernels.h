@@ -2,6 +2,7 @@
 #pragma once
 
 #include <span>
+#include <string>
 #include <string_view>
 
 #include "kernels/convert.h"
@@ -31,6 +32,8 @@ struct Kernels {
 std::span<const Kernels> runnable_kernels();
 
 const Kernels& best_kernels(SimdLevel limit);
+
+std::string processor_name();
 
 // Of the largest cache that a core has to itself or shares; 0 where streamed stores are not known to pay.
 size_t last_cache_bytes();

@@ -1,6 +1,7 @@
 #include "pipeline/cache.h"
 
 #include "base/log.h"
+#include "base/tally.h"
 
 namespace soft9 {
 namespace {
@@ -76,6 +77,7 @@ std::shared_ptr<const LinkedProgram> ProgramCache::find(const ProgramKey& key) {
     return recent_.front().program;
   }
 
+  const Stopwatch watch(Stage::Linking, &g_tally.working);
   std::list<Entry> made{{sought_, std::make_shared<const LinkedProgram>(link(key, level_))}};
   by_key_.emplace(made.front().key, made.begin());
   recent_.splice(recent_.begin(), made);

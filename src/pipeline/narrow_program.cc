@@ -238,7 +238,9 @@ Obstacle cut(const PixelGraph& graph, const shader::PixelResult& result, const s
     if (!(target.channels >> c & 1) && !(c == kAlpha && needs_alpha)) colour[c] = {};
     is_product = is_product && (!colour[c] || find_product(graph, colour[c].id, c, out));
   }
-  if (is_product) return Obstacle::None;
+  // A tint multiplies its factors in its own order, and the last bit can decide an alpha test.
+  const auto alpha_factors = std::ranges::count(out.factors, kAlpha, &NarrowProgram::Factor::channel);
+  if (is_product && !(tests_alpha && alpha_factors > 1)) return Obstacle::None;
   out.reads.clear();
   out.factors.clear();
   out.untextured = 0;

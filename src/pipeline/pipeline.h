@@ -3,6 +3,7 @@
 
 #include <atomic>
 
+#include "base/tally.h"
 #include "pipeline/link.h"
 
 namespace soft9 {
@@ -40,6 +41,7 @@ struct Pipeline {
   std::span<const VertexElement> elements;
   std::span<const Sampler> vertex_samplers, pixel_samplers;
   std::span<SampleCount* const> counts;
+  Account* account = nullptr;  // only for the log's summary
 };
 
 // What one stage of one draw reads besides.

@@ -20,6 +20,10 @@ class FullScreen {
   FullScreen(const FullScreen&) = delete;
   FullScreen& operator=(const FullScreen&) = delete;
   virtual ~FullScreen() = default;
+
+  [[nodiscard]] virtual bool has_focus() = 0;
+  // Whether it has been without, however briefly.
+  [[nodiscard]] virtual bool has_lost_focus() = 0;
 };
 
 // It takes over from any that there is, without a return to the desktop between them.

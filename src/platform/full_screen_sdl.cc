@@ -35,6 +35,10 @@ class SdlFullScreen final : public FullScreen {
     restore_window();
   }
 
+  // SDL minimises it when the focus goes.
+  bool has_focus() override { return !window() || !sdl_.minimised(window()); }
+  bool has_lost_focus() override { return was_minimised_ |= !has_focus(); }
+
  private:
   // By its number, since the program may have destroyed it.
   [[nodiscard]] sdl::Window* window() const { return sdl_.GetWindowFromID(id_); }
@@ -67,6 +71,7 @@ class SdlFullScreen final : public FullScreen {
   FullScreenRequest request_;
   uint32_t id_;
   sdl::MouseMap mouse_;
+  bool was_minimised_ = false;
   sdl::Cover cover_before_ = sdl::Cover::None;
   sdl::Cover cover_set_ = sdl::Cover::None;
 };

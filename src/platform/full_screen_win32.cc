@@ -67,6 +67,9 @@ class Tenancy {
   [[nodiscard]] HWND focus_window() const { return focus_; }
   [[nodiscard]] Size mode_size() const { return request_.mode.size; }
 
+  [[nodiscard]] bool is_active() const { return active_; }
+  [[nodiscard]] bool was_inactive() const { return was_inactive_; }
+
   void begin() {
     if (active_) take_display();
     if (ended_ || !request_.may_change_window) return;
@@ -160,6 +163,7 @@ class Tenancy {
       if (IsIconic(window_)) ShowWindow(window_, SW_RESTORE);
       if (!ended_) cover_monitor(0);
     } else {
+      was_inactive_ = true;
       give_display_back();
       if (!ended_ && request_.may_change_window) ShowWindow(window_, SW_SHOWMINNOACTIVE);
     }
@@ -235,7 +239,7 @@ class Tenancy {
   std::atomic<int> own_change_ = 0;
   std::atomic<bool> program_set_style_ = false;
   std::atomic<bool> program_set_extended_style_ = false;
-  std::atomic<bool> active_;
+  std::atomic<bool> active_, was_inactive_ = false;
   Clock::time_point first_try_;
   int tries_ = 0;
   std::atomic<bool> ended_ = false;
@@ -347,6 +351,9 @@ class Win32FullScreen final : public FullScreen {
     tenancy_->end();
     g_watcher.forget(tenancy_);
   }
+
+  bool has_focus() override { return tenancy_->is_active(); }
+  bool has_lost_focus() override { return tenancy_->was_inactive(); }
 
  private:
   std::shared_ptr<Tenancy> tenancy_;

@@ -6,6 +6,32 @@
 
 namespace soft9 {
 
+void Window::make_room_for_overlay(Size size) {
+  if (covered_.size == size) return;
+  const size_t pitch = row_bytes(kX8R8G8B8, size.width);
+  covered_memory_ = PixelMemory(image_bytes(kX8R8G8B8, pitch, size.height));
+  covered_ = {&kX8R8G8B8, size, covered_memory_.data(), pitch};
+}
+
+void Window::show(const std::optional<Region>& pixels, Point at, std::span<const Rect> areas,
+                  const std::optional<Image>& overlay) {
+  if (const std::optional<Image> image = !overlay ? std::nullopt : pixels ? pixels->image : canvas()) {
+    const Point shift = pixels ? Point{pixels->rect.left - at.x, pixels->rect.top - at.y} : Point{};
+    for (const Rect& area : areas)
+      if (const Rect hidden =
+              intersection(intersection(area, covered_.bounds()).moved(shift.x, shift.y), image->bounds());
+          !hidden.empty())
+        copy_clipped({*image, hidden}, covered_, {hidden.left - shift.x, hidden.top - shift.y});
+  }
+  put_pixels(pixels, at, areas, overlay);
+}
+
+void Window::capture_desktop(const Image& out) {
+  copy_desktop(out);
+  const Rect hidden = intersection(covered_.bounds(), Rect::of(client_size()));
+  if (!hidden.empty()) copy_clipped({covered_, hidden}, out, client_rect().origin());
+}
+
 Point Window::cursor_in(Size mode) const {
   const Point at = cursor_position();
   const Rect client = client_rect();

@@ -4,7 +4,7 @@
 #include <memory>
 #include <optional>
 #include <span>
-
+#include "base/memory.h"
 #include "format/image.h"
 #include "platform/display.h"
 
@@ -32,12 +32,16 @@ class Window {
 
   [[nodiscard]] virtual bool shows_from_any_thread() const { return false; }
 
-  // Shows some areas of the client area: of `pixels`, which are X8R8G8B8 with their corner `at` there; or
-  // without them, of the canvas.
-  virtual void show(const std::optional<Region>& pixels, Point at, std::span<const Rect> areas) = 0;
+  // Before the first overlay, and with nothing being shown.
+  void make_room_for_overlay(Size size);
 
-  // Copies the desktop, from its corner, into a zeroed X8R8G8B8 image.
-  virtual void capture_desktop(const Image& out) = 0;
+  // Shows some areas of the client area: of `pixels`, which are X8R8G8B8 with their corner `at` there; or
+  // without them, of the canvas. An `overlay` covers the client area's corner.
+  void show(const std::optional<Region>& pixels, Point at, std::span<const Rect> areas,
+            const std::optional<Image>& overlay);
+
+  // Copies the desktop, from its corner, into a zeroed X8R8G8B8 image: as it would be without the overlay.
+  void capture_desktop(const Image& out);
 
   // The image is A8R8G8B8.
   virtual void set_cursor(const Image& image, Point hot_spot) = 0;
@@ -48,10 +52,17 @@ class Window {
   [[nodiscard]] Point cursor_in(Size mode) const;
 
  protected:
+  virtual void put_pixels(const std::optional<Region>& pixels, Point at, std::span<const Rect> areas,
+                          const std::optional<Image>& overlay) = 0;
+  virtual void copy_desktop(const Image& out) = 0;
   // On the desktop.
   [[nodiscard]] virtual Rect client_rect() const = 0;
   [[nodiscard]] virtual Point cursor_position() const = 0;
   virtual void set_cursor_position(Point to) = 0;
+
+ private:
+  PixelMemory covered_memory_;
+  Image covered_;  // what the overlay hides
 };
 
 // Null if there is no window system that the handle could belong to.

@@ -41,7 +41,8 @@ class SdlWindow final : public Window {
     return Image{&kX8R8G8B8, own->size, own->data, static_cast<size_t>(own->pitch)};
   }
 
-  void show(const std::optional<Region>& pixels, Point at, std::span<const Rect> areas) override {
+  void put_pixels(const std::optional<Region>& pixels, Point at, std::span<const Rect> areas,
+                  const std::optional<Image>& overlay) override {
     const std::optional<sdl::Pixels> to = surface();
     updated_.clear();
     for (const Rect& area : areas) {
@@ -51,11 +52,16 @@ class SdlWindow final : public Window {
         convert({pixels->image, area.moved(pixels->rect.left - at.x, pixels->rect.top - at.y)}, *to,
                 area.origin());
     }
+    if (overlay && to) {
+      const Rect area = intersection(overlay->bounds(), Rect::of(to->size));
+      convert({*overlay, area}, *to, {});
+      updated_.push_back({0, 0, area.width(), area.height()});
+    }
     sdl_.UpdateWindowSurfaceRects(window(), updated_.data(), static_cast<int>(updated_.size()));
   }
 
   // SDL cannot see other programs' windows.
-  void capture_desktop(const Image& out) override {
+  void copy_desktop(const Image& out) override {
     const std::optional<sdl::Pixels> from = surface();
     if (!from) return;
     const size_t pitch = row_bytes(kX8R8G8B8, from->size.width);

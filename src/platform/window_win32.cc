@@ -51,25 +51,32 @@ class Win32Window final : public Window {
 
   [[nodiscard]] bool shows_from_any_thread() const override { return true; }
 
-  void show(const std::optional<Region>& pixels, Point at, std::span<const Rect> areas) override {
+  void put_pixels(const std::optional<Region>& pixels, Point at, std::span<const Rect> areas,
+                  const std::optional<Image>& overlay) override {
     // A DC of our own: one that the window owns may have a mapping mode or a clip region set.
     const bool spares_children = GetWindowLongW(window_, GWL_STYLE) & WS_CLIPCHILDREN;
     const HDC dc =
         GetDCEx(window_, nullptr, DCX_CACHE | DCX_CLIPSIBLINGS | (spares_children ? DCX_CLIPCHILDREN : 0));
     if (!dc) return;
     if (GetLayout(dc) != 0) SetLayout(dc, 0);  // a right-to-left window's would be mirrored
-    for (const Rect& area : areas) {
-      const Region from{pixels->image, area.moved(pixels->rect.left - at.x, pixels->rect.top - at.y)};
-      const BITMAPINFO info = top_down_32_bit({static_cast<int>(from.image.pitch / 4), area.height()});
-      SetDIBitsToDevice(dc, area.left, area.top, area.width(), area.height(), from.rect.left, 0, 0,
-                        area.height(), from.image.at({0, from.rect.top}), &info, DIB_RGB_COLORS);
+    const auto put = [&](const Region& from, Point to) {
+      const Size size = from.rect.size();
+      const BITMAPINFO info = top_down_32_bit({static_cast<int>(from.image.pitch / 4), size.height});
+      SetDIBitsToDevice(dc, to.x, to.y, size.width, size.height, from.rect.left, 0, 0, size.height,
+                        from.image.at({0, from.rect.top}), &info, DIB_RGB_COLORS);
+    };
+    if (overlay) {
+      put({*overlay, overlay->bounds()}, {});
+      ExcludeClipRect(dc, 0, 0, overlay->size.width, overlay->size.height);  // or it would flicker
     }
+    for (const Rect& area : areas)
+      put({pixels->image, area.moved(pixels->rect.left - at.x, pixels->rect.top - at.y)}, area.origin());
     ReleaseDC(window_, dc);
     // Wine sends what was drawn to the display only when a thread waits for messages. This waits for none.
     if (under_wine_) MsgWaitForMultipleObjects(0, nullptr, FALSE, 0, 0);
   }
 
-  void capture_desktop(const Image& out) override {
+  void copy_desktop(const Image& out) override {
     const Dib copy(real_mode().size);
     const HDC screen = GetDC(nullptr);
     const HDC memory = CreateCompatibleDC(screen);

@@ -63,6 +63,8 @@ void Pass::draw_tile(Point tile, Rasteriser& rasteriser, const Primitive** found
 }
 
 void Pass::run(Range parts, Scratch scratch) {
+  Meter meter;
+  meter.charge_to(account);
   auto& machine = scratch.take<Machine>();
   auto& rasteriser = scratch.take<Rasteriser>(kernels_, scratch.take<Fragments>(machine, attachments));
   auto& found = scratch.take<std::array<const Primitive*, Batch::kMostPrimitives>>();
@@ -72,6 +74,8 @@ void Pass::run(Range parts, Scratch scratch) {
               found.data());
   if (rasteriser.taken.routes & ~routes) routes |= rasteriser.taken.routes;
   if (rasteriser.taken.obstacles & ~obstacles) obstacles |= rasteriser.taken.obstacles;
+  if (account) account->obstacles |= rasteriser.taken.obstacles;
+  meter.charge_to(nullptr);
   report_exhaustion(machine);
 }
 

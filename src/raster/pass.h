@@ -26,6 +26,7 @@ class Pass {
   Attachments attachments;
   std::vector<std::unique_ptr<Batch>> batches;  // which have all run before the pass does
   std::vector<Clear> clears;
+  Account* account = nullptr;
   Rect tiles;                                       // the parts, row by row
   std::atomic<uint16_t> routes = 0, obstacles = 0;  // as in RoutesTaken
 

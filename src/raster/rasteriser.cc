@@ -117,6 +117,9 @@ inline void Rasteriser::draw_blocks(const Coverage& coverage, const PlaneSetup& 
 
   taken.add(DrawRoute::General);
   taken.add(obstacle);
+  const auto bit = static_cast<uint16_t>(1 << static_cast<int>(obstacle));
+  if (Account* const account = pipeline_->account; account && !(account->obstacles & bit))
+    account->obstacles |= bit;
   if (!needs_quads_) return kernels_.test_blocks(coverage.area, fragments_);
   const size_t before = fragments_.queued;
   kernels_.queue_quads(coverage, fragments_);

@@ -158,11 +158,11 @@ bool RouteChooser::add_varyings(const Interpolants& primitive) {
 void RouteChooser::simplify_alpha_test() {
   draw_.alpha_test = program_->alpha_test;
   if (!draw_.tests_alpha()) return;
-  const bool is_even = draw_.combine.empty() && draw_.shaded[kAlpha] == shader::kNoOperand &&
-                       (draw_.fetch_count == 0 || draw_.fetches[0].least[1] >> 16 != 0);
+  const bool is_opaque = draw_.fetch_count == 0 || draw_.fetches[0].least[1] >> 16 != 0;
+  const bool is_even = draw_.combine.empty() && draw_.shaded[kAlpha] == shader::kNoOperand && is_opaque;
   const bool need_not_drop_clear = program_->clear_pixels_vanish && !pipeline_->pixel.test.writes();
   const int most = static_cast<int>(draw_.tint_alpha * 255 + 0.5F);
-  const int least = is_even ? most : std::min<int>(need_not_drop_clear, most);
+  const int least = is_even ? most : std::min(need_not_drop_clear ? 1 : 0, most);
   const auto reference = static_cast<int>(draw_.alpha_reference);
   // Less 1, a comparison has a bit each for less, equal and greater.
   const int possible =

@@ -5,6 +5,7 @@
 namespace soft9 {
 
 void Shading::bind(const Piece& piece) {
+  meter_.charge_to(piece.pipeline->account);
   Machine& machine = fragments_.machine;
   machine.uniforms = piece.pixel.uniforms.data();
   machine.table = piece.pixel.table;
@@ -96,6 +97,7 @@ void Shading::finish() {
     bind(*run.piece);
     shade(*run.piece, quads(run.begin, run.end));
   }
+  meter_.charge_to(nullptr);
   fragments_.queued = primitives_ = run_count_ = varyings_used_ = fragments_.next_primitive = 0;
 }
 

@@ -63,6 +63,7 @@ class Shading {
   const DrawKernels& kernels_;
   Fragments& fragments_;
   const Piece* piece_ = nullptr;
+  Meter meter_;  // for the piece that was bound last
   bool is_urgent_ = false;
   size_t first_ = 0, shaded_ = 0;  // of the piece's quads
   uint16_t first_primitive_ = 0;

@@ -82,6 +82,7 @@ bool bring_textures_up_to_date(Engine& engine, DrawSetup& setup) {
   if (cache.is_full()) {
     engine.finish_all();
     cache.start_again();
+    ++g_tally.texel_cache_restarts;
   }
   bool exposed = false;
   for (size_t i = 0; i < setup.textures.size(); ++i) {
@@ -152,6 +153,10 @@ void draw(Engine& engine, DrawSetup& setup, const DrawCall& call) {
   check_rules(call, engine.support().profile);
   const Rect& area = setup.pipeline.raster.area;
   if (engine.lost || area.empty()) return;
+  if (is_tallying()) {
+    ++g_tally.draws;
+    g_tally.primitives += uint64_t{call.order.primitives} * call.order.instances;
+  }
   bool exposed = bring_textures_up_to_date(engine, setup);
   for (const auto& [surface, is_read, is_written] : setup.attachments)
     exposed |= (is_read || is_written) && surface->resource->exposed();

@@ -2,6 +2,7 @@
 
 #include "base/log.h"
 #include "runtime/access.h"
+#include "runtime/summary.h"
 #include "runtime/traffic.h"
 
 namespace soft9 {
@@ -23,13 +24,15 @@ void log_blit(const Blit& blit, Clock::duration time) {
 
 Engine::Engine(const Settings& settings, bool extended, bool multithreaded)
     : lock(multithreaded),
-      support_{profile_of(settings.profile), extended},
-      matrix_(settings.yuv),
+      settings_(settings),
+      support_{profile_of(settings.profile), extended, settings.max_samples, settings.max_anisotropy},
       allocator_(support_, uint64_t{1 << 20} * settings.memory_mb, [this] { finish_all(); }),
       blitter_(best_kernels(settings.simd), settings.yuv),
       texel_cache_(static_cast<uint32_t>(settings.texel_cache_mb) << 20),
       recorder_(queue_, kernels().draw),
-      queue_(settings.threads, multithreaded) {}
+      queue_(settings.threads, multithreaded) {
+  note_device(settings);
+}
 
 void Engine::blit(const Operand& src, const Operand& dst, Filter filter,
                   const std::optional<Placement>& placement) {
@@ -49,6 +52,7 @@ void Engine::blit(const Operand& src, const Operand& dst, Filter filter,
                                     traffic(dst.region));
   blit.stores = choice.stores;
   if (small && queue_.idle()) {
+    const Stopwatch watch(Stage::Blits, &g_tally.working);
     blit.run(band, queue_.scratch());
   } else {
     queue_.submit({.work = [blit, timing = choice.timing](
@@ -65,7 +69,7 @@ void Engine::blit(const Operand& src, const Operand& dst, Filter filter,
 
 void Engine::fill_colour(const Operand& dst, uint32_t argb) {
   if (lost) return;
-  const auto matrix = support_.profile.fill_converts_to_yuv ? std::optional(matrix_) : std::nullopt;
+  const auto matrix = support_.profile.fill_converts_to_yuv ? std::optional(settings_.yuv) : std::nullopt;
   recorder_.flush_for(*dst.storage, Access::Write);
   submit_fill(queue_, Fill::with_colour(dst.region, argb, matrix, /*encode_srgb=*/false, kernels()),
               dst.storage);

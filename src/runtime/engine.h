@@ -15,6 +15,7 @@ class Engine {
  public:
   Engine(const Settings& settings, bool extended, bool multithreaded);
 
+  [[nodiscard]] const Settings& settings() const { return settings_; }
   [[nodiscard]] const FormatSupport& support() const { return support_; }
   [[nodiscard]] const Kernels& kernels() const { return blitter_.kernels(); }
   [[nodiscard]] Allocator& allocator() { return allocator_; }
@@ -67,8 +68,8 @@ class Engine {
  private:
   void clear(const Fill& command, const Operand& dst);
 
+  Settings settings_;
   FormatSupport support_;
-  YuvMatrix matrix_;
   Allocator allocator_;
   Blitter blitter_;
   StoreChooser store_chooser_{last_cache_bytes()};

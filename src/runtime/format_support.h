@@ -11,6 +11,8 @@ inline constexpr int kMaxVolumeSide = 8192;
 struct FormatSupport {
   const Profile& profile;
   bool extended;  // Direct3D 9Ex
+  // Beyond these nothing is offered, and a program that asks anyway gets these.
+  int most_samples, most_anisotropy;
 
   [[nodiscard]] bool offers(const Format& format, Shape shape, Usage usage) const;
   [[nodiscard]] bool advertises(const Format& format, Shape shape, Usage usage) const;  // a part of those

@@ -6,6 +6,7 @@
 #include <span>
 
 #include "base/scratch.h"
+#include "base/tally.h"
 
 namespace soft9 {
 
@@ -35,6 +36,7 @@ class Work {
 
 struct Job {
   Work work;
+  Stage stage = Stage::Blits;
   Range rows{0, 1};
   int grain = 1;                      // bands are multiples of this many rows
   std::shared_ptr<const void> owner;  // of what `work` points to

@@ -75,7 +75,7 @@ Presenter::Presenter(Engine& engine, std::shared_ptr<Window> window, std::option
 }
 
 void Frame::show() {
-  window->show(pixels, at, areas);
+  window->show(pixels, at, areas, hud);
   storage.reset();  // it counts against the video memory
 }
 
@@ -89,6 +89,11 @@ std::shared_ptr<Frame> Presenter::next_frame(std::shared_ptr<Window> window, con
       free == frames_.end() ? frames_.emplace_back(std::make_shared<Frame>()) : *free;
   frame->window = std::move(window);
   frame->may_show_later = request.may_show_later;
+  frame->hud.reset();
+  if (request.hud && frame->window) {
+    frame->window->make_room_for_overlay(request.hud->size());
+    frame->hud = request.hud->draw(frame->room_for_hud);
+  }
   return frame;
 }
 
@@ -178,7 +183,8 @@ void Presenter::fill_frame_from_screen(Frame& frame, const PresentRequest& reque
        {Rect{0, 0, picture.left, client.bottom}, Rect{picture.right, 0, client.right, client.bottom},
         Rect{0, 0, client.right, picture.top}, Rect{0, picture.bottom, client.right, client.bottom}})
     if (!bar.empty()) engine_->fill_colour({{image, bar}, storage}, 0);
-  engine_->blit({screen, screen.bounds()}, {{image, picture}, storage}, Filter::Linear);
+  engine_->blit({screen, screen.bounds()}, {{image, picture}, storage},
+                scaling.keeps_pixels ? Filter::Point : Filter::Linear);
   if (request.cursor || request.gamma) engine_->finish(*storage);
   if (request.cursor) request.cursor->draw(image, scaling, frame.window->cursor_in(screen.size));
   if (request.gamma) apply_gamma(*request.gamma, {image, picture});
@@ -191,6 +197,7 @@ void Presenter::show(const std::shared_ptr<Frame>& frame) {
     constexpr int64_t kQuickPixels = 256 * 256;
     engine_->flush();
     queue.submit({.work = [shown = frame.get()](Range, Scratch) { shown->show(); },
+                  .stage = Stage::Showing,
                   .owner = frame,
                   .is_small = frame->pixels->rect.size().area() < kQuickPixels},
                  SharedStorage(frame->storage), engine_->windows);
@@ -199,6 +206,7 @@ void Presenter::show(const std::shared_ptr<Frame>& frame) {
   }
   finish_showing();
   if (frame->storage) engine_->finish(*frame->storage);
+  const Stopwatch watch(Stage::Showing, &g_tally.working);
   frame->show();
 }
 

@@ -6,6 +6,7 @@
 
 #include "platform/window.h"
 #include "runtime/engine.h"
+#include "runtime/hud.h"
 #include "runtime/overlays.h"
 
 namespace soft9 {
@@ -16,6 +17,7 @@ struct PresentRequest {
   std::span<const Rect> dirty;       // in the back buffer; none means all
   const GammaRamp* gamma = nullptr;  // this and the cursor are for full screen
   const Cursor* cursor = nullptr;
+  const Hud* hud = nullptr;
   bool outlives_back_buffer = false;  // other threads may draw on that before the frame is shown
   bool may_show_later = false;        // than Present returns
 };
@@ -33,6 +35,8 @@ struct Frame {
   Point at;
   std::vector<Rect> areas;  // of the window
   SharedStorage room;       // for pixels that had to be made
+  std::optional<Image> hud;
+  std::vector<uint32_t> room_for_hud;
   bool may_show_later = false;
 
   void show();

@@ -1,5 +1,6 @@
 #include "runtime/recorder.h"
 
+#include "base/log.h"
 #include "runtime/traffic.h"
 
 namespace soft9 {
@@ -28,6 +29,19 @@ Attachments attachments_of(const DrawSetup& setup) {
   return {{image(0), image(1), image(2), image(3)}, image(DrawSetup::kDepthStencil)};
 }
 
+// Targets of one size and format count as one.
+Account* account_of(const Attachments& attachments) {
+  const Image& image = attachments.targets[0].data ? attachments.targets[0] : attachments.depth;
+  if (!image.data) return nullptr;
+  Text name;
+  name << image.size << " " << image.format->name;
+  if (image.samples > 1) name << " with " << image.samples << " samples";
+  Account* const account =
+      g_tally.targets.find(std::hash<std::string_view>()(name.view()), [&] { return name; });
+  if (account) account->samples = image.samples;
+  return account;
+}
+
 bool is_among(const Attachments& attachments, const Fill& fill) {
   return attachments.depth == fill.dst().image ||
          std::ranges::count(attachments.targets, fill.dst().image) > 0;
@@ -40,6 +54,7 @@ void submit_fill(WorkQueue& queue, const Fill& fill, const SharedStorage& storag
   const bool is_small = traffic(dst) < kSmallJobBytes;
   if (is_small && queue.idle()) return fill.run({0, dst.rect.height()});
   queue.submit({.work = [fill](Range rows, Scratch) { fill.run(rows); },
+                .stage = Stage::Fills,
                 .rows = {0, dst.rect.height()},
                 .grain = grain_for(dst),
                 .is_small = is_small},
@@ -179,6 +194,7 @@ bool Recorder::submit_batch() {
   Batch& batch = *batch_;
   pass().tiles = bounding_box(pass().tiles, batch.tiles());
   const bool has_run = queue_.submit({.work = [&batch](Range, Scratch scratch) { batch.run(scratch); },
+                                      .stage = Stage::Vertices,
                                       .is_small = batch.vertices() <= kFewVertices},
                                      batch_accesses_);
   queued_batches_.push_back(queue_.fence());
@@ -201,8 +217,10 @@ void Recorder::submit_pass() {
     ended.tiles = bounding_box(ended.tiles, tiles_of(clear.fill.dst().rect));
   const bool is_uneven =
       ended.batches.size() > 1 || (!ended.batches.empty() && ended.batches[0]->vertices() > kManyVertices);
+  if (logs(LogLevel::Summary)) ended.account = account_of(ended.attachments);
   if (const auto tiles = static_cast<int>(ended.tiles.size().area()))
     queue_.submit({.work = [&ended](Range parts, Scratch scratch) { ended.run(parts, scratch); },
+                   .stage = Stage::Pixels,
                    .rows = {0, tiles},
                    .most_at_once = is_uneven ? 1 : kTilesAtOnce,
                    .is_small = is_small,

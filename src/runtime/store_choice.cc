@@ -7,7 +7,7 @@ namespace soft9 {
 namespace {
 
 constexpr uint64_t kWorthStreaming = 256 << 10;
-constexpr int kBlitsBetweenTrials = 500;
+constexpr int kBlitsBetweenTrials = 500, kMostUnsettled = 64;
 
 Stores other_than(Stores stores) { return stores == Stores::Cached ? Stores::Streamed : Stores::Cached; }
 
@@ -20,6 +20,11 @@ double least_time(std::span<const BlitTiming> timings) {
 
 }  // namespace
 
+void StoreChooser::Trial::rest() {
+  timed = unsettled = 0;
+  blits_left = kBlitsBetweenTrials;
+}
+
 StoreChooser::Trial& StoreChooser::trial_for(const Plan* plan, uint64_t cycle, uint64_t dst_bytes) {
   const int bits = static_cast<int>(std::bit_width(cycle));
   for (Trial& trial : trials_)
@@ -29,7 +34,7 @@ StoreChooser::Trial& StoreChooser::trial_for(const Plan* plan, uint64_t cycle, u
   trial.traffic_bits = bits;
   trial.chosen =
       cycle > cache_bytes_ * 3 / 4 || dst_bytes > cache_bytes_ / 2 ? Stores::Streamed : Stores::Cached;
-  trial.timed = trial.blits_left = 0;
+  trial.timed = trial.blits_left = trial.unsettled = 0;
   return trial;
 }
 
@@ -39,8 +44,7 @@ void StoreChooser::decide(Trial& trial, uint64_t cycle) const {
   const auto [cached, streamed] =
       trial.chosen == Stores::Cached ? std::pair(own, other) : std::pair(other, own);
   trial.chosen = streamed < cached * (cycle < cache_bytes_ / 2 ? 0.8 : 1) ? Stores::Streamed : Stores::Cached;
-  trial.timed = 0;
-  trial.blits_left = kBlitsBetweenTrials;
+  trial.rest();
 }
 
 StoreChooser::Choice StoreChooser::choose(const Plan* plan, Storage& src, uint64_t src_bytes, Storage& dst,
@@ -63,6 +67,8 @@ StoreChooser::Choice StoreChooser::choose(const Plan* plan, Storage& src, uint64
     choice.timing = &trial.timings[trial.timed / kTimings][trial.timed % kTimings];
     choice.timing->clear();
     ++trial.timed;
+  } else if (++trial.unsettled == kMostUnsettled) {
+    trial.rest();  // another blit keeps writing this destination the other way
   }
   return choice;
 }

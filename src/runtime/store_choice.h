@@ -50,7 +50,10 @@ class StoreChooser {
     Stores chosen = Stores::Cached;
     size_t timed = 0;    // first the chosen way, then the other
     int blits_left = 0;  // until it is timed again
+    int unsettled = 0;   // blits of this trial that could not be timed
     std::array<std::array<BlitTiming, kTimings>, 2> timings;
+
+    void rest();
   };
 
   Trial& trial_for(const Plan* plan, uint64_t cycle, uint64_t dst_bytes);

@@ -61,6 +61,7 @@ bool WorkQueue::submit(const Job& job, const Accesses& accesses) {
   if (run_here || (workers_.empty() && blockers.none() && !defers_)) {
     ++submitted_;
     lock.unlock();
+    const Stopwatch watch(job.stage, &g_tally.working);
     job.work(job.rows, scratch());
     return true;
   }
@@ -105,7 +106,10 @@ bool WorkQueue::run_one_band(Lock& lock, Slots candidates, End end, Scratch scra
   }
   ++slot->running;
   lock.unlock();
-  slot->job.work(band, scratch);
+  {
+    const Stopwatch watch(slot->job.stage);
+    slot->job.work(band, scratch);
+  }
   lock.lock();
   if (--slot->running == 0 && left.size() == 0) retire(*slot);
   return true;
@@ -131,6 +135,8 @@ void WorkQueue::work(Scratch scratch) {
 // One waiting thread at a time works. Where all that is left of its jobs is under way, it takes no other,
 // which might keep it long after they are done.
 void WorkQueue::complete(Lock& lock, Slots jobs, Clock::time_point deadline) {
+  if (jobs.none()) return;
+  const Stopwatch watch(g_tally.waiting);
   const Fence latest = fence();  // a slot may be given to a later job meanwhile
   const DefaultFloatMode mode;   // Release waits too, in the program's
   ++waiters_;

@@ -7,8 +7,17 @@ namespace {
 
 class Log : public Api {
  protected:
-  // The lines that the calls leave in a log file, once that has ended.
+  // What follows the lines that say who is logging, and with which settings.
   static std::vector<std::string> logged(const std::function<void()>& calls) {
+    std::vector<std::string> lines = whole_log(calls);
+    lines.erase(lines.begin(), std::ranges::find_if(lines, [](const std::string& line) {
+                  return line.starts_with("soft9: [");
+                }));
+    return lines;
+  }
+
+  // The lines that the calls leave in a log file, once that has ended.
+  static std::vector<std::string> whole_log(const std::function<void()>& calls) {
     const std::string name =
         testing::TempDir() + "soft9 100%s " + std::to_string(std::random_device()()) + "-\u00E9.log";
     const std::filesystem::path path(std::u8string(name.begin(), name.end()));
@@ -43,6 +52,45 @@ TEST_F(Log, NamesMethodRuleAndValues) {
   soft9_set_setting("log", "off");  // itself a call
   testing::internal::GetCapturedStderr();
   EXPECT_EQ(on_stderr("refusals"), "soft9: [rect-outside] " + message + "\n");
+}
+
+TEST_F(Log, StartsWithTheVersionTheProgramAndWhatIsNotTheDefault) {
+  soft9_set_setting("max_fps", "30");
+  soft9_set_setting("yuv", "auto");
+  const auto lines = whole_log([] {});
+  ASSERT_GE(lines.size(), 3U);
+  EXPECT_TRUE(lines[0].starts_with(std::string("soft9: version ") + soft9_version())) << lines[0];
+  EXPECT_NE(lines[0].find("api_tests"), std::string::npos) << lines[0];
+  EXPECT_NE(lines[1].find(soft9_instruction_set(device)), std::string::npos) << lines[1];
+  EXPECT_EQ(std::ranges::count(lines, "soft9: max_fps = 30, from the program"), 1);
+  EXPECT_EQ(std::ranges::count(lines, "soft9: yuv = auto, from the program"), 0);
+}
+
+TEST_F(Log, ASummaryIsShortAndNamesWhatTookTheTime) {
+  const auto lines = whole_log([&] {
+    soft9_set_setting("log", "summary");
+    open();
+    const Surface big = target(256, 256, kArgb, 4);
+    device->SetRenderTarget(0, big);
+    device->SetFVF(D3DFVF_XYZRHW);
+    const float triangle[][4] = {{0, 0, 0, 1}, {250, 9, 0, 1}, {9, 250, 0, 1}};
+    for (int frame = 0; frame < 20; ++frame) {
+      device->BeginScene();
+      for (int i = 0; i < 3; ++i)
+        device->DrawPrimitiveUP(D3DPT_TRIANGLELIST, 1, triangle, sizeof triangle[0]);
+      device->EndScene();
+      device->EndScene();
+      device->Present(nullptr, nullptr, nullptr, nullptr);
+    }
+    read(big);
+    soft9_set_setting("log", nullptr);
+  });
+  std::string all;
+  for (const std::string& line : lines) all += line + '\n';
+  EXPECT_LT(lines.size(), 40U) << all;
+  for (const char* words : {" frames, median ", "3 draws of 3 primitives", "Time by stage", "256x256",
+                            "not narrow for ", "20  [outside-scene]"})
+    EXPECT_NE(all.find(words), std::string::npos) << words << " is not in\n" << all;
 }
 
 TEST_F(Log, HasOneLineForEachCauseAndCountsAtTheEnd) {

@@ -43,6 +43,26 @@ class Pacing : public Api {
   Com<IDirect3DSwapChain9Ex> chain;
 };
 
+TEST_F(Pacing, TheUserCanHoldBackAProgramThatWouldNotWait) {
+  parameters.PresentationInterval = D3DPRESENT_INTERVAL_IMMEDIATE;
+  parameters.SwapEffect = D3DSWAPEFFECT_DISCARD;
+  for (const auto& [name, value] : {std::pair{"max_fps", "50"}, {"vsync", "on"}}) {
+    soft9_set_setting(name, value);
+    open();
+    const auto start = std::chrono::steady_clock::now();
+    for (int frame = 0; frame < 12; ++frame) EXPECT_OK(device->Present(nullptr, nullptr, nullptr, nullptr));
+    EXPECT_GE(std::chrono::steady_clock::now() - start, std::chrono::milliseconds(8 * 1000 / 60)) << name;
+    soft9_set_setting(name, nullptr);
+  }
+}
+
+TEST_F(Pacing, WithVsyncOffPresentIsNeverTooEarly) {
+  soft9_set_setting("vsync", "off");
+  soft9_set_setting("threads", "1");
+  open_ex();
+  for (int frame = 0; frame < 50; ++frame) EXPECT_OK(present(D3DPRESENT_DONOTWAIT));
+}
+
 TEST_F(Pacing, OtherThreadsHaveTheDeviceWhileOneWaitsForARefresh) {
   EXPECT_GE(waits_shared([&] { EXPECT_OK(present()); }), 10);
   EXPECT_GE(waits_shared([&] { EXPECT_OK(device_ex->WaitForVBlank(0)); }), 10);

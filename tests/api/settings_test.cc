@@ -21,6 +21,32 @@ TEST_F(Settings, BadValuesAreReportedAndIgnored) {
   EXPECT_RESULT(soft9_get_setting("profile", value.data(), 5), D3DERR_MOREDATA);
 }
 
+TEST_F(Settings, TheAdapterCanBeAnother) {
+  soft9_set_setting("adapter_vendor", "0x10DE");
+  soft9_set_setting("adapter_device", "0041");
+  soft9_set_setting("adapter_description", "Card 100%s");
+  open();
+  D3DADAPTER_IDENTIFIER9 adapter{};
+  ASSERT_OK(d3d->GetAdapterIdentifier(0, 0, &adapter));
+  EXPECT_EQ(adapter.VendorId, 0x10DEU);
+  EXPECT_EQ(adapter.DeviceId, 0x41U);
+  EXPECT_STREQ(adapter.Description, "Card 100%s");
+}
+
+TEST_F(Settings, LowerTheCaps) {
+  const auto offers = [&](D3DMULTISAMPLE_TYPE type) {
+    return SUCCEEDED(d3d->CheckDeviceMultiSampleType(0, D3DDEVTYPE_HAL, kArgb, TRUE, type, nullptr));
+  };
+  EXPECT_TRUE(offers(D3DMULTISAMPLE_8_SAMPLES));
+  EXPECT_EQ(caps().MaxAnisotropy, 16U);
+  soft9_set_setting("max_samples", "2");
+  soft9_set_setting("max_anisotropy", "3");
+  open();
+  EXPECT_TRUE(offers(D3DMULTISAMPLE_2_SAMPLES));
+  EXPECT_FALSE(offers(D3DMULTISAMPLE_4_SAMPLES));
+  EXPECT_EQ(caps().MaxAnisotropy, 3U);
+}
+
 TEST_F(Settings, ShaderModel0HasNoShaders) {
   soft9_set_setting("shader_model", "0");
   open();

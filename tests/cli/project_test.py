@@ -72,8 +72,9 @@ class Docs(unittest.TestCase):
         self.assertLessEqual(named, tests)
 
     def test_every_setting_is_listed(self):
-        variables = set(re.findall(r'"(SOFT9_\w+)"', text_of("src/runtime/settings.cc")))
-        self.assertEqual(set(re.findall(r"^\| `(SOFT9_\w+)` \|", text_of("docs/settings.md"), re.M)), variables)
+        table = text_of("src/runtime/settings.cc").split("kVariables{")[1].split("\n};")[0]
+        listed = text_of("docs/settings.md").split("\n## ")[0]
+        self.assertEqual(set(re.findall(r"^\| `(\w+)` \|", listed, re.M)), set(re.findall(r'"(\w+)"', table)))
 
     def test_links_lead_somewhere(self):
         for page in PAGES:

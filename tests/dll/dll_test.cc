@@ -51,6 +51,18 @@ struct Session {
   IDirect3DSurface9 *source = nullptr, *target = nullptr;
 };
 
+TEST(Dll, HasAVersionResource) {
+  const HMODULE dll = LoadLibraryW(L"d3d9.dll");
+  const HRSRC resource = FindResourceA(dll, MAKEINTRESOURCEA(1), MAKEINTRESOURCEA(16));
+  ASSERT_TRUE(resource);
+  const std::wstring_view text(static_cast<const wchar_t*>(LoadResource(dll, resource)),
+                               SizeofResource(dll, resource) / 2);
+  const std::string_view version = exported<const char*()>(dll, "soft9_version")();
+  EXPECT_NE(text.find(L"soft9"), std::wstring_view::npos);
+  EXPECT_NE(text.find(std::wstring(version.begin(), version.end())), std::wstring_view::npos);
+  FreeLibrary(dll);
+}
+
 TEST(Dll, ExportsUndecoratedNamesAtWindowsOrdinals) {
   const HMODULE dll = LoadLibraryW(L"d3d9.dll");
   for (const auto& [name, ordinal] : {std::pair{"Direct3DCreate9On12", 20},

@@ -120,6 +120,67 @@ TEST_F(Routes, ConvertThreePlanesByAShadersConstants) {
       1);
 }
 
+TEST_F(Routes, AgreeOnAnAlphaTestOfThreeFactors) {
+  const auto passes = [&](const char* routes) {
+    soft9_set_setting("routes", routes);
+    open();
+    prepare();
+    const float factor[4] = {1, 1, 1, 208 / 255.0F};
+    device->SetPixelShaderConstantF(0, factor, 1);
+    use_shader(
+        "ps_2_0 | dcl t0 | dcl v0 | dcl_2d s0 | texld r0, t0, s0 | mul r0, r0, v0 | mul r0, r0, c0 | mov "
+        "oC0, r0");
+    device->SetTexture(0, solid(0x8EFFFFFF));
+    set({{D3DRS_ALPHATESTENABLE, TRUE}, {D3DRS_ALPHAFUNC, D3DCMP_GREATEREQUAL}, {D3DRS_ALPHAREF, 65}});
+    fill(0x8EFFFFFF);
+    return result().count(0) == 0;
+  };
+  EXPECT_EQ(passes("all"), passes("general"));
+}
+
+TEST_F(Routes, LeaveATextureThatHasScrolledFarToTheGeneralOne) {
+  device->SetTexture(0, texture(1024, 1024, 0, 0, D3DPOOL_MANAGED));
+  set_sampler({{D3DSAMP_MIPFILTER, D3DTEXF_LINEAR}});
+  const auto from = [](float at) {
+    return quad({0, 0, 64, 64}, kWhite, 0.5F, {at, at}, {at + 0.08F, at + 0.08F});
+  };
+  EXPECT_TRUE(takes("narrow-upright", from(1)));
+  EXPECT_TRUE(takes("general", from(1000)));
+}
+
+// Machine code once made the rest of its last page read-only, which on Windows is the program's heap.
+TEST_F(Routes, LeaveTheHeapAroundCompiledCodeWritable) {
+  std::vector<std::vector<char>> blocks;
+  for (int i = 0; i < 50; ++i) {
+    use_shader(("ps_2_0 | def c0, " + std::to_string(i / 255.0) +
+                ", 0, 0, 1 | dcl v0 | mul r0, v0, c0 | mul r0, r0, v0 | mov oC0, r0")
+                   .c_str());
+    fill();
+    ASSERT_EQ(result()(9, 9), D3DCOLOR_XRGB(i, 0, 0));
+    for (size_t size = 16; size < 4096; size += 200) blocks.emplace_back(size, 'x');
+  }
+}
+
+TEST_F(Routes, DrawWithNoMoreSamplesOrProbesThanTheUserAllows) {
+  soft9_set_setting("max_samples", "1");
+  soft9_set_setting("max_anisotropy", "1");
+  open();
+  prepare();
+  device->SetRenderTarget(0, target(64, 64, kArgb, 8));
+  clear();
+  draw(D3DPT_TRIANGLELIST, {{0, 0}, {60, 7}, {11, 50}});
+  EXPECT_EQ(result().count(0) + result().count(kWhite), 64 * 64);
+
+  device->SetTexture(0, noise(64, 64));
+  const auto squeezed = [&](DWORD filter) {
+    set_filter(filter);
+    set_sampler({{D3DSAMP_MAXANISOTROPY, 16}});
+    draw(D3DPT_TRIANGLESTRIP, quad({0, 0, 64, 8}));
+    return result().values;
+  };
+  EXPECT_EQ(squeezed(D3DTEXF_ANISOTROPIC), squeezed(D3DTEXF_LINEAR));
+}
+
 // Compiled code gives up on a vector with such a product, and must not have counted it yet.
 TEST_F(Routes, CountALoopsTurnOnceWhereZeroMeetsInfinity) {
   const float infinity[4] = {std::numeric_limits<float>::infinity()};

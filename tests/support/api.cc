@@ -106,7 +106,9 @@ Api::~Api() {
   EXPECT_EQ(device.reset(), 0U);
   EXPECT_EQ(d3d.reset(), 0U);
   for (const char* name :
-       {"profile", "threads", "simd", "yuv", "memory_mb", "shader_model", "routes", "log", "log_file"})
+       {"profile", "threads", "simd", "yuv", "memory_mb", "shader_model", "routes", "log", "log_file", "hud",
+        "max_samples", "max_anisotropy", "max_fps", "vsync", "lose_device", "scaling", "adapter_vendor",
+        "adapter_device", "adapter_description"})
     soft9_set_setting(name, nullptr);
 }
 
@@ -256,6 +258,10 @@ void Api::probe(IDirect3DTexture9* one_level) {
   D3DCAPS9 caps{};
   D3DLIGHT9 light{};
   Com<IDirect3DSwapChain9> chain;
+  Com<IDirect3DStateBlock9> block;
+  device->BeginStateBlock();
+  EXPECT_RESULT(device->BeginStateBlock(), D3DERR_INVALIDCALL);
+  EXPECT_OK(device->EndStateBlock(block.out()));
   DWORD size = 0;
   for (const HRESULT answer :
        {one_level->GetSurfaceLevel(1, surface.out()), one_level->GetLevelDesc(1, &desc),

@@ -36,6 +36,23 @@ TEST_F(StoreChoice, TakesTheQuickerWayWhateverItGuessed) {
   EXPECT_EQ(blit(100, 12, 300, 900), 0);
 }
 
+TEST(StoreChoices, OfTwoBlitsToOneSurfaceDoNotStayOnTrial) {
+  StoreChooser chooser(32 << 20);
+  Storage source(nullptr), target(nullptr);
+  struct Idle final : Plan {
+    void run(const BlitRows& /*job*/, Scratch /*scratch*/) const override {}
+  };
+  const Idle video, overlay;
+  int streamed = 0;
+  for (int i = 0; i < 5000; ++i) {
+    const auto [stores, timing] =
+        chooser.choose(i > 50 && i % 2 ? &overlay : &video, source, 0, target, 4 << 20);
+    streamed += stores == Stores::Streamed;
+    if (timing) timing->add(100, Clock::duration(stores == Stores::Streamed ? 900 : 300));
+  }
+  EXPECT_LT(streamed, 600);
+}
+
 TEST_F(StoreChoice, KeepsOneFrameInTheCacheForASmallLoss) {
   blit(20, 1, 330, 300);
   EXPECT_EQ(blit(100, 1, 330, 300), 0);

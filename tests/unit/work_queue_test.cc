@@ -17,7 +17,7 @@ struct Canvas {
 void submit_fill(WorkQueue& queue, const Canvas& canvas, uint32_t argb) {
   const Fill fill =
       Fill::with_colour(canvas.region, argb, YuvMatrix::Bt601, false, runnable_kernels().back());
-  queue.submit({[fill](Range rows, Scratch) { fill.run(rows); }, {0, 64}, 4},
+  queue.submit({[fill](Range rows, Scratch) { fill.run(rows); }, Stage::Blits, {0, 64}, 4},
                Accesses().add(canvas.storage, Access::Write));
 }
 
@@ -29,7 +29,7 @@ TEST(WorkQueue, WaitingRunsOnlyTheJobsThatTheStorageNeeds) {
   submit_fill(queue, unrelated, 0x11000000);
   submit_fill(queue, source, 0x22000000);
   const Blit blit = blitter.prepare(source.region, target.region, Filter::Point);
-  queue.submit({[blit](Range rows, Scratch scratch) { blit.run(rows, scratch); }, {0, 64}},
+  queue.submit({[blit](Range rows, Scratch scratch) { blit.run(rows, scratch); }, Stage::Blits, {0, 64}},
                Accesses().add(source.storage, Access::Read).add(target.storage, Access::Write));
   submit_fill(queue, source, 0x33000000);
 

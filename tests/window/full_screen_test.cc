@@ -89,6 +89,43 @@ TEST_F(FullScreen, GivesTheModeBackInTheBackgroundAndIsNotLost) {
   EXPECT_OK(device->TestCooperativeLevel());
 }
 
+TEST_F(FullScreen, IsLostInTheBackgroundIfTheUserSaysSo) {
+  soft9_set_setting("lose_device", "on");
+  open();
+  ASSERT_OK(enter(kOwnMode));
+  ASSERT_TRUE(screen_becomes(kOwnMode) && window_becomes(kOwnMode));
+  EXPECT_OK(device->TestCooperativeLevel());
+  const auto becomes = [&](HRESULT state) {
+    return window.eventually([&] { return device->TestCooperativeLevel() == state; });
+  };
+  window.while_in_background([&] {
+    EXPECT_TRUE(becomes(D3DERR_DEVICELOST));
+    EXPECT_RESULT(device->Present(nullptr, nullptr, nullptr, nullptr), D3DERR_DEVICELOST);
+  });
+  EXPECT_TRUE(becomes(D3DERR_DEVICENOTRESET));
+  ASSERT_OK(enter(kOwnMode));
+  EXPECT_OK(device->TestCooperativeLevel());
+}
+
+TEST_F(FullScreen, AScaledModeIsStretchedOrMultipliedIfTheUserSaysSo) {
+  const auto shows = [&](const char* scaling, const RECT& green, int pixels) {
+    soft9_set_setting("scaling", scaling);
+    open();
+    EXPECT_OK(enter({720, 480}));
+    EXPECT_TRUE(window_becomes(kDesktop));
+    device->ColorFill(back_buffer(), nullptr, 0xFFFF0000);
+    device->ColorFill(back_buffer(), &green, 0xFF00FF00);
+    return window.eventually([&] {
+      device->Present(nullptr, nullptr, nullptr, nullptr);
+      return window.pixels().count(0xFF00FF00) == pixels;
+    });
+  };
+  EXPECT_TRUE(shows("stretch", {0, 0, 720, 480}, 1920 * 1080));
+  EXPECT_TRUE(shows("integer", {10, 10, 11, 11}, 4));
+  EXPECT_EQ(window.pixels()(240 + 20, 60 + 20), 0xFF00FF00);
+  EXPECT_EQ(window.pixels().count(0xFFFF0000), 1440 * 960 - 4);
+}
+
 TEST_F(FullScreen, ScalesRectanglesAndTheMouseWhereTheModeIsLacking) {
   ASSERT_OK(enter(kScaledMode));
   ASSERT_TRUE(window_becomes(kDesktop));

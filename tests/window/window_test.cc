@@ -42,6 +42,27 @@ class Windows : public Api {
   TestWindow window{100, 50, 64, 64};
 };
 
+TEST_F(Windows, ShowTheHudWhichTheProgramCannotRead) {
+  constexpr D3DCOLOR kBlue = 0xFF0000FF;
+  window.resize(640, 480);
+  parameters.BackBufferWidth = 640;
+  parameters.BackBufferHeight = 480;
+  ptrdiff_t uncovered = 640 * 480;
+  for (const char* level : {"fps", "full"}) {
+    soft9_set_setting("hud", level);
+    open();
+    paint(back_buffer(), kBlue);
+    EXPECT_TRUE(window.eventually([&] {
+      present();
+      const Pixels shown = window.pixels();
+      return shown.count(kBlue) < uncovered && shown.count(kBlue) > 640 * 480 / 2;
+    })) << level;
+    uncovered = window.pixels().count(kBlue);
+    EXPECT_EQ(read(back_buffer()).count(kBlue), 640 * 480);
+    EXPECT_EQ(front_buffer().count(kBlue), 640 * 480);
+  }
+}
+
 TEST_F(Windows, ShowTheBackBuffer) {
   ASSERT_OK(present());
   EXPECT_TRUE(window.pixels().values == read(back_buffer()).values);

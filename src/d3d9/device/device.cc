@@ -13,13 +13,15 @@ void Parent::run_jobs_after(Fence before) const noexcept {
   engine.await(last_job());
 }
 
+void Parent::follow_focus() const { static_cast<Device&>(device).follow_focus(); }
+
 Device::Device(Object& direct3d, const Settings& settings, bool extended,
                const D3DDEVICE_CREATION_PARAMETERS& creation, const Presentation& presentation)
     : Shell(&direct3d),
       creation_(creation),
       engine_(settings, extended, (creation.BehaviorFlags & D3DCREATE_MULTITHREADED) != 0),
       parent_{*this, engine_, engine_.lock},
-      translator_(settings.routes, settings.yuv, kernels().level),
+      translator_(engine_.settings(), kernels().level),
       shader_model_(settings.shader_model),
       software_vertices_((creation.BehaviorFlags & D3DCREATE_SOFTWARE_VERTEXPROCESSING) != 0),
       fork_watch_(
@@ -74,6 +76,7 @@ void Device::follow_presentation() {
   const uint32_t turn = ++presentations_followed_;
   const std::optional<FullScreenRequest> request = swap_chain_->presentation().full_screen(creation_);
   if (request && !ending_) {
+    g_scaling_style = engine_.settings().scaling;
     std::unique_ptr<FullScreen> other;
     {
       const DeviceLock::Lent lent(parent_.lock);
@@ -97,6 +100,7 @@ void Device::end(std::unique_ptr<FullScreen> full_screen) {
 
 void Device::reset(D3DPRESENT_PARAMETERS& parameters) {
   require(this_thread_id() == creator_, reason::kWrongThread);
+  follow_focus();
   require(!focus_lost_ || extended(), reason::kDeviceLost);
   if (D3DPRESENT_PARAMETERS trial = parameters; extended())  // a refusal must change nothing
     (void)Presentation(trial, creation_, engine_.support());
@@ -143,6 +147,14 @@ HRESULT Device::set_focus_lost(bool lost) noexcept {
   });
 }
 
+// Windows never loses a Direct3D 9Ex device.
+void Device::follow_focus() {
+  if (!engine_.settings().lose_device || !full_screen_ || extended() || !full_screen_->has_lost_focus())
+    return;
+  engine_.lost = true;
+  focus_lost_ = !full_screen_->has_focus();
+}
+
 HRESULT Device::hold_queue(bool held) noexcept {
   return call([&] {
     engine_.flush();
@@ -152,6 +164,7 @@ HRESULT Device::hold_queue(bool held) noexcept {
 
 HRESULT Device::TestCooperativeLevel() noexcept {
   return call([&] {
+    follow_focus();
     if (!engine_.lost || extended()) return D3D_OK;
     return focus_lost_ ? D3DERR_DEVICELOST : D3DERR_DEVICENOTRESET;
   });

@@ -17,6 +17,7 @@ class Device final : public Shell<IDirect3DDevice9Ex, Root> {
   // For <soft9/soft9.h>.
   HRESULT set_focus_lost(bool lost) noexcept;
   HRESULT hold_queue(bool held) noexcept;
+  void follow_focus();
   [[nodiscard]] const Kernels& kernels() const { return engine_.kernels(); }
 
   // device.cc

@@ -43,7 +43,7 @@ IDirect3DSurface9* make_surface(Parent& parent, Description description, DWORD u
                                 Multisampling multisampling, HANDLE* shared) {
   description.usage = to_usage(usage);
   multisampling.check(parent.engine.support().profile);
-  description.samples = multisampling.samples();
+  description.samples = multisampling.samples(parent.engine.support().most_samples);
   std::unique_ptr<Resource> resource = make_resource(parent.engine, description, shared);
   return referenced(new SurfaceObject(parent, std::move(resource), usage, multisampling));
 }

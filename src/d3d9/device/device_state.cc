@@ -316,7 +316,7 @@ HRESULT Device::CreateStateBlock(D3DSTATEBLOCKTYPE type, IDirect3DStateBlock9** 
 }
 
 HRESULT Device::BeginStateBlock() noexcept {
-  return call([&] { state_.begin_recording(parent_); });
+  return call([&] { return state_.begin_recording(parent_); });
 }
 
 HRESULT Device::EndStateBlock(IDirect3DStateBlock9** out) noexcept {

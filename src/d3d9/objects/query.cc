@@ -8,7 +8,7 @@
 namespace soft9::d3d9 {
 namespace {
 
-using Ticks = std::chrono::nanoseconds;
+using Nanoseconds = std::chrono::nanoseconds;
 
 using Timestamp = std::atomic<uint64_t>;
 
@@ -75,7 +75,7 @@ class Query final : public ChildShell<IDirect3DQuery9> {
     if (type_ == D3DQUERYTYPE_TIMESTAMP) {
       timestamp_ = std::make_shared<Timestamp>();
       const auto stamp = [ticks = timestamp_.get()](Range, Scratch) {
-        *ticks = std::chrono::duration_cast<Ticks>(Clock::now().time_since_epoch()).count();
+        *ticks = std::chrono::duration_cast<Nanoseconds>(Clock::now().time_since_epoch()).count();
       };
       engine.queue().submit({.work = stamp, .owner = timestamp_, .is_small = true, .follows_all = true},
                             nullptr, nullptr);
@@ -89,7 +89,7 @@ class Query final : public ChildShell<IDirect3DQuery9> {
     switch (type_) {
       case D3DQUERYTYPE_OCCLUSION: return samples_ ? std::min<uint64_t>(*samples_, UINT32_MAX) : 0;
       case D3DQUERYTYPE_TIMESTAMP: return timestamp_ ? timestamp_->load() : 0;
-      case D3DQUERYTYPE_TIMESTAMPFREQ: return Ticks::period::den;
+      case D3DQUERYTYPE_TIMESTAMPFREQ: return Nanoseconds::period::den;
       case D3DQUERYTYPE_TIMESTAMPDISJOINT: return FALSE;
       default: return TRUE;
     }

@@ -1,6 +1,7 @@
 #include "d3d9/objects/swap_chain.h"
 
 #include "runtime/access.h"
+#include "runtime/summary.h"
 
 namespace soft9::d3d9 {
 namespace {
@@ -22,6 +23,7 @@ SwapChain::SwapChain(Parent& parent, const TargetBindings& bindings, const Prese
                      BlocksReset blocks)
     : ChildShell(parent, blocks), bindings_(bindings), presentation_(presentation) {
   if (parent.engine.support().extended) answer_to(__uuidof(IDirect3DSwapChain9Ex));
+  if (parent.engine.settings().hud != HudLevel::Off) hud_.emplace(parent.engine.settings());
   configure(presentation);
   look_at_display();
 }
@@ -98,6 +100,7 @@ void SwapChain::update_cursor() {
 PresentRequest SwapChain::with_overlays(PresentRequest request) const {
   if (!presentation_.parameters.Windowed && gamma_ != identity_ramp()) request.gamma = &gamma_;
   if (draws_cursor()) request.cursor = &*cursor;
+  if (hud_) request.hud = &*hud_;
   return request;
 }
 
@@ -139,10 +142,29 @@ bool SwapChain::shows_later() const {
          window()->shows_from_any_thread();
 }
 
+int SwapChain::interval_for(DWORD flags) const {
+  const int asked = flags & kForceImmediate ? 0 : presentation_.interval();
+  const Vsync vsync = parent().engine.settings().vsync;
+  return vsync == Vsync::Off ? 0 : std::max<int>(asked, vsync == Vsync::On);
+}
+
+void SwapChain::note_frame_time() {
+  const int max_fps = parent().engine.settings().max_fps;
+  if (!hud_ && !is_tallying() && max_fps == 0) return;
+  const Clock::time_point now = Clock::now();
+  const Clock::duration time = now - std::exchange(last_present_, now);
+  if (hud_) hud_->note_frame(time);
+  if (is_tallying()) note_frame(time);
+  // A frame that is late starts the count again, so that no burst makes up for it.
+  if (max_fps > 0)
+    next_allowed_ = std::max(next_allowed_, now) + Clock::duration(std::chrono::seconds(1)) / max_fps;
+}
+
 Answer SwapChain::present(const RECT* src_rect, const RECT* dst_rect, HWND window_override,
                           const RGNDATA* dirty, DWORD flags) {
   Engine& engine = parent().engine;
   const Pin<SwapChain> alive(this);
+  parent().follow_focus();
   if (!engine.lost) {
     const Fence drawn = engine.flush();
     engine.await(shows_later() ? presenter_->backlog(parent().frames_ahead) : drawn);
@@ -160,9 +182,12 @@ Answer SwapChain::present(const RECT* src_rect, const RECT* dst_rect, HWND windo
 
   if ((window() || other) && should_look_at_display()) look_at_display();
   const HRESULT state = state_of(other ? other.get() : window());
-  const int interval = flags & kForceImmediate ? 0 : presentation_.interval();
-  const bool early = interval > 0 && clock_.due(interval) > clock_.latest();
+  const int interval = interval_for(flags);
+  const Clock::time_point allowed = next_allowed_;
+  const bool precedes_refresh = interval > 0 && clock_.due(interval) > clock_.latest();
+  const bool early = precedes_refresh || (allowed != Clock::time_point() && Clock::now() < allowed);
   if (early && (flags & D3DPRESENT_DONOTWAIT)) return no(reason::kStillDrawing);
+  note_frame_time();
 
   // With DONOTFLIP the frame that is showing stays for another interval.
   std::shared_ptr<Frame> frame;
@@ -198,7 +223,8 @@ Answer SwapChain::present(const RECT* src_rect, const RECT* dst_rect, HWND windo
     callback_(&given, callback_context_);
     for_callback.reset();  // it counts against the video memory
   }
-  if (early) sleep_until_refresh(due);
+  if (precedes_refresh) sleep_for(kForRefresh, clock_.time_of(due));
+  if (early && Clock::now() < allowed) sleep_for(kForFrameLimit, allowed);
   if (number < oldest_showable_) return state;
   oldest_showable_ = number + 1;
   if (frame) presenter_->show(frame);
@@ -216,14 +242,20 @@ HRESULT SwapChain::set_present_callback(soft9_present_callback callback, void* c
 
 void SwapChain::wait_for_refresh() {
   if (window() && should_look_at_display()) look_at_display();
-  sleep_until_refresh(clock_.next());
+  sleep_for(kForRefresh, clock_.time_of(clock_.next()));
 }
 
-void SwapChain::sleep_until_refresh(RefreshClock::Refresh refresh) {
-  const Clock::time_point time = clock_.time_of(refresh);
-  parent().engine.help_until(parent().engine.presented, time);
-  const DeviceLock::Lent lent(parent().lock);
-  while (Clock::now() < time) sleep_until(time);
+void SwapChain::sleep_for(const char* reason, Clock::time_point until) {
+  parent().engine.help_until(parent().engine.presented, until);
+  const Ticks start = ticks_now();
+  {
+    const DeviceLock::Lent lent(parent().lock);
+    while (Clock::now() < until) sleep_until(until);
+  }
+  if (!is_tallying()) return;
+  const Ticks slept = ticks_since(start);
+  g_tally.sleeping += slept;
+  g_tally.note_wait({reason, slept});
 }
 
 // Contents move; the objects stay where they are. A lone buffer that is not flipped keeps its contents.

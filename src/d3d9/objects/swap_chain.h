@@ -65,7 +65,9 @@ class SwapChain final : public ChildShell<IDirect3DSwapChain9Ex> {
   [[nodiscard]] PresentRequest with_overlays(PresentRequest request) const;
   [[nodiscard]] bool should_look_at_display() const;
   [[nodiscard]] HRESULT state_of(const Window* shown_in) const;
-  void sleep_until_refresh(RefreshClock::Refresh refresh);
+  [[nodiscard]] int interval_for(DWORD flags) const;
+  void note_frame_time();
+  void sleep_for(const char* reason, Clock::time_point until);
   void rotate_buffers();
 
   const TargetBindings& bindings_;
@@ -80,6 +82,8 @@ class SwapChain final : public ChildShell<IDirect3DSwapChain9Ex> {
   std::optional<uint32_t> adopted_after_;  // so many resets
   Clock::time_point next_look_;
   RefreshClock clock_{60};
+  Clock::time_point last_present_ = Clock::now(), next_allowed_;  // the second is by max_fps
+  std::optional<Hud> hud_;
   UINT presents_ = 0;         // counted as they are accepted, which is before they are shown
   UINT oldest_showable_ = 1;  // while a Present sleeps, another thread may present or Reset
   UINT last_shown_ = 0;

@@ -60,9 +60,11 @@ IDirect3DStateBlock9* LiveState::create_block(Parent& parent, D3DSTATEBLOCKTYPE 
   return referenced(block.get());
 }
 
-void LiveState::begin_recording(Parent& parent) {
-  require(!recording_, reason::kRecording);
+// D3DX's effects begin a block before each state that they save, and count on all but the first to fail.
+Answer LiveState::begin_recording(Parent& parent) {
+  if (recording_) return no(reason::kRecording);
   recording_ = make_child<Block>(parent, *this, Selection());
+  return D3D_OK;
 }
 
 IDirect3DStateBlock9* LiveState::end_recording() {

@@ -49,7 +49,7 @@ class LiveState {
   void before_unbinding();
 
   IDirect3DStateBlock9* create_block(Parent& parent, D3DSTATEBLOCKTYPE type);
-  void begin_recording(Parent& parent);
+  Answer begin_recording(Parent& parent);
   IDirect3DStateBlock9* end_recording();
   void abandon_recording() { recording_ = {}; }
 

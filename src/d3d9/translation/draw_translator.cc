@@ -98,6 +98,8 @@ void DrawTranslator::translate(const State& state, const TargetBindings& binding
     if (const Surface* const target = draw_.attachments[i].surface)
       inputs.targets[i] = &drawn_as(target->format());
   key_.state = to_state_key(state, inputs, ignored_);
+  for (shader::SamplerKey& sampler : key_.state.samplers)
+    sampler.anisotropy = static_cast<uint8_t>(std::min<int>(sampler.anisotropy, settings_.max_anisotropy));
   const LinkedProgram* const earlier = draw_.program.get();
   draw_.program = cache_.find(key_);
   const LinkedProgram& program = *draw_.program;
@@ -124,6 +126,7 @@ void DrawTranslator::translate(const State& state, const TargetBindings& binding
   add_elements(*request.declaration);
   add_samplers(state, request.palette);
   if (request.processed.empty()) draw_.pipeline.raster.obstacle = obstacle();
+  if (logs(LogLevel::Summary)) draw_.pipeline.account = account();
   draw_.note_change();
   stale_ &= ~Changes::kPipeline;
 }
@@ -211,7 +214,7 @@ void DrawTranslator::add_raster_state(const State& state, int samples) {
 
 Obstacle DrawTranslator::obstacle() const {
   const NarrowProgram& narrow = draw_.program->narrow;
-  if (routes_ != DrawRoutes::All) return Obstacle::Setting;
+  if (settings_.routes != DrawRoutes::All) return Obstacle::Setting;
   if (narrow.obstacle != Obstacle::None) return narrow.obstacle;
   const Format& target = draw_.attachments[0].surface->format();
   if (target != kA8R8G8B8 && target != kX8R8G8B8 && (target.bytes != 2 || target.widest_channel() > 6))
@@ -229,6 +232,32 @@ Obstacle DrawTranslator::obstacle() const {
   // The combining code's lanes are not in quads.
   const auto needs_lod = [&](uint32_t sampler) { return draw_.samplers[sampler].needs_lod(); };
   return std::ranges::any_of(narrow.combine.samplers, needs_lod) ? Obstacle::LevelOfDetail : Obstacle::None;
+}
+
+// Programs that would have the same name count as one.
+Account* DrawTranslator::account() const {
+  const shader::Shader* const code = key_.pixel.code;
+  const int version = code ? static_cast<int>(code->version) : 0;
+  const size_t instructions = code ? code->statements.size() : 0,
+               textures = draw_.pipeline.pixel_samplers.size();
+  const PixelNeeds& needs = draw_.program->needs;
+  const uint64_t id = ((instructions * 256 + version) * 32 + textures) * 8 + needs.reads_targets * 4 +
+                      needs.writes_targets * 2;
+  Account* const account = g_tally.programs.find(id * 0x9E3779B97F4A7C15 >> 16, [&] {
+    Text name;
+    if (code)
+      name << "ps_" << version / 16 << "_" << version % 16 << " of " << instructions << " instructions";
+    if (!code) name << "fixed function";
+    return name << " with " << textures << (textures == 1 ? " texture" : " textures")
+                << (needs.reads_targets    ? ", blended"
+                    : needs.writes_targets ? ""
+                                           : ", for depth or stencil only");
+  });
+  if (!account) return nullptr;
+  if (account->shader_model != version / 16) account->shader_model = version / 16;
+  for (const Sampler& sampler : draw_.pipeline.pixel_samplers)
+    if (sampler.anisotropy > account->anisotropy) account->anisotropy = sampler.anisotropy;
+  return account;
 }
 
 // Vertices that are on the target already keep their depths, which matter only if they are tested.
@@ -280,7 +309,8 @@ void DrawTranslator::add_samplers(const State& state, const Palette* palette) {
   const auto add = [&](size_t slot, shader::Kind stage) -> const Sampler& {
     Sampler& sampler = draw_.samplers.emplace_back(to_sampler(state, slot, palette));
     Resource& texture = state.textures[slot]->resource();
-    sampler.matrix = matrix_for(yuv_, texture.description().size);
+    sampler.anisotropy = std::min(sampler.anisotropy, settings_.max_anisotropy);
+    sampler.matrix = matrix_for(settings_.yuv, texture.description().size);
     draw_.textures.push_back(bind_texture(texture, draw_, sampler, stage));
     return sampler;
   };

@@ -36,8 +36,7 @@ class DrawTranslator {
     UINT stream, begin, end;
   };
 
-  DrawTranslator(DrawRoutes routes, YuvMatrix yuv, SimdLevel level)
-      : routes_(routes), yuv_(yuv), cache_(level) {}
+  DrawTranslator(const Settings& settings, SimdLevel level) : settings_(settings), cache_(level) {}
 
   // A target is bound.
   void update(const State& state, uint8_t changes, const TargetBindings& bindings, const Request& request);
@@ -55,13 +54,13 @@ class DrawTranslator {
   void add_depth_test(const State& state);
   void add_raster_state(const State& state, int samples);
   [[nodiscard]] Obstacle obstacle() const;
+  [[nodiscard]] Account* account() const;
   void add_projection(const State& state);
   void add_elements(const VertexDeclaration& declaration);
   void add_samplers(const State& state, const Palette* palette);
   void update_fixed_values(const State& state);
 
-  DrawRoutes routes_;
-  YuvMatrix yuv_;
+  const Settings& settings_;
   ProgramCache cache_;
   uint8_t stale_ = Changes::kAll;
   Request last_;

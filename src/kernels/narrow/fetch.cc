@@ -17,17 +17,22 @@ bool choose_level(Fetch& fetch, const Interpolants& p, Machine& machine) {
   if (!sampler.needs_lod()) return true;
   if (!p.is_affine()) return false;
 
-  constexpr float kLess = 0.997F, kMore = 1.003F;
-  constexpr float kStretches[][2] = {{1, 1}, {kLess, kLess}, {kMore, kLess}, {kLess, kMore}};
+  constexpr float kStretches[][2] = {{0, 0}, {-1, -1}, {1, -1}, {-1, 1}};
   for (const size_t axis : {0, 1}) {
     const uint32_t varying = axis ? fetch.v : fetch.u;
-    const float to_second = p.corners[1][varying] - p.corners[0][varying],
-                to_third = p.corners[2][varying] - p.corners[0][varying];
+    const float first = p.corners[0][varying], to_second = p.corners[1][varying] - first,
+                to_third = p.corners[2][varying] - first;
     const float ddx = to_second * p.second.ddx + to_third * p.third.ddx,
                 ddy = to_second * p.second.ddy + to_third * p.third.ddy;
+    // A texture that has scrolled a long way has coarse coordinates.
+    const float rounding = 2 * std::numeric_limits<float>::epsilon() * std::abs(first);
+    const auto stretched = [&](float step, float way) {
+      return step + way * std::copysign(std::max(0.003F * std::abs(step), rounding), step);
+    };
     float* quad = machine.slot(axis * shader::kBatch);
     for (const auto& [along_x, along_y] : kStretches)
-      quad = std::ranges::copy(std::array{0.0F, ddx * along_x, ddy * along_y, 0.0F}, quad).out;
+      quad = std::ranges::copy(std::array{0.0F, stretched(ddx, along_x), stretched(ddy, along_y), 0.0F}, quad)
+                 .out;
   }
   machine.lanes = 4 * std::size(kStretches);
   const Footprints footprints =
