@@ -38,8 +38,7 @@ class Text {
   }
 
   Text& operator<<(Tenths number) {
-    const auto tenths = static_cast<uint64_t>(std::clamp(number.value, 0.0, 1e15) * 10 +
-                                              0.5);  // NOLINT(bugprone-incorrect-roundings)
+    const auto tenths = static_cast<uint64_t>(std::clamp(number.value, 0.0, 1e15) * 20 + 1) / 2;
     return *this << tenths / 10 << "." << tenths % 10;
   }
 

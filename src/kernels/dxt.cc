@@ -11,7 +11,7 @@ HWY_INLINE U32 constant(uint32_t value) { return hn::Set(du32, value); }
 HWY_INLINE U32 small_product(U32 a, U32 b) {
   return hn::BitCast(du32, hn::BitCast(du16, a) * hn::BitCast(du16, b));
 }
-HWY_INLINE U32 high_product(U32 a, U32 b) {
+HWY_INLINE U32 scaled_down(U32 a, U32 b) {
   return hn::BitCast(du32, hn::MulHigh(hn::BitCast(du16, a), hn::BitCast(du16, b)));
 }
 HWY_INLINE U32 reciprocal(uint32_t divisor) { return constant(65536 / divisor + 1); }
@@ -42,9 +42,9 @@ HWY_INLINE Palette palette(U32 ends) {
     const U32 a = widened(end0);
     const U32 b = widened(end1);
     const U32 values[4] = {a, b,
-                           hn::IfThenElse(four_colours, high_product(a + a + b + constant(1), reciprocal(3)),
+                           hn::IfThenElse(four_colours, scaled_down(a + a + b + constant(1), reciprocal(3)),
                                           hn::ShiftRight<1>(a + b)),
-                           high_product(a + b + b + constant(1), reciprocal(3))};
+                           scaled_down(a + b + b + constant(1), reciprocal(3))};
     for (size_t i = 0; i < 4; ++i) result.colour[i] = result.colour[i] | hn::ShiftLeft<8 * byte>(values[i]);
   });
   result.colour[3] = hn::IfThenElseZero(four_colours, result.colour[3]);
@@ -65,7 +65,7 @@ class AlphaRamp {
     const U32 sum =
         small_product(steps_ - step, first_) + small_product(step, last_) + hn::ShiftRight<1>(steps_);
     const U32 extreme = hn::IfThenElseZero(index == constant(7), constant(255));
-    return hn::IfThenElse(is_above(index, steps_), extreme, high_product(sum, reciprocal_));
+    return hn::IfThenElse(is_above(index, steps_), extreme, scaled_down(sum, reciprocal_));
   }
 
  private:

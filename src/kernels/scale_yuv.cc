@@ -126,7 +126,6 @@ class YuvColumn<Samples::PickedBytes, kOutput, kLumaReach, kChromaReach> {
         chroma_filter_(filters.chroma, 0, column),
         luma_(hn::Zero(di16)),
         terms_{luma_, luma_, luma_},
-        pixels_{},
         filters_(filters),
         matrix_(matrix) {}
 
@@ -148,7 +147,7 @@ class YuvColumn<Samples::PickedBytes, kOutput, kLumaReach, kChromaReach> {
   ChannelFilter<Samples::PickedBytes, kChromaReach> chroma_filter_;
   I16 luma_;
   Triple terms_;
-  Step pixels_;
+  Step pixels_{};
   const YuvFilters& filters_;
   const Matrix& matrix_;
 };

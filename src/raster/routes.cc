@@ -7,6 +7,9 @@
 namespace soft9 {
 namespace {
 
+// As the kernels round what is not negative.
+int rounded(float value) { return static_cast<int>(value + 0.5F); }  // NOLINT(bugprone-incorrect-roundings)
+
 // `ones` has a bit for each channel that must read as 1.
 Fetch fetch_of(const Sampler& sampler, const NarrowProgram::Read& read, uint8_t ones) {
   const Format& format = sampler.fetched_format();
@@ -148,8 +151,7 @@ bool RouteChooser::add_varyings(const Interpolants& primitive) {
   draw_.shaded = varies ? shaded_ : NarrowDraw::kUnshaded;
   if (varies) tint = tint_;
   const float one = draw_.combine.empty() && draw_.fetches[0].full == kFullWideChannel ? 16384 : 32768;
-  draw_.tint =
-      channel_words([&](size_t c) { return std::min(static_cast<int>(tint[c] * one + 0.5F), 32767); });
+  draw_.tint = channel_words([&](size_t c) { return std::min(rounded(tint[c] * one), 32767); });
   draw_.tint_alpha = tint[kAlpha];
   return true;
 }
@@ -161,7 +163,7 @@ void RouteChooser::simplify_alpha_test() {
   const bool is_opaque = draw_.fetch_count == 0 || draw_.fetches[0].least[1] >> 16 != 0;
   const bool is_even = draw_.combine.empty() && draw_.shaded[kAlpha] == shader::kNoOperand && is_opaque;
   const bool need_not_drop_clear = program_->clear_pixels_vanish && !pipeline_->pixel.test.writes();
-  const int most = static_cast<int>(draw_.tint_alpha * 255 + 0.5F);
+  const int most = rounded(draw_.tint_alpha * 255);
   const int least = is_even ? most : std::min(need_not_drop_clear ? 1 : 0, most);
   const auto reference = static_cast<int>(draw_.alpha_reference);
   // Less 1, a comparison has a bit each for less, equal and greater.

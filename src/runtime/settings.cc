@@ -28,8 +28,8 @@ size_t edit_distance(std::string_view a, std::string_view b) {
   for (const char letter : a) {
     size_t diagonal = row[0]++;
     for (size_t i = 1; i < row.size(); ++i)
-      diagonal = std::exchange(
-          row[i], std::min({row[i] + 1, row[i - 1] + 1, diagonal + (in_lower_case(letter) != b[i - 1])}));
+      diagonal =
+          std::exchange(row[i], std::min({row[i] + 1, row[i - 1] + 1, diagonal + (letter != b[i - 1])}));
   }
   return row.back();
 }
@@ -202,9 +202,10 @@ std::string spelled(const Variable& variable, std::string_view like) {
 std::string unknown_name(std::string_view name) {
   name = name.substr(0, 60);
   // A part of a name, such as "fps", is nearer to it than to any short one.
+  std::string own(without_prefix(name));
+  std::ranges::transform(own, own.begin(), in_lower_case);
   const auto distance = [&](const Variable& v) {
-    const std::string_view own = without_prefix(name);
-    const bool is_part = !std::ranges::search(v.name, own, {}, {}, in_lower_case).empty();
+    const bool is_part = v.name.find(own) != std::string_view::npos;
     return is_part && own.size() > 2 ? std::min<size_t>(edit_distance(own, v.name), 2)
                                      : edit_distance(own, v.name);
   };
