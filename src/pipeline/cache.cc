@@ -7,6 +7,8 @@ namespace soft9 {
 namespace {
 
 constexpr size_t kUsualBytes = 16 << 20, kMostExtraBytes = (sizeof(void*) == 4 ? 112 : 240) << 20;
+// Machine code makes a program larger and slower to link, which is a loss once programs compete for room.
+constexpr size_t kMostBytesWhenCompiling = (kUsualBytes + kMostExtraBytes) / 4;
 constexpr uint64_t kRecentSearches = 1 << 15;  // more than any frame makes
 constexpr size_t kDroppedPlaces = 1 << 15;
 
@@ -78,7 +80,8 @@ std::shared_ptr<const LinkedProgram> ProgramCache::find(const ProgramKey& key) {
   }
 
   const Stopwatch watch(Stage::Linking, &g_tally.working);
-  std::list<Entry> made{{sought_, std::make_shared<const LinkedProgram>(link(key, level_))}};
+  const SimdLevel level = bytes_ < kMostBytesWhenCompiling ? level_ : SimdLevel::Portable;
+  std::list<Entry> made{{sought_, std::make_shared<const LinkedProgram>(link(key, level))}};
   by_key_.emplace(made.front().key, made.begin());
   recent_.splice(recent_.begin(), made);
   const LinkedProgram& program = *recent_.front().program;
