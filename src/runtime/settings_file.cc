@@ -90,7 +90,11 @@ SettingsFile read_settings_file(const std::string& path) {
   if (bytes.size() > kLongestFile) return {.faults = {path + " is not read: it is longer than 64 KiB"}};
 
   SettingsFile out;
-  const std::string text = as_utf8(bytes);
+  std::string text = as_utf8(bytes);
+  // Lines that were copied from a web page have these.
+  constexpr std::string_view kNoBreakSpace = "\xC2\xA0";
+  for (size_t at = text.find(kNoBreakSpace); at < text.size(); at = text.find(kNoBreakSpace, at))
+    text.replace(at, kNoBreakSpace.size(), " ");
   int number = 1;
   for (size_t at = 0; at < text.size(); ++number) {
     const size_t end = std::min(text.find_first_of("\r\n", at), text.size());

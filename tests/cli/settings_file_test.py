@@ -44,6 +44,7 @@ class SettingsFile(unittest.TestCase):
             CLEAN.replace("\n", "\r\n").encode("utf-16"),
             ("\ufeff" + CLEAN).encode("utf-16-be"),
             CLEAN.replace("\n", "\r"),
+            CLEAN.replace(" = ", "\u00a0=\u00a0"),
             "# a comment\n\n  LOG='Refusals'\t\r\n\tSOFT9_Max_Fps\t=  30  # why\n" + CLEAN.splitlines()[2],
         ]:
             self.assertEqual(self.read_from(contents), READ, contents)
