@@ -230,14 +230,9 @@ class Reading {
     read_file();
     read_environment();
     read_overrides();
-    std::ranges::stable_sort(given_, {}, &Given::variable);
-    for (const Given& given : given_) {
-      if (const auto fault = parse(*given.variable, given.name, given.value, settings)) {
-        faults.push_back(given.place + *fault);
-      } else {
-        sources_[given.variable - kVariables.data()] = given.source;
-      }
-    }
+    for (const Variable& variable : kVariables)
+      for (const Given& given : given_)
+        if (given.variable == &variable) apply(given);
   }
 
   [[nodiscard]] std::vector<std::string> unusual() const {
@@ -260,6 +255,14 @@ class Reading {
     std::string name, value;
     std::string source, place;  // for the log's start, and before a complaint
   };
+
+  void apply(const Given& given) {
+    if (const auto fault = parse(*given.variable, given.name, given.value, settings)) {
+      faults.push_back(given.place + *fault);
+    } else {
+      sources_[given.variable - kVariables.data()] = given.source;
+    }
+  }
 
   void add(Given given) {
     given.variable = find_variable(given.name);
