@@ -62,7 +62,7 @@ TEST_F(Footprint, OfAPassIsBoundedWhateverItsNumberOfDraws) {
     device->SetRenderState(D3DRS_TEXTUREFACTOR, 1 + i % 2);
     device->DrawPrimitiveUP(D3DPT_TRIANGLELIST, 1, corners, sizeof(Vertex));
   };
-  EXPECT_LT(growth(kDraws, add_to_a_pixel), 96);
+  EXPECT_LT(growth(kDraws, add_to_a_pixel), 96 + 8);  // all the batches, and what keeps track of them
   expect_pixels([](int x, int) { return x % 2 ? 200U : 100U; }, 0);
 }
 
