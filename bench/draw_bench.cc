@@ -168,10 +168,12 @@ void keep_busy(std::chrono::milliseconds time) {
 void time_busy_program(const GameScene& scene) {
   const auto device = make_hidden_device(kGameSize);
   const std::unique_ptr<Game> game = scene.start(*device);
-  Timer(*device).time_frames(scene.name + ", with 10 ms of the program's own", [&](size_t turn) {
+  const auto frame = [&](size_t turn) {
     keep_busy(std::chrono::milliseconds(10));
     game->present(turn);
-  });
+  };
+  // More than usual, since nothing overlaps the program's work on the first.
+  Timer(*device).time_frames(scene.name + ", with 10 ms of the program's own", frame, 3 * kFrames);
 }
 
 void time_loading(const GameScene& scene) {

@@ -38,14 +38,15 @@ class Timer {
   }
 
   // The same for frames that follow each other without a wait, as a game's do.
-  void time_frames(const std::string& name, const std::function<void(size_t turn)>& work) const {
+  void time_frames(const std::string& name, const std::function<void(size_t turn)>& work,
+                   size_t frames = kFrames) const {
     size_t turn = 0;
     const auto run = [&] {
-      for (size_t i = 0; i < kFrames; ++i) work(turn++);
+      for (size_t i = 0; i < frames; ++i) work(turn++);
       wait();
     };
     run();
-    print(name, median({seconds_for(run), seconds_for(run), seconds_for(run)}) / kFrames);
+    print(name, median({seconds_for(run), seconds_for(run), seconds_for(run)}) / static_cast<double>(frames));
   }
 
   void time_once(const std::string& name, const std::function<void()>& work) const {

@@ -108,8 +108,10 @@ class LoopWriter {
   }
 
   Xbyak::Xmm take_register(StepId id) {
-    // One that needs no store is worth half as much.
-    const auto wait = [&](StepId held) { return (value(held).uses.back() - now_) << is_in_memory(held); };
+    // One that needs no store is given up as if it had twice as long to wait.
+    const auto wait = [&](StepId held) {
+      return (value(held).uses.back() - now_) * (is_in_memory(held) ? 2 : 1);
+    };
     auto chosen = std::ranges::find(holders_, StepId::None);
     if (chosen == holders_.end()) chosen = std::ranges::max_element(holders_, {}, wait);
     const auto holder = static_cast<size_t>(chosen - holders_.begin());
@@ -226,34 +228,67 @@ class LoopWriter {
   size_t now_ = 0;
 };
 
-struct Entry {
-  std::span<shader::Instruction> run;
-  size_t offset;
+// Instructions that become one loop, and where that is in the machine code.
+struct Run {
+  size_t first, end;
+  size_t offset = 0;
 };
 
-void write_runs(shader::Program& program, Assembler& out, bool is_avx512, std::vector<Entry>& entries) {
-  constexpr ptrdiff_t kShortest = 2;
-  const int own_slots = program.slots;
-  std::vector<shader::Instruction>& code = program.code;
+std::vector<Run> find_runs(std::span<const shader::Instruction> code) {
   // A skipped branch goes on after its last instruction, so a run cannot go across that.
   std::vector<bool> is_target(code.size() + 1);
   for (size_t i = 0; i < code.size(); ++i)
     if (code[i].op == shader::Op::If) is_target[i + code[i].jump + 1] = true;
 
-  for (auto first = code.begin(), end = first; first != code.end(); first = std::max(end, first + 1)) {
-    end = first;
-    while (end != code.end() && has_steps(end->op) && (end == first || !is_target[end - code.begin()])) ++end;
-    if (end - first < kShortest) continue;
-    entries.push_back({{first, end}, out.getSize()});
+  std::vector<Run> runs;
+  for (size_t i = 0; i < code.size(); ++i) {
+    if (!has_steps(code[i].op)) continue;
+    if (runs.empty() || runs.back().end != i || is_target[i]) runs.push_back({i, i});
+    ++runs.back().end;
+  }
+  std::erase_if(runs, [](const Run& run) { return run.end - run.first < 2; });
+  return runs;
+}
+
+std::vector<Run> write_runs(shader::Program& program, Assembler& out, bool is_avx512) {
+  const int own_slots = program.slots;
+  std::vector<Run> runs = find_runs(program.code);
+  for (Run& run : runs) {
+    run.offset = out.getSize();
+    const auto instructions = std::span(program.code).subspan(run.first, run.end - run.first);
     Xbyak::Label careful;
     for (const Products products : {Products::Plain, Products::Careful}) {
-      const std::vector<Step> steps = steps_of({first, end}, products, program.uniforms);
+      const std::vector<Step> steps = steps_of(instructions, products, program.uniforms);
       if (products == Products::Careful) out.L(careful);
       program.slots = std::max(
           program.slots, LoopWriter(out, is_avx512, steps, own_slots, program.slot_size).write(careful));
       if (std::ranges::find(steps, Kind::GiveUpIfAny, &Step::kind) == steps.end()) break;
     }
   }
+  return runs;
+}
+
+std::vector<shader::Instruction> with_runs_replaced(std::span<const shader::Instruction> code,
+                                                    std::span<const Run> runs,
+                                                    const ExecutableCopy& compiled) {
+  std::vector<shader::Instruction> replaced;
+  std::vector<uint32_t> moved_to(code.size());
+  for (size_t i = 0; i < code.size(); ++i) {
+    if (runs.empty() || i < runs[0].first) {
+      replaced.push_back(code[i]);
+    } else if (i == runs[0].first) {
+      replaced.push_back({.op = shader::Op::Compiled, .compiled = compiled.run_at(runs[0].offset)});
+    } else if (i + 1 == runs[0].end) {
+      runs = runs.subspan(1);
+    }
+    moved_to[i] = static_cast<uint32_t>(replaced.size() - 1);
+  }
+  for (size_t i = 0; i < code.size(); ++i) {
+    const uint32_t own = moved_to[i], jump = code[i].jump;
+    replaced[own].jump = code[i].op == shader::Op::If ? moved_to[i + jump] - own : own - moved_to[i - jump];
+  }
+  replaced.shrink_to_fit();
+  return replaced;
 }
 
 }  // namespace
@@ -262,16 +297,14 @@ std::unique_ptr<MachineCode> compile(std::span<shader::Program* const> programs,
   if (level < SimdLevel::Avx2) return nullptr;
   PlainMemory memory;
   const auto out = std::make_unique<Assembler>(Xbyak::DEFAULT_MAX_CODE_SIZE, Xbyak::AutoGrow, &memory);
-  std::vector<Entry> entries;
+  std::vector<std::vector<Run>> runs;
   for (shader::Program* const program : programs)
-    write_runs(*program, *out, level == SimdLevel::Avx512, entries);
-  if (entries.empty()) return nullptr;
+    runs.push_back(write_runs(*program, *out, level == SimdLevel::Avx512));
+  if (out->getSize() == 0) return nullptr;
   out->ready();
   auto code = std::make_unique<ExecutableCopy>(*out);
-  for (const auto& [run, offset] : entries) {
-    run[0].compiled = code->run_at(offset);
-    run[0].jump = static_cast<uint32_t>(run.size() - 1);
-  }
+  for (size_t i = 0; i < programs.size(); ++i)
+    programs[i]->code = with_runs_replaced(programs[i]->code, runs[i], *code);
   return code;
 } catch (const Xbyak::Error& error) {
   if (error != Xbyak::ERR_CANT_ALLOC && error != Xbyak::ERR_CANT_PROTECT) throw;

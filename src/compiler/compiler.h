@@ -16,7 +16,7 @@ class MachineCode {
   [[nodiscard]] virtual size_t bytes() const = 0;
 };
 
-// Marks the first instruction of each run as compiled, and may add uniforms and slots. The result must
+// Puts one Compiled instruction in the place of each run, and may add uniforms and slots. The result must
 // outlive the programs' use. It is null if there is nothing to compile, or the system allows no new code.
 std::unique_ptr<MachineCode> compile(std::span<shader::Program* const> programs, SimdLevel level);
 

@@ -1,6 +1,5 @@
 #include "pipeline/cache.h"
 
-#include "base/log.h"
 #include "base/tally.h"
 
 namespace soft9 {
@@ -34,11 +33,6 @@ size_t bytes_of(const LinkedProgram& program) {
              stage->uniforms.capacity() * 2 * sizeof(float);
   if (program.machine_code) bytes += program.machine_code->bytes();
   return bytes + (program.spare_slots ? program.slots() * sizeof(Lanes<float>) : 0);
-}
-
-void log_program(std::string_view stage, const shader::Program& program) {
-  log_line(Text() << stage << " program, in " << program.slots << " slots:");
-  for (const std::string& line : listing(program)) log_line(Text() << "  " << line);
 }
 
 }  // namespace
@@ -90,11 +84,6 @@ std::shared_ptr<const LinkedProgram> ProgramCache::find(const ProgramKey& key) {
     const Dropped& dropped = place_among_dropped(hash);
     if (dropped.hash == hash && dropped.at + kRecentSearches > searches_)
       extra_bytes_ = std::min(extra_bytes_ + 2 * bytes_of(program), kMostExtraBytes);
-  }
-  if (logs(LogLevel::Programs)) {
-    log_program("vertex", program.vertex);
-    log_program("pixel", program.pixel);
-    if (!program.narrow.combine.code.empty()) log_program("narrow", program.narrow.combine);
   }
   return recent_.front().program;
 }

@@ -15,7 +15,7 @@ class ProgramCache {
  public:
   explicit ProgramCache(SimdLevel level) : level_(level) {}
 
-  // Links the program if it is not here. With SOFT9_LOG=programs, that prints it.
+  // Links the program if it is not here.
   std::shared_ptr<const LinkedProgram> find(const ProgramKey& key);
 
  private:

@@ -3,6 +3,7 @@
 
 #include <cassert>
 
+#include "base/log.h"
 #include "shader/bytecode/translate.h"
 
 namespace soft9 {
@@ -88,6 +89,11 @@ void link_vertices(const ProgramKey& key, LinkedProgram& out) {
   out.vertex_looks_up = out.vertex.has(Op::Lookup);
 }
 
+void log_program(std::string_view stage, const shader::Program& program) {
+  log_line(Text() << stage << " program, in " << program.slots << " slots:");
+  for (const std::string& line : listing(program)) log_line(Text() << "  " << line);
+}
+
 }  // namespace
 
 LinkedProgram link(const ProgramKey& key, SimdLevel level) {
@@ -96,6 +102,11 @@ LinkedProgram link(const ProgramKey& key, SimdLevel level) {
   for (const shader::Semantic semantic : key.processed)
     for (uint8_t c = 0; c < 4; ++c) program.pixel.varyings.push_back({semantic, c});
   link_vertices(key, program);
+  if (logs(LogLevel::Programs)) {
+    log_program("vertex", program.vertex);
+    log_program("pixel", program.pixel);
+    if (!program.narrow.combine.code.empty()) log_program("narrow", program.narrow.combine);
+  }
   program.machine_code =
       compiler::compile(std::array{&program.vertex, &program.pixel, &program.narrow.combine}, level);
   if (program.slots() > Machine::kOwnSlots)

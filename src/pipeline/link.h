@@ -64,6 +64,7 @@ class EnoughSlots {
   SpareSlots* spare_;
 };
 
+// With SOFT9_LOG=programs, it prints them.
 LinkedProgram link(const ProgramKey& key, SimdLevel level);
 
 }  // namespace soft9

@@ -29,7 +29,7 @@ inline constexpr int kBatch = 128;
   X(Element) X(Lookup) X(Interpolate) X(Builtin) X(Sample) X(SampleBiased) X(SampleLevel)               \
   X(Fetched) X(LoadTarget)                                                                              \
   /* Control. */                                                                                        \
-  X(If) X(Loop) X(EndLoop) X(EachSample) X(NextSample)                                                  \
+  X(If) X(Loop) X(EndLoop) X(EachSample) X(NextSample) X(Compiled)                                      \
   /* Effects. */                                                                                        \
   X(Position) X(Output) X(Kill) X(Cover) X(TestDepth) X(Combined) X(StoreTarget)
 // clang-format on
@@ -71,7 +71,7 @@ struct Instruction {
   uint32_t jump = 0;  // how many instructions If skips, or how many the end of a loop goes back
   std::array<uint32_t, 4> in{kNoOperand, kNoOperand, kNoOperand, kNoOperand};
   std::array<uint32_t, 4> out{kNoOperand, kNoOperand, kNoOperand, kNoOperand};
-  CompiledRun compiled = nullptr;  // does the work of this instruction, and of `jump` more
+  CompiledRun compiled = nullptr;  // only of Compiled
 };
 
 // Marks an Interpolate whose values are taken inside the covered part of a pixel.

@@ -36,9 +36,7 @@ std::string instruction_text(const Program& program, const Instruction& instruct
   for (size_t i = 0; i < 4; ++i)
     if (const uint32_t in = instruction.in[i]; in != kNoOperand)
       text += ' ' + (instruction.uniform_operands >> i & 1 ? uniform_text(program, in) : slot_text(in));
-  if (instruction.jump)
-    text +=
-        (instruction.compiled ? ", compiled with the next " : ", over ") + std::to_string(instruction.jump);
+  if (instruction.jump) text += ", over " + std::to_string(instruction.jump);
   return text;
 }
 

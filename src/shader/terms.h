@@ -53,6 +53,11 @@ enum class Comparison : uint8_t {
   Always
 };
 
+// Holds where the other does not. Less 1, a comparison has a bit each for less, equal and greater.
+constexpr Comparison opposite(Comparison comparison) {
+  return static_cast<Comparison>(((static_cast<int>(comparison) - 1) ^ 0b111) + 1);
+}
+
 enum class FogMode : uint8_t { None, Exp, Exp2, Linear };
 
 // What a program must know of the texture behind a sampler.

@@ -184,6 +184,36 @@ TEST_F(Stencil, EveryOperationOnEveryOutcome) {
   }
 }
 
+TEST_F(Stencil, ADrawWithoutColourCountsOnEitherOutcomeOfEveryDepthTest) {
+  constexpr DWORD kWriteMask = 0xF7;
+  for (const DWORD op : {D3DSTENCILOP_INCRSAT, D3DSTENCILOP_DECRSAT, D3DSTENCILOP_INCR, D3DSTENCILOP_DECR}) {
+    const bool goes_up = op == D3DSTENCILOP_INCRSAT || op == D3DSTENCILOP_INCR;
+    for (DWORD comparison = D3DCMP_NEVER; comparison <= D3DCMP_ALWAYS; ++comparison) {
+      for (int number = 0; number < 18; ++number) {
+        const bool on_pass = number % 2;
+        const int old = std::array{0, 0x27, 255}[number / 2 % 3], moved = old + (goes_up ? 1 : -1);
+        const float z = std::array{0.0F, 0.5F, 1.0F}[number / 6];
+        device->Clear(0, nullptr, D3DCLEAR_ZBUFFER | D3DCLEAR_STENCIL, 0, 0.5F, old);
+        set({{D3DRS_ALPHABLENDENABLE, TRUE},
+             {D3DRS_SRCBLEND, D3DBLEND_ZERO},
+             {D3DRS_DESTBLEND, D3DBLEND_ONE},
+             {D3DRS_ZWRITEENABLE, FALSE},
+             {D3DRS_ZFUNC, comparison},
+             {D3DRS_STENCILWRITEMASK, kWriteMask},
+             {D3DRS_STENCILPASS, on_pass ? op : DWORD{D3DSTENCILOP_KEEP}},
+             {D3DRS_STENCILZFAIL, on_pass ? DWORD{D3DSTENCILOP_KEEP} : op}});
+        fill(kWhite, z);
+        set({{D3DRS_ALPHABLENDENABLE, FALSE}, {D3DRS_ZFUNC, D3DCMP_ALWAYS}});
+        const DWORD counted = passes(comparison, z, 0.5) != on_pass ? old
+                              : op >= D3DSTENCILOP_INCR             ? moved & 255
+                                                                    : std::clamp(moved, 0, 255);
+        EXPECT_TRUE(holds((counted & kWriteMask) | (old & ~kWriteMask)))
+            << op << " " << comparison << " " << number;
+      }
+    }
+  }
+}
+
 TEST_F(Stencil, MasksSidesAndPartialClears) {
   device->Clear(0, nullptr, D3DCLEAR_STENCIL, 0, 0, 0x35);
   device->Clear(0, nullptr, D3DCLEAR_ZBUFFER, 0, 1, 0);

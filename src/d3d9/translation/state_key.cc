@@ -60,6 +60,10 @@ shader::OutputKey to_output_key(const State& state, const KeyInputs& inputs, Tex
     if (r[D3DRS_SEPARATEALPHABLENDENABLE])
       key.alpha_blend =
           to_blend(r[D3DRS_SRCBLENDALPHA], r[D3DRS_DESTBLENDALPHA], r[D3DRS_BLENDOPALPHA], ignored);
+    // Older programs turn colour writes off this way.
+    const int kept = (key.colour_blend.keeps_dest() ? D3DCOLORWRITEENABLE_ALPHA - 1 : 0) |
+                     (key.alpha_blend.keeps_dest() ? D3DCOLORWRITEENABLE_ALPHA : 0);
+    for (shader::OutputKey::Target& target : key.targets) target.channels &= ~kept;
   }
   if (r[D3DRS_FOGENABLE] && !(inputs.pixel_shader && inputs.pixel_shader->version >= Version::V3_0)) {
     key.table_fog = to_fog_mode(r[D3DRS_FOGTABLEMODE]);

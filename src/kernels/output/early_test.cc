@@ -82,13 +82,50 @@ HWY_INLINE void queue_samples(const Coverage& coverage, Fragments& f, const Test
   f.queued = out - f.queue.data();
 }
 
+// What a shadow volume does: it counts up or down in the stencil, where the depth test passes or where it
+// fails. False, with nothing done, for any other test.
+HWY_INLINE bool count_in_stencil(const Rect& area, Fragments& f) {
+  using enum StencilOp;
+  const DepthStencilTest& test = f.state->test;
+  if (!test.stencil || test.writes_depth || test.bounds || !f.depths.is_plain) return false;
+  const StencilTest::Face& face = test.stencil->faces[f.interpolants().is_back()];
+  const bool on_pass = face.depth_fail == Keep;
+  const StencilOp op = on_pass ? face.pass : face.depth_fail;
+  const bool goes_up = op == Incr || op == IncrSat;
+  if (face.comparison != shader::Comparison::Always || !(on_pass || face.pass == Keep) ||
+      !(goes_up || op == Decr || op == DecrSat))
+    return false;
+
+  prepare_depths(area, f);
+  const uint32_t largest = f.attachments.depth.format->channels[kStencil].largest();
+  const U32 step = words(goes_up ? 1 : ~0U), written = words(test.stencil->write_mask & largest),
+            stop = words(op == IncrSat   ? largest
+                         : op == DecrSat ? 0
+                                         : ~0U);
+  const Comparer counts(on_pass ? test.comparison : shader::opposite(test.comparison));
+  const DepthPlane depths(f, f.interpolants());
+  const Shift32 shift(f.depths.shift);
+  const U32 largest_depth = words(f.depths.scale.largest);
+  uint32_t* const samples = f.depths.samples[0].data();
+  for (const auto [place, pixels] : std::span(f.blocks).first(f.block_count)) {
+    uint32_t* const block = samples + size_t{4} * place;
+    const U32 stored = hn::LoadU(du32, block);
+    const I32 codes = depth_codes(depths.at(place), largest_depth, /*is_float=*/false);
+    const Mask32 stays = hn::Or(counts.failing(codes, as_ints(shift.right(stored))),
+                                as_ints(stored & words(largest)) == as_ints(stop));
+    const U32 change = ((stored + step) ^ stored) & written;
+    hn::StoreU(stored ^ hn::IfThenElseZero(hn::RebindMask(du32, hn::AndNot(stays, mask_of(pixels))), change),
+               du32, block);
+  }
+  return true;
+}
+
 }  // namespace
 
 void test_blocks(const Rect& area, Fragments& f) {
-  if (f.state->timing == DepthTiming::Never) return;
+  if (f.state->timing == DepthTiming::Never || count_in_stencil(area, f)) return;
   with_early_test(f, area, [&](const auto& test) SOFT9_LAMBDA {
-    keep_passing_blocks(
-        f, [&](QuadPlace place, uint32_t pixels) SOFT9_LAMBDA { return test(place, 0, pixels); });
+    for (const auto [place, pixels] : std::span(f.blocks).first(f.block_count)) test(place, 0, pixels);
   });
 }
 

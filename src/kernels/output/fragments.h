@@ -107,8 +107,8 @@ struct Fragments {
 struct DrawKernels {
   void (*run)(std::span<const shader::Instruction>, Machine&);
   void (*find_blocks)(const Coverage&, Fragments&);
-  // Makes the early test of those blocks, by the Interpolants that have just been set, and keeps what passes:
-  // in the blocks, or with every sample in the queue.
+  // Both make the early test of those blocks, by the Interpolants that have just been set. The first is for a
+  // draw that does nothing else, with one sample; the second queues what passes.
   void (*test_blocks)(const Rect& area, Fragments&);
   void (*queue_quads)(const Coverage&, Fragments&);
   // Runs the program, which takes the pixels that it drops out of the masks.

@@ -104,21 +104,18 @@ HWY_NOINLINE bool find_pages(const Sampler& sampler, SampleScratch& scratch, Vec
   const std::atomic<uint32_t>* const offsets = sampler.pages->offsets;
   const uint8_t* const memory = sampler.pages->pool->memory;
   const size_t pitch = size_t{kPagePitch} * (sampler.is_wide ? 8 : 4);
-  while (vectors) {
-    const size_t at = std::countr_zero(vectors) * kLanes32;
-    const uint32_t* const pages = &scratch.page[at];
-    const U32 found = from_lanes(
-        [&](size_t lane) SOFT9_LAMBDA { return offsets[pages[lane]].load(std::memory_order_acquire); });
-    if (const uint32_t missing = bits_of(found == words(0)); HWY_UNLIKELY(missing)) {
-      if (!decode_page(sampler, pages[std::countr_zero(missing)], scratch.fetch)) return false;
-      continue;
-    }
-    put(found + get(scratch.in_page.data(), at), scratch.in_page.data(), at);
-    unrolled<kBlocks>([&](auto quad) SOFT9_LAMBDA {
-      prefetch(memory, scratch.in_page[at + 4 * quad]);
-      prefetch(memory + pitch, scratch.in_page[at + 4 * quad + 3]);
+  for (; vectors; vectors &= vectors - 1) {
+    const size_t first = std::countr_zero(vectors) * kLanes32;
+    bool has_room = true;
+    unrolled<kLanes32>([&](auto lane) SOFT9_LAMBDA {
+      const uint32_t page = scratch.page[first + lane];
+      uint32_t offset = offsets[page].load(std::memory_order_acquire);
+      if (HWY_UNLIKELY(offset == 0)) has_room &= (offset = decode_page(sampler, page, scratch.fetch)) != 0;
+      offset = scratch.in_page[first + lane] += offset;
+      if constexpr (lane % 4 == 0) prefetch(memory, offset);
+      if constexpr (lane % 4 == 3) prefetch(memory + pitch, offset);
     });
-    vectors &= vectors - 1;
+    if (!has_room) return false;
   }
   return true;
 }

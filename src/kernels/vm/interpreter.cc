@@ -193,9 +193,8 @@ void run_code(std::span<const Instruction> code, Machine& machine) {
   const Instruction* const end = code.data() + code.size();
   for (const Instruction* next = code.data(); next != end; ++next) {
     const Instruction& instruction = *next;
-    if (instruction.compiled) {
+    if (instruction.op == Op::Compiled) {
       instruction.compiled(slots, uniforms, lanes);
-      next += instruction.jump;
       continue;
     }
     const Step step(instruction, slots, uniforms, lanes);

@@ -188,9 +188,9 @@ class Translator {
 
   [[gnu::noinline]] void break_out(Value condition) {
     if (!exits_) return;  // the decoder has made sure of a loop
-    const Value leaving = both(condition, executing());
-    for (auto& [name, v] : exits_->kept) v = selected(leaving, registers.at(name), v);
-    exits_->running = both(exits_->running, negation(leaving));
+    // What a lane keeps that does not leave is never looked at.
+    for (auto& [name, v] : exits_->kept) v = selected(executing(), registers.at(name), v);
+    exits_->running = both(exits_->running, negation(both(taken_, condition)));
   }
 
   [[gnu::noinline]] void survey(size_t first, size_t end, Survey& found) const {

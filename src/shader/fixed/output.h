@@ -26,6 +26,10 @@ struct Blend {
   BlendFactor source = BlendFactor::One;
   BlendFactor dest = BlendFactor::Zero;
   BlendOp op = BlendOp::Add;
+  [[nodiscard]] bool keeps_dest() const {
+    return source == BlendFactor::Zero && dest == BlendFactor::One &&
+           (op == BlendOp::Add || op == BlendOp::RevSubtract);
+  }
   friend bool operator==(const Blend&, const Blend&) = default;
 };
 
