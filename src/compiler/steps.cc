@@ -7,6 +7,7 @@
 #include <cfloat>
 #include <cmath>
 #include <map>
+#include <numeric>
 
 #include "drawing/channel_words.h"
 
@@ -35,22 +36,14 @@ class StepWriter {
  private:
   using enum Step::Kind;
 
-  struct Suspicion {
-    bool may_be_wrong = false;  // it has a plain product in it, and then it is NaN
-    bool is_passed_on = false;  // to a result that is NaN whenever this is
-  };
-
   static size_t at(StepId id) { return static_cast<size_t>(id); }
+  // Its result is NaN whenever either operand is.
+  static bool passes_nan(const Step& step) { return step.kind >= Add && step.kind <= Div; }
+
+  [[nodiscard]] std::vector<bool> find_witnesses() const;
 
   StepId add(const Step& step) {
-    const bool passes_nan = step.kind >= Add && step.kind <= Div;
-    Suspicion own;
-    for (size_t i = 0; i < 2 && passes_nan; ++i) {
-      own.may_be_wrong |= suspicions_[at(step.in[i])].may_be_wrong;
-      suspicions_[at(step.in[i])].is_passed_on = true;
-    }
     steps_.push_back(step);
-    suspicions_.push_back(own);
     return StepId{static_cast<uint32_t>(steps_.size() - 1)};
   }
   StepId add(Step::Kind kind, StepId a, StepId b = StepId::None, StepId c = StepId::None) {
@@ -90,7 +83,7 @@ class StepWriter {
     const Step factor = steps_[at(b)];
     if (a == b || (factor.kind == Uniform && std::isnormal(uniforms_[factor.place]))) return plain;
     if (products_ == Products::Plain) {
-      suspicions_[at(plain)].may_be_wrong = true;
+      suspects_.push_back(plain);
       return plain;
     }
     const StepId a_is_zero = compare(Predicate::Equal, a, zero());
@@ -151,11 +144,23 @@ class StepWriter {
   Products products_;
   std::vector<float>& uniforms_;
   std::vector<Step> steps_;
-  std::vector<Suspicion> suspicions_;
+  std::vector<StepId> suspects_;  // the plain products that may be wrong
   std::map<uint32_t, StepId> read_uniforms_, read_slots_;
   std::map<uint32_t, StepId> results_;  // by slot, of those that may yet be read
   StepId zero_ = StepId::None;
 };
+
+// A few results, of which one is NaN whenever any suspect is.
+std::vector<bool> StepWriter::find_witnesses() const {
+  std::vector<size_t> last_heir(steps_.size());
+  std::iota(last_heir.begin(), last_heir.end(), size_t{0});
+  for (size_t i = steps_.size(); i-- > 0;)
+    for (size_t side = 0; side < 2 && passes_nan(steps_[i]); ++side)
+      last_heir[at(steps_[i].in[side])] = std::max(last_heir[at(steps_[i].in[side])], last_heir[i]);
+  std::vector<bool> is_witness(steps_.size());
+  for (const StepId suspect : suspects_) is_witness[last_heir[at(suspect)]] = true;
+  return is_witness;
+}
 
 // Puts the stores and the look for NaNs among the steps. A slot that the run reads is written last of all.
 std::vector<Step> StepWriter::finish() {
@@ -171,7 +176,8 @@ std::vector<Step> StepWriter::finish() {
     push({.kind = Store, .in = {moved[at(id)], StepId::None, StepId::None}, .place = place});
   };
 
-  StepId suspects = StepId::None;  // their sum
+  const std::vector<bool> is_witness = find_witnesses();
+  StepId witnesses = StepId::None;  // their sum
   auto next = early.begin();
   for (size_t i = 0; i < steps_.size(); ++i) {
     Step step = steps_[i];
@@ -179,12 +185,12 @@ std::vector<Step> StepWriter::finish() {
       if (in != StepId::None) in = moved[at(in)];
     moved[i] = push(step);
     for (; next != early.end() && at(next->first) == i; ++next) store(next->first, next->second);
-    if (suspicions_[i].may_be_wrong && !suspicions_[i].is_passed_on)
-      suspects = suspects == StepId::None ? moved[i] : push({Add, {suspects, moved[i], StepId::None}});
+    if (is_witness[i])
+      witnesses = witnesses == StepId::None ? moved[i] : push({Add, {witnesses, moved[i], StepId::None}});
   }
-  if (suspects != StepId::None) {
+  if (witnesses != StepId::None) {
     const StepId is_nan =
-        push({.kind = Compare, .in = {suspects, suspects, StepId::None}, .predicate = Predicate::Unordered});
+        push({.kind = Compare, .in = {witnesses, witnesses, StepId::None}, .predicate = Predicate::Unordered});
     push({GiveUpIfAny, {is_nan, StepId::None, StepId::None}});
   }
   for (const auto& [id, place] : late) store(id, place);

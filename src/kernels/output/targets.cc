@@ -185,7 +185,7 @@ HWY_INLINE void with_target_codec(const Format& format, const Body& body) {
 }
 
 HWY_INLINE float full_scale(const Format& format, size_t c) {
-  return format.is_float() ? 1 : static_cast<float>(format.channels[c].largest());
+  return format.is_float() ? 1 : static_cast<float>(static_cast<int>(format.channels[c].largest()));
 }
 
 template <class Codec>
