@@ -135,12 +135,13 @@ class LoopWriter {
   }
 
   // An instruction's second operand may stay in memory.
-  std::optional<Xbyak::Address> left_in_memory(StepId id) {
+  std::optional<Xbyak::Address> left_in_memory(StepId id, Kind reader) {
     const Value& v = value(id);
     const bool is_worth_a_register = v.uses.size() > 1 && std::ranges::count(holders_, StepId::None) > 1;
     if (v.holder || is_worth_a_register) return std::nullopt;
     if (v.slot) return slot_address(*v.slot);
-    return is_avx512_ ? std::optional(out_.ptr_b[uniform_address(id)]) : std::nullopt;
+    if (!is_avx512_ || reader >= Kind::PairAdd) return std::nullopt;
+    return out_.ptr_b[uniform_address(id)];
   }
 
   // Gives the spare slots that the step is the last to read.
@@ -161,7 +162,7 @@ class LoopWriter {
     const StepId own{static_cast<uint32_t>(now_)};
     if (s.kind == Kind::Slot || s.kind == Kind::Uniform) return;
     const Xbyak::Xmm a = in_register(s.in[0]), c = s.in[2] == StepId::None ? a : in_register(s.in[2]);
-    const auto address = s.in[1] == StepId::None ? std::nullopt : left_in_memory(s.in[1]);
+    const auto address = s.in[1] == StepId::None ? std::nullopt : left_in_memory(s.in[1], s.kind);
     const Xbyak::Xmm b = s.in[1] == StepId::None || address ? a : in_register(s.in[1]);
     const std::vector<uint32_t> freed = note_uses(s);
 
@@ -203,6 +204,12 @@ class LoopWriter {
       case Kind::Truncate: return out_.vcvttps2dq(to, a);
       case Kind::ToLowHalf: return out_.vpsrld(to, a, 16);
       case Kind::ToHighHalf: return out_.vpslld(to, a, 16);
+      case Kind::PairAdd: return out_.vpaddsw(to, a, b);
+      case Kind::PairSub: return out_.vpsubsw(to, a, b);
+      case Kind::PairScale: return out_.vpmulhrsw(to, a, b);
+      case Kind::PairMin: return out_.vpminsw(to, a, b);
+      case Kind::PairMax: return out_.vpmaxsw(to, a, b);
+      case Kind::PairOver128: return out_.vpsraw(to, a, 7);
       case Kind::Floor:
         return is_avx512_ ? out_.vrndscaleps(to, a, kDownQuietly) : out_.vroundps(to, a, kDownQuietly);
       case Kind::Compare:

@@ -117,8 +117,26 @@ class StepWriter {
       case Op::Lerp: return add(Add, product(add(Sub, c, b), a), b);
       case Op::Select: return add(Select, c, b, a);
       case Op::Channels: {
-        const StepId low = code(a);
+        const StepId low = add(And, code(a), bits(UINT16_MAX));
         return add(Or, low, add(ToHighHalf, code(b)));
+      }
+      case Op::PairAdd: return add(PairAdd, a, b);
+      case Op::PairSub: return add(PairSub, a, b);
+      case Op::PairScale: return add(PairScale, a, b);
+      case Op::PairMin: return add(PairMin, a, b);
+      case Op::PairMax: return add(PairMax, a, b);
+      case Op::PairJoin: {
+        const StepId differing = add(Xor, a, b);
+        return add(Xor, add(And, differing, bits(UINT16_MAX)), b);
+      }
+      case Op::PairFactor: return add(PairAdd, a, add(PairAdd, add(PairOver128, a), a));
+      case Op::LowTwice: {
+        const StepId high = add(ToHighHalf, a);
+        return add(Or, high, add(ToLowHalf, high));
+      }
+      case Op::HighTwice: {
+        const StepId low = add(ToLowHalf, a);
+        return add(Or, low, add(ToHighHalf, low));
       }
       case Op::LowChannel: return add(Mul, add(ToFloat, add(And, a, bits(UINT16_MAX))), b);
       case Op::HighChannel: return add(Mul, add(ToFloat, add(ToLowHalf, a)), b);
@@ -189,8 +207,8 @@ std::vector<Step> StepWriter::finish() {
       witnesses = witnesses == StepId::None ? moved[i] : push({Add, {witnesses, moved[i], StepId::None}});
   }
   if (witnesses != StepId::None) {
-    const StepId is_nan =
-        push({.kind = Compare, .in = {witnesses, witnesses, StepId::None}, .predicate = Predicate::Unordered});
+    const StepId is_nan = push(
+        {.kind = Compare, .in = {witnesses, witnesses, StepId::None}, .predicate = Predicate::Unordered});
     push({GiveUpIfAny, {is_nan, StepId::None, StepId::None}});
   }
   for (const auto& [id, place] : late) store(id, place);

@@ -43,6 +43,12 @@ struct Step {
     Truncate,
     ToLowHalf,  // shifts by 16 bits
     ToHighHalf,
+    PairAdd,  // these work on halves, and so cannot take a uniform straight from memory
+    PairSub,
+    PairScale,
+    PairMin,
+    PairMax,
+    PairOver128,
     Store,
     GiveUpIfAny,  // nothing that the run reads has been overwritten yet
   };

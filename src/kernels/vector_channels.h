@@ -27,6 +27,11 @@ HWY_INLINE Channels16 split(U32 pixels) {
           multiply_pairs(as_bytes(pixels), hn::Set(di16, 64 << 8))};
 }
 
+// From a channel, where kFullChannel stands for 1, to 32767ths.
+HWY_INLINE I16 as_factor(I16 channel) {
+  return hn::SaturatedAdd(channel, channel + hn::ShiftRight<7>(channel));
+}
+
 // The factors are in 32768ths.
 HWY_INLINE Channels16 times(const Channels16& c, const Channels16& factors) {
   return {hn::MulFixedPoint15(c.first, factors.first), hn::MulFixedPoint15(c.second, factors.second)};

@@ -3,6 +3,7 @@
 #include <bit>
 #include <utility>
 
+#include "pipeline/narrow_pairs.h"
 #include "shader/fixed/values.h"
 
 namespace soft9 {
@@ -77,16 +78,21 @@ class CombineCutter {
     for (const auto& [id, copy] : copies_) {
       const std::optional<NarrowProgram::Read> read = graph_.as_read(graph_.b.node(id));
       if (!read) continue;
-      fetched_[id] = b_.read(Op::Fetched, static_cast<uint32_t>(out_.reads.size()));
+      const auto number = static_cast<uint32_t>(out_.reads.size());
+      fetched_[id] = {number, b_.read(Op::Fetched, number)};
       out_.reads.push_back(*read);
     }
     for (auto& [id, copy] : copies_) copy = copied(id);
     const shader::Vec4 own = shader::components<4>(
-        [&](size_t c) { return colour[c] ? saturate(copies_.at(colour[c].id)[0]) : b_.constant(1); });
-    b_.effect(
-        Op::Combined, 0,
-        {b_.arithmetic(Op::Channels, own[kBlue], own[kRed]),
-         b_.arithmetic(Op::Channels, own[kGreen], own[kAlpha]), tests_alpha ? own[kAlpha] : shader::Value{}});
+        [&](size_t c) { return colour[c] ? saturate(copies_.at(colour[c].id)[0]) : shader::Value{}; });
+    const auto in_floats = [&](size_t low, size_t high) {
+      const shader::Value one = b_.constant(1);
+      return b_.arithmetic(Op::Channels, own[low] ? own[low] : one, own[high] ? own[high] : one);
+    };
+    const auto pairs = build_in_pairs(b_, own);
+    b_.effect(Op::Combined, 0,
+              {pairs ? (*pairs)[0] : in_floats(kBlue, kRed), pairs ? (*pairs)[1] : in_floats(kGreen, kAlpha),
+               tests_alpha ? own[kAlpha] : shader::Value{}});
     out_.combine = lower(b_, kStripSlot).program;
     for (shader::Instruction& instruction : out_.combine.code)
       if (instruction.op == Op::Sample) instruction.which = out_.combine.samplers[instruction.which];
@@ -97,10 +103,17 @@ class CombineCutter {
   }
 
  private:
+  struct Fetched {
+    uint32_t number;
+    shader::Vec4 halves;
+  };
+
   [[nodiscard]] bool is_given(NodeId id) const {
     const Node& node = graph_.b.node(id);
+    const bool is_clamp =
+        node.op == Op::Saturate || node.op == Op::Min || node.op == Op::Max;  // which shows a range
     return node.op == Op::Constant || node.op == Op::Uniform || node.op == Op::Input ||
-           (node.uniform && graph_.place_of(id) != shader::kNoOperand) || graph_.as_read(node);
+           (node.uniform && !is_clamp && graph_.place_of(id) != shader::kNoOperand) || graph_.as_read(node);
   }
 
   [[nodiscard]] bool can_be_copied(const Node& node) const {
@@ -130,7 +143,7 @@ class CombineCutter {
   shader::Vec4 copied(NodeId id) {
     const Node& node = graph_.b.node(id);
     if (node.op == Op::Constant) return {b_.constant(std::bit_cast<float>(node.which))};
-    if (graph_.as_read(node)) return fetched_.at(id);
+    if (graph_.as_read(node)) return fetched_.at(id).halves;
     if (const uint32_t place = graph_.place_of(id); is_given(id)) {
       if (place == shader::kNoOperand) return {b_.constant(0)};  // nothing that is stored depends on it
       return {b_.uniform(node.uniform ? shader::Bank::Uniforms : shader::Bank::Varyings, place)};
@@ -140,7 +153,7 @@ class CombineCutter {
       if (!fetched_.contains(node.in[0])) return {whole[node.which]};
       const int byte = kA8R8G8B8.channels[node.which].shift / 8;
       return {b_.arithmetic(byte < 2 ? Op::LowChannel : Op::HighChannel, whole[byte % 2],
-                            b_.uniform(shader::Bank::Scales, b_.node(b_.node(whole[0].id).in[0]).which))};
+                            b_.uniform(shader::Bank::Scales, fetched_.at(node.in[0]).number))};
     }
     const shader::Vec4 in = shader::components<4>(
         [&](size_t i) { return node.in[i] == NodeId::None ? shader::Value{} : copies_.at(node.in[i])[0]; });
@@ -151,7 +164,8 @@ class CombineCutter {
   const PixelGraph& graph_;
   NarrowProgram& out_;
   shader::Builder b_;
-  std::map<NodeId, shader::Vec4> copies_, fetched_;
+  std::map<NodeId, shader::Vec4> copies_;
+  std::map<NodeId, Fetched> fetched_;
 };
 
 // One channel of one factor. False if there is no such thing in 16 bits.
@@ -167,6 +181,18 @@ bool set_factor(shader::BlendFactor which, size_t c, bool has_dest_alpha, Narrow
       which == InvDestAlpha || which == InvConstant)
     flip(out.flipped, c, kOne);
   return which != SrcAlphaSat;
+}
+
+// Where a factor is the other side's colour, the product of both colours is a term of its own: the source
+// times 1 - dest is the source, less that product.
+void split_off_products(NarrowBlend& blend) {
+  for (size_t c = 0; c < 4; ++c) {
+    int products = 0;
+    for (const auto& [others, flipped] : {std::pair(blend.source.dest, blend.source.flipped),
+                                          std::pair(blend.dest.source, blend.dest.flipped)})
+      if (channel_of(others, c)) products += channel_of(flipped, c) & 1 ? -1 : 1;
+    flip(blend.products, c, static_cast<uint16_t>(products));
+  }
 }
 
 bool set_blend(const PixelGraph& graph, const shader::OutputKey& output, NarrowProgram& out) {
@@ -201,14 +227,16 @@ bool set_blend(const PixelGraph& graph, const shader::OutputKey& output, NarrowP
   out.clear_pixels_vanish = keeps_dest(colour, false) && keeps_dest(alpha, true);
 
   const auto both_are = [&](const shader::Blend& wanted) { return colour == wanted && alpha == wanted; };
-  const bool needs_more = std::ranges::any_of(
-      std::array{blend.source.source, blend.source.dest, blend.source.dest_alpha, blend.dest.source,
-                 blend.dest.dest, blend.dest.dest_alpha, blend.takes_min, blend.takes_max},
-      [](const ChannelWords& words) { return words != ChannelWords{}; });
+  const bool needs_more =
+      std::ranges::any_of(std::array{blend.source.source, blend.source.dest_alpha, blend.dest.dest,
+                                     blend.dest.dest_alpha, blend.takes_min, blend.takes_max},
+                          [](const ChannelWords& words) { return words != ChannelWords{}; });
+  split_off_products(blend);
   using enum NarrowBlend::Kind;
   blend.kind = both_are({})                                                  ? Replace
                : both_are({BlendFactor::SrcAlpha, BlendFactor::InvSrcAlpha}) ? Over
                : needs_more                                                  ? Any
+               : blend.products != ChannelWords{}                            ? Multiplying
                                                                              : ByAlpha;
   return true;
 }

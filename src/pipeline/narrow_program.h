@@ -46,6 +46,11 @@ struct NarrowProgram {
 NarrowProgram cut_for_narrow_path(shader::Builder& b, const shader::PixelResult& result,
                                   const shader::OutputKey& output, const shader::Lowered& lowered);
 
+constexpr uint16_t channel_of(const ChannelWords& words, size_t channel) {
+  const int byte = kA8R8G8B8.channels[channel].shift / 8;
+  return static_cast<uint16_t>(words[byte % 2] >> byte / 2 * 16);
+}
+
 // Changes the bits of one channel.
 constexpr void flip(ChannelWords& words, size_t channel, uint32_t bits) {
   const int byte = kA8R8G8B8.channels[channel].shift / 8;

@@ -22,6 +22,10 @@ std::optional<Op> mirrored(Op op) {
     case Op::Mad:
     case Op::Equal:
     case Op::NotEqual:
+    case Op::PairAdd:
+    case Op::PairScale:
+    case Op::PairMin:
+    case Op::PairMax:
     case Op::And:
     case Op::Or: return op;
     default: return std::nullopt;

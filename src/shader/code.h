@@ -11,8 +11,8 @@ namespace soft9::shader {
 inline constexpr int kBatch = 128;
 
 // Each value of each lane is a float. A condition is one whose bits are all set, or all clear. For the
-// narrow path a value may also hold two channels of 16 bits, which Channels makes from floats. Its stages
-// stand in for Fetched and Combined, which begin and end its code.
+// narrow path a value may also be a pair: two signed channels of 16 bits, which Channels makes from floats.
+// Sums of pairs saturate. That path's stages stand in for Fetched and Combined, which begin and end its code.
 // clang-format off
 #define SOFT9_OPS(X)                                                                                    \
   /* Only in the graph. */                                                                              \
@@ -20,7 +20,10 @@ inline constexpr int kBatch = 128;
   /* Arithmetic: of two, three and one values. Only operands after the first may be uniform. */         \
   X(Add) X(Sub) X(Mul) X(Div) X(Min) X(Max)                                                             \
   X(Less) X(LessEqual) X(Greater) X(GreaterEqual) X(Equal) X(NotEqual) X(And) X(AndNot) X(Or)           \
-  X(LowChannel) X(HighChannel) X(Channels) X(Mad) X(Lerp) X(Select)                                     \
+  X(LowChannel) X(HighChannel) X(Channels)                                                              \
+  X(PairAdd) X(PairSub) X(PairScale) X(PairMin) X(PairMax) X(PairJoin)                                  \
+  X(Mad) X(Lerp) X(Select)                                                                              \
+  X(PairFactor) X(LowTwice) X(HighTwice)                                                                \
   X(Copy) X(Not) X(Abs) X(Saturate) X(Floor) X(Rcp) X(Rsq) X(Sqrt) X(Exp2) X(Log2) X(Sin) X(Cos)        \
   X(Ddx) X(Ddy)                                                                                         \
   /* Between uniforms and slots. */                                                                     \

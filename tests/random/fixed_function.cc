@@ -136,22 +136,7 @@ void random_stages(Scene& s, int count, bool is_pretransformed) {
       random_bump_matrix(s, i);
       continue;
     }
-    DWORD first = has_texture ? D3DTA_TEXTURE : s.pick({D3DTA_CONSTANT, D3DTA_TEMP, D3DTA_DIFFUSE});
-    DWORD second = D3DTA_CURRENT;
-    if (s.chance(40)) std::swap(first, second);
-    DWORD operation = random_operation(s, false);
-    if (!has_texture && (operation == D3DTOP_BLENDTEXTUREALPHA || operation == D3DTOP_BLENDTEXTUREALPHAPM))
-      operation = D3DTOP_BLENDFACTORALPHA;
-    s.set_stage(i, NAMED(D3DTSS_COLOROP), operation);
-    s.set_stage(i, NAMED(D3DTSS_COLORARG0), random_argument(s, D3DTA_DIFFUSE));
-    s.set_stage(i, NAMED(D3DTSS_COLORARG1), random_argument(s, first));
-    s.set_stage(i, NAMED(D3DTSS_COLORARG2), random_argument(s, second));
-    s.set_stage(i, NAMED(D3DTSS_ALPHAOP), s.chance(8) ? DWORD{D3DTOP_DISABLE} : random_operation(s, true));
-    s.set_stage(i, NAMED(D3DTSS_ALPHAARG0), random_argument(s, D3DTA_TFACTOR));
-    s.set_stage(i, NAMED(D3DTSS_ALPHAARG1), random_argument(s, first));
-    s.set_stage(i, NAMED(D3DTSS_ALPHAARG2), random_argument(s, second));
-    s.set_stage(i, NAMED(D3DTSS_CONSTANT), s.bits());
-    if (s.chance(15)) s.set_stage(i, NAMED(D3DTSS_RESULTARG), D3DTA_TEMP);
+    random_stage_functions(s, i, has_texture);
   }
 }
 
@@ -231,6 +216,25 @@ void draw_fixed(Scene& s, const Recipe& recipe) {
 }
 
 }  // namespace
+
+void random_stage_functions(Scene& s, DWORD stage, bool has_texture) {
+  DWORD first = has_texture ? D3DTA_TEXTURE : s.pick({D3DTA_CONSTANT, D3DTA_TEMP, D3DTA_DIFFUSE});
+  DWORD second = D3DTA_CURRENT;
+  if (s.chance(40)) std::swap(first, second);
+  DWORD operation = random_operation(s, false);
+  if (!has_texture && (operation == D3DTOP_BLENDTEXTUREALPHA || operation == D3DTOP_BLENDTEXTUREALPHAPM))
+    operation = D3DTOP_BLENDFACTORALPHA;
+  s.set_stage(stage, NAMED(D3DTSS_COLOROP), operation);
+  s.set_stage(stage, NAMED(D3DTSS_COLORARG0), random_argument(s, D3DTA_DIFFUSE));
+  s.set_stage(stage, NAMED(D3DTSS_COLORARG1), random_argument(s, first));
+  s.set_stage(stage, NAMED(D3DTSS_COLORARG2), random_argument(s, second));
+  s.set_stage(stage, NAMED(D3DTSS_ALPHAOP), s.chance(8) ? DWORD{D3DTOP_DISABLE} : random_operation(s, true));
+  s.set_stage(stage, NAMED(D3DTSS_ALPHAARG0), random_argument(s, D3DTA_TFACTOR));
+  s.set_stage(stage, NAMED(D3DTSS_ALPHAARG1), random_argument(s, first));
+  s.set_stage(stage, NAMED(D3DTSS_ALPHAARG2), random_argument(s, second));
+  s.set_stage(stage, NAMED(D3DTSS_CONSTANT), s.bits());
+  if (s.chance(15)) s.set_stage(stage, NAMED(D3DTSS_RESULTARG), D3DTA_TEMP);
+}
 
 void draw_lit(Scene& s) {
   draw_fixed(s, {.pretransformed = 10, .lighting = 90, .vertex_blending = 35, .clip_planes = 20, .fog = 40});

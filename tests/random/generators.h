@@ -50,6 +50,7 @@ void random_depth_and_stencil(Scene& s);
 void random_blending(Scene& s);
 
 // fixed_function.cc
+void random_stage_functions(Scene& s, DWORD stage, bool has_texture);
 void draw_lit(Scene& s);
 void draw_sampled(Scene& s);
 void draw_stages(Scene& s);

@@ -142,6 +142,14 @@ void bind_ps_1_1_to_1_3(Scene& s) {
   w.program.bind();
 }
 
+void bind_ps_1_1_for_sprites(Scene& s) {
+  Model1Writer w(s, 0x101);
+  w.program.line("tex t0 | mov r0, t0 | mul r1, t0, v0");
+  w.readable = {"t0", "r0", "r0", "r1", "v0"};
+  for (int i = s.from_to(1, 3); i > 0; --i) w.arithmetic({"r0", "r0", "r1"});
+  w.program.bind();
+}
+
 void bind_ps_1_4(Scene& s) {
   Model1Writer w(s, 0x104);
   ProgramWriter& program = w.program;

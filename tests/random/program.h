@@ -82,3 +82,5 @@ std::string numbered(const char* prefix, int number);
 // pixel_model_1.cc. Each binds the textures that it reads.
 void bind_ps_1_1_to_1_3(Scene& s);
 void bind_ps_1_4(Scene& s);
+// Only arithmetic, on the first stage's texture, which it does not bind.
+void bind_ps_1_1_for_sprites(Scene& s);

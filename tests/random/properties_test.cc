@@ -25,16 +25,18 @@ Outcome play(IDirect3DDevice9* device, Script script, const Case& which, Drawn d
 // Whether two devices give the same target, each byte within the tolerance, and equal depths.
 Outcome agree(IDirect3DDevice9* first, IDirect3DDevice9* second, Script script, const Case& which,
               int tolerance) {
+  // Routes may differ in whether they store a pixel that blends to nothing.
+  const auto unused = tolerance > 0 ? Scene::UnusedBits::LeftOut : Scene::UnusedBits::Kept;
   std::vector<uint8_t> wanted;
   std::vector<double> depths;
   Outcome outcome = play(first, script, which, Drawn::ByDevice, [&](Scene& scene) {
-    wanted = scene.target_bytes();
+    wanted = scene.target_bytes(unused);
     depths = scene.depths_or_stencils();
     return "";
   });
   if (!outcome.fault.empty()) return outcome;
   return play(second, script, which, Drawn::ByDevice, [&](Scene& scene) -> std::string {
-    const std::vector<uint8_t> got = scene.target_bytes();
+    const std::vector<uint8_t> got = scene.target_bytes(unused);
     if (scene.depths_or_stencils() != depths) return "the depths or stencil values differ";
     if (got == wanted) return "";
     for (size_t i = 0; i < got.size(); ++i) {
@@ -152,6 +154,11 @@ TEST_F(RandomQuads, AreWithinOneOfTheGeneralRoute) {
   const Com<IDirect3DDevice9> general = with_routes("general"), all = with_routes("all");
   for (const Script script : {draw_quads, draw_multisampled_quads})
     holds_for_seeds(1500, [&](const Case& which) { return agree(general, all, script, which, 1); });
+}
+
+TEST_F(RandomQuads, AgreeOnAnAlphaTestBesideABorder) {
+  const Com<IDirect3DDevice9> general = with_routes("general"), all = with_routes("all");
+  EXPECT_EQ(agree(general, all, draw_quads, {15041}, 1).fault, "");
 }
 
 TEST_F(RandomQuads, ReachEveryRouteUnlessRoutesAreOff) {

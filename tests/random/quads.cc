@@ -1,5 +1,5 @@
 // What 2D programs draw, and the narrow path is for.
-#include "random/generators.h"
+#include "random/program.h"
 
 namespace {
 
@@ -16,8 +16,8 @@ Span random_span(Scene& s, int pixels, int texels, bool is_texel_for_pixel) {
   const int count =
       leaves_texture ? s.from_to(texels, 3 * texels) : s.from_to((texels - first + 1) / 2, texels - first);
   const int length = is_texel_for_pixel ? count
-                                        : s.pick({2 * count, (count + 1) / 2, (2 * count + 2) / 3, pixels,
-                                                  s.from_to(pixels / 2, pixels + 10)});
+                                        : s.pick({2 * count, 3 * count, (count + 1) / 2, (2 * count + 2) / 3,
+                                                  pixels, s.from_to(pixels / 2, pixels + 10)});
   const int start = s.from_to(-length / 4, std::max(pixels - length * 3 / 4, 0));
   const auto size = static_cast<float>(texels);
   const float shift = s.chance(15) ? s.between(-1, 1) : 0;
@@ -28,7 +28,7 @@ Span random_span(Scene& s, int pixels, int texels, bool is_texel_for_pixel) {
 }
 
 Mesh random_quad(Scene& s, const std::array<int, 3>& texels) {
-  const bool is_texel_for_pixel = s.chance(40);
+  const bool is_texel_for_pixel = s.chance(30);
   const Span x = random_span(s, s.width, texels[0], is_texel_for_pixel);
   const Span y = random_span(s, s.height, texels[1], is_texel_for_pixel);
   const Floats tint = s.pick({Floats{1, 1, 1, 1}, Floats{1, 1, 1, s.between(0, 1)}, s.floats(0, 1)});
@@ -75,7 +75,7 @@ void random_quad_texture(Scene& s, DWORD stage, const std::array<int, 3>& texels
 void draw_one_quad(Scene& s, D3DMULTISAMPLE_TYPE samples) {
   s.width = s.chance(15) ? s.from_to(65, 150) : s.from_to(18, 40);
   s.height = s.chance(10) ? s.from_to(65, 80) : s.from_to(18, 28);
-  const D3DFORMAT rare = s.pick({D3DFMT_A8B8G8R8, D3DFMT_X1R5G5B5, D3DFMT_A4R4G4B4});
+  const D3DFORMAT rare = s.pick({D3DFMT_A8B8G8R8, D3DFMT_X1R5G5B5, D3DFMT_A1R5G5B5, D3DFMT_A4R4G4B4});
   const D3DFORMAT depth = samples || s.chance(50) ? D3DFMT_D24S8 : D3DFMT_D16_LOCKABLE;
   const bool tests_depth = s.chance(20);
   s.bind_targets(s.pick({kArgb, kArgb, kArgb, D3DFMT_X8R8G8B8, D3DFMT_R5G6B5, rare}), 1,
@@ -87,13 +87,17 @@ void draw_one_quad(Scene& s, D3DMULTISAMPLE_TYPE samples) {
   if (samples && s.chance(20)) s.set(NAMED(D3DRS_MULTISAMPLEANTIALIAS), FALSE);
 
   const std::array texels{s.pick({16, 32, s.from_to(1, 70)}), s.pick({16, 32, s.from_to(1, 40)}), 1};
-  if (s.chance(88)) random_quad_texture(s, 0, texels);
-  const D3DTEXTUREOP other = s.pick({D3DTOP_MODULATE2X, D3DTOP_ADDSIGNED, D3DTOP_BLENDDIFFUSEALPHA});
-  s.set_stage(0, NAMED(D3DTSS_COLOROP), s.pick({D3DTOP_MODULATE, D3DTOP_MODULATE, D3DTOP_SELECTARG1, other}));
+  const bool has_texture = s.chance(88);
+  if (has_texture) random_quad_texture(s, 0, texels);
+  s.set_stage(0, NAMED(D3DTSS_COLOROP), s.pick({D3DTOP_MODULATE, D3DTOP_MODULATE, D3DTOP_SELECTARG1}));
   s.set_stage(0, NAMED(D3DTSS_ALPHAOP), s.pick({D3DTOP_MODULATE, D3DTOP_SELECTARG1, D3DTOP_SELECTARG2}));
-  if (s.chance(15)) {
+  s.set(NAMED(D3DRS_TEXTUREFACTOR), s.bits());
+  if (s.chance(35)) random_stage_functions(s, 0, has_texture);
+  if (s.chance(20)) {
     random_quad_texture(s, 1, s.chance(50) ? texels : std::array{16, 8, 1});
-    s.set_stage(1, NAMED(D3DTSS_COLOROP), s.pick({D3DTOP_MODULATE, other}));
+    random_stage_functions(s, 1, /*has_texture=*/true);
+  } else if (has_texture && s.chance(20)) {
+    bind_ps_1_1_for_sprites(s);
   }
   if (s.chance(60)) random_blending(s);
   if (s.chance(20)) random_alpha_test(s);

@@ -185,14 +185,15 @@ std::string Scene::judge(renderer::Tally& tally) {
                                                  : renderer_->judge_depths(read_depths());
 }
 
-std::vector<uint8_t> Scene::target_bytes() {
+std::vector<uint8_t> Scene::target_bytes(UnusedBits unused) {
   std::vector<uint8_t> bytes;
   for (size_t i = 0; i < multisampled_.size(); ++i)
     require(device->StretchRect(multisampled_[i], nullptr, targets_[i], nullptr, D3DTEXF_NONE));
   for (const Surface& target : targets_) {
     const Locked locked(target, nullptr, D3DLOCK_READONLY);
     const model::Picture picture = locked.picture();
-    const bool is_packed = picture.format->bits == 16 && picture.format->fields[1].bits > 0;
+    const bool is_packed = (picture.format->bits == 16 && picture.format->fields[1].bits > 0) ||
+                           (unused == UnusedBits::LeftOut && describe(target).Format == D3DFMT_X8R8G8B8);
     for (int y = 0; y < height; ++y) {
       if (!is_packed)
         bytes.insert(bytes.end(), locked.row(y), locked.row(y) + picture.format->row_bytes(width));

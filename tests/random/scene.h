@@ -76,7 +76,8 @@ class Scene {
   // The first difference from the renderer in colour, depth or stencil, or nothing.
   std::string judge(renderer::Tally& tally);
   // Samples are averaged, and each channel of a 16-bit colour gets a byte of its own.
-  std::vector<uint8_t> target_bytes();
+  enum class UnusedBits { Kept, LeftOut };
+  std::vector<uint8_t> target_bytes(UnusedBits unused = UnusedBits::Kept);
   // Whichever can be read. It changes the device's state.
   std::vector<double> depths_or_stencils();
 

@@ -8,9 +8,6 @@ namespace {
 
 using Kind = NarrowBlend::Kind;
 
-// From 0..kFullChannel to 32767ths.
-HWY_INLINE I16 as_factor(I16 channel) { return channel + channel + hn::ShiftRight<7>(channel); }
-
 // The result may lie beyond either end of a channel's range.
 template <Kind kKind>
 HWY_INLINE Channels16 blended(const NarrowBlend& how, const Channels16& source, const Channels16& dest) {
@@ -29,6 +26,8 @@ HWY_INLINE Channels16 blended(const NarrowBlend& how, const Channels16& source, 
     };
     const I16 sum =
         hn::MulFixedPoint15(own, factor(how.source)) + hn::MulFixedPoint15(below, factor(how.dest));
+    if constexpr (kKind == Kind::Multiplying)
+      return sum + hn::MulFixedPoint15(own, as_factor(below)) * repeated(how.products[h]);
     if (kKind != Kind::Any || !(how.takes_min[h] | how.takes_max[h])) return sum;
     return sum | (hn::Min(own, below) & repeated(how.takes_min[h])) |  // both factors are 0 there
            (hn::Max(own, below) & repeated(how.takes_max[h]));
@@ -44,7 +43,7 @@ class ArgbPixels {
   static HWY_INLINE U32 load(const uint8_t* top, const uint8_t* bottom) { return load_block(top, bottom); }
   static HWY_INLINE void store(U32 block, uint8_t* top, uint8_t* bottom) { store_block(block, top, bottom); }
   [[nodiscard]] static HWY_INLINE Channels16 channels(U32 pixels) { return split(pixels); }
-  [[nodiscard]] static HWY_INLINE U32 pixels(const Channels16& c) {
+  [[nodiscard]] static HWY_INLINE U32 pixels(const Channels16& c, bool /*may_overflow*/) {
     alignas(16) static constexpr uint8_t kByPixel[16] = {0, 8,  1, 9,  2, 10, 3, 11,
                                                          4, 12, 5, 13, 6, 14, 7, 15};
     const I16 to_codes = hn::Set(di16, 32768 / 64);
@@ -68,13 +67,16 @@ class ShortPixels {
   }
 
   [[nodiscard]] HWY_INLINE Channels16 channels(U32 pixels) const { return widener_(pixels); }
-  [[nodiscard]] HWY_INLINE U32 pixels(const Channels16& c) const {
-    const auto placed = [](I16 value, I16 scale, I16 place) SOFT9_LAMBDA {
-      const I16 limited = hn::Min(hn::Max(value, hn::Zero(di16)), hn::Set(di16, kFullChannel));
-      const I16 code = hn::MulFixedPoint15(high_product(limited, scale), hn::Set(di16, 32768 / 256));
+  [[nodiscard]] HWY_INLINE U32 pixels(const Channels16& c, bool may_overflow) const {
+    const auto placed = [&](I16 value, I16 scale, I16 place) SOFT9_LAMBDA {
+      if (may_overflow) value = hn::Min(hn::Max(value, hn::Zero(di16)), hn::Set(di16, kFullChannel));
+      const I16 code = hn::MulFixedPoint15(high_product(value, scale), hn::Set(di16, 32768 / 256));
       return as_words(multiply_halves(as_ints(code), as_ints(place)));
     };
-    return placed(c.first, scales_.first, places_.first) + placed(c.second, scales_.second, places_.second);
+    // The top bit's place counts as negative.
+    return (placed(c.first, scales_.first, places_.first) +
+            placed(c.second, scales_.second, places_.second)) &
+           words(0xFFFF);
   }
 
  private:
@@ -87,8 +89,7 @@ enum class Layout { WholeRows, Rows, Blocks };
 template <class Pixels, Kind kKind, Layout kLayout>
 HWY_NOINLINE void blend_as(const NarrowDraw& draw, const Blending& what) {
   const NarrowBlend how = draw.blend;  // copies, which no store can change
-  const StripColours colours = draw.colours;
-  const auto [vectors, mask, first, blocks] = what;
+  const auto [colours, vectors, mask, first, blocks] = what;
   const Pixels codec(draw.target);
   const Channels16 tint = repeated(draw.tint);
   const U32 unused = words(draw.target.unused), written = words(draw.target.written);
@@ -102,8 +103,8 @@ HWY_NOINLINE void blend_as(const NarrowDraw& draw, const Blending& what) {
     }
     const U32 below = kLayout == Layout::Blocks ? Pixels::load(to, to + first.pitch)
                                                 : load_words<Pixels::kBytes>(to).word[0];
-    U32 made =
-        codec.pixels(blended<kKind>(how, times(colour_at(colours, i), tint), codec.channels(below))) | unused;
+    const Channels16 result = blended<kKind>(how, times(colour_at(colours, i), tint), codec.channels(below));
+    U32 made = codec.pixels(result, /*may_overflow=*/kKind > Kind::Over) | unused;
     if constexpr (kLayout != Layout::WholeRows)
       made =
           below ^ ((made ^ below) & hn::IfThenElseZero(hn::RebindMask(du32, mask_of((*mask)[i])), written));
@@ -118,20 +119,31 @@ constexpr StripMask kEveryPixel = [] {
   return every;
 }();
 
+template <class Pixels, Layout kLayout>
+HWY_INLINE void blend_onto(const NarrowDraw& draw, const Blending& what) {
+  using enum Kind;
+  switch (draw.blend.kind) {
+    case Replace: return blend_as<Pixels, Replace, kLayout>(draw, what);
+    case Over: return blend_as<Pixels, Over, kLayout>(draw, what);
+    case ByAlpha: return blend_as<Pixels, ByAlpha, kLayout>(draw, what);
+    case Multiplying: return blend_as<Pixels, Multiplying, kLayout>(draw, what);
+    case Any: return blend_as<Pixels, Any, kLayout>(draw, what);
+  }
+}
+
+template <class Pixels>
+HWY_INLINE void blend_onto(const NarrowDraw& draw, const Blending& what) {
+  if (what.blocks) return blend_onto<Pixels, Layout::Blocks>(draw, what);
+  if (!what.mask && draw.target.written == ~0U >> (32 - 8 * Pixels::kBytes))
+    return blend_onto<Pixels, Layout::WholeRows>(draw, what);
+  blend_onto<Pixels, Layout::Rows>(
+      draw, {what.colours, what.vectors, what.mask ? what.mask : &kEveryPixel, what.first});
+}
+
 }  // namespace
 
 void blend(const NarrowDraw& draw, const Blending& what) {
-  if (!what.mask && draw.target.written != ~0U) return blend(draw, {what.vectors, &kEveryPixel, what.first});
-  with_constant<1, 0, 2, 3>(static_cast<size_t>(draw.blend.kind), [&](auto number) SOFT9_LAMBDA {
-    constexpr auto kKind = static_cast<Kind>(decltype(number)::value);
-    const bool is_short = draw.target.bytes == 2;
-    if (!what.mask) return blend_as<ArgbPixels, kKind, Layout::WholeRows>(draw, what);
-    if (what.blocks)
-      return (is_short ? blend_as<ShortPixels, kKind, Layout::Blocks>
-                       : blend_as<ArgbPixels, kKind, Layout::Blocks>)(draw, what);
-    (is_short ? blend_as<ShortPixels, kKind, Layout::Rows> : blend_as<ArgbPixels, kKind, Layout::Rows>)(draw,
-                                                                                                        what);
-  });
+  draw.target.bytes == 2 ? blend_onto<ShortPixels>(draw, what) : blend_onto<ArgbPixels>(draw, what);
 }
 
 }  // namespace soft9::SOFT9_ISA

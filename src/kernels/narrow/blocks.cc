@@ -50,7 +50,7 @@ HWY_NOINLINE void blend_at_edge(const NarrowDraw& draw, const Blending& what, Fr
                                              target.bounds())};
     const size_t bytes = inside.rect.width() * draw.target.bytes;
     for (int y = 0; y < inside.rect.height(); ++y) copy_short(inside.pixels().row(y), staged.row(y), bytes);
-    blend(draw, {{i, i + 1}, what.mask, staged, kAtCorner.data()});
+    blend(draw, {what.colours, {i, i + 1}, what.mask, staged, kAtCorner.data()});
     for (int y = 0; y < inside.rect.height(); ++y) copy_short(staged.row(y), inside.pixels().row(y), bytes);
   }
 }
@@ -72,6 +72,7 @@ void draw_strip(const NarrowDraw& draw, std::span<const CoveredBlock> blocks, Fr
   }
   const Image& target = f.attachments.targets[0];
   const Blending what{
+      draw.colours,
       {0, static_cast<int>(vectors)},
       &mask,
       {target.data + f.corner.y * target.pitch + f.corner.x * draw.target.bytes, target.pitch},

@@ -146,7 +146,7 @@ HWY_NOINLINE bool fetch_by_one_window(const Fetch& fetch, const UprightLevel& le
   const Sampler& sampler = *fetch.sampler;
   const int start = std::min(level.x[at], level.x[at + kLanes32 - 1]) >> 8;
   const int last_position = (std::max(sampler.size[0] >> level.level, 1) << 8) - (fetch.filters ? 256 : 1);
-  const I32 x = get(level.x.data(), at), index = hn::ShiftRight<8>(x) - ints(start);
+  const I32 x = hn::LoadU(di32, &level.x[at]), index = hn::ShiftRight<8>(x) - ints(start);
   if (!hn::AllTrue(di32,
                    ((index & ints(-int{kLanes32})) | hn::ShiftRight<31>(ints(last_position) - x)) == ints(0)))
     return false;
@@ -165,7 +165,7 @@ template <size_t kBytes>
 HWY_NOINLINE bool fetch_by_two_windows(const Fetch& fetch, const UprightLevel& level, size_t at,
                                        size_t vectors, TexelFetch& decoding, StripColours out) {
   const Sampler& sampler = *fetch.sampler;
-  const I32 x = get(level.x.data(), at), fraction = x & ints(fetch.filters ? 255 : 0);
+  const I32 x = hn::LoadU(di32, &level.x[at]), fraction = x & ints(fetch.filters ? 255 : 0);
   const I32 column = hn::ShiftRight<8>(x), next = column + hn::Min(fraction, ints(1));
   const I32 width = ints(std::max(sampler.size[0] >> level.level, 1));
   const Columns left(column, sampler.is_decoded()),
@@ -225,7 +225,7 @@ void fetch_rows(const Fetch& fetch, const UprightLevel& level, size_t at, size_t
   for (size_t first = 0; first < vectors; first += kBatchVectors) {
     const size_t count = std::min(vectors - first, kBatchVectors);
     for (size_t i = 0; i < count; ++i) {
-      put(get(level.u.data(), at), scratch.u.data(), i * kLanes32);
+      put(hn::LoadU(df32, &level.u[at]), scratch.u.data(), i * kLanes32);
       put(all(level.v[first + i]), scratch.v.data(), i * kLanes32);
     }
     fetch_anywhere(fetch, level.level, scratch, count, out, first);

@@ -42,8 +42,9 @@ struct Fetch {
 struct NarrowBlend {
   enum class Kind : uint8_t {
     Replace,
-    Over,     // by the source's alpha, and 1 less that
-    ByAlpha,  // no factor takes anything but the source's alpha
+    Over,         // by the source's alpha, and 1 less that
+    ByAlpha,      // no factor takes anything but the source's alpha
+    Multiplying,  // or the other side's colour
     Any,
   };
 
@@ -55,6 +56,7 @@ struct NarrowBlend {
 
   Kind kind = Kind::Replace;
   Factor source, dest;
+  ChannelWords products{};  // for Multiplying: how many times source * dest is added, from -2 to 2
   ChannelWords takes_min{}, takes_max{};
 };
 
@@ -99,8 +101,10 @@ struct alignas(kCacheLine) StripMask : std::array<uint16_t, kStripVectors> {};
 
 // Where a rectangle's columns and rows are in one level of an upright texture.
 struct alignas(kCacheLine) UprightLevel {
-  std::array<float, kTile.width> u;
-  std::array<int32_t, kTile.width> x;  // in 256ths of a texel
+  static constexpr size_t kColumns = kTile.width + 16;  // a vector may start at any
+
+  std::array<float, kColumns> u;
+  std::array<int32_t, kColumns> x;  // in 256ths of a texel
   std::array<float, kStripVectors> v;
   std::array<int32_t, kStripVectors> upper, lower, weight;  // the rows that each lies between
   int level;
@@ -113,6 +117,11 @@ struct NarrowScratch {
   std::array<std::array<UprightLevel, 2>, kMostFetches> levels;              // the finer, and the coarser
   alignas(kCacheLine) std::array<uint32_t, kStripVectors * 16> staged;       // pixels at the target's edge
   StripMask passes_alpha;
+
+  // Where a rectangle's equal rows or columns are made only once: which column has each one's colours, and
+  // the colours of a strip when they have been spread out again.
+  alignas(kCacheLine) std::array<int32_t, kTile.width> made_in_column;
+  alignas(kCacheLine) std::array<std::array<float, kStripSlot>, 2> spread;
 };
 
 }  // namespace soft9

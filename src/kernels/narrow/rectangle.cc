@@ -70,6 +70,9 @@ class RectangleDrawer {
     return std::span(draw_.fetches).first(draw_.fetch_count);
   }
 
+  [[nodiscard]] size_t rows() const { return area_.bottom - top_; }
+  [[nodiscard]] size_t columns() const { return area_.right - left_; }
+
   // Of some columns or rows. Those outside the area get its nearest one's.
   [[nodiscard]] HWY_INLINE F32 coordinates(const Fetch& fetch, size_t axis, I32 pixels) const {
     const Range inside = axis ? Range{area_.top, area_.bottom} : Range{area_.left, area_.right};
@@ -81,6 +84,9 @@ class RectangleDrawer {
 
   // Code is run only once for rows that have the same texels, as those of an enlarged picture do.
   void merge_equal_rows() {
+    const auto& upper = f_.narrow.levels[0][0].upper;
+    if (draw_.fetch_count > 0 && size_t{4} * std::abs(upper[rows() - 1] - upper[0]) >= 3 * (rows() - 1))
+      return;  // too few to pay for spreading them out again
     const auto differs = [&](size_t row) {
       for (size_t i = 0; i < draw_.fetch_count; ++i) {
         const UprightLevel& rows = f_.narrow.levels[i][0];
@@ -89,63 +95,96 @@ class RectangleDrawer {
       }
       return false;
     };
-    const size_t count = std::exchange(vectors_, 1);
-    for (size_t row = 1; row < count; ++row) {
-      vectors_ += differs(row);
-      made_in_[row] = static_cast<uint8_t>(vectors_ - 1);
+    made_rows_ = 1;
+    for (size_t row = 1; row < rows(); ++row) {
+      made_rows_ += differs(row);
+      made_in_row_[row] = static_cast<uint8_t>(made_rows_ - 1);
     }
-    for (size_t i = 0; i < draw_.fetch_count && vectors_ < count; ++i) {
-      UprightLevel& rows = f_.narrow.levels[i][0];
-      for (size_t row = 1; row < count; ++row) {
-        rows.v[made_in_[row]] = rows.v[row];
-        rows.upper[made_in_[row]] = rows.lower[made_in_[row]] = rows.upper[row];
+    if (made_rows_ == rows()) return;
+    for (size_t i = 0; i < draw_.fetch_count; ++i) {
+      UprightLevel& level = f_.narrow.levels[i][0];
+      for (size_t row = 1; row < rows(); ++row) {
+        level.v[made_in_row_[row]] = level.v[row];
+        level.upper[made_in_row_[row]] = level.lower[made_in_row_[row]] = level.upper[row];
       }
     }
   }
 
+  // The same for columns, if rows have been merged and there is just one texture.
+  void merge_equal_columns() {
+    if (made_rows_ == rows() || draw_.fetch_count != 1 || draw_.fetches[0].filters || draw_.tests_alpha())
+      return;
+    UprightLevel& level = f_.narrow.levels[0][0];
+    int32_t last = 0, texel = level.x[0] >> 8;
+    for (size_t column = 0; column < round_up(columns(), kLanes32); ++column) {
+      last += std::exchange(texel, level.x[column] >> 8) != level.x[column] >> 8;
+      level.x[last] = level.x[column];
+      level.u[last] = level.u[column];
+      f_.narrow.made_in_column[column] = last;
+    }
+    std::fill_n(&level.x[last + 1], kLanes32, level.x[last]);
+    std::fill_n(&level.u[last + 1], kLanes32, level.u[last]);
+    merges_columns_ = true;
+  }
+
   // Only once some pixel has passed the early test.
   HWY_NOINLINE void prepare_colours() {
-    vectors_ = area_.bottom - top_;
-    const size_t columns = area_.right - left_;
+    made_rows_ = rows();
     for (size_t i = 0; i < draw_.fetch_count; ++i) {
       const Fetch& fetch = draw_.fetches[i];
       for (int coarser = 0; coarser <= (fetch.coarser_weight != 0); ++coarser) {
         UprightLevel& level = f_.narrow.levels[i][coarser];
         level.level = fetch.level + coarser;
-        for (size_t at = 0; at < columns; at += kLanes32)
+        for (size_t at = 0; at < columns(); at += kLanes32)
           put(coordinates(fetch, 0, hn::Iota(di32, 0) + ints(left_ + static_cast<int>(at))), level.u.data(),
               at);
-        for (size_t at = 0; at < vectors_; at += kLanes32)
+        for (size_t at = 0; at < rows(); at += kLanes32)
           put(coordinates(fetch, 1, hn::Iota(di32, 0) + ints(top_ + static_cast<int>(at))), level.v.data(),
               at);
-        find_texel_columns(fetch, columns, level);
-        find_texel_rows(fetch, vectors_, level);
+        find_texel_columns(fetch, columns(), level);
+        find_texel_rows(fetch, rows(), level);
       }
     }
     if (draw_.combine.empty()) return;
     prepare_combining(draw_, f_.machine);
     merge_equal_rows();
+    merge_equal_columns();
   }
 
-  // Says whether the alpha test has dropped any pixel.
-  HWY_NOINLINE bool colour_strip(int left) {
-    if (vectors_ == 0) prepare_colours();
+  // Of the vector of columns from `first` on. Says whether the alpha test has dropped any pixel.
+  HWY_INLINE bool make_colours(int first) {
     NarrowScratch& scratch = f_.narrow;
     for (size_t i = 0; i < draw_.fetch_count; ++i) {
       const Fetch& fetch = draw_.fetches[i];
-      fetch_levels(fetch, vectors_, scratch, [&](int coarser, StripColours to) SOFT9_LAMBDA {
-        fetch_rows(fetch, scratch.levels[i][coarser], left - left_, vectors_, f_.machine.sampling, to);
+      fetch_levels(fetch, made_rows_, scratch, [&](int coarser, StripColours to) SOFT9_LAMBDA {
+        fetch_rows(fetch, scratch.levels[i][coarser], first, made_rows_, f_.machine.sampling, to);
       });
     }
-    const bool drops = combine(draw_, vectors_, f_);
-    const StripColours colours = draw_.colours;
-    if (const size_t count = area_.bottom - top_; vectors_ < count) {
-      for (size_t row = count; row-- > 0;) {
-        put_colour(colour_at(colours, made_in_[row]), colours, row);
-        scratch.passes_alpha[row] = scratch.passes_alpha[made_in_[row]];
-      }
+    made_columns_ = {first, first + kStripWidth};
+    return combine(draw_, made_rows_, f_);
+  }
+
+  // Sets colours_, and says the same.
+  HWY_NOINLINE bool colour_strip(int left) {
+    if (made_rows_ == 0) prepare_colours();
+    if (made_rows_ == rows()) return make_colours(left - left_);
+
+    NarrowScratch& scratch = f_.narrow;
+    const I32 made_in = merges_columns_ ? get(scratch.made_in_column.data(), left - left_)
+                                        : hn::Iota(di32, 0) + ints(left - left_);
+    const bool is_made = hn::AllTrue(di32, made_in < ints(made_columns_.end));
+    const bool drops = !is_made && make_colours(hn::GetLane(made_in));
+    const auto lanes = hn::IndicesFromVec(df32, made_in - ints(made_columns_.begin));
+    const StripColours made = draw_.colours, spread{scratch.spread[0].data(), scratch.spread[1].data()};
+    for (size_t row = 0, count = rows(); row < count; ++row) {
+      const size_t from = made_in_row_[row] * kLanes32;
+      put(hn::TableLookupLanes(get(made[0], from), lanes), spread[0], row * kLanes32);
+      put(hn::TableLookupLanes(get(made[1], from), lanes), spread[1], row * kLanes32);
     }
-    return drops;
+    colours_ = spread;
+    if (!drops) return false;
+    for (size_t row = rows(); row-- > 0;) scratch.passes_alpha[row] = scratch.passes_alpha[made_in_row_[row]];
+    return true;
   }
 
   [[nodiscard]] HWY_INLINE U32 covered_pairs(const Rect& covered, int left, size_t at) const {
@@ -194,11 +233,12 @@ class RectangleDrawer {
     const Plane rows{target.data + sample * target.sample_stride + covered.top * target.pitch + left * bytes,
                      target.pitch};
     const Range vectors{covered.top - top_, covered.bottom - top_};
-    if (HWY_LIKELY(left + kStripWidth <= target.size.width)) return blend(draw_, {vectors, mask, rows});
+    if (HWY_LIKELY(left + kStripWidth <= target.size.width))
+      return blend(draw_, {colours_, vectors, mask, rows});
     const Plane staged{reinterpret_cast<uint8_t*>(f_.narrow.staged.data()), kVector};
     const size_t inside = (target.size.width - left) * bytes;
     for (int y = 0; y < vectors.size(); ++y) copy_short(rows.row(y), staged.row(y), inside);
-    blend(draw_, {vectors, mask, staged});
+    blend(draw_, {colours_, vectors, mask, staged});
     for (int y = 0; y < vectors.size(); ++y) copy_short(staged.row(y), rows.row(y), inside);
   }
 
@@ -240,14 +280,18 @@ class RectangleDrawer {
       blend_strip(left, sample, has_gaps ? &mask : nullptr);
     }
   }
-  std::array<uint8_t, kStripVectors> made_in_{};  // the vector that has each row's colours
-  size_t vectors_ = 0;
   const NarrowDraw& draw_;
   const Interpolants& planes_;
   std::span<const Rect> covered_;
   Rect area_;
   int left_, top_;
   Fragments& f_;
+
+  size_t made_rows_ = 0;  // that differ from each other; 0 until prepare_colours()
+  std::array<uint8_t, kStripVectors> made_in_row_{};  // which of those each row is
+  bool merges_columns_ = false;
+  Range made_columns_;  // that NarrowDraw::colours has now
+  StripColours colours_ = draw_.colours;
 };
 
 }  // namespace

@@ -50,6 +50,7 @@ bool combine(const NarrowDraw& draw, size_t vectors, Fragments& f);
 
 // Some vectors of a strip, and the pixels that they go onto: a row each, or blocks of a tile.
 struct Blending {
+  StripColours colours;
   Range vectors;
   const StripMask* mask;  // null for every pixel of a row
   Plane first;            // the first vector's row, or the tile's corner

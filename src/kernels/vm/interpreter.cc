@@ -1,6 +1,7 @@
 // Each instruction runs over a whole batch, which pays for finding it.
 #include <cassert>
 
+#include "kernels/vector_channels.h"
 #include "kernels/vm/functions.h"
 #include "kernels/vm/operations.h"
 
@@ -74,6 +75,12 @@ class Step {
   template <class F>
   HWY_INLINE void compare(const F& f) const {
     map<2>([&](F32 a, F32 b) SOFT9_LAMBDA { return hn::VecFromMask(df32, f(a, b)); });
+  }
+
+  template <size_t kOperands, class F>
+  HWY_INLINE void map_pairs(const F& f) const {
+    map<kOperands>([&](auto... operands)
+                       SOFT9_LAMBDA { return as_floats(f(hn::BitCast(di16, operands)...)); });
   }
 
   HWY_INLINE void broadcast() const {
@@ -151,9 +158,9 @@ HWY_INLINE F32 ddy(F32 v) {
   return as_floats(hn::DupOdd(hn::BitCast(rows, v))) - as_floats(hn::DupEven(hn::BitCast(rows, v)));
 }
 
-// Both are within 0..1.
+// Both are within -2..2.
 HWY_INLINE F32 two_channels(F32 low, F32 high) {
-  return as_floats(truncate(low * all(kFullChannel)) | hn::ShiftLeft<16>(truncate(high * all(kFullChannel))));
+  return as_floats(low_halves(truncate(low * all(kFullChannel)), truncate(high * all(kFullChannel))));
 }
 
 // Counts the turns of the loops that are running.
@@ -231,6 +238,15 @@ void run_code(std::span<const Instruction> code, Machine& machine) {
       case Op::HighChannel:
         step.map<2>([](F32 a, F32 b) SOFT9_LAMBDA { return to_float(hn::ShiftRight<16>(as_words(a))) * b; });
         break;
+      case Op::PairAdd: step.map_pairs<2>([](I16 a, I16 b) SOFT9_LAMBDA { return hn::SaturatedAdd(a, b); }); break;
+      case Op::PairSub: step.map_pairs<2>([](I16 a, I16 b) SOFT9_LAMBDA { return hn::SaturatedSub(a, b); }); break;
+      case Op::PairScale: step.map_pairs<2>([](I16 a, I16 b) SOFT9_LAMBDA { return hn::MulFixedPoint15(a, b); }); break;
+      case Op::PairMin: step.map_pairs<2>([](I16 a, I16 b) SOFT9_LAMBDA { return hn::Min(a, b); }); break;
+      case Op::PairMax: step.map_pairs<2>([](I16 a, I16 b) SOFT9_LAMBDA { return hn::Max(a, b); }); break;
+      case Op::PairJoin: step.map_pairs<2>([](I16 a, I16 b) SOFT9_LAMBDA { return hn::OddEven(b, a); }); break;
+      case Op::PairFactor: step.map_pairs<1>([](I16 a) SOFT9_LAMBDA { return as_factor(a); }); break;
+      case Op::LowTwice: step.map_pairs<1>([](I16 a) SOFT9_LAMBDA { return both_from_half<0>(a); }); break;
+      case Op::HighTwice: step.map_pairs<1>([](I16 a) SOFT9_LAMBDA { return both_from_half<1>(a); }); break;
       case Op::Copy: step.map<1>([](F32 a) SOFT9_LAMBDA { return a; }); break;
       case Op::Not: step.map<1>([](F32 a) SOFT9_LAMBDA { return hn::Not(a); }); break;
       case Op::Abs: step.map<1>([](F32 a) SOFT9_LAMBDA { return hn::Abs(a); }); break;
