@@ -88,16 +88,18 @@ void halve_8888(const uint8_t* src, size_t pitch, const RowOutput& out, size_t c
   constexpr size_t kCount = kCacheLine / kVector;
   alignas(16) static constexpr uint8_t kPairChannels[16] = {0, 4,  1, 5,  2,  6,  3,  7,
                                                             8, 12, 9, 13, 10, 14, 11, 15};
-  write_pixels<1>(out, count, [&](size_t x) SOFT9_LAMBDA {
+  const U8 pair_channels = hn::LoadDup128(du8, kPairChannels);
+  write_pixels<1>(out, count, [&](size_t x, auto may_be_last) SOFT9_LAMBDA {
     uint8_t tails[2][2 * kCacheLine];
-    const uint8_t* const top = readable(src + 8 * x, 8 * (count - x), tails[0]);
-    const uint8_t* const bottom = readable(src + pitch + 8 * x, 8 * (count - x), tails[1]);
-    unrolled<2>([&](auto row)
-                    SOFT9_LAMBDA { Vectors<2 * kCount>::prefetch_at(src, row * pitch + 8 * x + 2048); });
+    const uint8_t *top = src + 8 * x, *bottom = top + pitch;
+    unrolled<2>([&](auto row) SOFT9_LAMBDA { Vectors<2 * kCount>::prefetch_at(top, (row + 2) * pitch); });
+    if constexpr (may_be_last) {
+      top = readable(top, 8 * (count - x), tails[0]);
+      bottom = readable(bottom, 8 * (count - x), tails[1]);
+    }
     const auto means = [&](size_t vector) SOFT9_LAMBDA {
       const auto sums = [&](const uint8_t* row) SOFT9_LAMBDA {
-        const U8 pairs =
-            hn::TableLookupBytes(load(du8, row + vector * kVector), hn::LoadDup128(du8, kPairChannels));
+        const U8 pairs = hn::TableLookupBytes(load(du8, row + vector * kVector), pair_channels);
         return multiply_pairs(pairs, hn::Set(di16, 0x0101));
       };
       return hn::MulFixedPoint15(sums(top) + sums(bottom), hn::Set(di16, 32768 / 4));

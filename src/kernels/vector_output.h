@@ -66,27 +66,34 @@ HWY_INLINE void prefetch_ends(const RowOutput& out, size_t bytes) {
   if ((bytes_into_line(out.data) + out.pitch + bytes) % kCacheLine) prefetch(out.data, out.pitch + bytes - 1);
 }
 
-// Writes a row of 32-bit pixels. make(x) gives the Vectors from pixel x on, where x is a multiple of
-// kGranule.
+// Writes a row of 32-bit pixels. make(x, may_be_last) gives the Vectors from pixel x on, where x is a multiple of
+// kGranule. Unless `may_be_last`, which is a constant, the row goes on beyond them.
 template <size_t kGranule, class Make>
 HWY_INLINE void write_pixels(const RowOutput out, size_t count, const Make& make) {
-  using Step = decltype(make(0));
+  using Step = decltype(make(0, std::true_type()));
   constexpr size_t kPixels = Step::kBytes / 4;
   const size_t lead = bytes_to_line(out.data);
   const bool streams = Step::streams(out.stores) && lead % (4 * kGranule) == 0;
   if (streams) prefetch_ends(out, 4 * count);
-  size_t pixels = std::min(streams && lead ? lead / 4 : kPixels, count);
-  for (size_t x = 0; x < count; x += pixels, pixels = std::min(kPixels, count - x)) {
-    const Step step = make(x);
-    uint8_t* const dst = out.data + 4 * x;
-    if (HWY_UNLIKELY(pixels < kPixels)) {
-      step.store_first(4 * pixels, dst);
-    } else if (streams) {
-      step.stream_to(dst);
-    } else {
-      Step::prefetch_at(dst, out.pitch);
-      step.store_at(dst);
+  const auto write_end = [&](size_t x, size_t pixels) SOFT9_LAMBDA {
+    const Step step = make(x, std::true_type());
+    if (streams && pixels == kPixels) return step.stream_to(out.data + 4 * x);
+    step.store_first(4 * pixels, out.data + 4 * x);
+  };
+  // First up to a cache line, if that matters, and then to the row's end.
+  for (size_t x = 0, end = streams && lead ? std::min(lead / 4, count) : count; x < count;
+       x = std::exchange(end, count)) {
+    for (; x + kPixels < end; x += kPixels) {
+      const Step step = make(x, std::false_type());
+      uint8_t* const dst = out.data + 4 * x;
+      if (streams) {
+        step.stream_to(dst);
+      } else {
+        Step::prefetch_at(dst, out.pitch);
+        step.store_at(dst);
+      }
     }
+    write_end(x, end - x);
   }
 }
 

@@ -56,7 +56,7 @@ HWY_INLINE Vectors<4> convert_pairs(const Matrix& matrix, const Pairs& in) {
 
 // kChromaStride tells the layouts apart: 1 for three planes, 2 for two, 4 for one.
 template <size_t kChromaStride>
-void unscaled(const Format& format, const YuvRow row, const Matrix matrix, const RowOutput& out,
+HWY_NOINLINE void unscaled(const Format& format, const YuvRow row, const Matrix matrix, const RowOutput& out,
               size_t count) {
   constexpr size_t kLumaStride = kChromaStride == 4 ? 2 : 1;
   const I16 luma_picker = hn::Set(di16, format.channels[kLuma].shift ? 0x0100 : 0x0001);
@@ -70,11 +70,12 @@ void unscaled(const Format& format, const YuvRow row, const Matrix matrix, const
 
   const uint8_t* const luma_row = row.luma - format.channels[kLuma].shift / 8;
   const uint8_t* const chroma_row = kChromaStride == 1 || low_is_first ? row.low_chroma : row.high_chroma;
-  write_pixels<2>(out, count, [&](size_t x) SOFT9_LAMBDA {
+  write_pixels<2>(out, count, [&](size_t x, auto may_be_last) SOFT9_LAMBDA {
     const size_t pairs = (count - x + 1) / 2;
     const auto plane = [&](const uint8_t* start, size_t pair_bytes, size_t pitch, auto& tail) SOFT9_LAMBDA {
-      Vectors<kLumaStride>::prefetch_at(start, x / 2 * pair_bytes + 2 * pitch);
-      return readable(start + x / 2 * pair_bytes, pairs * pair_bytes, tail);
+      const uint8_t* const from = start + x * pair_bytes / 2;
+      Vectors<kLumaStride>::prefetch_at(from, 2 * pitch);
+      return may_be_last ? readable(from, pairs * pair_bytes, tail) : from;
     };
     uint8_t luma_tail[kVector * kLumaStride];
     const uint8_t* const luma = plane(luma_row, 2 * kLumaStride, row.luma_pitch, luma_tail);
@@ -118,7 +119,7 @@ void halve(const YuvRow row, const Matrix matrix, const RowOutput& out, size_t c
   const auto luma = [](const uint8_t* from) SOFT9_LAMBDA {
     return multiply_pairs(load(du8, from), hn::Set(di16, -32 * 256 + (256 - 32)));
   };
-  write_pixels<1>(out, count, [&](size_t x) SOFT9_LAMBDA -> Vectors<2> {
+  write_pixels<1>(out, count, [&](size_t x, auto may_be_last) SOFT9_LAMBDA -> Vectors<2> {
     const uint8_t* top = row.luma + 2 * x;
     const uint8_t* bottom = top + row.luma_pitch;
     const uint8_t* low = row.low_chroma + x * kChromaStride;
@@ -128,7 +129,7 @@ void halve(const YuvRow row, const Matrix matrix, const RowOutput& out, size_t c
     prefetch(low, row.chroma_pitch);
     if (kChromaStride == 1) prefetch(high, row.chroma_pitch);
     uint8_t tails[4][kVector + 2];
-    if (const size_t rest = count - x; HWY_UNLIKELY(rest <= kLanes16)) {
+    if (const size_t rest = count - x; may_be_last && rest <= kLanes16) {
       const auto repeating_the_last = [&](const uint8_t* from, auto& tail) SOFT9_LAMBDA {
         readable(from, (rest - 1) * kChromaStride + 1, tail);
         tail[rest * kChromaStride] = from[(rest - 1) * kChromaStride];
