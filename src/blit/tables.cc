@@ -141,6 +141,25 @@ void ShuffleTable::add_words(const int* sources, int readable, uint64_t& wanted)
   offsets_.push_back(start);
 }
 
+void ShuffleTable::share_windows(VectorShape shape) {
+  if (shape.style != ShuffleStyle::Blocks || passes_ > 1) return;
+  assert(vectors_ % 2 == 0);
+  const size_t blocks = shape.bytes / kBlock;
+  const auto picks_of = [&](size_t block) { return std::span(picks_.data() + block * kBlock, kBlock); };
+  const auto shared_offset = [&](size_t block) {
+    return std::min(offsets_[block], offsets_[block ^ blocks]);
+  };
+  for (size_t block = 0; block < offsets_.size(); ++block)
+    if (offsets_[block] + std::ranges::max(picks_of(block)) >= shared_offset(block) + kBlock) return;
+
+  for (size_t block = 0; block < offsets_.size(); ++block) {
+    const uint32_t offset = shared_offset(block);
+    for (uint8_t& pick : picks_of(block)) pick = static_cast<uint8_t>(pick + offsets_[block] - offset);
+    offsets_[block] = offset;
+  }
+  pairs_share_ = true;
+}
+
 ShuffleTable point_table(const Columns& columns) {
   const int bytes = columns.layout.bytes;
   const int used = columns.pixels.size() * bytes;
@@ -178,6 +197,7 @@ FilterTable<uint8_t> linear_8888_table(const Columns& columns, const std::array<
     }
   }
   table.taps = {sources, columns.layout.row_bytes(), columns.shape};
+  table.taps.share_windows(columns.shape);
   return table;
 }
 

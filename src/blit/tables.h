@@ -43,8 +43,11 @@ class ShuffleTable {
   ShuffleTable(std::span<const int> sources, int readable, VectorShape shape);
 
   [[nodiscard]] Shuffle view() const {
-    return {offsets_.data(), words_.data(), picks_.data(), vectors_, passes_, double_window_};
+    return {offsets_.data(), words_.data(), picks_.data(), vectors_, passes_, double_window_, pairs_share_};
   }
+
+  // Lets each two vectors pick from the same blocks of the source, if all can. Those of an enlarged row can.
+  void share_windows(VectorShape shape);
 
  private:
   // Adds a pass for kCount output bytes, from one window. Says which of the `wanted` ones it picks.
@@ -58,7 +61,7 @@ class ShuffleTable {
 
   size_t vectors_ = 0;
   size_t passes_ = 0;
-  bool double_window_ = false;
+  bool double_window_ = false, pairs_share_ = false;
   std::vector<uint32_t> offsets_;
   AlignedVector<uint32_t> words_;
   AlignedVector<uint8_t> picks_;

@@ -7,7 +7,7 @@
 
 namespace soft9 {
 
-inline constexpr int kBandRows = 24;
+inline constexpr int kBandRows = 40;
 inline constexpr int kBandSourceRows = 14;  // the most that a band reads of one plane
 
 // A turn of a kernel's walk down a band. It holds the newest two source rows, and blends them.
@@ -46,8 +46,13 @@ struct Upcoming {
   }
 };
 
-// For the rows that a kernel has filtered, which would crowd a small stack.
-struct alignas(kCacheLine) BandScratch : std::array<std::byte, 8192> {};
+// What would crowd a small stack.
+struct BandScratch {
+  static constexpr size_t kWidestColumn = 256;
+
+  alignas(kCacheLine) std::array<std::byte, 8192> filtered_rows;
+  alignas(kCacheLine) std::array<uint8_t, kBandRows*(kCacheLine + kWidestColumn)> staged_pixels;
+};
 
 struct BandOutput {
   Plane dst;

@@ -38,6 +38,7 @@ struct Shuffle {
   size_t vectors = 0;
   size_t passes = 0;
   bool double_window = false;  // of two vectors
+  bool pairs_share = false;    // each odd vector has the offsets of the one before it
 };
 
 // A horizontal filter. Each kernel says how its taps and weights lie.

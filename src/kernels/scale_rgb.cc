@@ -54,47 +54,41 @@ HWY_INLINE U8 packed_pixels(I16 first, I16 second) {
   return kVector == 64 ? pack_in_order(first, second) : pack_blocks(first, second);
 }
 
-template <Reach kReach, bool kEnlarges>
-class FilteredChannels {
- public:
-  HWY_INLINE FilteredChannels(const RowFilter<uint8_t>& filter, size_t vector)
-      : rows{hn::Zero(di16), hn::Zero(di16)},
-        taps_(filter.taps, vector),
-        weights_(hn::Load(du8, filter.weights + vector * kVector)) {}
-
-  HWY_INLINE void read(const uint8_t* row, I16 rounding) {
-    // The weights need all 8 bits, so it is the samples that are made signed.
-    I16 filtered = multiply_pairs(weights_, hn::BitCast(di16, taps_(row) ^ hn::Set(du8, 0x80)));
-    if constexpr (kEnlarges) filtered = hn::ShiftRight<1>(filtered) + rounding;
-    rows = {kEnlarges ? rows.newer - filtered : rows.newer, filtered};
-  }
-
-  TwoRows<kEnlarges> rows;
-
- private:
-  Picker<kReach> taps_;
-  U8 weights_;
-};
-
-// A vector of pixels.
+// A vector of pixels, which is two of channels.
 template <Reach kReach, bool kEnlarges>
 class FilteredPixels {
  public:
   HWY_INLINE FilteredPixels(const RowFilter<uint8_t>& filter, size_t vector)
-      : first_(filter, 2 * vector), second_(filter, 2 * vector + 1) {}
+      : rows{{hn::Zero(di16), hn::Zero(di16)}, {hn::Zero(di16), hn::Zero(di16)}},
+        taps_{{filter.taps, 2 * vector}, {filter.taps, 2 * vector + 1}},
+        weights_{hn::Load(du8, filter.weights + 2 * vector * kVector),
+                 hn::Load(du8, filter.weights + (2 * vector + 1) * kVector)} {}
 
   HWY_INLINE void read(const uint8_t* row, I16 rounding) {
-    first_.read(row, rounding);
-    second_.read(row, rounding);
+    // The weights need all 8 bits, so it is the samples that are made signed.
+    const U8 sign = hn::Set(du8, 0x80);
+    unrolled<2>([&](auto half) SOFT9_LAMBDA {
+      U8 taps;
+      if constexpr (kReach == Reach::Shared) {
+        taps = taps_[half].pass().pick(taps_[0].pass().window(row) ^ sign);
+      } else {
+        taps = taps_[half](row) ^ sign;
+      }
+      I16 filtered = multiply_pairs(weights_[half], hn::BitCast(di16, taps));
+      if constexpr (kEnlarges) filtered = hn::ShiftRight<1>(filtered) + rounding;
+      rows[half] = {kEnlarges ? rows[half].newer - filtered : rows[half].newer, filtered};
+    });
   }
 
   [[nodiscard]] HWY_INLINE U8 bytes(I16 older, I16 newer, I16 rounding) const {
-    return packed_pixels(first_.rows.codes(older, newer, rounding),
-                         second_.rows.codes(older, newer, rounding));
+    return packed_pixels(rows[0].codes(older, newer, rounding), rows[1].codes(older, newer, rounding));
   }
 
+  TwoRows<kEnlarges> rows[2];
+
  private:
-  FilteredChannels<kReach, kEnlarges> first_, second_;
+  Picker<kReach> taps_[2];
+  U8 weights_[2];
 };
 
 template <Reach kReach, bool kEnlarges>
@@ -152,15 +146,14 @@ HWY_NOINLINE void linear_in_passes(const RowFilter<uint8_t> filter, const RowSch
   BandWriter<kPixelVectors * kVector> writer(out);
   for (size_t column = 0; column < writer.columns(); ++column) {
     unrolled<kPixelVectors>([&](auto vector) SOFT9_LAMBDA {
-      const size_t first = 2 * (kPixelVectors * column + vector);
-      FilteredChannels<kReach, kEnlarges> channels[] = {{filter, first}, {filter, first + 1}};
+      FilteredPixels<kReach, kEnlarges> pixels(filter, kPixelVectors * column + vector);
       Row* to = filtered;
       for (const uint8_t* const row : std::span(rows, row_count)) {
         ++to;
+        pixels.read(row, rounding);
         unrolled<2>([&](auto half) SOFT9_LAMBDA {
-          channels[half].read(row, rounding);
-          (*to)[2 * vector + half].newer = channels[half].rows.newer;
-          if constexpr (kEnlarges) (*to)[2 * vector + half].older = channels[half].rows.older;
+          (*to)[2 * vector + half].newer = pixels.rows[half].newer;
+          if constexpr (kEnlarges) (*to)[2 * vector + half].older = pixels.rows[half].older;
         });
       }
     });
@@ -183,7 +176,7 @@ HWY_NOINLINE void linear_in_passes(const RowFilter<uint8_t> filter, const RowSch
 
 void linear_8888(const RowFilter<uint8_t>& filter, const RowSchedule& schedule, const Rounding& rounding,
                  const BandOutput& out) {
-  with_reach(reach_of(filter.taps), [&](auto reach) SOFT9_LAMBDA {
+  with_reach_of_pairs(filter.taps, [&](auto reach) SOFT9_LAMBDA {
     with_constant<0, 1>(schedule.enlarges, [&](auto enlarges) SOFT9_LAMBDA {
       if constexpr (kHasManyRegisters) {
         linear_as<reach, enlarges != 0>(filter, schedule, rounding, out);

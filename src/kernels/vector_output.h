@@ -55,8 +55,10 @@ HWY_NOINLINE inline void store_bytes(const uint8_t* src, uint8_t* dst, size_t by
 HWY_NOINLINE inline void stream_bytes(const uint8_t* src, uint8_t* dst, size_t bytes) {
   size_t x = std::min(bytes_to_line(dst), bytes);
   if (x) copy_short(src, dst, x);
-  for (; x + kCacheLine <= bytes; x += kCacheLine)
+  for (; x + kCacheLine <= bytes; x += kCacheLine) {
+    prefetch(src, x + 4096);
     Vectors<kCacheLine / kVector>::from(src + x).stream_to(dst + x);
+  }
   if (x < bytes) copy_short(src + x, dst + x, bytes - x);
 }
 
@@ -66,8 +68,8 @@ HWY_INLINE void prefetch_ends(const RowOutput& out, size_t bytes) {
   if ((bytes_into_line(out.data) + out.pitch + bytes) % kCacheLine) prefetch(out.data, out.pitch + bytes - 1);
 }
 
-// Writes a row of 32-bit pixels. make(x, may_be_last) gives the Vectors from pixel x on, where x is a multiple of
-// kGranule. Unless `may_be_last`, which is a constant, the row goes on beyond them.
+// Writes a row of 32-bit pixels. make(x, may_be_last) gives the Vectors from pixel x on, where x is a
+// multiple of kGranule. Unless `may_be_last`, which is a constant, the row goes on beyond them.
 template <size_t kGranule, class Make>
 HWY_INLINE void write_pixels(const RowOutput out, size_t count, const Make& make) {
   using Step = decltype(make(0, std::true_type()));
@@ -138,6 +140,7 @@ template <size_t kBytes>
 class BandWriter {
   using Step = Vectors<kBytes / kVector>;
   static constexpr size_t kStagePitch = kCacheLine + kBytes;
+  static_assert(kBytes <= BandScratch::kWidestColumn);
 
  public:
   enum class Way { Stored, Streamed, Realigned };
@@ -193,7 +196,7 @@ class BandWriter {
   }
 
  private:
-  uint8_t* staged(int y) { return stage_ + y * kStagePitch + kCacheLine; }
+  uint8_t* staged(int y) { return &out_.scratch->staged_pixels[y * kStagePitch + kCacheLine]; }
 
   static HWY_INLINE void keep_end(uint8_t* column) {
     Vectors<kCacheLine / kVector>::from(column + kBytes - kCacheLine).store_at(column - kCacheLine);
@@ -209,7 +212,6 @@ class BandWriter {
     }
   }
 
-  alignas(kCacheLine) uint8_t stage_[kBandRows * kStagePitch];
   BandOutput out_;
   size_t columns_;
   bool streams_, realigns_;
@@ -235,8 +237,8 @@ HWY_INLINE void write_band(const RowSchedule& schedule, const BandOutput& out,
 
 template <class T>
 HWY_INLINE T& in_scratch(const BandOutput& out) {
-  static_assert(sizeof(T) <= sizeof(BandScratch));
-  return *new (out.scratch) T;
+  static_assert(sizeof(T) <= sizeof out.scratch->filtered_rows);
+  return *new (out.scratch->filtered_rows.data()) T;
 }
 
 HWY_INLINE I16 broadcast(const Turn::Weight& weight) {

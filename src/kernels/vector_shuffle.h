@@ -8,8 +8,9 @@ namespace soft9::SOFT9_ISA {
 // 32 of them. AVX2 has 16, and a 32-bit process only 8 of any width.
 inline constexpr bool kHasManyRegisters = kVector == 64 && sizeof(void*) == 8;
 
-// What a kernel may assume of a Shuffle: one pass from one vector's worth of source, twice that, or nothing.
-enum class Reach { Single, Double, Any };
+// What a kernel may assume of a Shuffle: that one vector's worth of source serves two of output, or one; that
+// one takes twice that; or nothing.
+enum class Reach { Shared, Single, Double, Any };
 
 inline Reach reach_of(const Shuffle& table) {
   if (kPortable) return Reach::Any;  // the portable kernels are built for size
@@ -28,11 +29,14 @@ class ShufflePass {
                           SOFT9_LAMBDA { offsets_[block] = table.offsets[index * kBlocks + block]; });
   }
 
+  [[nodiscard]] HWY_INLINE U8 window(const uint8_t* row) const {
+    return from_blocks([&](size_t block) SOFT9_LAMBDA { return hn::LoadU(dblock, row + offsets_[block]); });
+  }
+  [[nodiscard]] HWY_INLINE U8 pick(U8 window) const { return hn::TableLookupBytesOr0(window, picks_); }
+
   template <bool kMayZero>
   [[nodiscard]] HWY_INLINE U8 from(const uint8_t* row, bool /*double_window*/) const {
-    return hn::TableLookupBytesOr0(
-        from_blocks([&](size_t block) SOFT9_LAMBDA { return hn::LoadU(dblock, row + offsets_[block]); }),
-        picks_);
+    return pick(window(row));
   }
 
  private:
@@ -106,6 +110,8 @@ class Picker {
     return result;
   }
 
+  [[nodiscard]] HWY_INLINE const ShufflePass& pass() const { return first_; }
+
  private:
   static constexpr bool kTwoPasses = kReach == Reach::Double && kVector < 64;
   ShufflePass first_, second_;
@@ -121,6 +127,15 @@ HWY_INLINE void with_reach(Reach reach, const Body& body) {
     if (reach == Reach::Double) return body(std::integral_constant<Reach, Reach::Double>());
   }
   body(std::integral_constant<Reach, Reach::Any>());
+}
+
+// The same for a kernel that takes two vectors at a time.
+template <class Body>
+HWY_INLINE void with_reach_of_pairs(const Shuffle& table, const Body& body) {
+  if constexpr (kShuffleStyle == ShuffleStyle::Blocks && !kPortable) {
+    if (table.pairs_share) return body(std::integral_constant<Reach, Reach::Shared>());
+  }
+  with_reach(reach_of(table), body);
 }
 
 }  // namespace soft9::SOFT9_ISA

@@ -57,7 +57,7 @@ HWY_INLINE Vectors<4> convert_pairs(const Matrix& matrix, const Pairs& in) {
 // kChromaStride tells the layouts apart: 1 for three planes, 2 for two, 4 for one.
 template <size_t kChromaStride>
 HWY_NOINLINE void unscaled(const Format& format, const YuvRow row, const Matrix matrix, const RowOutput& out,
-              size_t count) {
+                           size_t count) {
   constexpr size_t kLumaStride = kChromaStride == 4 ? 2 : 1;
   const I16 luma_picker = hn::Set(di16, format.channels[kLuma].shift ? 0x0100 : 0x0001);
   const I16 chroma_picker = hn::Set(di16, 0x0101) ^ luma_picker;
