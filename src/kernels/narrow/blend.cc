@@ -121,7 +121,7 @@ constexpr StripMask kEveryPixel = [] {
 
 template <class Pixels, Layout kLayout>
 HWY_INLINE void blend_onto(const NarrowDraw& draw, const Blending& what) {
-  using enum Kind;
+  using enum NarrowBlend::Kind;
   switch (draw.blend.kind) {
     case Replace: return blend_as<Pixels, Replace, kLayout>(draw, what);
     case Over: return blend_as<Pixels, Over, kLayout>(draw, what);
