@@ -35,7 +35,7 @@ install(FILES README.md CHANGELOG.md CONTRIBUTING.md LICENSE NOTICE.md TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC)
 install(FILES /usr/share/common-licenses/LGPL-2.1 /usr/share/common-licenses/Apache-2.0
   /usr/share/common-licenses/GPL-2 /usr/share/common-licenses/GPL-3 TYPE DOC OPTIONAL)
-foreach(package libhwy-dev libxbyak-dev libcli11-dev libavcodec-dev)
+foreach(package libhwy-dev libxbyak-dev libcli11-dev libavcodec-dev libgraphicsmagick++1-dev)
   install(FILES /usr/share/doc/${package}/copyright TYPE DOC RENAME copyright.${package} OPTIONAL)
 endforeach()
 
@@ -46,6 +46,5 @@ set(CPACK_PACKAGE_FILE_NAME soft9-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCES
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libsdl2-2.0-0")
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 include(CPack)

@@ -1,45 +1,69 @@
 #pragma once
 
-#include <cstdint>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
 #include <optional>
 #include <span>
-#include <string>
+
+#include "cli/error.h"
 
 namespace soft9::cli {
 
 // The bytes of a file, or of standard input for "-". It may be a pipe, so looking ahead does not seek.
 class Input {
  public:
-  explicit Input(const std::string& name);
+  explicit Input(const std::string& path)
+      : name(path == "-" ? "standard input" : path),
+        descriptor_(path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY)) {
+    struct stat status {};
+    if (descriptor_ < 0 || fstat(descriptor_, &status) != 0)
+      fail("cannot read ", name, ": ", std::strerror(errno));
+    origin_ = lseek(descriptor_, 0, SEEK_CUR);
+    if (S_ISREG(status.st_mode)) size = status.st_size - origin_;
+  }
   Input(const Input&) = delete;
-  Input& operator=(const Input&) = delete;
-  ~Input();
+  ~Input() { close(descriptor_); }
 
-  [[nodiscard]] const std::string& name() const { return name_; }
-  // Only a regular file has one, and can seek.
-  [[nodiscard]] std::optional<int64_t> size() const { return size_; }
+  // Gives fewer bytes only at the end.
+  std::string_view peek(size_t count) {
+    for (ssize_t got = 1; got > 0 && buffer_.size() - used_ < count;) {
+      char piece[1 << 16];
+      got = TEMP_FAILURE_RETRY(::read(descriptor_, piece, sizeof piece));
+      if (got < 0) fail("cannot read ", name, ": ", std::strerror(errno));
+      buffer_.erase(0, std::exchange(used_, 0)).append(piece, got);
+    }
+    return std::string_view(buffer_).substr(used_, count);
+  }
+  void skip(size_t peeked) { used_ += peeked; }
 
-  // These give fewer bytes only at the end.
-  std::string_view peek(size_t count);
-  size_t read(std::span<uint8_t> out);
   // Waits for one byte at most.
-  size_t read_some(std::span<uint8_t> out);
-  // Fills `out`, or reports frame `number` as cut short.
-  void read_frame_part(std::span<uint8_t> out, int64_t number);
+  size_t read_some(std::span<uint8_t> out) {
+    peek(1);
+    const size_t count = buffer_.copy(reinterpret_cast<char*>(out.data()), out.size(), used_);
+    skip(count);
+    return count;
+  }
 
-  bool at_end() { return peek(1).empty(); }
-  bool seek(int64_t position);
+  // Fills `out`, or reports the file as cut short in that part.
+  void read(std::span<uint8_t> out, std::string_view part) {
+    for (; !out.empty(); out = out.subspan(read_some(out)))
+      if (peek(1).empty()) fail(name, " is truncated: it ends inside ", part);
+  }
 
-  // The next `count` bytes will read as `text`. Positions are then off, so there must be no seek.
-  void replace_next(size_t count, std::string_view text);
+  bool seek(int64_t position) {
+    used_ = buffer_.size();
+    return position >= 0 && position <= INT64_MAX - origin_ &&
+           lseek(descriptor_, origin_ + position, SEEK_SET) >= 0;
+  }
+
+  const std::string name;
+  std::optional<int64_t> size;  // only a regular file has one, and can seek
 
  private:
-  size_t read_file(void* out, size_t count);
-
-  std::string name_;
   int descriptor_;
   int64_t origin_ = 0;  // standard input need not be at its file's start
-  std::optional<int64_t> size_;
   std::string buffer_;
   size_t used_ = 0;  // of the buffer
 };

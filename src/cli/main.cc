@@ -2,17 +2,22 @@
 
 #include <CLI/CLI.hpp>
 #include <csignal>
-#include <cstring>
 #include <iostream>
 
 #include "cli/commands.h"
-#include "cli/error.h"
-#include "cli/output_file.h"
+#include "cli/words.h"
 
 namespace soft9::cli {
 namespace {
 
 constexpr const char* kRectHelp = "LEFT,TOP,RIGHT,BOTTOM or WxH+X+Y";
+constexpr const char* kProfileHelp = "windows, wine, documented, dx9.0 or dx8";
+
+void apply_profile(const std::string& name) {
+  const std::string word = plain_word(name);
+  if (!std::ranges::count(kProfileNames, word) || FAILED(soft9_set_setting("profile", word.c_str())))
+    fail("'", name, "' is not a value for --profile: choose ", kProfileHelp);
+}
 
 void add_input_options(CLI::App& command, InputOptions& options) {
   command.add_option("IN", options.name, "A picture, a video or raw frames; - is standard input")->required();
@@ -27,7 +32,7 @@ void add_input_options(CLI::App& command, InputOptions& options) {
                      "bt601, bt709 or bt2020; add -full for full range. By default the input's tags, or else "
                      "its size, decide");
   command.add_option("--rate", options.rate, "Frames a second; by default the input's, or 25");
-  command.add_option("--profile", options.profile, kProfileHelp);
+  command.add_option_function<std::string>("--profile", apply_profile, kProfileHelp);
   command.add_option("--frames", options.frames, "Stop after this many")
       ->check(CLI::Range(int64_t{1}, INT64_MAX).description(""));
 }
@@ -80,7 +85,6 @@ int run(int argc, char** argv) {
   InputOptions input;
   StretchOptions stretch_options;
   ExplainOptions explain_options;
-  std::string profile;
   add_stretch(app, input, stretch_options);
   add_input_options(
       *app.add_subcommand("play", "Show a picture or a video in a window; space pauses, Q quits")
@@ -88,8 +92,8 @@ int run(int argc, char** argv) {
       input);
   add_explain(app, explain_options);
   app.add_subcommand("caps", "Print the kinds of surface and the formats that a profile offers")
-      ->callback([&] { print_caps(profile); })
-      ->add_option("--profile,PROFILE_NAME", profile, kProfileHelp);
+      ->callback(print_caps)
+      ->add_option_function<std::string>("--profile,PROFILE_NAME", apply_profile, kProfileHelp);
   if (argc == 1) {
     std::cerr << app.help();
     return 2;
@@ -110,6 +114,7 @@ int main(int argc, char** argv) {
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
   std::ios::sync_with_stdio(false);
+  av_log_set_callback(soft9::cli::keep_av_error);
   try {
     const int status = soft9::cli::run(argc, argv);
     if (!std::cout.flush() && errno != EPIPE)

@@ -1,16 +1,11 @@
 // Frames from a file: one for a picture, any number for video.
 #pragma once
 
-#include <memory>
-#include <optional>
-
 #include "cli/input.h"
 #include "cli/libav.h"
 #include "format/image.h"
 
 namespace soft9::cli {
-
-inline constexpr AVRational kDefaultRate{25, 1};
 
 // What makes a stored picture upright: first the transposition, then the mirrors.
 struct Orientation {
@@ -34,9 +29,6 @@ struct FrameInfo {
   bool full_range = false;
   bool opaque = false;  // even if the format has alpha
   bool premultiplied = false;
-  // Set for a photograph, whose YUV is only a way to store RGB. It is AYUV, with each chroma sample repeated
-  // over the block of pixels at whose centre it lies.
-  std::optional<Size> chroma_block;
   bool keeps_format = false;  // a DDS file's format is also the default for a DDS result
 
   [[nodiscard]] bool has_alpha() const {
@@ -57,9 +49,6 @@ struct FrameInfo {
 
 class Source {
  public:
-  Source() = default;
-  Source(const Source&) = delete;
-  Source& operator=(const Source&) = delete;
   virtual ~Source() = default;
 
   // Goes to the next frame, which `info` then describes. False at the end; an error if the file breaks off.
@@ -68,31 +57,33 @@ class Source {
   virtual void copy_to(const Image& frame) = 0;
 
   FrameInfo info;
-  AVRational rate = kDefaultRate;  // frames a second
-  double periods = 1;              // of that rate, from the frame before to this one
-  int64_t expected_frames = 0;     // an estimate; 0 if there is none
-  std::string warning;             // of what the file has and the frames lack
+  AVRational rate{25, 1};       // frames a second
+  double periods = 1;           // of that rate, from the frame before to this one
+  int64_t expected_frames = 0;  // an estimate; 0 if there is none
+  std::string warning;          // of what the file has and the frames lack
 };
 
 // By its first bytes, whatever its name.
 std::unique_ptr<Source> open_source(Input& input);
 std::unique_ptr<Source> open_dds(Input& input);
-std::unique_ptr<Source> open_media(Input& input);  // whatever FFmpeg's libraries decode
+// By that demuxer of FFmpeg's; or if it is null, by the one that FFmpeg chooses.
+std::unique_ptr<Source> open_video(Input& input, const char* demuxer);
 // The format has Direct3D's name or FFmpeg's.
 std::unique_ptr<Source> open_raw(Input& input, const std::string& format, Size size);
 
-// Files hold frames with nothing between their rows. Calls visit(row) for each, in the file's order.
+// Calls visit(row, plane, y) in the order of a file, which has nothing between the rows.
 template <class Visit>
 void for_each_stored_row(const Image& frame, Size size, const Visit& visit) {
   const Format& format = *frame.format;
   const size_t bytes = format.planes() > 1 ? static_cast<size_t>(size.width) * format.channels[kLuma].stride
                                            : row_bytes(format, size.width);
   for (int y = 0; y < divide_up(size.height, format.block.height); ++y)
-    visit(std::span(frame.plane(0).row(y), bytes));
+    visit(std::span(frame.plane(0).row(y), bytes), 0, y);
+  const size_t chroma_bytes =
+      static_cast<size_t>(divide_up(size.width, 2)) * format.channels[kChromaU].stride;
   for (int p = 1; p < format.planes(); ++p)
     for (int y = 0; y < divide_up(size.height, 2); ++y)
-      visit(std::span(frame.plane(p).row(y),
-                      static_cast<size_t>(divide_up(size.width, 2)) * format.channels[kChromaU].stride));
+      visit(std::span(frame.plane(p).row(y), chroma_bytes), p, y);
 }
 
 std::string encode_raw(const Image& image);

@@ -1,10 +1,39 @@
+
 #include "cli/feed.h"
-#include "cli/progress.h"
 #include "cli/sink.h"
-#include "cli/words.h"
 
 namespace soft9::cli {
 namespace {
+
+// A line that a terminal keeps up to date. A pipe gets nothing.
+class Progress {
+ public:
+  Progress(Size size, const Format& format) : size_(size), format_(format) {}
+  ~Progress() { print(0, '\n'); }
+
+  // `expected` is the number of frames in all, or 0.
+  void count_frame(int64_t expected) {
+    ++frames_;
+    if (Clock::now() - shown_ > std::chrono::milliseconds(200)) print(expected - frames_, '\r');
+  }
+
+ private:
+  void print(int64_t frames_left, char end) {
+    shown_ = Clock::now();
+    if (frames_ < 2 || !isatty(STDERR_FILENO)) return;
+    const double rate = static_cast<double>(frames_) / std::chrono::duration<double>(shown_ - start_).count();
+    std::fprintf(stderr, "%lld frames of %dx%d %s, %.1f fps", frames_, size_.width, size_.height,
+                 format_.name.data(), rate);
+    const long long seconds = std::llround(std::ceil(static_cast<double>(frames_left) / rate));
+    if (frames_left > 0) std::fprintf(stderr, ", %lld:%02lld left", seconds / 60, seconds % 60);
+    std::fprintf(stderr, "\033[K%c", end);  // erases the rest of the line
+  }
+
+  Size size_;
+  const Format& format_;
+  long long frames_ = 0;
+  Clock::time_point start_ = Clock::now(), shown_ = start_;
+};
 
 const Format& choose_format(const StretchOptions& options, const FrameInfo& info, const Sink& sink,
                             bool unchanged) {
@@ -12,30 +41,27 @@ const Format& choose_format(const StretchOptions& options, const FrameInfo& info
   const bool may_copy = unchanged && sink.holds_any_format();
   if (wanted && !wanted->takes_conversions() && !(may_copy && wanted == info.format))
     fail("StretchRect cannot write ", wanted->name, "; 'soft9 caps' lists the render target formats");
-  if (!wanted && sink.kind() == Sink::Kind::Dds && info.keeps_format &&
-      (info.format->takes_conversions() || unchanged))
-    wanted = info.format;
   if (wanted) return *wanted;
+  if (sink.kind == FileKind::Dds && info.keeps_format && (info.format->takes_conversions() || unchanged))
+    return *info.format;
   return info.has_alpha() ? kA8R8G8B8 : kX8R8G8B8;
 }
 
 void convert_all(Feed& feed, const StretchOptions& options, Sink& sink) {
   const std::optional<Size> exact = as_size(options.size);
   const Size size = exact ? *exact : parse_relative_size(options.size, feed.display_size());
-  const RECT whole = rect_of(size);
-  const RECT area = parse_rect(options.rect).value_or(whole);
+  const RECT whole = rect_of(size), area = parse_rect(options.rect).value_or(whole);
   check_rect(area, size, "--dst-rect");
   const auto place = [&] { return options.letterbox ? feed.letterboxed(area) : area; };
   // Whether the frame can be written as it is stored.
   const auto is_unchanged = [&] {
-    const FrameInfo& info = feed.info();
-    const RECT from = feed.rect();
-    const RECT to = place();
+    const FrameInfo& info = feed.info;
+    const RECT from = feed.rect(), to = place();
     return size == info.size && EqualRect(&to, &whole) && EqualRect(&from, &whole) &&
            info.format->planes() == 1 && info.orientation == Orientation{};
   };
 
-  const Format& format = choose_format(options, feed.info(), sink, is_unchanged());
+  const Format& format = choose_format(options, feed.info, sink, is_unchanged());
   const Format& file_format = sink.format_for(format);
   const Session session;
   const Surface target = format.takes_conversions() ? session.target(format, size) : nullptr;
@@ -48,10 +74,10 @@ void convert_all(Feed& feed, const StretchOptions& options, Sink& sink) {
       const RECT to = place();
       if (!EqualRect(&to, &drawn))
         check(session.device->ColorFill(target.get(), nullptr, D3DCOLOR_XRGB(0, 0, 0)));
-      feed.draw(session, {*target, to}, file_format);
+      feed.draw(session, {target.get(), to}, file_format);
       drawn = to;
-    } else if (!is_unchanged() || *feed.info().format != format) {
-      fail("frame ", feed.frames(), " is unlike the first, and StretchRect cannot write ", format.name);
+    } else if (!is_unchanged() || *feed.info.format != format) {
+      fail("frame ", feed.frames, " is unlike the first, and StretchRect cannot write ", format.name);
     }
     IDirect3DSurface9& made = target ? *target : feed.stored();
     if (converted) session.stretch(whole_of(made), whole_of(*converted), D3DTEXF_NONE);
@@ -65,9 +91,9 @@ void convert_all(Feed& feed, const StretchOptions& options, Sink& sink) {
 }  // namespace
 
 void stretch(const InputOptions& input, const StretchOptions& options) {
-  tidy_up_on_interrupt();
+  OutputFile::tidy_up_on_interrupt();
   Sink sink(options.output, options.y4m);
-  Feed feed(input, sink.kind() == Sink::Kind::Y4m ? Pace::ByClock : Pace::EveryFrame);
+  Feed feed(input, sink.kind == FileKind::Y4m ? Feed::Pace::ByClock : Feed::Pace::EveryFrame);
   try {
     convert_all(feed, options, sink);
   } catch (const std::runtime_error&) {

@@ -1,6 +1,7 @@
 #include "cli/words.h"
 
 #include <cmath>
+#include <iomanip>
 #include <map>
 #include <regex>
 
@@ -34,9 +35,7 @@ std::string lower_case(std::string_view text) {
 }
 
 std::string plain_word(const std::string& text) {
-  constexpr const char* kPadding = " \t\r\n\"";
-  const std::string start = text.substr(0, text.find_last_not_of(kPadding) + 1);
-  return lower_case(start.substr(std::min(start.find_first_not_of(kPadding), start.size())));
+  return lower_case(replaced(text.substr(0, kLongestWord), R"(^[\s"]+|[\s"]+$)", ""));
 }
 
 bool matches(const std::string& text, const char* pattern) {
@@ -46,8 +45,7 @@ bool matches(const std::string& text, const char* pattern) {
 std::optional<Size> as_size(const std::string& text) {
   const std::vector<int> n = numbers_in(text, R"(\s*(\d{1,9})\s*(?:[x*:,]|×)\s*(\d{1,9})\s*)");
   if (n.empty()) return std::nullopt;
-  check_size(n[0], n[1], "the size");
-  return Size{n[0], n[1]};
+  return checked_size(n[0], n[1], "the size");
 }
 
 Size parse_size(const std::string& text) {
@@ -69,8 +67,7 @@ Size parse_relative_size(const std::string& text, Size original) {
     fail("'", text, "' is not a size such as 1280x720, 640x, x360 or 50%");
   }
   const auto scaled = [&](int side) { return scale > 0 ? std::max(std::llround(side * scale), 1LL) : 0; };
-  check_size(scaled(original.width), scaled(original.height), "the size");
-  return {static_cast<int>(scaled(original.width)), static_cast<int>(scaled(original.height))};
+  return checked_size(scaled(original.width), scaled(original.height), "the size");
 }
 
 AVRational parse_rate(const std::string& text) {
@@ -92,11 +89,11 @@ std::optional<RECT> parse_rect(const std::string& text) {
 
 const Format* as_format(const std::string& text) {
   static const std::map<std::string, std::string> kFfmpegNames{
-      {"bgra", "a8r8g8b8"},         {"bgr0", "x8r8g8b8"}, {"rgba", "a8b8g8r8"},   {"rgb0", "x8b8g8r8"},
-      {"bgr24", "r8g8b8"},          {"rgb565", "r5g6b5"}, {"rgb565le", "r5g6b5"}, {"rgb555le", "x1r5g5b5"},
-      {"rgba64le", "a16b16g16r16"}, {"gray", "l8"},       {"gray16le", "l16"},    {"yuv420p", "i420"},
-      {"yuyv422", "yuy2"},          {"yuyv", "yuy2"},     {"uyvy422", "uyvy"},    {"p010le", "p010"},
-      {"p016le", "p016"},           {"rgb8", "r3g3b2"}};
+      {"bgra", "a8r8g8b8"},         {"bgr0", "x8r8g8b8"}, {"rgba", "a8b8g8r8"},    {"rgb0", "x8b8g8r8"},
+      {"bgr24", "r8g8b8"},          {"rgb565", "r5g6b5"}, {"rgb565le", "r5g6b5"},  {"rgb555le", "x1r5g5b5"},
+      {"rgba64le", "a16b16g16r16"}, {"gray", "l8"},       {"gray16le", "l16"},     {"yuv420p", "i420"},
+      {"yuyv422", "yuy2"},          {"yuyv", "yuy2"},     {"uyvy422", "uyvy"},     {"p010le", "p010"},
+      {"p016le", "p016"},           {"rgb8", "r3g3b2"},   {"rgb444le", "x4r4g4b4"}};
   std::string name = without_prefix(text, "d3dfmt_");
   if (kFfmpegNames.contains(name)) name = kFfmpegNames.at(name);
   for (const Format& format : kFormats)
@@ -125,10 +122,10 @@ std::optional<std::string> numbered_name(const std::string& name, int64_t number
   static const std::regex kPlace(R"(%(\d{1,2})?d(?=[^/]*$))");
   std::smatch place;
   if (!std::regex_search(name, place, kPlace)) return std::nullopt;
-  const size_t width = place[1].matched ? std::stoul(place[1]) : 0;
-  std::string digits = std::to_string(number);
-  if (digits.size() < width) digits.insert(0, width - digits.size(), '0');
-  return place.prefix().str() + digits + place.suffix().str();
+  std::ostringstream out;
+  out << place.prefix() << std::setfill('0') << std::setw(std::stoi("0" + place.str(1))) << number
+      << place.suffix();
+  return out.str();
 }
 
 std::string parse_matrix(const std::string& text) {

@@ -4,7 +4,6 @@
 #include <d3d9.h>
 
 #include <optional>
-#include <string>
 
 #include "cli/libav.h"
 #include "format/format.h"

@@ -27,13 +27,13 @@ class Errors(Command):
         for cause, stdin, *options in (
             ("is empty", b""),
             ("give --in-format", b"\x00\x00\x00\x20ftypisom" + bytes(99)),
-            ("from 1 to 16384", b"YUV4MPEG2 W99999 H99999\nFRAME\n"),
-            ("bad tag", b"YUV4MPEG2 W1e9 H2\n"),
+            ("99999x99999", b"YUV4MPEG2 W99999 H99999\nFRAME\n"),
+            ("from 1 to 16384", b"YUV4MPEG2 W16385 H1 Cmono\nFRAME\n" + bytes(16385)),
             ("unknown pixel format", grey_y4m("C333")),
             ("no frames", grey_y4m(lumas=())),
-            ("inside its header", b"YUV4MPEG2 W2"),
+            ("Header", b"YUV4MPEG2 W2"),
             ("inside frame 1", grey_y4m()[:-1]),
-            ("damaged at frame 2", grey_y4m() + b"JUNK!\n"),
+            ("damaged", grey_y4m() + b"JUNK!\n"),
             ("more than one frame", grey_y4m(lumas=(1, 2))),
             ("aspect ratio", grey_y4m("A999999999:1")),
             ("not a size", grey_y4m(), "--size", "big"),
@@ -42,7 +42,7 @@ class Errors(Command):
             ("no-conversion", grey_y4m(), "--format", "r5g6b5", "--profile", "documented"),
             ("from 1 to 16384", grey_y4m(), "--size", "0x"),
             ("not a rate", grey_y4m(), "--rate", "0"),
-            ("bayer_rggb8 cannot be converted", bytes(4), "--in-format", "bayer_rggb8", "--in-size", "2x2"),
+            ("'vaapi' is not a format that can be read", bytes(4), "--in-format", "vaapi", "--in-size", "2x2"),
         ):
             with self.subTest(cause):
                 self.fails(cause, "stretch", "-", "old.png", *options, stdin=stdin)

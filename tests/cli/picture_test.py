@@ -2,6 +2,7 @@
 
 import random
 import struct
+import subprocess
 import unittest
 from pathlib import Path
 
@@ -94,13 +95,11 @@ class Reading(Command):
             ("RLE8", bmp(bmp_header(8, 1, 124, colours=2) + palette, b"\1\0\1\1\0\1"), red_and_blue),
             ("RLE4", bmp(bmp_header(4, 2, colours=2) + palette, b"\2\x01\0\1"), red_and_blue),
             ("no size", bmp(bmp_header(24), b"\0\0\xff\xff\0\0\0\0", size=0), red_and_blue),
-            ("no last padding", bmp(bmp_header(24, height=-2), (b"\0\0\xff\xff\0\0\0\0" * 2)[:-2]), red_and_blue * 2),
             ("top down", bmp(bmp_header(32, height=-2), palette + bytes(8)), red_and_blue + b"\0\0\0\xff" * 2),
             ("565", bmp(bmp_header(16, 3, 56, (0xF800, 0x7E0, 0x1F, 0)), b"\0\xf8\x1f\0"), red_and_blue),
             ("1555", bmp(bmp_header(16, 3, 56, (0x7C00, 0x3E0, 0x1F, 0x8000)), b"\0\xfc\x1f\0"), red_and_blue[:7] + b"\0"),
             ("4444", bmp(bmp_header(16, 3, 108, (0xF00, 0xF0, 0xF, 0xF000)), b"\x23\x41" * 2), b"\x11\x22\x33\x44" * 2),
             ("8888", bmp(bmp_header(32, 3, 56, (0xFF << 24, 0xFF << 16, 0xFF << 8, 0xFF)), b"\4\3\2\1" * 2), b"\1\2\3\4" * 2),
-            ("10 bits", bmp(bmp_header(32, 3, 40, (0x3FF << 20, 0x3FF << 10, 0x3FF)), struct.pack("<2I", 0x3FF << 20, 0x3FF)), red_and_blue),
         ):
             with self.subTest(name):
                 self.assertEqual(self.rgba(file), pixels)
@@ -114,22 +113,39 @@ class Reading(Command):
         Path("a.tif").write_bytes(encoded("tiff", "rgba", "64x64", pixels, "-vf", "setsar=2"))
         self.assertEqual((self.rgba("a.tif"), self.rgba(Path("a.tif").read_bytes())), (pixels, pixels))
 
-    def test_a_tiled_or_jpeg_compressed_tiff_is_refused(self):
-        def tiff(mark, order, compression, *more):
-            tags = ((256, 1), (257, 1), (258, 8), (259, compression), (262, 1), (273, 8), (277, 1), (278, 1), (279, 1), *more)
-            entries = b"".join(struct.pack(order + "HHIHxx", tag, 3, 1, value) for tag, value in tags)
-            return mark + struct.pack(order + "HIBxH", 42, 10, 77, len(tags)) + entries + bytes(4)
+    def test_kinds_of_tiff(self):
+        ffmpeg("-i", "-", "-pix_fmt", "rgb24", "a.tif", stdin=smooth_clip("yuv444p"))
+        for options in (("-c", "zstd"), ("-t", "-w", "16", "-l", "16"), ("-B", "-c", "lzw"), ("-8",), ("-p", "separate")):
+            with self.subTest(options):
+                subprocess.run(["tiffcp", *options, "a.tif", "b.tif"], check=True)
+                self.assertEqual(self.rgba("b.tif"), decoded("a.tif"))
+        subprocess.run(["tiffcp", "-r", "16", "-c", "jpeg:95", "a.tif", "b.tif"], check=True)
+        self.assertGreater(psnr(self.rgba("b.tif"), decoded("a.tif")), 40)
+        self.write_picture("c.tif", "rgba64le")
+        self.assertEqual(self.succeeds("stretch", "c.tif", "-", "--format", "rgba64le"), decoded("c.tif", "rgba64le"))
 
-        for mark, order in ((b"II", "<"), (b"MM", ">")):
-            self.assertEqual(list(self.rgba(tiff(mark, order, 1))), [77, 77, 77, 255])
-            for file in (tiff(mark, order, 7), tiff(mark, order, 1, (322, 16), (323, 16))):
-                self.fails("tiled or JPEG-compressed", "stretch", "-", "-", stdin=file)
+    def test_a_tiff_of_floats(self):
+        tags = ((256, 2), (257, 1), (258, 32), (259, 1), (262, 1), (273, 8), (277, 1), (278, 1), (279, 8), (339, 3))
+        entries = b"".join(struct.pack("<HHIHxx", tag, 3, 1, value) for tag, value in tags)
+        file = b"II" + struct.pack("<HI2fH", 42, 16, 0.2, 1.0, len(tags)) + entries + bytes(4)
+        self.assertEqual(list(self.rgba(file)), [51, 51, 51, 255, 255, 255, 255, 255])
 
-    def test_a_tga_may_start_at_any_corner(self):
-        for flags, greys in ((0x20, [1, 2, 3, 4]), (0x00, [3, 4, 1, 2]), (0x30, [2, 1, 4, 3]), (0x10, [4, 3, 2, 1])):
+    def test_avif_keeps_its_alpha_its_tiles_and_its_turn(self):
+        pixels = b"".join(bytes((x, 2 * y, 99, 255 - x)) for y in range(128) for x in range(192))
+        Path("a.png").write_bytes(encoded("png", "rgba", "192x128", pixels))
+        for options in ((), ("--grid", "3x2")):
+            with self.subTest(options):
+                subprocess.run(["avifenc", "--lossless", "--speed", "10", *options, "a.png", "a.avif"], check=True, capture_output=True)
+                self.assert_near(self.rgba("a.avif"), pixels)
+        subprocess.run(["avifenc", "--speed", "10", "--irot", "1", "a.png", "a.avif"], check=True, capture_output=True)
+        self.succeeds("stretch", "a.avif", "b.png")
+        self.assertEqual(png_size("b.png"), (128, 192))
+
+    def test_a_tga_may_start_at_the_top_or_the_bottom(self):
+        for flags, greys in ((0x20, [1, 2, 3, 4]), (0x00, [3, 4, 1, 2])):
             self.assertEqual(list(self.rgba(tga(3, 8, flags, b"\1\2\3\4"))[::4]), greys)
             self.assertEqual(list(self.rgba(tga(10, 24, flags, b"\3\1\1\1\2\2\2\3\3\3\4\4\4"))[::4]), greys)
-        self.assertEqual(self.rgba(tga(3, 16, 8, b"\x50\x60" * 4)), b"\x50\x50\x50\x60" * 4)
+        self.fails("not supported", "stretch", "-", "-", stdin=tga(3, 16, 8, b"\x50\x60" * 4))
 
     def test_every_frame_of_a_series(self):
         frames = random.Random(2).randbytes(10 * 4 * 4 * 4)

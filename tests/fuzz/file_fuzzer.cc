@@ -1,4 +1,4 @@
-// Built twice: SOFT9_FUZZED_READER is open_media or open_dds.
+// Built twice: SOFT9_FUZZED_READER is open_source or open_dds.
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -24,6 +24,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) try {
   using namespace soft9;
   // A few bytes can ask a decoder for gigabytes.
   av_max_alloc(1 << 24);
+  av_log_set_callback(cli::keep_av_error);
   cli::Input input(file_of(data, size));
   const auto source = cli::SOFT9_FUZZED_READER(input);
   for (int frames = 0; frames < 8 && source->advance(); ++frames) {
