@@ -45,7 +45,7 @@ target_include_directories(soft9_highway SYSTEM INTERFACE ${SOFT9_STAGE}/highway
 # Highway's debug checks call into its library, which soft9 does not link.
 target_compile_definitions(soft9_highway INTERFACE
   HWY_IS_DEBUG_BUILD=0 HWY_DISABLE_PCLMUL_AES HWY_BROKEN_TARGETS=0 HWY_BROKEN_EMU128=0)
-# Highway distrusts its portable target under GCC 12.2 for faults in alias analysis, which these avoid.
+# Highway distrusts its scalar target under GCC 12.2 for faults in alias analysis, which these avoid.
 target_compile_options(soft9_highway INTERFACE -fno-strict-aliasing
   $<$<AND:$<CXX_COMPILER_ID:GNU>,$<VERSION_LESS:$<CXX_COMPILER_VERSION>,13>>:-fno-ipa-modref>)
 

@@ -61,6 +61,7 @@ target_link_libraries(random_tests PRIVATE renderer)
 if(WIN32)
   soft9_add_api_tests(gdi)
   soft9_add_api_tests(window window/test_window_win32.cc)
+  set_tests_properties(window_tests PROPERTIES RUN_SERIAL ON)  # they change the screen's mode
   soft9_add_test(dll_tests dll/dll_test.cc)
   add_library(plugin MODULE dll/plugin.cc)
   target_link_libraries(plugin PRIVATE soft9)
@@ -81,7 +82,7 @@ endif()
 
 soft9_add_api_tests(ported)
 
-soft9_add_test(unit_tests unit/blit_case.cc unit/blit_test.cc unit/cores_test.cc unit/refresh_clock_test.cc
+soft9_add_test(unit_tests unit/blit_case.cc unit/blit_test.cc unit/call_test.cc unit/cores_test.cc unit/refresh_clock_test.cc
   unit/store_choice_test.cc unit/work_queue_test.cc)
 target_link_libraries(unit_tests PRIVATE soft9_static)
 target_include_directories(unit_tests PRIVATE ../src)

@@ -42,10 +42,8 @@ class FrameSource : public Source {
   void describe_frame(bool grey_is_luma, bool is_photograph) {
     const AVPixFmtDescriptor& layout = layout_of(*frame_);
     const Size size{frame_->width, frame_->height};
-    info = {.size = size,
-            .full_range =
-                frame_->color_range == AVCOL_RANGE_JPEG || std::string_view(layout.name).starts_with("yuvj"),
-            .opaque = !(layout.flags & AV_PIX_FMT_FLAG_ALPHA)};
+    info = {.size = size, .opaque = !(layout.flags & AV_PIX_FMT_FLAG_ALPHA)};
+    info.full_range = frame_->color_range == AVCOL_RANGE_JPEG || av_strstart(layout.name, "yuvj", nullptr);
     if (layout.flags & AV_PIX_FMT_FLAG_PAL)
       info.opaque =
           std::ranges::all_of(std::span(reinterpret_cast<uint32_t*>(frame_->data[1]), AVPALETTE_COUNT),
@@ -77,6 +75,11 @@ class FrameSource : public Source {
     if (may_share_chroma && repeat.height == 1) return choose("I420", AV_PIX_FMT_YUV420P);
     if (may_share_chroma && size.width % 2 == 0) return choose("YUY2", AV_PIX_FMT_YUYV422);
     choose("AYUV", AV_PIX_FMT_YUVA444P);
+  }
+
+  void warn_if_hdr(const Input& input, int transfer) {
+    if (transfer == AVCOL_TRC_SMPTE2084 || transfer == AVCOL_TRC_ARIB_STD_B67)
+      warning = input.name + " is HDR, and will look pale: there is no tone mapping";
   }
 
   Av<AVFrame> frame_ = owned(av_frame_alloc());

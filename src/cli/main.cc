@@ -4,7 +4,6 @@
 #include <csignal>
 #include <iostream>
 
-#include "cli/commands.h"
 #include "cli/words.h"
 
 namespace soft9::cli {
@@ -78,9 +77,8 @@ void add_explain(CLI::App& app, ExplainOptions& options) {
 
 int run(int argc, char** argv) {
   CLI::App app("Direct3D 9's StretchRect, on the CPU", "soft9");
-  app.ignore_case()->require_subcommand(1)->set_version_flag("--version",
-                                                             std::string("soft9 ") + soft9_version());
-  app.option_defaults()->ignore_case();
+  app.set_version_flag("--version", std::string("soft9 ") + soft9_version());
+  app.ignore_case()->require_subcommand(1)->option_defaults()->ignore_case();
 
   InputOptions input;
   StretchOptions stretch_options;

@@ -3,7 +3,6 @@
 
 #include <soft9/soft9.h>
 
-#include "cli/commands.h"
 #include "cli/words.h"
 #include "format/image.h"
 

@@ -76,9 +76,8 @@ class Sink {
   [[nodiscard]] bool holds_any_format() const { return kind == FileKind::Raw || kind == FileKind::Dds; }
   // The format that write() needs for frames that were made in `made`.
   [[nodiscard]] const Format& format_for(const Format& made) const {
-    if (holds_any_format()) return made;
-    return kind != FileKind::Jpeg && kind != FileKind::Y4m && made.channels[kAlpha].present() ? kA8R8G8B8
-                                                                                              : kX8R8G8B8;
+    const bool has_alpha = kind != FileKind::Jpeg && kind != FileKind::Y4m && made.channels[kAlpha].present();
+    return holds_any_format() ? made : has_alpha ? kA8R8G8B8 : kX8R8G8B8;
   }
 
   void write(const Image& frame, AVRational rate) {

@@ -8,6 +8,7 @@
 #include <map>
 
 #include "cli/frame_source.h"
+#include "cli/words.h"
 
 namespace soft9::cli {
 namespace {
@@ -42,14 +43,13 @@ class Stills final : public FrameSource {
         return true;
       } catch (const Magick::Exception& error) {
         if (bytes.size() < window_)
-          fail(input_.name, " is truncated or cannot be decoded: ", printable(error.what()));
+          fail(input_.name, " is truncated or cannot be decoded: ",
+               replaced(printable(error.what()), R"(Magick: | \(picture\).*| reported by .*)", ""));
       }
     }
   }
 
  private:
-  static constexpr size_t kTgaFooter = 26;
-
   // These two return the number of bytes that they took.
   size_t read_by_sdl(std::string_view bytes) {
     using SdlSurface = Owned<SDL_Surface, SDL_FreeSurface>;
@@ -62,7 +62,8 @@ class Stills final : public FrameSource {
     start_frame(AV_PIX_FMT_BGRA, plain->w, plain->h, stored->format->Amask != 0);
     av_image_copy_plane(frame_->data[0], frame_->linesize[0], static_cast<const uint8_t*>(plain->pixels),
                         plain->pitch, 4 * plain->w, plain->h);
-    return SDL_RWtell(file.get());
+    // Padding or a profile may follow the pixels. Some writers give no size.
+    return std::max<size_t>(SDL_RWtell(file.get()), input_.peek(AV_RL32(&bytes[2])).size());
   }
 
   size_t read_by_magick(std::string_view bytes) {
@@ -78,11 +79,18 @@ class Stills final : public FrameSource {
       // Most are of unknown tags, but libjpeg also makes up the missing end of a file.
       if (std::strstr(flaw.what(), "remature")) throw;
     }
+    if (image.colorSpace() == Magick::LABColorspace) fail(input_.name, " has Lab colours; save it as RGB");
     image.colorSpace(Magick::RGBColorspace);
     image.autoOrient();
     const bool is_deep = image.depth() > 8;
     start_frame(is_deep ? AV_PIX_FMT_RGBA64LE : AV_PIX_FMT_BGRA, image.columns(), image.rows(),
                 image.matte());
+    if (info.opaque) image.opacity(0);  // which a palette leaves undefined
+    // GraphicsMagick does not pass on these two of HEIF's boxes.
+    const std::string_view boxes = bytes.substr(0, bytes.find("ftyp") == 4 ? bytes.find("mdat") : 0);
+    info.premultiplied = boxes.find("prem") != std::string::npos;
+    if (const size_t at = boxes.find("colrnclx"); at != std::string::npos)
+      warn_if_hdr(input_, bytes.at(at + 11));
     for (int y = 0; y < frame_->height; ++y)
       image.write(0, y, image.columns(), 1, is_deep ? "RGBA" : "BGRA",
                   is_deep ? Magick::ShortPixel : Magick::CharPixel,
@@ -96,6 +104,7 @@ class Stills final : public FrameSource {
     info.opaque = !has_alpha;
   }
 
+  static constexpr size_t kTgaFooter = 26;
   Input& input_;
   std::string coder_, kind_ = kind_of(input_);
   bool may_be_series_ = coder_ == "BMP" || coder_ == "TGA";
@@ -117,6 +126,7 @@ std::unique_ptr<Source> open_source(Input& input) {
   const std::string_view mark = input.size ? "Exif\0"sv : "MPF\0"sv;
   if (kind == "image/jpeg"sv && input.peek(1 << 17).find(mark) != mark.npos)
     return std::make_unique<Stills>(input, "JPEG");
+  if (input.peek(12).ends_with("ftypavis")) return open_video(input, nullptr);  // animated AVIF
   if (coders.contains(kind)) return std::make_unique<Stills>(input, coders.at(kind));
   // FFmpeg takes some of these for something else.
   if (kind.starts_with("image/x-portable-")) return open_video(input, "ppm_pipe");

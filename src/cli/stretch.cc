@@ -55,10 +55,9 @@ void convert_all(Feed& feed, const StretchOptions& options, Sink& sink) {
   const auto place = [&] { return options.letterbox ? feed.letterboxed(area) : area; };
   // Whether the frame can be written as it is stored.
   const auto is_unchanged = [&] {
-    const FrameInfo& info = feed.info;
     const RECT from = feed.rect(), to = place();
-    return size == info.size && EqualRect(&to, &whole) && EqualRect(&from, &whole) &&
-           info.format->planes() == 1 && info.orientation == Orientation{};
+    return size == feed.info.size && EqualRect(&to, &whole) && EqualRect(&from, &whole) &&
+           feed.info.format->planes() == 1 && feed.info.orientation == Orientation{};
   };
 
   const Format& format = choose_format(options, feed.info, sink, is_unchanged());

@@ -170,8 +170,7 @@ class Video final : public FrameSource {
       info.pixel_aspect = av_q2d(aspect);
     const AVFrameSideData* const turn = av_frame_get_side_data(&frame, AV_FRAME_DATA_DISPLAYMATRIX);
     info.orientation = orientation_of(turn ? turn->data : side_data_of(*stream_, AV_PKT_DATA_DISPLAYMATRIX));
-    if (frame.color_trc == AVCOL_TRC_SMPTE2084 || frame.color_trc == AVCOL_TRC_ARIB_STD_B67)
-      warning = input_.name + " is HDR, and will look pale: there is no tone mapping";
+    warn_if_hdr(input_, frame.color_trc);
 
     // Clocks start again where recordings were joined. A frame may also have been given a later one's stamp.
     const int64_t stamp = frame.best_effort_timestamp, last = std::exchange(last_stamp_, stamp);

@@ -1,6 +1,8 @@
 #include "d3d9/call.h"
 
+#include <cassert>
 #include <new>
+#include <system_error>
 
 namespace soft9::d3d9 {
 
@@ -27,8 +29,14 @@ HRESULT report_current_exception(const char* method) {
     throw;
   } catch (const Refusal& refusal) {
     return report(method, *refusal.why, refusal.values);
-  } catch (const std::exception& error) {  // bad_alloc, or a container asked for more than can exist
+  } catch (const std::bad_alloc&) {
+    return report(method, reason::kOutOfMemory, Text());
+  } catch (const std::system_error& error) {  // no room for another thread
     return report(method, reason::kOutOfMemory, Text() << error.what());
+  } catch (const std::exception& error) {
+    log_line(Text() << method << ": " << reason::kInternalError.sentence << " (" << error.what() << ")");
+    assert(!"an exception that no rule throws");  // for the fuzzers
+    return report(method, reason::kInternalError, Text() << error.what());
   }
 }
 

@@ -207,10 +207,7 @@ class Direct3D final : public Shell<IDirect3D9Ex, Root> {
     return ask(adapter, type, [&]() -> Answer {
       const Format* const target = find_format(target_id);
       const Format* const depth = find_format(depth_id);
-      // Programs pass their back buffer's format for the display's, which has no part in the answer.
-      const bool takes_display =
-          displays(support_.profile.forgives_mistakes ? without_alpha(display) : display);
-      return answer(takes_display && target &&
+      return answer(displays(display) && target &&
                     support_.offers(*target, Shape::Surface, {.render_target = true}) && depth &&
                     depth_id != D3DFMT_D32 &&
                     support_.advertises(*depth, Shape::Surface, {.depth_stencil = true}));

@@ -34,7 +34,7 @@ macro(soft9_add_kernels name target level)
   endif()
 endmacro()
 
-soft9_add_kernels(scalar EMU128 Portable -Os)
+soft9_add_kernels(scalar EMU128 Scalar -Os)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64")
   # Highway marks its NEON functions "+crypto", which GCC will not inline into implicit constructors without it.
   # No such instruction is used.

@@ -39,7 +39,7 @@ SimdLevel processor_level() {
   __builtin_cpu_init();
   unsigned eax = 0, ebx = 0, ecx = 0, edx = 0;
   const bool f16c = __get_cpuid(1, &eax, &ebx, &ecx, &edx) && (ecx & bit_F16C);
-  if (!__builtin_cpu_supports("ssse3") || !__builtin_cpu_supports("sse4.2")) return SimdLevel::Portable;
+  if (!__builtin_cpu_supports("ssse3") || !__builtin_cpu_supports("sse4.2")) return SimdLevel::Scalar;
   if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("bmi2") || !__builtin_cpu_supports("fma") ||
       !f16c)
     return SimdLevel::Vector128;

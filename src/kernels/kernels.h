@@ -15,7 +15,7 @@
 namespace soft9 {
 
 // In rising order: a limit allows everything up to itself. NEON stands beside SSE4.
-enum class SimdLevel { Portable, Vector128, Avx2, Avx512 };
+enum class SimdLevel { Scalar, Vector128, Avx2, Avx512 };
 
 struct Kernels {
   std::string_view name;

@@ -247,7 +247,7 @@ YuvKernel by_reach([[maybe_unused]] const YuvFilters& filters) {
   constexpr bool kCommon =
       kSamples != Samples::BytesWithAlpha &&
       (kOutput == YuvOutput::Bytes || (kOutput == YuvOutput::TenBits && kSamples == Samples::Words));
-  if constexpr (kCommon && !kPortable) {
+  if constexpr (kCommon && !kScalar) {
     const std::pair reaches(reach_of(filters.luma.taps), reach_of(filters.chroma.taps));
     if (reaches == std::pair(Reach::Single, Reach::Single)) return scale_as<kSamples, kOutput, Reach::Single>;
     if (reaches == std::pair(Reach::Double, Reach::Double)) return scale_as<kSamples, kOutput, Reach::Double>;

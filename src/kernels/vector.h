@@ -4,7 +4,7 @@
 
 #include <hwy/base.h>
 
-// The portable kernels need not be fast, and forcing their loops over lanes inline takes minutes to compile.
+// The scalar kernels need not be fast, and forcing their loops over lanes inline takes minutes to compile.
 #ifdef HWY_COMPILE_ONLY_EMU128
 #undef HWY_INLINE
 #undef HWY_FLATTEN
@@ -51,9 +51,9 @@ namespace soft9::SOFT9_ISA {
 namespace hn = hwy::HWY_NAMESPACE;
 
 #ifdef HWY_COMPILE_ONLY_EMU128
-inline constexpr bool kPortable = true;
+inline constexpr bool kScalar = true;
 #else
-inline constexpr bool kPortable = false;
+inline constexpr bool kScalar = false;
 #endif
 
 inline constexpr size_t kVector = SOFT9_VECTOR_BYTES;

@@ -13,7 +13,7 @@ inline constexpr bool kHasManyRegisters = kVector == 64 && sizeof(void*) == 8;
 enum class Reach { Shared, Single, Double, Any };
 
 inline Reach reach_of(const Shuffle& table) {
-  if (kPortable) return Reach::Any;  // the portable kernels are built for size
+  if (kScalar) return Reach::Any;  // the scalar kernels are built for size
   if (table.passes == 1) return table.double_window ? Reach::Double : Reach::Single;
   return table.passes == 2 && kVector < 64 ? Reach::Double : Reach::Any;
 }
@@ -122,7 +122,7 @@ class Picker {
 // Calls body with the table's reach as a constant.
 template <class Body>
 HWY_INLINE void with_reach(Reach reach, const Body& body) {
-  if constexpr (!kPortable) {
+  if constexpr (!kScalar) {
     if (reach == Reach::Single) return body(std::integral_constant<Reach, Reach::Single>());
     if (reach == Reach::Double) return body(std::integral_constant<Reach, Reach::Double>());
   }
@@ -132,7 +132,7 @@ HWY_INLINE void with_reach(Reach reach, const Body& body) {
 // The same for a kernel that takes two vectors at a time.
 template <class Body>
 HWY_INLINE void with_reach_of_pairs(const Shuffle& table, const Body& body) {
-  if constexpr (kShuffleStyle == ShuffleStyle::Blocks && !kPortable) {
+  if constexpr (kShuffleStyle == ShuffleStyle::Blocks && !kScalar) {
     if (table.pairs_share) return body(std::integral_constant<Reach, Reach::Shared>());
   }
   with_reach(reach_of(table), body);

@@ -74,7 +74,7 @@ std::shared_ptr<const LinkedProgram> ProgramCache::find(const ProgramKey& key) {
   }
 
   const Stopwatch watch(Stage::Linking, &g_tally.working);
-  const SimdLevel level = bytes_ < kMostBytesWhenCompiling ? level_ : SimdLevel::Portable;
+  const SimdLevel level = bytes_ < kMostBytesWhenCompiling ? level_ : SimdLevel::Scalar;
   std::list<Entry> made{{sought_, std::make_shared<const LinkedProgram>(link(key, level))}};
   by_key_.emplace(made.front().key, made.begin());
   recent_.splice(recent_.begin(), made);

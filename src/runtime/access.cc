@@ -61,8 +61,7 @@ std::optional<Locked> lock(Engine& engine, Surface& surface, const std::optional
   const Rect& area = part.rect;
   const bool is_checked = description.pool == Pool::Default || description.shape == Shape::Volume;
   if (is_checked || !engine.support().profile.forgives_mistakes) require_inside(part, surface);
-  if (description.pool == Pool::Default)
-    engine.support().tolerate(!flags.discard || !flags.read_only, reason::kLockFlags);
+  if (description.pool == Pool::Default) require(!flags.discard || !flags.read_only, reason::kLockFlags);
   if (is_checked) {
     require(!area.empty(), reason::kRectEmpty, area);
     require(format.family == Family::Ati || on_grid(format, area, surface.size), reason::kRectOffGrid, area);

@@ -74,8 +74,8 @@ void FormatSupport::check(const Description& resource) const {
   }
   require(samples == 1 || offers_multisampling(*format), reason::kBadMultisample, format->name);
   require(samples == 1 || !lockable, reason::kMultisampled, "lockable");
-  tolerate(!discardable || format->use != Use::LockableDepth, reason::kBadFormat, "discardable ",
-           format->name);
+  require(!discardable || format->use != Use::LockableDepth, reason::kBadFormat, "discardable ",
+          format->name);
 }
 
 }  // namespace soft9

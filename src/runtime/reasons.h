@@ -33,6 +33,8 @@ inline constexpr Reason kBadArgument{"bad-argument", "an argument is out of rang
 inline constexpr Reason kOtherDevice{"other-device", "the resource belongs to another device"};
 inline constexpr Reason kUnsupported{"unsupported", "soft9 does not implement this", Status::NotAvailable};
 inline constexpr Reason kOutOfMemory{"out-of-memory", "the system has no memory left", Status::OutOfMemory};
+inline constexpr Reason kInternalError{"internal-error", "soft9 has a fault; please report it",
+                                       Status::Failed};
 inline constexpr Reason kDeviceLost{"device-lost", "the device is lost", Status::DeviceLost};
 inline constexpr Reason kNothingThere{"nothing-there", "nothing is stored there", Status::NotFound};
 inline constexpr Reason kBufferTooSmall{"buffer-too-small", "the buffer is too small", Status::MoreData};
@@ -139,7 +141,8 @@ inline constexpr Reason kRecording{"recording", "a state block is being recorded
 inline constexpr Reason kNotRecording{"not-recording", "no state block is being recorded"};
 inline constexpr Reason kBadDeclaration{"bad-declaration", "the vertex layout is not valid"};
 inline constexpr Reason kBadElement{kBadDeclaration.id, kBadDeclaration.sentence, Status::Failed};
-inline constexpr Reason kNoShaders{"no-shaders", "the shader's version is above SOFT9_SHADER_MODEL"};
+inline constexpr Reason kAboveShaderModel{"above-shader-model",
+                                          "the shader's version is above SOFT9_SHADER_MODEL"};
 inline constexpr Reason kBadShader{"bad-shader", "the shader's bytecode is not valid"};
 inline constexpr Reason kNeedsSoftware{"needs-software",
                                        "the vertex shader needs software vertex processing"};

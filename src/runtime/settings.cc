@@ -45,9 +45,11 @@ constexpr Word<ProfileId> kProfileWords[] = {{"windows", ProfileId::Windows},
                                              {"documented", ProfileId::Documented},
                                              {"dx9.0", ProfileId::Dx9},
                                              {"dx8", ProfileId::Dx8}};
-constexpr Word<SimdLevel> kSimdWords[] = {{"scalar", SimdLevel::Portable}, {"portable", SimdLevel::Portable},
-                                          {"sse4", SimdLevel::Vector128},  {"neon", SimdLevel::Vector128},
-                                          {"avx2", SimdLevel::Avx2},       {"avx512", SimdLevel::Avx512}};
+constexpr Word<SimdLevel> kSimdWords[] = {{"scalar", SimdLevel::Scalar},
+                                          {"sse4", SimdLevel::Vector128},
+                                          {"neon", SimdLevel::Vector128},
+                                          {"avx2", SimdLevel::Avx2},
+                                          {"avx512", SimdLevel::Avx512}};
 constexpr Word<YuvMatrix> kMatrixWords[] = {{"bt601", YuvMatrix::Bt601},
                                             {"bt709", YuvMatrix::Bt709},
                                             {"bt2020", YuvMatrix::Bt2020},

@@ -10,12 +10,6 @@ bool are_depth_twins(const Format& a, const Format& b) {
   return a.family == Family::Depth && b.family == Family::Depth && a.use != b.use && a.channels == b.channels;
 }
 
-// Work on a locked surface is done before the call returns, so only a device context stands in the way.
-void tolerate_lock(const Engine& engine, const Surface& surface, const char* role) {
-  require(!surface.resource->has_dc, reason::kDcOutstanding, role);
-  engine.support().tolerate(!surface.locked, reason::kLocked, role);
-}
-
 // A top-level rectangle on a lower level, rounded outward to whole blocks.
 Rect on_level(const Rect& rect, const Surface& level) {
   const Size grid = level.format().grid();
@@ -44,7 +38,7 @@ void update_surface(Engine& engine, const Surface& src, const std::optional<Rect
 
   const Rect from = rect.value_or(src.bounds());
   require_inside(from, src.size);
-  if (!engine.support().tolerate(!from.empty(), reason::kRectEmpty, from)) return;
+  require(!from.empty(), reason::kRectEmpty, from);
   require_inside({at.x, at.y, at.x, at.y}, dst.size);
   const Rect to = Rect::of(from.size(), at);
   require_inside(to, dst.size);
@@ -67,12 +61,7 @@ void update_texture(Engine& engine, Resource& src, Resource& dst) {
 
   const bool converts = from.format == to.format ||
                         (from.format->is_colour() && to.format->is_rgb() && !to.format->is_luminance());
-  if (!engine.support().tolerate(converts, reason::kNoConversion, from.format->name, " to ",
-                                 to.format->name)) {
-    record_refusal("UpdateTexture", reason::kNoConversion,
-                   Text() << from.format->name << " to " << to.format->name);
-    return;
-  }
+  require(converts, reason::kNoConversion, from.format->name, " to ", to.format->name);
 
   const auto too_large = [&](const Surface& level) {
     return level.size.width > to.size.width || level.size.height > to.size.height || level.slices > to.slices;
@@ -99,16 +88,14 @@ void update_texture(Engine& engine, Resource& src, Resource& dst) {
 }
 
 void read_render_target(Engine& engine, const Surface& target, const Surface& dst) {
-  require(target.description().pool == Pool::Default && !target.format().is_depth(), reason::kNotRenderTarget,
-          "source");
-  engine.support().tolerate(target.description().usage.render_target, reason::kNotRenderTarget, "source");
+  require(target.description().usage.render_target, reason::kNotRenderTarget, "source");
   require(target.description().samples == 1, reason::kMultisampled, "source");
   require(dst.description().pool == Pool::SystemMemory, reason::kNotSystemPool, "destination");
   require(target.format() == dst.format(), reason::kFormatsDiffer, target.format().name, " to ",
           dst.format().name);
   require(target.size == dst.size, reason::kSizesDiffer, target.size, " to ", dst.size);
-  tolerate_lock(engine, target, "source");
-  tolerate_lock(engine, dst, "destination");
+  require_unlocked(target, "source");
+  require_unlocked(dst, "destination");
   require(!engine.lost, reason::kDeviceLost);
 
   engine.blit({target, target.bounds()}, {dst, dst.bounds()}, Filter::Point);
@@ -120,7 +107,7 @@ void colour_fill(Engine& engine, const Surface& surface, const std::optional<Rec
   require(surface.description().pool == Pool::Default, reason::kNotDefaultPool);
   require(surface.description().kind() != SurfaceKind::Texture && !surface.format().is_depth(),
           reason::kNotFillable);
-  tolerate_lock(engine, surface, "");
+  require_unlocked(surface, "");
   const Rect area = rect.value_or(surface.bounds());
   require_inside(area, surface.size);
   if (area.empty()) return;

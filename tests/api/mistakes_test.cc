@@ -1,4 +1,5 @@
-// Harmless mistakes pass under `windows` and `wine`, and are refused under the stricter profiles.
+// Harmless mistakes pass under `windows` and `wine`, and are refused under the stricter profiles. Others are
+// always refused.
 #include "support/api.h"
 
 namespace {
@@ -24,31 +25,30 @@ TEST_P(Mistakes, StatesThatDoNotExist) {
   const float plane[4] = {};
   DWORD value = 1;
   EXPECT_MISTAKE(device->SetRenderState(no_state, 5), "bad-argument");
-  EXPECT_MISTAKE(device->GetRenderState(no_state, &value), "bad-argument");
-  EXPECT_EQ(value, forgives() ? 0U : 1U);
+  EXPECT_REFUSED(device->GetRenderState(no_state, &value), "bad-argument");
+  EXPECT_EQ(value, 1U);
   EXPECT_MISTAKE(device->SetSamplerState(16, D3DSAMP_ADDRESSU, 1), "bad-argument");
   EXPECT_MISTAKE(device->SetTexture(16, nullptr), "bad-argument");
   EXPECT_MISTAKE(device->SetTextureStageState(8, D3DTSS_COLOROP, 1), "bad-argument");
   EXPECT_MISTAKE(device->SetTransform(static_cast<D3DTRANSFORMSTATETYPE>(4), &matrix), "bad-argument");
   EXPECT_MISTAKE(device->SetClipPlane(6, plane), "bad-argument");
-  EXPECT_MISTAKE(device->SetCurrentTexturePalette(3), "bad-argument");
+  EXPECT_REFUSED(device->SetCurrentTexturePalette(3), "bad-argument");
 }
 
 TEST_P(Mistakes, StreamsThatDoNotExist) {
   Com<IDirect3DVertexBuffer9> buffer;
   ASSERT_OK(device->CreateVertexBuffer(16, 0, 0, D3DPOOL_MANAGED, buffer.out(), nullptr));
   UINT offset = 0, stride = 0, frequency = 0;
-  EXPECT_MISTAKE(device->SetStreamSource(16, buffer, 0, 16), "bad-argument");
-  EXPECT_MISTAKE(device->GetStreamSource(16, buffer.out(), &offset, &stride), "bad-argument");
-  EXPECT_EQ(buffer.get(), nullptr);
-  EXPECT_MISTAKE(device->SetStreamSourceFreq(16, 2), "bad-argument");
-  EXPECT_MISTAKE(device->GetStreamSourceFreq(16, &frequency), "bad-argument");
-  EXPECT_EQ(frequency, forgives() ? 1U : 0U);
+  EXPECT_REFUSED(device->SetStreamSource(16, buffer, 0, 16), "bad-argument");
+  EXPECT_REFUSED(device->GetStreamSource(16, buffer.out(), &offset, &stride), "bad-argument");
+  EXPECT_REFUSED(device->SetStreamSourceFreq(16, 2), "bad-argument");
+  EXPECT_REFUSED(device->GetStreamSourceFreq(16, &frequency), "bad-argument");
+  EXPECT_EQ(frequency, 0U);
 }
 
 TEST_P(Mistakes, TooManyCoordinatesAndPatchesThatTheCapsDeny) {
-  EXPECT_MISTAKE(device->SetFVF(D3DFVF_XYZ | D3DFVF_TEX1 | D3DFVF_TEX8), "bad-declaration");
-  EXPECT_MISTAKE(device->SetNPatchMode(4), "unsupported", D3DERR_NOTAVAILABLE);
+  EXPECT_REFUSED(device->SetFVF(D3DFVF_XYZ | D3DFVF_TEX1 | D3DFVF_TEX8), "bad-declaration");
+  EXPECT_EQ(explained(device->SetNPatchMode(4)), (Result{D3DERR_NOTAVAILABLE, "unsupported"}));
   EXPECT_EQ(device->GetNPatchMode(), 0);
   EXPECT_OK(device->SetNPatchMode(0));
 }
@@ -56,61 +56,58 @@ TEST_P(Mistakes, TooManyCoordinatesAndPatchesThatTheCapsDeny) {
 TEST_P(Mistakes, ValidatingWhatTheCapsDeny) {
   DWORD passes = 0;
   device->SetRenderState(D3DRS_ZENABLE, D3DZB_USEW);
-  EXPECT_MISTAKE(device->ValidateDevice(&passes), "draw-ignores", D3DERR_NOTAVAILABLE);
-  EXPECT_STREQ(soft9_last_refusal_id(), "draw-ignores");
+  EXPECT_EQ(explained(device->ValidateDevice(&passes)), (Result{D3DERR_NOTAVAILABLE, "draw-ignores"}));
 }
 
 TEST_P(Mistakes, OptionsThatMeanNothing) {
   Surface s;
   EXPECT_MISTAKE(device->CreateRenderTarget(4, 4, kArgb, D3DMULTISAMPLE_NONE, 1, FALSE, s.out(), nullptr),
                  "bad-multisample");
-  EXPECT_MISTAKE(device->CreateDepthStencilSurface(4, 4, D3DFMT_D16_LOCKABLE, D3DMULTISAMPLE_NONE, 0, TRUE,
+  EXPECT_REFUSED(device->CreateDepthStencilSurface(4, 4, D3DFMT_D16_LOCKABLE, D3DMULTISAMPLE_NONE, 0, TRUE,
                                                    s.out(), nullptr),
                  "bad-format");
   D3DLOCKED_RECT locked{};
-  EXPECT_MISTAKE(plain(4, 4)->LockRect(&locked, nullptr, D3DLOCK_DISCARD | D3DLOCK_READONLY), "lock-flags");
+  EXPECT_REFUSED(plain(4, 4)->LockRect(&locked, nullptr, D3DLOCK_DISCARD | D3DLOCK_READONLY), "lock-flags");
   device->SetDepthStencilSurface(depth(64, 64, D3DFMT_D16));
   EXPECT_MISTAKE(device->Clear(0, nullptr, D3DCLEAR_STENCIL, 0, 0, 0), "no-depth-buffer");
 
   Com<IDirect3DQuery9> event;
   ASSERT_OK(device->CreateQuery(D3DQUERYTYPE_EVENT, event.out()));
   EXPECT_MISTAKE(event->Issue(D3DISSUE_BEGIN), "bad-argument");
-  EXPECT_MISTAKE(event->GetData(nullptr, 4, 0), "null-argument");
+  EXPECT_REFUSED(event->GetData(nullptr, 4, 0), "null-argument");
 }
 
 TEST_P(Mistakes, UpdatesThatCopyNothing) {
   const Texture src = texture(4, 4, 1, 0, D3DPOOL_SYSTEMMEM);
   paint(level_of(src), 0xFFFFFFFF);
   const Surface dst = plain(4, 4);
-  EXPECT_MISTAKE(device->UpdateSurface(level_of(src), Area(1, 1, 1, 2), dst, nullptr), "rect-empty");
+  EXPECT_REFUSED(device->UpdateSurface(level_of(src), Area(1, 1, 1, 2), dst, nullptr), "rect-empty");
   EXPECT_EQ(read(dst).count(0), 16);
 
   const Texture grey = texture(4, 4, 1, D3DUSAGE_DYNAMIC, D3DPOOL_DEFAULT, D3DFMT_L8);
-  EXPECT_MISTAKE(device->UpdateTexture(src, grey), "no-conversion");
-  EXPECT_STREQ(soft9_last_refusal_id(), "no-conversion");
+  EXPECT_REFUSED(device->UpdateTexture(src, grey), "no-conversion");
   EXPECT_EQ(Locked(level_of(grey)).row()[0], 0);
 }
 
 TEST_P(Mistakes, FillingAndReadingBackWhileLocked) {
   const Surface from = target(4, 4), to = plain(4, 4, kArgb, D3DPOOL_SYSTEMMEM);
   const Locked source(from), destination(to);
-  const D3DCOLOR expected = forgives() ? 0x11223344 : 0;
-  EXPECT_MISTAKE(device->ColorFill(from, nullptr, 0x11223344), "surface-locked");
-  EXPECT_EQ(source.row<D3DCOLOR>(3)[3], expected);
-  EXPECT_MISTAKE(device->GetRenderTargetData(from, to), "surface-locked");
-  EXPECT_EQ(destination.row<D3DCOLOR>(3)[3], expected);
+  EXPECT_REFUSED(device->ColorFill(from, nullptr, 0x11223344), "surface-locked");
+  EXPECT_EQ(source.row<D3DCOLOR>(3)[3], 0U);
+  EXPECT_REFUSED(device->GetRenderTargetData(from, to), "surface-locked");
+  EXPECT_EQ(destination.row<D3DCOLOR>(3)[3], 0U);
 }
 
 TEST_P(Mistakes, ReadingBackWhatIsNoRenderTarget) {
   const Surface from = plain(4, 4), to = plain(4, 4, kArgb, D3DPOOL_SYSTEMMEM);
   paint(from, 0x11223344);
-  EXPECT_MISTAKE(device->GetRenderTargetData(from, to), "not-render-target");
-  EXPECT_EQ(read(to).count(0x11223344), forgives() ? 16 : 0);
+  EXPECT_REFUSED(device->GetRenderTargetData(from, to), "not-render-target");
+  EXPECT_EQ(read(to).count(0x11223344), 0);
 }
 
 TEST_P(Mistakes, QuestionsAboutOddDisplayFormats) {
   EXPECT_RESULT(d3d->CheckDepthStencilMatch(0, D3DDEVTYPE_HAL, kArgb, kArgb, D3DFMT_D24S8),
-                forgives() ? D3D_OK : D3DERR_NOTAVAILABLE);
+                D3DERR_NOTAVAILABLE);
 }
 
 }  // namespace

@@ -54,10 +54,10 @@ TEST_F(Settings, ShaderModel0HasNoShaders) {
   Com<IDirect3DVertexShader9> vertex_shader;
   const DWORD code[] = {D3DPS_VERSION(1, 1), D3DPS_END()};
   const float constant[4] = {};
-  EXPECT_REFUSED(device->CreatePixelShader(code, pixel_shader.out()), "no-shaders");
-  EXPECT_REFUSED(device->CreatePixelShader(nullptr, pixel_shader.out()), "no-shaders");
-  EXPECT_REFUSED(device->CreateVertexShader(code, vertex_shader.out()), "no-shaders");
-  EXPECT_REFUSED(device->SetPixelShaderConstantF(0, constant, 1), "no-shaders");
+  EXPECT_REFUSED(device->CreatePixelShader(code, pixel_shader.out()), "above-shader-model");
+  EXPECT_REFUSED(device->CreatePixelShader(nullptr, pixel_shader.out()), "above-shader-model");
+  EXPECT_REFUSED(device->CreateVertexShader(code, vertex_shader.out()), "above-shader-model");
+  EXPECT_REFUSED(device->SetPixelShaderConstantF(0, constant, 1), "above-shader-model");
   EXPECT_OK(device->SetPixelShader(nullptr));
   EXPECT_OK(device->SetVertexShader(nullptr));
   EXPECT_EQ((caps().PixelShaderVersion | caps().VertexShaderVersion) & 0xFFFF, 0U);

@@ -6,7 +6,7 @@ import subprocess
 import unittest
 from pathlib import Path
 
-from command import Command, decoded, ffmpeg, grey_y4m, png_size, psnr, rgb_of, smooth_clip
+from command import SOFT9, Command, decoded, ffmpeg, grey_y4m, png_size, psnr, rgb_of, smooth_clip
 
 
 def bmp(header, pixels, size=None):
@@ -38,7 +38,7 @@ def with_orientation(jpeg, orientation, order=">"):
 class Reading(Command):
     def test_lossless_files_come_through_unchanged(self):
         kinds = [("a.png", f) for f in ("rgb24", "rgba", "gray", "ya8", "pal8", "monob")]
-        kinds += [("A.BMP", "bgr24"), ("b.bmp", "pal8"), ("a.tga", "bgra"), ("b.tga", "gray"), ("c.tga", "bgr24", "-rle", "0")]
+        kinds += [("A.BMP", "bgr24"), ("b.bmp", "pal8"), ("a.tga", "bgra"), ("b.tga", "gray"), ("d.tga", "pal8", "-vf", "format=rgb24"), ("c.tga", "bgr24", "-rle", "0")]
         kinds += [("a.tiff", "rgba"), ("a.ppm", "rgb24"), ("a.pbm", "monow"), ("a.pam", "rgba"), ("a.gif", "rgb8")]
         for name, *options in kinds:
             with self.subTest(name=name, options=options):
@@ -137,6 +137,12 @@ class Reading(Command):
             with self.subTest(options):
                 subprocess.run(["avifenc", "--lossless", "--speed", "10", *options, "a.png", "a.avif"], check=True, capture_output=True)
                 self.assert_near(self.rgba("a.avif"), pixels)
+        subprocess.run(["avifenc", "--lossless", "--speed", "10", "--premultiply", "a.png", "a.avif"], check=True, capture_output=True)
+        self.assert_near(self.rgba("a.avif"), pixels, 3)
+        subprocess.run(["avifenc", "--speed", "10", "a.png", "a.png", "a.avif"], check=True, capture_output=True)
+        self.assertEqual(len(self.rgba("a.avif")), 2 * len(pixels))
+        subprocess.run(["avifenc", "--speed", "10", "--cicp", "9/16/9", "a.png", "a.avif"], check=True, capture_output=True)
+        self.assertIn(b"is HDR", subprocess.run([SOFT9, "stretch", "a.avif", "-"], capture_output=True, check=True).stderr)
         subprocess.run(["avifenc", "--speed", "10", "--irot", "1", "a.png", "a.avif"], check=True, capture_output=True)
         self.succeeds("stretch", "a.avif", "b.png")
         self.assertEqual(png_size("b.png"), (128, 192))
@@ -152,6 +158,7 @@ class Reading(Command):
         for codec, *options in (("png",), ("bmp",), ("targa",), ("targa", "-rle", "0"), ("pam",)):
             self.assertEqual(self.rgba(encoded(codec, "rgba", "4x4", frames, *options)), frames)
         self.assertEqual(list(self.rgba(tga(11, 8, 0, b"\x83\7") + tga(11, 8, 0, b"\x83\x09"))[::4]), [7] * 4 + [9] * 4)
+        self.assertEqual(self.rgba(bmp(bmp_header(24), b"\3\2\1" * 2 + bytes(4)) * 3), b"\1\2\3\xff" * 6)  # padded at its end
         for name in ("a.apng", "a.gif"):
             ffmpeg("-f", "rawvideo", "-pix_fmt", "gray", "-s", "4x4", "-i", "-", "-loop", "0", name, stdin=frames[:160])
             self.assertEqual((self.rgba(name), self.rgba(Path(name).read_bytes())), (decoded(name),) * 2)

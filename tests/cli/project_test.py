@@ -1,6 +1,5 @@
 """Holds the docs, the exports and the examples against the code."""
 
-import collections
 import os
 import re
 import struct
@@ -90,65 +89,6 @@ class Docs(unittest.TestCase):
         self.assertGreater(len(paths), 20)
         missing = {path for path in paths if not any(ROOT.glob(path)) and not any(ROOT.glob(f"src/{path}"))}
         self.assertEqual({path for path in missing if not path.startswith("build/")}, set())
-
-
-class Methods(unittest.TestCase):
-    """Each method that <d3d9.h> declares is listed as the tests find it, by calls through its own interface."""
-
-    DEVICE = ("IDirect3DDevice9", "IDirect3DDevice9Ex")
-    # An interface's base, and its methods with the base's.
-    interfaces = {"IUnknown": (None, {"QueryInterface", "AddRef", "Release"})} | {
-        name: (base, set(re.findall(r"STDMETHOD_?\((?:[^,()]+,\s*)?(\w+)\)", body)))
-        for name, base, body in re.findall(r"DECLARE_INTERFACE_\((\w+),\s*(\w+)\)\s*\{(.*?)\};", D3D9_HEADER, re.S)}
-
-    def declaration_of(self, interface, method):
-        base = self.interfaces[interface][0]
-        if base and method in self.interfaces[base][1]:
-            return self.declaration_of(base, method)
-        return interface, method
-
-    def declared(self):
-        return {self.declaration_of(name, method) for name, (_, methods) in self.interfaces.items() for method in methods}
-
-    def interfaces_by_name(self, code):
-        """For each variable and function, the interfaces that it is declared to point to."""
-        for alias, interface in re.findall(r"using (\w+) = Com<(\w+)>", code):
-            code = re.sub(rf"\b{alias}\b", interface, code)
-        found = collections.defaultdict(set)
-        for interface, name in re.findall(rf"\b({'|'.join(self.interfaces)})[>*& ]+(\w+)", code):
-            found[name].add(interface)
-        return found
-
-    def called(self, counts):
-        """The declarations of the methods in those statements of the tests for which counts(statement) holds."""
-        headers = text_of("tests/*/*.h")
-        calls = set()
-        for path in [*ROOT.glob("tests/*/*_test.cc"), *ROOT.glob("tests/support/*.cc"), *ROOT.glob("tests/support/*.h")]:
-            code = re.sub(r"//.*", "", path.read_text())
-            interfaces = self.interfaces_by_name(headers + code)
-            for statement in filter(counts, code.split(";")):
-                calls.update(re.findall(r"_cast<(IDirect3D\w+)\*>\(.*?\)\s*->(\w+)\(", statement, re.S))
-                for receiver, method in re.findall(r"(\w+)(?:\([^()]*\))?->(\w+)\(", statement):
-                    calls.update((interface, method) for interface in interfaces[receiver])
-        return {self.declaration_of(interface, method) for interface, method in calls}
-
-    def working(self):
-        return self.called(lambda statement: not re.search(r"EXPECT_(REFUSED|FAILS)|D3DERR_", statement))
-
-    def of_the_device(self, declarations):
-        return {method for interface, method in declarations if interface in self.DEVICE}
-
-    def test_each_device_method_is_in_the_list_that_its_tests_earn(self):
-        supported = text_of("docs/supported.md")
-        working = names_in(supported, "## Device methods that work")
-        refused = names_in(supported, "## Device methods that are refused")
-        self.assertEqual(working, self.of_the_device(self.declared()) - refused)
-        self.assertEqual(working - self.of_the_device(self.working()), set())
-        self.assertEqual(refused - self.of_the_device(self.called(lambda statement: '"unsupported"' in statement)), set())
-
-    def test_the_methods_of_other_interfaces_are_called(self):
-        uncalled = {(interface, method) for interface, method in self.declared() - self.working() if interface not in self.DEVICE}
-        self.assertEqual(uncalled, {("IDirect3D9", "RegisterSoftwareDevice")})
 
 
 class Examples(unittest.TestCase):

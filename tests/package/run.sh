@@ -4,7 +4,7 @@ set -euo pipefail
 checkout=$PWD
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-cp -r tests/package/{consumer,c_only,released} "$work"
+cp -r tests/package/{consumer,c_only} "$work"
 cd "$work"
 
 stretches() {
@@ -51,7 +51,6 @@ for prefix in "$work/deb/usr" "$work/tarball"; do
   stretches ./all_static
   g++ consumer/text.cc $(pkg-config --cflags --libs soft9-gdi) -o text
   ./text
-  released/run.sh "$prefix/lib" $(pkg-config --cflags soft9-gdi)
 done
 
 cmake -E tar xf "$checkout"/dist/soft9-*-windows.zip

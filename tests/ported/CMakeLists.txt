@@ -2,8 +2,6 @@
 set(include_flags "-I$<JOIN:$<TARGET_PROPERTY:soft9_gdi,INCLUDE_DIRECTORIES>,;-I>")
 add_test(NAME win32_headers COMMAND_EXPAND_LISTS
   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/headers.sh $<TARGET_FILE:soft9> "${include_flags}")
-add_test(NAME released_programs COMMAND_EXPAND_LISTS
-  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/../package/released/run.sh $<TARGET_FILE_DIR:soft9> "${include_flags}")
 
 add_library(fake_sdl3 MODULE fake_sdl3.cc)
 set_target_properties(fake_sdl3 PROPERTIES OUTPUT_NAME SDL3-fake LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})

@@ -21,6 +21,6 @@ for compiler in 'cc -xc -std=c99' 'c++ -xc++ -std=c++11'; do
   both='char sizes[sizeof(INT32) == 4 && sizeof(boolean) == 4 ? 1 : -1]; struct jpeg_error_mgr errors; D3DCAPS9 caps;'
   check '' "$both" stdio.h d3d9.h jpeglib.h
   check '' "$both" stdio.h jpeglib.h D3D9.h
-  check -DSOFT9_WIN32_API 'CRITICAL_SECTION section;' d3d9.h
-  check '' 'CRITICAL_SECTION section;' d3d9.h Windows.h
+  check '' 'CRITICAL_SECTION section;' d3d9.h
+  check -DSOFT9_NO_WIN32_API 'typedef int CRITICAL_SECTION; int Sleep; D3DCAPS9 caps;' Windows.h d3d9.h
 done

@@ -70,9 +70,11 @@ TEST_F(ShaderCaps, TheSettingLowersThemAndWhatIsCreatedAlike) {
       }
       VertexShader vertex;
       PixelShader pixel;
-      EXPECT_REFUSED(device->CreateVertexShader(assemble(vertex_text).data(), vertex.out()), "no-shaders")
+      EXPECT_REFUSED(device->CreateVertexShader(assemble(vertex_text).data(), vertex.out()),
+                     "above-shader-model")
           << model;
-      EXPECT_REFUSED(device->CreatePixelShader(assemble(pixel_texts[i]).data(), pixel.out()), "no-shaders")
+      EXPECT_REFUSED(device->CreatePixelShader(assemble(pixel_texts[i]).data(), pixel.out()),
+                     "above-shader-model")
           << model;
     }
   }

@@ -1,7 +1,6 @@
 // On the desktop of support/desktop.sh, which has 800x600 and lacks 1280x720.
 #include <optional>
 
-#define SOFT9_WIN32_API
 #include "window/test_window.h"
 
 namespace {

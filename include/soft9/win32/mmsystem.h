@@ -1,7 +1,5 @@
 /* The multimedia timer and four-character codes. There is no sound. */
-#if __has_include_next(<mmsystem.h>)
-#include_next <mmsystem.h>
-#elif !defined(SOFT9_MMSYSTEM_H)
+#ifndef SOFT9_MMSYSTEM_H
 #define SOFT9_MMSYSTEM_H
 
 #include <soft9/win32/api/all.h>

@@ -1,7 +1,5 @@
 /* String functions that cut a result to fit, and always end it. Cch counts characters, and Cb bytes. */
-#if __has_include_next(<strsafe.h>)
-#include_next <strsafe.h>
-#elif !defined(SOFT9_STRSAFE_H)
+#ifndef SOFT9_STRSAFE_H
 #define SOFT9_STRSAFE_H
 
 #include <soft9/win32/api/all.h>

@@ -1,7 +1,5 @@
 /* Text that is wide with _UNICODE, and otherwise narrow. */
-#if __has_include_next(<tchar.h>)
-#include_next <tchar.h>
-#elif !defined(SOFT9_TCHAR_H)
+#ifndef SOFT9_TCHAR_H
 #define SOFT9_TCHAR_H
 
 #include <soft9/win32/api/all.h>

@@ -1,7 +1,7 @@
 /* The part of Win32 that <d3d9.h> needs, with Windows' sizes: LONG, DWORD and HRESULT have 32 bits. GDI's
  * functions are in <wingdi.h>, which comes with the soft9-gdi library.
  *
- * Add no name here: programs define for themselves what this file lacks. New ones go under api/. */
+ * The rest is under api/, which SOFT9_NO_WIN32_API leaves out for a port that has its own. */
 #ifndef SOFT9_WINDOWS_H
 #define SOFT9_WINDOWS_H
 
@@ -172,7 +172,7 @@ static inline BOOL EqualRect(const RECT* a, const RECT* b) { return a && b && !m
 #include <wingdi.h>
 #endif
 
-#ifdef SOFT9_WIN32_API
+#ifndef SOFT9_NO_WIN32_API
 #include "api/all.h"
 #endif
 

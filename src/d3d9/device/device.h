@@ -236,7 +236,6 @@ class Device final : public Shell<IDirect3DDevice9Ex, Root> {
   [[nodiscard]] std::optional<size_t> checked_sampler_slot(DWORD sampler) const;
   [[nodiscard]] std::optional<size_t> checked_transform_slot(DWORD transform) const;
   [[nodiscard]] size_t clip_plane_slot(DWORD index) const;
-  [[nodiscard]] bool has_stream(UINT index) const;
   void set_render_state(size_t slot, DWORD value);
   void set_point_size(DWORD value);
 

@@ -219,8 +219,7 @@ HRESULT Device::ValidateDevice(DWORD* passes) noexcept {
     require(!lacks_software_for_shader(*layout.get()), reason::kNeedsSoftware);
     state_.touch(Changes::kPipeline);
     translate(*layout.get(), Topology::Triangles);
-    if (!tolerate(translator_.ignored().empty(), reason::kDrawIgnores, translator_.ignored()))
-      record_refusal("ValidateDevice", reason::kDrawIgnores, translator_.ignored());
+    require(translator_.ignored().empty(), reason::kDrawIgnores, translator_.ignored());
     required(passes) = 1;
   });
 }

@@ -25,7 +25,7 @@ int Device::shader_model(Kind kind) const {
 }
 
 void Device::check_constants(Kind kind, ConstantType type, UINT first, UINT count, const void* values) const {
-  require(shader_model(kind) > 0, reason::kNoShaders);
+  require(shader_model(kind) > 0, reason::kAboveShaderModel);
   const bool software = kind == Kind::Vertex && may_process_in_software();
   uint64_t limit = software ? shader::kSoftwareFlowConstants : shader::kFlowConstants;
   if (type == ConstantType::Float && kind == Kind::Pixel) limit = shader::kPixelConstants;

@@ -21,6 +21,8 @@ void give(const Pin<T>& bound, Interface** out) {
 
 }  // namespace
 
+static void require_stream(UINT index) { require(index < kStreams, reason::kBadArgument, "stream ", index); }
+
 // A stage past the last means the last.
 std::optional<size_t> Device::stage_state_slot(DWORD stage, DWORD type) const {
   if (!tolerate(stage < kStages, reason::kBadArgument, "stage ", stage)) stage = kStages - 1;
@@ -49,10 +51,6 @@ std::optional<size_t> Device::checked_transform_slot(DWORD transform) const {
 
 size_t Device::clip_plane_slot(DWORD index) const {
   return tolerate(index < kClipPlanes, reason::kBadArgument, "clip plane ", index) ? index : kClipPlanes - 1;
-}
-
-bool Device::has_stream(UINT index) const {
-  return tolerate(index < kStreams, reason::kBadArgument, "stream ", index);
 }
 
 void Device::set_render_state(size_t slot, DWORD value) {
@@ -87,8 +85,8 @@ HRESULT Device::SetRenderState(D3DRENDERSTATETYPE type, DWORD value) noexcept {
 HRESULT Device::GetRenderState(D3DRENDERSTATETYPE type, DWORD* out) noexcept {
   return call([&] {
     const auto slot = static_cast<DWORD>(type);
-    const bool exists = tolerate(slot < kPublicRenderStates, reason::kBadArgument, "render state ", slot);
-    required(out) = exists ? state_.current().render[slot] : 0;
+    require(slot < kPublicRenderStates, reason::kBadArgument, "render state ", slot);
+    required(out) = state_.current().render[slot];
   });
 }
 
@@ -238,7 +236,7 @@ HRESULT Device::SetStreamSource(UINT stream, IDirect3DVertexBuffer9* buffer, UIN
                                 UINT stride) noexcept {
   return call([&] {
     State::Stream source{Pin(own<VertexBuffer>(parent_, buffer)), offset, stride};
-    if (!has_stream(stream)) return;
+    require_stream(stream);
     State::Stream& bound = state_.target_for(Part::Stream, stream).streams[stream];
     if (!buffer) source = {{}, bound.offset, bound.stride};
     if (!buffer && bound.buffer) state_.before_unbinding();
@@ -249,7 +247,8 @@ HRESULT Device::SetStreamSource(UINT stream, IDirect3DVertexBuffer9* buffer, UIN
 HRESULT Device::GetStreamSource(UINT stream, IDirect3DVertexBuffer9** out, UINT* offset,
                                 UINT* stride) noexcept {
   return call([&] {
-    const State::Stream source = has_stream(stream) ? state_.current().streams[stream] : State::Stream{};
+    require_stream(stream);
+    const State::Stream& source = state_.current().streams[stream];
     give(source.buffer, out);
     if (offset) *offset = source.offset;
     if (stride) *stride = source.stride;
@@ -261,12 +260,16 @@ HRESULT Device::SetStreamSourceFreq(UINT stream, UINT frequency) noexcept {
     const bool per_instance = frequency & D3DSTREAMSOURCE_INSTANCEDATA;
     require(frequency != 0 && !(per_instance && (stream == 0 || frequency & D3DSTREAMSOURCE_INDEXEDDATA)),
             reason::kBadArgument, "frequency ", frequency);
-    if (has_stream(stream)) state_.target_for(Part::Frequency, stream).frequencies[stream] = frequency;
+    require_stream(stream);
+    state_.target_for(Part::Frequency, stream).frequencies[stream] = frequency;
   });
 }
 
 HRESULT Device::GetStreamSourceFreq(UINT stream, UINT* out) noexcept {
-  return call([&] { required(out) = has_stream(stream) ? state_.current().frequencies[stream] : 1; });
+  return call([&] {
+    require_stream(stream);
+    required(out) = state_.current().frequencies[stream];
+  });
 }
 
 HRESULT Device::SetIndices(IDirect3DIndexBuffer9* buffer) noexcept {
@@ -351,7 +354,7 @@ HRESULT Device::GetPaletteEntries(UINT index, PALETTEENTRY* out) noexcept {
 
 HRESULT Device::SetCurrentTexturePalette(UINT index) noexcept {
   return call([&] {
-    tolerate(palettes_.contains(index), reason::kBadArgument, "palette ", index);
+    require(palettes_.contains(index), reason::kBadArgument, "palette ", index);
     current_palette_ = index;
     state_.touch(Changes::kPipeline);
   });

@@ -4,7 +4,7 @@
 namespace soft9::d3d9 {
 
 HRESULT Device::SetNPatchMode(float segments) noexcept {
-  return call([&] { tolerate(!(segments > 1), reason::kUnsupported); });
+  return call([&] { require(!(segments > 1), reason::kUnsupported); });
 }
 float Device::GetNPatchMode() noexcept { return 0; }
 

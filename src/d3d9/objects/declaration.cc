@@ -74,10 +74,8 @@ VertexDeclaration::VertexDeclaration(Parent& parent, DWORD fvf)
   if (fvf & D3DFVF_DIFFUSE) add(D3DDECLTYPE_D3DCOLOR, D3DDECLUSAGE_COLOR, 0);
   if (fvf & D3DFVF_SPECULAR) add(D3DDECLTYPE_D3DCOLOR, D3DDECLUSAGE_COLOR, 1);
 
-  DWORD sets = (fvf & D3DFVF_TEXCOUNT_MASK) >> D3DFVF_TEXCOUNT_SHIFT;
-  if (!parent.engine.support().tolerate(sets <= 8, reason::kBadDeclaration, sets,
-                                        " sets of texture coordinates"))
-    sets = 8;
+  const DWORD sets = (fvf & D3DFVF_TEXCOUNT_MASK) >> D3DFVF_TEXCOUNT_SHIFT;
+  require(sets <= 8, reason::kBadDeclaration, sets, " sets of texture coordinates");
   for (DWORD set = 0; set < sets; ++set)  // size codes 0 to 3 stand for 2, 3, 4 and 1 floats
     add(D3DDECLTYPE_FLOAT1 + ((fvf >> (16 + 2 * set)) + 1) % 4, D3DDECLUSAGE_TEXCOORD, set);
 }

@@ -34,7 +34,7 @@ class Query final : public ChildShell<IDirect3DQuery9> {
   HRESULT WINAPI GetData(void* data, DWORD size, DWORD flags) noexcept override {
     return call([&] {
       Engine& engine = parent().engine;
-      engine.support().tolerate(data || size == 0, reason::kNullArgument);
+      require(data || size == 0, reason::kNullArgument);
       if (is_running_) return S_FALSE;
       if (!end_) {
         constexpr int kNeverIssued = 0xDD;  // as Windows has it

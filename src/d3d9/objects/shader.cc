@@ -6,9 +6,9 @@ namespace {
 std::atomic<uint64_t> g_shaders_made = 0;
 
 shader::Shader decoded(const DWORD* tokens, shader::Kind kind, int model, bool software) {
-  require(model > 0, reason::kNoShaders);
+  require(model > 0, reason::kAboveShaderModel);
   const DWORD version = required(tokens), major = D3DSHADER_VERSION_MAJOR(version);
-  require(major > 3 || static_cast<int>(major) <= model, reason::kNoShaders, "model ", major);
+  require(major > 3 || static_cast<int>(major) <= model, reason::kAboveShaderModel, "model ", major);
   try {
     return shader::decode(reinterpret_cast<const uint32_t*>(tokens), kind, software);
   } catch (const shader::Malformed& malformed) {

@@ -61,7 +61,9 @@ shader::OutputKey to_output_key(const State& state, const KeyInputs& inputs, Tex
       key.alpha_blend =
           to_blend(r[D3DRS_SRCBLENDALPHA], r[D3DRS_DESTBLENDALPHA], r[D3DRS_BLENDOPALPHA], ignored);
     // Older programs turn colour writes off this way.
-    const int kept = (key.colour_blend.keeps_dest() ? D3DCOLORWRITEENABLE_ALPHA - 1 : 0) |
+    const int kept = (key.colour_blend.keeps_dest()
+                          ? D3DCOLORWRITEENABLE_RED | D3DCOLORWRITEENABLE_GREEN | D3DCOLORWRITEENABLE_BLUE
+                          : 0) |
                      (key.alpha_blend.keeps_dest() ? D3DCOLORWRITEENABLE_ALPHA : 0);
     for (shader::OutputKey::Target& target : key.targets) target.channels &= ~kept;
   }

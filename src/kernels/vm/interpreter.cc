@@ -130,7 +130,7 @@ class Step {
   // Four vectors are read before any is written, so that the compiler need not fear for the order.
   template <class Value, class... IfNan>
   HWY_INLINE void fill(const Value& value, const IfNan&... if_nan) const {
-    constexpr size_t kAtOnce = kPortable ? 1 : 4;
+    constexpr size_t kAtOnce = kScalar ? 1 : 4;
     float* const out = slots_ + instruction_.out[0];
     size_t i = 0;
     do {

@@ -1,6 +1,5 @@
-/* What drawing code takes from Win32 besides Direct3D's types. Programs may have their own definitions of
- * these names, so <windows.h> and <d3d9.h> bring them only with SOFT9_WIN32_API. The other headers always do,
- * but each of those yields to a header of its name that the program has later on its include path. */
+/* What drawing code takes from Win32 besides Direct3D's types. A port that has its own
+ * definitions of these names leaves them out of <windows.h> with SOFT9_NO_WIN32_API. */
 #include <windows.h>
 
 #ifndef SOFT9_API_ALL_H

@@ -1,7 +1,5 @@
 /* ComPtr, which holds one reference to a COM object. C++11. */
-#if __has_include_next(<wrl/client.h>)
-#include_next <wrl/client.h>
-#elif !defined(SOFT9_WRL_CLIENT_H)
+#ifndef SOFT9_WRL_CLIENT_H
 #define SOFT9_WRL_CLIENT_H
 
 #include <soft9/win32/api/all.h>
