@@ -72,7 +72,7 @@ bool keep_trying(Clock::time_point deadline, const Attempt& attempt) {
 // What QueryPerformanceCounter reads at that time; outside Windows, nanoseconds of the monotonic clock.
 int64_t performance_counter_at(Clock::time_point time);
 
-// One turn of a short busy wait.
+// One iteration of a short busy wait.
 inline void relax_cpu() {
 #if defined(__x86_64__) || defined(__i386__)
   __builtin_ia32_pause();

@@ -12,13 +12,13 @@ struct Tap {
   uint32_t part = 0;
   uint32_t whole = 1;
 
-  // The second's share, rounded to so many steps.
-  [[nodiscard]] int share_of(uint32_t steps) const {
+  // The second's weight, rounded to so many steps.
+  [[nodiscard]] int weight_in(uint32_t steps) const {
     return static_cast<int>((uint64_t{part} * steps + whole / 2) / whole);
   }
-  [[nodiscard]] int16_t weight() const { return static_cast<int16_t>(std::min(share_of(32768), 32767)); }
+  [[nodiscard]] int16_t weight() const { return static_cast<int16_t>(std::min(weight_in(32768), 32767)); }
   [[nodiscard]] int16_t centred_weight() const {
-    return static_cast<int16_t>(std::min(share_of(65536), 65535) - 32768);
+    return static_cast<int16_t>(std::min(weight_in(65536), 65535) - 32768);
   }
   // The same blend, from the other end. A lone sample stays as it is.
   [[nodiscard]] Tap reversed() const { return {second, first, part ? whole - part : 0, whole}; }

@@ -49,7 +49,9 @@ class RowCursor {
   int next_ = 0;
 };
 
-inline Turn::Weight twice(int weight) { return {static_cast<int16_t>(weight), static_cast<int16_t>(weight)}; }
+inline BandRow::Weight twice(int weight) {
+  return {static_cast<int16_t>(weight), static_cast<int16_t>(weight)};
+}
 
 // `plane` starts at the first of the bytes that are read of each row.
 inline void add_upcoming(const Axis& axis, Range band, const Plane& plane, size_t bytes, Upcoming& upcoming) {
@@ -125,11 +127,11 @@ class RgbReader {
       RowCursor cursor(axis);
       for (int y = band.begin; y < band.end; ++y) {
         cursor.move_to(y);
-        const int older = schedule.enlarges ? cursor.blend().weight() : cursor.blend().share_of(16384);
+        const int older = schedule.enlarges ? cursor.blend().weight() : cursor.blend().weight_in(16384);
         for (bool writes = false; !writes;) {
           const uint8_t* const row = cursor.read(source);
           writes = !cursor.lacks_rows();
-          schedule.turns[schedule.count++] = {row, nullptr, {twice(older), twice(16384 - older)}, writes};
+          schedule.rows[schedule.count++] = {row, nullptr, {twice(older), twice(16384 - older)}, writes};
         }
       }
       Scratch rest = scratch;

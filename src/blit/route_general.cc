@@ -115,10 +115,10 @@ class GeneralPlan final : public Plan {
     if (key_.samples > 1) add_other_samples(group, src, row, strip.span, whole, scratch);
     if (!strip.table) return;
 
-    FloatBatch batch;
+    FilteredFloats floats;
     for (int c = 0; c < 4; ++c)
-      if (out[c]) batch.add(whole[c], out[c]);
-    kernels_.scale.floats(strip.table->view(), batch, from_.family == Family::Float,
+      if (out[c]) floats.add(whole[c], out[c]);
+    kernels_.scale.floats(strip.table->view(), floats, from_.family == Family::Float,
                           cuts_[strip_index].size());
   }
 
@@ -139,14 +139,14 @@ class GeneralPlan final : public Plan {
   // Integer samples add up exactly, and the store divides. Floats are divided first, so as not to overflow.
   void add_other_samples(const Group& group, const Region& src, int row, Range span, const FloatRows& sum,
                          Scratch scratch) const {
-    const float share = from_.is_float() ? 1 / static_cast<float>(key_.samples) : 1;
+    const float weight = from_.is_float() ? 1 / static_cast<float>(key_.samples) : 1;
     auto& planes = scratch.take<FloatPlanes<kSpan>>();
     const FloatRows addend = group.select(planes);
     for (int sample = 1; sample < key_.samples; ++sample) {
       unpack(src, sample, row, span, addend);
       for (int c = 0; c < 4; ++c)
         if (sum[c])
-          kernels_.floats.accumulate(sum[c], sample == 1 ? share : 1, addend[c], share, span.size());
+          kernels_.floats.accumulate(sum[c], sample == 1 ? weight : 1, addend[c], weight, span.size());
     }
   }
 

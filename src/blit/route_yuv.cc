@@ -209,7 +209,7 @@ class ScaledPlan final : public Plan {
         const uint8_t* const luma_row = luma_cursor.read([&](int row) { return luma.row(row); });
         const uint8_t* const chroma_row = chroma_cursor.read([&](int row) { return chroma.row(row); });
         writes = !luma_cursor.lacks_rows() && !chroma_cursor.lacks_rows();
-        schedule.turns[schedule.count++] = {luma_row, chroma_row, weights, writes};
+        schedule.rows[schedule.count++] = {luma_row, chroma_row, weights, writes};
       }
     }
 

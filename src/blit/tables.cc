@@ -1,3 +1,11 @@
+// A horizontal filter wants source bytes from anywhere in a row, but a shuffle reaches only a window of 16,
+// 64 or 128. So each table starts as a plain list of the source byte that each output byte wants, and
+// ShuffleTable turns that into windows: where to load, and which of the loaded bytes to pick. A vector whose
+// bytes do not fit one window takes further passes, each of which picks zeros for the bytes that another has.
+//
+// POINT from 12 pixels of four bytes to 4 reads pixels 1, 4, 7 and 10: bytes 4-7, 16-19, 28-31 and 40-43.
+// With windows of 16, the first pass loads at 4 and picks its bytes 0-3 and 12-15; the second does the same
+// at 28.
 #include "blit/tables.h"
 
 #include <bit>
@@ -182,18 +190,18 @@ FilterTable<uint8_t> linear_8888_table(const Columns& columns, const std::array<
   uint8_t* weight = table.weights.data();
   for (int i = 0; i < count; ++i) {
     Tap tap = tap_at(columns, packed_pixel(i, columns.shape));
-    int share = tap.share_of(256);
-    if (share % 256 == 0) {  // a weight of 256 does not fit, so that sample is both taps
-      tap.first = tap.second = share ? tap.second : tap.first;
-      share = 128;
+    int second_weight = tap.weight_in(256);
+    if (second_weight % 256 == 0) {  // a weight of 256 does not fit, so that sample is both taps
+      tap.first = tap.second = second_weight ? tap.second : tap.first;
+      second_weight = 128;
     }
     const int first = columns.layout.offset(tap.first), second = columns.layout.offset(tap.second);
     for (const int channel : channels) {
       const bool present = channel != kAbsent;
       *source++ = first + (present ? channel : 0);
       *source++ = second + (present ? channel : 0);
-      *weight++ = static_cast<uint8_t>(present ? 256 - share : 0);
-      *weight++ = static_cast<uint8_t>(present ? share : 0);
+      *weight++ = static_cast<uint8_t>(present ? 256 - second_weight : 0);
+      *weight++ = static_cast<uint8_t>(present ? second_weight : 0);
     }
   }
   table.taps = {sources, columns.layout.row_bytes(), columns.shape};

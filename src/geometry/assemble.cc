@@ -101,10 +101,10 @@ class Assembler {
     if (needs_clipping(program_, a) || needs_clipping(program_, b) || needs_clipping(program_, c) ||
         raster_.fill != FillMode::Solid) [[unlikely]]
       return unusual_triangle(corners);
-    const int64_t turn = winding({a.x, a.y}, {b.x, b.y}, {c.x, c.y});
-    if (is_culled(raster_.cull, turn)) return;
+    const int64_t signed_area = winding({a.x, a.y}, {b.x, b.y}, {c.x, c.y});
+    if (is_culled(raster_.cull, signed_area)) return;
     const Rect pixels = pixels_in(extent_of({a.x, a.y}, {b.x, b.y}, {c.x, c.y}), sample_reach(raster_));
-    if (!add(Kind::Triangle, corners, pixels, turn < 0)) return;
+    if (!add(Kind::Triangle, corners, pixels, signed_area < 0)) return;
     if (is_long(out_[-1])) out_[-1].band = band_around({{{a.x, a.y}, {b.x, b.y}, {c.x, c.y}}});
     if (a.z == b.z && a.z == c.z) join_halves();
   }
@@ -114,14 +114,14 @@ class Assembler {
     const auto is_behind = [](const VertexHead* v) { return v->position[2] < 0; };
     if (pipeline_.projection.clips_depth && std::ranges::all_of(heads, is_behind)) return;
     const ClippedPolygon clipped(pipeline_, heads);
-    const int64_t turn = clipped.turn();
-    if (is_culled(raster_.cull, turn)) return;
+    const int64_t signed_area = clipped.signed_area();
+    if (is_culled(raster_.cull, signed_area)) return;
     int margin = raster_.fill == FillMode::Wireframe ? 2 * kSubpixels : sample_reach(raster_);
     if (raster_.fill == FillMode::Point)
       margin += std::max({point_reach(pipeline_, *heads[0]), point_reach(pipeline_, *heads[1]),
                           point_reach(pipeline_, *heads[2])});
     const Kind kind = raster_.fill == FillMode::Solid ? Kind::ClippedTriangle : Kind::Outline;
-    if (!add(kind, corners, pixels_in(clipped.extent(), margin), turn < 0)) return;
+    if (!add(kind, corners, pixels_in(clipped.extent(), margin), signed_area < 0)) return;
     if (raster_.fill != FillMode::Point) add_band(clipped, out_[-1]);
     if (kind != Kind::Outline) keep_polygon(clipped, heads, out_[-1]);
   }

@@ -18,14 +18,14 @@ void shade_vertices(const Piece& piece, const DrawKernels& kernels, Machine& mac
 
   machine.table = piece.vertex.table;
   machine.samplers = pipeline.vertex_samplers.data();
-  for (size_t first = 0; first < piece.vertex_count; first += shader::kBatch) {
-    const VertexBatch vertices{.streams = piece.streams,
-                               .first = first,
-                               .vertices = piece.vertices + first * piece.vertex_bytes,
-                               .vertex_bytes = piece.vertex_bytes,
-                               .count = std::min<size_t>(piece.vertex_count - first, shader::kBatch),
-                               .elements = pipeline.elements.data(),
-                               .projection = &pipeline.projection};
+  for (size_t first = 0; first < piece.vertex_count; first += shader::kWave) {
+    const VertexWave vertices{.streams = piece.streams,
+                              .first = first,
+                              .vertices = piece.vertices + first * piece.vertex_bytes,
+                              .vertex_bytes = piece.vertex_bytes,
+                              .count = std::min<size_t>(piece.vertex_count - first, shader::kWave),
+                              .elements = pipeline.elements.data(),
+                              .projection = &pipeline.projection};
     machine.vertices = &vertices;
     machine.lanes = round_up(vertices.count, kLaneMultiple);
     kernels.run(program.vertex.code, machine);

@@ -7,7 +7,7 @@ namespace {
 
 struct ClipVertex {
   std::array<double, 4> position;  // x and y are on the target, times w
-  std::array<double, 3> shares;
+  std::array<double, 3> barycentrics;
   const VertexHead* whole;  // if the vertex program has projected this very vertex
 };
 
@@ -35,7 +35,7 @@ ClipVertex crossing(const ClipVertex& inside, double above, const ClipVertex& ou
   for (size_t c = 0; c < 4; ++c)
     v.position[c] = inside.position[c] + (outside.position[c] - inside.position[c]) * along;
   for (size_t c = 0; c < 3; ++c)
-    v.shares[c] = inside.shares[c] + (outside.shares[c] - inside.shares[c]) * along;
+    v.barycentrics[c] = inside.barycentrics[c] + (outside.barycentrics[c] - inside.barycentrics[c]) * along;
   return v;
 }
 
@@ -88,7 +88,7 @@ ClippedPolygon::ClippedPolygon(const Pipeline& pipeline, std::span<const VertexH
     ClipVertex& v = list.at[list.count] = {homogeneous(pipeline.projection, *corner),
                                            {},
                                            corner->x == VertexHead::kNeedsClipping ? nullptr : corner};
-    v.shares[list.count++] = 1;
+    v.barycentrics[list.count++] = 1;
     double sum = v.position[0] + v.position[1] + v.position[2] + v.position[3];
     for (size_t plane = 0; plane < program.clip_planes; ++plane)
       sum += program.clip_distances(*corner)[plane];
@@ -103,7 +103,7 @@ ClippedPolygon::ClippedPolygon(const Pipeline& pipeline, std::span<const VertexH
     cut(list, [&](const ClipVertex& v) {
       double distance = 0;
       for (size_t i = 0; i < corners.size(); ++i)
-        distance += v.shares[i] * program.clip_distances(*corners[i])[plane];
+        distance += v.barycentrics[i] * program.clip_distances(*corners[i])[plane];
       return distance;
     });
   }
@@ -114,9 +114,9 @@ ClippedPolygon::ClippedPolygon(const Pipeline& pipeline, std::span<const VertexH
   cut(list, [](const ClipVertex& v) { return v.position[3] - kSmallestW; });
 
   for (const ClipVertex& v : std::span(list.at).first(list.count < corners.size() ? 0 : list.count))
-    vertices[count++] = {
-        projected(pipeline.projection, v),
-        {static_cast<float>(v.shares[0]), static_cast<float>(v.shares[1]), static_cast<float>(v.shares[2])}};
+    vertices[count++] = {projected(pipeline.projection, v),
+                         {static_cast<float>(v.barycentrics[0]), static_cast<float>(v.barycentrics[1]),
+                          static_cast<float>(v.barycentrics[2])}};
 }
 
 void ClippedPolygon::make_corners(const Pipeline& pipeline, std::span<const VertexHead* const> heads,
@@ -125,7 +125,7 @@ void ClippedPolygon::make_corners(const Pipeline& pipeline, std::span<const Vert
   const Corners original = adjusted_corners(pipeline, heads, adjusted);
   const size_t each = pipeline.program->varyings();
   for (size_t i = 0; i < count; ++i)
-    corners[i] = between(original, vertices[i].corner, vertices[i].shares, {room + i * each, each});
+    corners[i] = between(original, vertices[i].corner, vertices[i].barycentrics, {room + i * each, each});
 }
 
 Rect ClippedPolygon::extent() const {
@@ -136,7 +136,7 @@ Rect ClippedPolygon::extent() const {
   return r;
 }
 
-int64_t ClippedPolygon::turn() const {
+int64_t ClippedPolygon::signed_area() const {
   int64_t sum = 0;
   for (size_t i = 2; i < count; ++i)
     sum += winding(vertices[0].corner.at, vertices[i - 1].corner.at, vertices[i].corner.at);

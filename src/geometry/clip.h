@@ -18,14 +18,14 @@ struct ClippedPolygon {
   static constexpr size_t kPlanes = 2 + shader::kClipPlanes + 4 + 1;
 
   struct Vertex {
-    Corner corner;                // with no varyings
-    std::array<float, 3> shares;  // of the original corners
+    Corner corner;                      // with no varyings
+    std::array<float, 3> barycentrics;  // of the original corners
   };
 
   ClippedPolygon(const Pipeline& pipeline, std::span<const VertexHead* const> corners);
 
   [[nodiscard]] Rect extent() const;
-  [[nodiscard]] int64_t turn() const;
+  [[nodiscard]] int64_t signed_area() const;
 
   // Gives each vertex of a triangle's polygon its varyings, in `room`.
   void make_corners(const Pipeline& pipeline, std::span<const VertexHead* const> heads, Corner* corners,

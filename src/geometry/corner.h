@@ -19,8 +19,8 @@ constexpr int64_t winding(Point a, Point b, Point c) {
   return int64_t{b.x - a.x} * (c.y - a.y) - int64_t{c.x - a.x} * (b.y - a.y);
 }
 
-constexpr bool is_culled(CullMode mode, int64_t turn) {
-  return turn == 0 || mode == (turn > 0 ? CullMode::Clockwise : CullMode::CounterClockwise);
+constexpr bool is_culled(CullMode mode, int64_t signed_area) {
+  return signed_area == 0 || mode == (signed_area > 0 ? CullMode::Clockwise : CullMode::CounterClockwise);
 }
 
 constexpr int first_centre_from(int subpixel) { return (subpixel + kSubpixels - 1) >> kSubpixelBits; }

@@ -32,16 +32,16 @@ inline Corners adjusted_corners(const Pipeline& pipeline, std::span<const Vertex
   return corners;
 }
 
-// Gives `place` its shares of the original corners' varyings, in `room`.
-inline Corner between(const Corners& original, const Corner& place, const std::array<float, 3>& shares,
+// Gives `place` the original corners' varyings, mixed by its barycentrics, in `room`.
+inline Corner between(const Corners& original, const Corner& place, const std::array<float, 3>& barycentrics,
                       std::span<float> room) {
   // From the corner that has most of it, so that one which was not cut, and a value that all share, stay
   // exact.
-  const float* const base = original[std::ranges::max_element(shares) - shares.begin()].varyings;
+  const float* const base = original[std::ranges::max_element(barycentrics) - barycentrics.begin()].varyings;
   for (size_t v = 0; v < room.size(); ++v) {
     room[v] = base[v];
     for (size_t i = 0; i < 3; ++i)
-      if (shares[i] != 0) room[v] += shares[i] * (original[i].varyings[v] - base[v]);
+      if (barycentrics[i] != 0) room[v] += barycentrics[i] * (original[i].varyings[v] - base[v]);
   }
   return {place.at, place.z, place.inverse_w, room.data()};
 }

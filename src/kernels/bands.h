@@ -10,8 +10,8 @@ namespace soft9 {
 inline constexpr int kBandRows = 40;
 inline constexpr int kBandSourceRows = 14;  // the most that a band reads of one plane
 
-// A turn of a kernel's walk down a band. It holds the newest two source rows, and blends them.
-struct Turn {
+// One stop on a kernel's walk down a band. The kernel holds the newest two source rows, and blends them.
+struct BandRow {
   // Twice over, since 32 bits are cheaper to broadcast than 16.
   using Weight = std::array<int16_t, 2>;
   using Weights = std::array<Weight, 2>;
@@ -23,7 +23,7 @@ struct Turn {
 };
 
 struct RowSchedule {
-  std::array<Turn, size_t{2} * kBandRows> turns;
+  std::array<BandRow, size_t{2} * kBandRows> rows;
   size_t count = 0;
   bool enlarges = false;  // each source row serves more than one and a half
 };

@@ -65,9 +65,9 @@ void average_samples(const uint8_t* src, size_t sample_stride, uint8_t* dst, siz
       even = even + hn::BitCast(di16, pairs & hn::Set(du16, 0xFF));
       odd = odd + hn::BitCast(di16, hn::ShiftRight<8>(pairs));
     });
-    const I16 share = hn::Set(di16, 32768 / kSamples);
-    return hn::BitCast(du16, hn::MulFixedPoint15(even, share)) |
-           hn::ShiftLeft<8>(hn::BitCast(du16, hn::MulFixedPoint15(odd, share)));
+    const I16 weight = hn::Set(di16, 32768 / kSamples);
+    return hn::BitCast(du16, hn::MulFixedPoint15(even, weight)) |
+           hn::ShiftLeft<8>(hn::BitCast(du16, hn::MulFixedPoint15(odd, weight)));
   };
   const size_t whole = bytes / kVector * kVector;
   for (size_t x = 0; x < whole; x += kVector) store(mean(src + x, sample_stride), dst + x);

@@ -62,9 +62,9 @@ void blend(const float* first, const float* second, float weight, float* out, si
            [&](size_t x) SOFT9_LAMBDA { return lerp_any_magnitude(at(first, x), at(second, x), weights); });
 }
 
-void accumulate(float* sum, float keep, const float* addend, float share, size_t count) {
+void accumulate(float* sum, float keep, const float* addend, float weight, size_t count) {
   generate(sum, count, [&](size_t x) SOFT9_LAMBDA {
-    return at(sum, x) * hn::Set(df32, keep) + at(addend, x) * hn::Set(df32, share);
+    return at(sum, x) * hn::Set(df32, keep) + at(addend, x) * hn::Set(df32, weight);
   });
 }
 

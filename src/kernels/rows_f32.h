@@ -22,8 +22,8 @@ struct FloatKernels {
   void (*blend_pack)(const Format&, const ConstFloatRows& first, const ConstFloatRows& second, float weight,
                      const ChannelScales&, uint8_t* dst, size_t count, Ahead);
   void (*blend)(const float* first, const float* second, float weight, float* out, size_t count);
-  // sum = sum * keep + addend * share
-  void (*accumulate)(float* sum, float keep, const float* addend, float share, size_t count);
+  // sum = sum * keep + addend * weight
+  void (*accumulate)(float* sum, float keep, const float* addend, float weight, size_t count);
   void (*limit_to_half)(float* row, size_t count);
   // Blends Y, U and V, each by its own weight, and converts them to R, G and B.
   void (*blend_yuv)(const YuvCoefficients<float>&, const ConstFloatRows& first, const ConstFloatRows& second,

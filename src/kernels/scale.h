@@ -27,18 +27,18 @@ constexpr int interleaved_pixel(int index, VectorShape shape) {
   return index - lane + lane / 4 % 2 * (lanes / 2) + lane / 8 * 4 + lane % 4;
 }
 
-// Pixels are in the order of interleaved_pixel(). The taps of bytes are pairs, with centred weights: a share
+// Pixels are in the order of interleaved_pixel(). The taps of bytes are pairs, with centred weights: a weight
 // of w is (2w - 1) * 32768. Those of words are a vector of first taps, then one of second taps, in 32768ths.
 struct YuvFilters {
   RowFilter<int16_t> luma, chroma;
-  ptrdiff_t to_high_chroma;  // from a turn's row of low chroma
+  ptrdiff_t to_high_chroma;  // from a BandRow's low chroma
   ptrdiff_t to_alpha;        // from its row of luma; 0 for opaque
   uint16_t word_mask;        // the bits of a sample that count; 0 for bytes
   bool picks;                // both taps are always one sample, along the rows and down
 };
 
 // Up to four rows that go through one filter together, sharing the loads of its tables.
-struct FloatBatch {
+struct FilteredFloats {
   std::array<const float*, 4> in{};
   std::array<float*, 4> out{};
   int rows = 0;
@@ -53,14 +53,14 @@ struct ScaleKernels {
   VectorShape shape;
   void (*point)(const Shuffle&, const RowSchedule&, const BandOutput&);
   // The taps are pairs of bytes, in the order of packed_pixel(), and each pair's weights add up to 256. A
-  // turn has the weights of the older and the newer row, in 16384ths; or where it enlarges, of the older in
-  // 32768ths.
+  // BandRow has the weights of the older and the newer row, in 16384ths; or where it enlarges, of the older
+  // in 32768ths.
   void (*linear_8888)(const RowFilter<uint8_t>&, const RowSchedule&, const Rounding&, const BandOutput&);
-  // A turn has the weight of the older luma row in 32768ths, and the centred one of the older chroma row.
+  // A BandRow has the weight of the older luma row in 32768ths, and the centred one of the older chroma row.
   void (*yuv)(const YuvFilters&, const RowSchedule&, const FixedMatrix&, YuvOutput, const BandOutput&);
   // The taps are a vector of first ones, then one of second ones. With `any_magnitude`, those near the
   // largest float cannot overflow.
-  void (*floats)(const RowFilter<float>&, const FloatBatch&, bool any_magnitude, size_t count);
+  void (*floats)(const RowFilter<float>&, const FilteredFloats&, bool any_magnitude, size_t count);
 };
 
 }  // namespace soft9

@@ -18,10 +18,10 @@ class PointColumn {
   HWY_INLINE PointColumn(const Shuffle& table, size_t column)
       : left_(table, 2 * column), right_(table, 2 * column + 1), picked_{hn::Zero(du8), hn::Zero(du8)} {}
 
-  HWY_INLINE void read(const Turn& turn) {
-    if (turn.row) picked_ = {left_(turn.row), right_(turn.row)};
+  HWY_INLINE void read(const BandRow& band_row) {
+    if (band_row.row) picked_ = {left_(band_row.row), right_(band_row.row)};
   }
-  [[nodiscard]] HWY_INLINE Step make(const Turn& /*turn*/) const { return picked_; }
+  [[nodiscard]] HWY_INLINE Step make(const BandRow& /*band_row*/) const { return picked_; }
 
  private:
   Picker<kReach> left_, right_;
@@ -44,9 +44,9 @@ struct TwoRows {
   I16 older, newer;
 
   [[nodiscard]] HWY_INLINE I16 codes(I16 older_weight, I16 newer_weight, I16 rounding) const {
-    const I16 share = hn::MulFixedPoint15(older, older_weight);
-    return hn::ShiftRight<7>(kEnlarges ? newer + share
-                                       : share + hn::MulFixedPoint15(newer, newer_weight) + rounding);
+    const I16 older_part = hn::MulFixedPoint15(older, older_weight);
+    return hn::ShiftRight<7>(kEnlarges ? newer + older_part
+                                       : older_part + hn::MulFixedPoint15(newer, newer_weight) + rounding);
   }
 };
 
@@ -99,14 +99,14 @@ class LinearColumn {
   HWY_INLINE LinearColumn(const RowFilter<uint8_t>& filter, I16 rounding, size_t column)
       : rounding_(rounding), left_(filter, 2 * column), right_(filter, 2 * column + 1) {}
 
-  HWY_INLINE void read(const Turn& turn) {
-    if (!turn.row) return;
-    left_.read(turn.row, rounding_);
-    right_.read(turn.row, rounding_);
+  HWY_INLINE void read(const BandRow& band_row) {
+    if (!band_row.row) return;
+    left_.read(band_row.row, rounding_);
+    right_.read(band_row.row, rounding_);
   }
 
-  [[nodiscard]] HWY_INLINE Step make(const Turn& turn) const {
-    const I16 older = broadcast(turn.weights[0]), newer = broadcast(turn.weights[1]);
+  [[nodiscard]] HWY_INLINE Step make(const BandRow& band_row) const {
+    const I16 older = broadcast(band_row.weights[0]), newer = broadcast(band_row.weights[1]);
     return {left_.bytes(older, newer, rounding_), right_.bytes(older, newer, rounding_)};
   }
 
@@ -130,16 +130,16 @@ HWY_NOINLINE void linear_in_passes(const RowFilter<uint8_t> filter, const RowSch
   using Row = std::array<TwoRows<kEnlarges>, 2 * kPixelVectors>;
   struct Write {
     const Row* row;
-    Turn::Weights weights;
+    BandRow::Weights weights;
   };
   Row* const filtered = in_scratch<std::array<Row, kBandSourceRows + 1>>(out).data();
   filtered[0].fill({hn::Zero(di16), hn::Zero(di16)});
   const uint8_t* rows[kBandSourceRows];
   Write writes[kBandRows];
   size_t row_count = 0, write_count = 0;
-  for (const Turn& turn : std::span(schedule.turns.data(), schedule.count)) {
-    if (turn.row) rows[row_count++] = turn.row;
-    if (turn.writes) writes[write_count++] = {&filtered[row_count], turn.weights};
+  for (const BandRow& band_row : std::span(schedule.rows.data(), schedule.count)) {
+    if (band_row.row) rows[row_count++] = band_row.row;
+    if (band_row.writes) writes[write_count++] = {&filtered[row_count], band_row.weights};
   }
 
   const I16 rounding = hn::LoadDup128(di16, given_rounding.data());
@@ -188,23 +188,24 @@ void linear_8888(const RowFilter<uint8_t>& filter, const RowSchedule& schedule, 
 }
 
 template <Reach kReach, bool kAnyMagnitude>
-void filter_rows(const RowFilter<float> filter, const FloatBatch batch, size_t count) {
+void filter_rows(const RowFilter<float> filter, const FilteredFloats floats, size_t count) {
   for (size_t x = 0; x < count; x += kLanes32) {
     const Picker<kReach> first(filter.taps, x / kLanes32 * 2), second(filter.taps, x / kLanes32 * 2 + 1);
     const F32 weights = at(filter.weights, x);
     unrolled<4>([&](auto r) SOFT9_LAMBDA {
-      if (static_cast<int>(r) >= batch.rows) return;
-      const auto* const row = reinterpret_cast<const uint8_t*>(batch.in[r]);
+      if (static_cast<int>(r) >= floats.rows) return;
+      const auto* const row = reinterpret_cast<const uint8_t*>(floats.in[r]);
       const F32 a = hn::BitCast(df32, first(row)), b = hn::BitCast(df32, second(row));
       hn::StoreU(kAnyMagnitude ? lerp_any_magnitude(a, b, weights) : lerp(a, b, weights), df32,
-                 batch.out[r] + x);
+                 floats.out[r] + x);
     });
   }
 }
 
-void filter_floats(const RowFilter<float>& table, const FloatBatch& batch, bool any_magnitude, size_t count) {
+void filter_floats(const RowFilter<float>& table, const FilteredFloats& floats, bool any_magnitude,
+                   size_t count) {
   with_reach(reach_of(table.taps), [&](auto reach) SOFT9_LAMBDA {
-    (any_magnitude ? filter_rows<reach, true> : filter_rows<reach, false>)(table, batch, count);
+    (any_magnitude ? filter_rows<reach, true> : filter_rows<reach, false>)(table, floats, count);
   });
 }
 

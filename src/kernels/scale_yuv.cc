@@ -71,7 +71,7 @@ class RowPair {
 // From luma and alpha, and from low and high chroma.
 template <Samples kSamples, YuvOutput kOutput>
 HWY_INLINE YuvStep<kOutput> blended_pixels(const Two<Blend>& luma, const Two<Blend>& chroma,
-                                           const Turn::Weights& weights, const Matrix& matrix) {
+                                           const BandRow::Weights& weights, const Matrix& matrix) {
   const I16 luma_weight = broadcast(weights[0]), chroma_weight = broadcast(weights[1]);
   const Triple terms = matrix.chroma_terms(chroma.first.at(chroma_weight), chroma.second.at(chroma_weight));
   const I16 alpha = kSamples == Samples::BytesWithAlpha ? matrix.alpha(luma.second.at(luma_weight))
@@ -90,20 +90,20 @@ class YuvColumn {
         filters_(filters),
         matrix_(matrix) {}
 
-  HWY_INLINE void read(const Turn& turn) {
-    if (turn.row) {
-      luma_.push(luma_filter_(turn.row));
-      if constexpr (kHasAlpha) alpha_.push(luma_filter_(turn.row + filters_.to_alpha));
+  HWY_INLINE void read(const BandRow& band_row) {
+    if (band_row.row) {
+      luma_.push(luma_filter_(band_row.row));
+      if constexpr (kHasAlpha) alpha_.push(luma_filter_(band_row.row + filters_.to_alpha));
     }
-    if (turn.chroma_row) {
-      low_.push(chroma_filter_(turn.chroma_row));
-      high_.push(chroma_filter_(turn.chroma_row + filters_.to_high_chroma));
+    if (band_row.chroma_row) {
+      low_.push(chroma_filter_(band_row.chroma_row));
+      high_.push(chroma_filter_(band_row.chroma_row + filters_.to_high_chroma));
     }
   }
 
-  [[nodiscard]] HWY_INLINE Step make(const Turn& turn) const {
+  [[nodiscard]] HWY_INLINE Step make(const BandRow& band_row) const {
     return blended_pixels<kSamples, kOutput>({luma_.luma(), alpha_.luma()}, {low_.chroma(), high_.chroma()},
-                                             turn.weights, matrix_);
+                                             band_row.weights, matrix_);
   }
 
  private:
@@ -129,18 +129,18 @@ class YuvColumn<Samples::PickedBytes, kOutput, kLumaReach, kChromaReach> {
         filters_(filters),
         matrix_(matrix) {}
 
-  HWY_INLINE void read(const Turn& turn) {
-    if (turn.row) luma_ = luma_filter_(turn.row);
-    if (turn.chroma_row) {
-      const I16 low = chroma_filter_(turn.chroma_row);
-      const I16 high = chroma_filter_(turn.chroma_row + filters_.to_high_chroma);
+  HWY_INLINE void read(const BandRow& band_row) {
+    if (band_row.row) luma_ = luma_filter_(band_row.row);
+    if (band_row.chroma_row) {
+      const I16 low = chroma_filter_(band_row.chroma_row);
+      const I16 high = chroma_filter_(band_row.chroma_row + filters_.to_high_chroma);
       terms_ = matrix_.chroma_terms(centred(low + low), centred(high + high));
     }
-    if (turn.row || turn.chroma_row)
+    if (band_row.row || band_row.chroma_row)
       pixels_ = pixels<kOutput>(matrix_.colour(luma_, terms_), hn::Set(di16, full_intensity(kOutput)));
   }
 
-  [[nodiscard]] HWY_INLINE Step make(const Turn& /*turn*/) const { return pixels_; }
+  [[nodiscard]] HWY_INLINE Step make(const BandRow& /*band_row*/) const { return pixels_; }
 
  private:
   ChannelFilter<Samples::PickedBytes, kLumaReach> luma_filter_;
@@ -171,7 +171,7 @@ class FilteredRows {
         word_mask_(word_mask),
         to_second_(to_second) {}
 
-  // Takes a turn's row, if it has one. Says where the newest two will be.
+  // Takes a source row, if there is one. Says where the newest two will be.
   const Two<Blend>* note(const uint8_t* row) {
     assert(row ? count_ < kBandSourceRows : count_ > 0);
     if (row) rows_[count_++] = row;
@@ -215,16 +215,16 @@ HWY_NOINLINE void scale_in_passes(const YuvFilters filters, const RowSchedule& s
   struct Write {
     const Two<Blend>* luma;
     const Two<Blend>* chroma;
-    Turn::Weights weights;
+    BandRow::Weights weights;
   };
   auto& blends = in_scratch<Two<FilteredRows::Blends>>(out);
   FilteredRows luma(filters.luma, filters.word_mask, filters.to_alpha, blends.first);
   FilteredRows chroma(filters.chroma, filters.word_mask, filters.to_high_chroma, blends.second);
   Write writes[kBandRows];
   Write* last = writes;
-  for (const Turn& turn : std::span(schedule.turns.data(), schedule.count)) {
-    const Write write{luma.note(turn.row), chroma.note(turn.chroma_row), turn.weights};
-    if (turn.writes) *last++ = write;
+  for (const BandRow& band_row : std::span(schedule.rows.data(), schedule.count)) {
+    const Write write{luma.note(band_row.row), chroma.note(band_row.chroma_row), band_row.weights};
+    if (band_row.writes) *last++ = write;
   }
 
   const Matrix matrix(factors);

@@ -99,15 +99,15 @@ HWY_INLINE void write_pixels(const RowOutput out, size_t count, const Make& make
   }
 }
 
-// Asks for a band's upcoming source bytes in order, the same number at each turn.
+// Asks for a band's upcoming source bytes in order, the same number at each step.
 class Prefetcher {
  public:
-  Prefetcher(const Upcoming& upcoming, size_t turns)
+  Prefetcher(const Upcoming& upcoming, size_t steps)
       : next_run_(upcoming.runs.data()),
         last_run_(next_run_ + upcoming.count),
-        lines_(divide_up(upcoming.bytes / kCacheLine, turns)) {}
+        lines_(divide_up(upcoming.bytes / kCacheLine, steps)) {}
 
-  HWY_INLINE void turn() {
+  HWY_INLINE void step() {
     uintptr_t stop = at_ + lines_ * kCacheLine;
     while (HWY_UNLIKELY(stop > end_)) {
       const uintptr_t beyond = stop - std::max(at_, end_);
@@ -177,7 +177,7 @@ class BandWriter {
   [[nodiscard]] size_t columns() const { return columns_; }
 
   HWY_INLINE Column begin(size_t column) {
-    prefetcher_.turn();
+    prefetcher_.step();
     uint8_t* const dst = out_.dst.data + column * kBytes;
     if (realigns_ && column > 1) return {Way::Realigned, {dst - kBytes, out_.dst.pitch}, staged(0)};
     if (realigns_ && column == 1) write_first_column();
@@ -218,18 +218,19 @@ class BandWriter {
   Prefetcher prefetcher_;
 };
 
-// Walks down each column of a band with a Column(arguments..., index). That has read(turn) and make(turn).
+// Walks down each column of a band with a Column(arguments..., index). That has read(band_row) and
+// make(band_row).
 template <class Column, class... Arguments>
 HWY_INLINE void write_band(const RowSchedule& schedule, const BandOutput& out,
                            const Arguments&... arguments) {
   BandWriter<Column::Step::kBytes> writer(out);
-  const Turn* const last = schedule.turns.data() + schedule.count;
+  const BandRow* const last = schedule.rows.data() + schedule.count;
   for (size_t index = 0; index < writer.columns(); ++index) {
     auto destination = writer.begin(index);
     Column column(arguments..., index);
-    for (const Turn* turn = schedule.turns.data(); turn != last; ++turn) {
-      column.read(*turn);
-      if (turn->writes) destination.put(column.make(*turn));
+    for (const BandRow* band_row = schedule.rows.data(); band_row != last; ++band_row) {
+      column.read(*band_row);
+      if (band_row->writes) destination.put(column.make(*band_row));
     }
   }
   writer.finish();
@@ -241,7 +242,7 @@ HWY_INLINE T& in_scratch(const BandOutput& out) {
   return *new (out.scratch->filtered_rows.data()) T;
 }
 
-HWY_INLINE I16 broadcast(const Turn::Weight& weight) {
+HWY_INLINE I16 broadcast(const BandRow::Weight& weight) {
   return hn::BitCast(di16, hn::Set(du32, std::bit_cast<uint32_t>(weight)));
 }
 

@@ -104,7 +104,7 @@ inline void Rasteriser::draw_blocks(const Coverage& coverage, const PlaneSetup& 
   planes.set_depth(pipeline_->raster, is_back_, interpolants);
   Obstacle obstacle = routes_.obstacle(planes.is_affine());
   if (obstacle == Obstacle::None) {
-    planes.set_shares(interpolants);
+    planes.set_barycentrics(interpolants);
     obstacle = pipeline_->pixel.samples > 1 ? Obstacle::Multisampling
                : routes_.has_border()       ? Obstacle::Border
                                             : routes_.prepare(interpolants);
@@ -124,7 +124,7 @@ inline void Rasteriser::draw_blocks(const Coverage& coverage, const PlaneSetup& 
   const size_t before = fragments_.queued;
   kernels_.queue_quads(coverage, fragments_);
   if (fragments_.queued == before) return;
-  planes.set_shares(interpolants);
+  planes.set_barycentrics(interpolants);
   if (lifetime == Lifetime::Passing)
     for (const float*& corner : interpolants.corners)
       corner = shading_.keep({corner, pipeline_->program->varyings()});
@@ -158,10 +158,10 @@ void Rasteriser::cover(Coverage coverage, Lifetime lifetime, const SetUp& set_up
 }
 
 void Rasteriser::triangle(const Corners& corners, Lifetime lifetime) {
-  const int64_t turn = winding(corners[0].at, corners[1].at, corners[2].at);
-  if (turn != 0)
-    cover({area_, edges_of(corners, turn > 0)}, lifetime,
-          [&] { return PlaneSetup(from_farthest(corners), turn); });
+  const int64_t signed_area = winding(corners[0].at, corners[1].at, corners[2].at);
+  if (signed_area != 0)
+    cover({area_, edges_of(corners, signed_area > 0)}, lifetime,
+          [&] { return PlaneSetup(from_farthest(corners), signed_area); });
 }
 
 // `extent` is in subpixels. Says whether it has drawn the rectangle.
@@ -170,7 +170,7 @@ bool Rasteriser::narrow_rectangle(const PlaneSetup& planes, const Rect& extent, 
   shading_.make_room();
   Interpolants& interpolants = fragments_.interpolants();
   planes.set_depth(pipeline_->raster, is_back_, interpolants);
-  planes.set_shares(interpolants);
+  planes.set_barycentrics(interpolants);
   if (routes_.prepare(interpolants) != Obstacle::None || !routes_.is_upright_and_flat(interpolants))
     return false;
 
@@ -234,13 +234,13 @@ void Rasteriser::outline(const Heads& heads) {
 void Rasteriser::line(const VertexHead& from, const VertexHead& to, const VertexHead& provoking,
                       bool last_pixel) {
   Corner start = Corner::of(from), end = Corner::of(to);
-  std::array<std::array<float, 3>, 2> shares{{{1, 0, 0}, {0, 1, 0}}};
+  std::array<std::array<float, 3>, 2> barycentrics{{{1, 0, 0}, {0, 1, 0}}};
   if (needs_clipping(*pipeline_->program, from) || needs_clipping(*pipeline_->program, to)) {
     const ClippedPolygon clipped(*pipeline_, {{&from, &to}});
     if (clipped.count < 2) return;
     start = clipped.vertices[0].corner;
     end = clipped.vertices[1].corner;
-    shares = {clipped.vertices[0].shares, clipped.vertices[1].shares};
+    barycentrics = {clipped.vertices[0].barycentrics, clipped.vertices[1].barycentrics};
   }
   const LineSetup setup(start.at, end.at, last_pixel);
   Coverage coverage{setup.pixels_in(area_), setup.edges};
@@ -250,8 +250,8 @@ void Rasteriser::line(const VertexHead& from, const VertexHead& to, const Vertex
   for (size_t i = 0; i < 2; ++i)
     for_each_varying(pipeline_->raster.flat, [&](size_t v) { adjusted_[i][v] = provoking.varyings()[v]; });
   // A third corner beside the first makes everything change only along the line.
-  Corners corners{between(original, start, shares[0], room_for(0)),
-                  between(original, end, shares[1], room_for(1))};
+  Corners corners{between(original, start, barycentrics[0], room_for(0)),
+                  between(original, end, barycentrics[1], room_for(1))};
   if (start.at == end.at) ++corners[1].at.x;
   corners[2] = corners[0];
   corners[2].at = {start.at.x + (setup.is_steep ? kSubpixels : 0),

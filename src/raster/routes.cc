@@ -70,7 +70,7 @@ bool RouteChooser::add_factor(const NarrowProgram::Factor& factor) {
 void RouteChooser::place_strips(const shader::Program& combine) {
   const Machine& machine = fragments_.machine;
   const uint32_t spare = combine.slots * kStripSlot;
-  assert(spare + 2 * kStripSlot <= Machine::kOwnSlots * shader::kBatch);
+  assert(spare + 2 * kStripSlot <= Machine::kOwnSlots * shader::kWave);
   draw_.fetches[0].texels = draw_.colours = {machine.slot(spare), machine.slot(spare + kStripSlot)};
   draw_.combine = combine.code;
   draw_.combine_samples = !combine.samplers.empty();

@@ -41,9 +41,9 @@ inline bool trim_edges(Coverage& coverage) {
 // The planes start from the first corner. Along an upright side, what does not change stays exactly the same.
 class PlaneSetup {
  public:
-  PlaneSetup(const Corners& corners, int64_t turn) : corners_(corners) {
+  PlaneSetup(const Corners& corners, int64_t signed_area) : corners_(corners) {
     const auto& [a, b, c] = corners;
-    const float per_area = kSubpixels / static_cast<float>(turn);
+    const float per_area = kSubpixels / static_cast<float>(signed_area);
     const auto slope = [&](int side) { return static_cast<float>(side) * per_area; };
     b_ddx_ = slope(c.at.y - a.at.y);
     b_ddy_ = slope(a.at.x - c.at.x);
@@ -66,7 +66,7 @@ class PlaneSetup {
     return corners_[0].inverse_w == corners_[1].inverse_w && corners_[0].inverse_w == corners_[2].inverse_w;
   }
 
-  void set_shares(Interpolants& out) const {
+  void set_barycentrics(Interpolants& out) const {
     const auto& [a, b, c] = corners_;
     const float largest = std::max({a.inverse_w, b.inverse_w, c.inverse_w});
     const float first = a.inverse_w / largest, second = b.inverse_w / largest, third = c.inverse_w / largest;

@@ -32,8 +32,8 @@ void Shading::shade(const Piece& piece, std::span<Quad> quads) {
   kernels_.shade(quads, fragments_);
 }
 
-void Shading::shade_whole_batches() {
-  const size_t end = fragments_.queued - (fragments_.queued - shaded_) % Fragments::kBatchQuads;
+void Shading::shade_whole_waves() {
+  const size_t end = fragments_.queued - (fragments_.queued - shaded_) % Fragments::kWaveQuads;
   shade(*piece_, quads(shaded_, end));
   shaded_ = end;
 }
@@ -86,7 +86,7 @@ void Shading::drop_hidden_quads() {
 void Shading::finish() {
   end_run();
   // Nothing hides itself, and the halves of a rectangle do not hide each other.
-  constexpr size_t kWorthALook = 4 * Fragments::kBatchQuads;
+  constexpr size_t kWorthALook = 4 * Fragments::kWaveQuads;
   const std::span runs = std::span(runs_).first(run_count_);
   const bool has_late_quads = std::ranges::any_of(runs, [](const Run& run) { return !run.piece; });
   if (has_late_quads ||

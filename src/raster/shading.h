@@ -24,7 +24,7 @@ class Shading {
   }
   void note_queued() {
     ++fragments_.next_primitive;
-    if (is_urgent_ && fragments_.queued - shaded_ >= kEnoughQuads) shade_whole_batches();
+    if (is_urgent_ && fragments_.queued - shaded_ >= kEnoughQuads) shade_whole_waves();
   }
 
   // A copy that lasts until the quads have been shaded.
@@ -42,7 +42,7 @@ class Shading {
 
  private:
   // Urgent quads wait until there are this many, so that they are not read just after they were written.
-  static constexpr size_t kEnoughQuads = Fragments::kBatchQuads + 16;
+  static constexpr size_t kEnoughQuads = Fragments::kWaveQuads + 16;
 
   struct Run {
     const Piece* piece;  // null once it has been shaded
@@ -56,7 +56,7 @@ class Shading {
     return std::span(fragments_.queue).subspan(begin, end - begin);
   }
   void shade(const Piece& piece, std::span<Quad> quads);
-  void shade_whole_batches();
+  void shade_whole_waves();
   void end_run();
   void drop_hidden_quads();
 

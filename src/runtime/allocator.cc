@@ -19,7 +19,7 @@ std::unique_ptr<Resource> Allocator::create(const Description& description) {
   return resource;
 }
 
-Operand Allocator::staging(const Format& format, Size size, int samples) {
+HeldRegion Allocator::staging(const Format& format, Size size, int samples) {
   const size_t pitch = standard_pitch(format, size.width);
   const uint64_t each = image_bytes(format, pitch, size.height);
   if (!staging_ || staging_->bytes() < each * samples) staging_ = std::make_shared<Storage>(each * samples);

@@ -9,12 +9,12 @@
 namespace soft9 {
 
 // Pixels together with what keeps them alive.
-struct Operand {
-  [[gnu::always_inline]] Operand(const Surface& surface, const Rect& rect, int slice = 0)
+struct HeldRegion {
+  [[gnu::always_inline]] HeldRegion(const Surface& surface, const Rect& rect, int slice = 0)
       : region{surface.image(slice), rect},
         storage(surface.resource->storage),
         exposed(surface.resource->exposed()) {}
-  Operand(const Region& pixels, const SharedStorage& owner) : region(pixels), storage(owner) {}
+  HeldRegion(const Region& pixels, const SharedStorage& owner) : region(pixels), storage(owner) {}
 
   Region region;
   const SharedStorage& storage;
@@ -35,7 +35,7 @@ class Allocator {
   std::unique_ptr<Resource> create(const Description& description);
 
   // Room for an image between two blits. It is good until the next call.
-  Operand staging(const Format& format, Size size, int samples = 1);
+  HeldRegion staging(const Format& format, Size size, int samples = 1);
   void drop_staging() { staging_.reset(); }
 
  private:

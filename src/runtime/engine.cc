@@ -34,7 +34,7 @@ Engine::Engine(const Settings& settings, bool extended, bool multithreaded)
   note_device(settings);
 }
 
-void Engine::blit(const Operand& src, const Operand& dst, Filter filter,
+void Engine::blit(const HeldRegion& src, const HeldRegion& dst, Filter filter,
                   const std::optional<Placement>& placement) {
   if (lost) return;
   const bool timed = logs(LogLevel::Calls);
@@ -67,7 +67,7 @@ void Engine::blit(const Operand& src, const Operand& dst, Filter filter,
   if (timed) log_blit(blit, Clock::now() - start);
 }
 
-void Engine::fill_colour(const Operand& dst, uint32_t argb) {
+void Engine::fill_colour(const HeldRegion& dst, uint32_t argb) {
   if (lost) return;
   const auto matrix = support_.profile.fill_converts_to_yuv ? std::optional(settings_.yuv) : std::nullopt;
   recorder_.flush_for(*dst.storage, Access::Write);
@@ -76,17 +76,17 @@ void Engine::fill_colour(const Operand& dst, uint32_t argb) {
   if (dst.exposed) finish(*dst.storage);
 }
 
-void Engine::clear(const Fill& command, const Operand& dst) {
+void Engine::clear(const Fill& command, const HeldRegion& dst) {
   if (lost) return;
   recorder_.record_clear(command, dst.storage);
   if (dst.exposed) finish(*dst.storage);
 }
 
-void Engine::clear_colour(const Operand& dst, uint32_t argb, bool encode_srgb) {
+void Engine::clear_colour(const HeldRegion& dst, uint32_t argb, bool encode_srgb) {
   clear(Fill::with_colour(dst.region, argb, std::nullopt, encode_srgb, kernels()), dst);
 }
 
-void Engine::clear_depth(const Operand& dst, std::optional<float> depth, std::optional<uint32_t> stencil) {
+void Engine::clear_depth(const HeldRegion& dst, std::optional<float> depth, std::optional<uint32_t> stencil) {
   clear(Fill::with_depth(dst.region, depth, stencil, kernels()), dst);
 }
 

@@ -24,11 +24,11 @@ class Engine {
   [[nodiscard]] WorkQueue& queue() { return queue_; }  // without what the recorder still has
 
   // Commands.
-  void blit(const Operand& src, const Operand& dst, Filter filter,
+  void blit(const HeldRegion& src, const HeldRegion& dst, Filter filter,
             const std::optional<Placement>& placement = std::nullopt);
-  void fill_colour(const Operand& dst, uint32_t argb);
-  void clear_colour(const Operand& dst, uint32_t argb, bool encode_srgb);
-  void clear_depth(const Operand& dst, std::optional<float> depth, std::optional<uint32_t> stencil);
+  void fill_colour(const HeldRegion& dst, uint32_t argb);
+  void clear_colour(const HeldRegion& dst, uint32_t argb, bool encode_srgb);
+  void clear_depth(const HeldRegion& dst, std::optional<float> depth, std::optional<uint32_t> stencil);
   void refresh_mips(Resource& texture);
 
   // What draws have written of a surface is noted only when it matters, and then as closely as is known.
@@ -66,7 +66,7 @@ class Engine {
   DeviceLock lock;
 
  private:
-  void clear(const Fill& command, const Operand& dst);
+  void clear(const Fill& command, const HeldRegion& dst);
 
   Settings settings_;
   FormatSupport support_;

@@ -39,7 +39,7 @@ struct Mapping {
   }
 
   // Makes just one area of the client area, in `dst`.
-  void stretch(Engine& engine, Operand source, const Rect& area, const Operand& dst) const {
+  void stretch(Engine& engine, HeldRegion source, const Rect& area, const HeldRegion& dst) const {
     source.region.rect = from;
     engine.blit(source, dst, Filter::Linear, Placement{to.size(), {area.left - to.left, area.top - to.top}});
   }
@@ -117,7 +117,7 @@ std::shared_ptr<Frame> Presenter::prepare(const Surface& back_buffer,
                                           const PresentRequest& request) {
   std::shared_ptr<Frame> prepared = next_frame(window_override ? window_override : window_, request);
   Frame& frame = *prepared;
-  const Operand source(back_buffer, back_buffer.bounds());
+  const HeldRegion source(back_buffer, back_buffer.bounds());
   const bool has_screen = screen_ && (window_ || !window_override);
   if (has_screen)
     screen_is_window_ = window_ && !window_override && !request.gamma && !request.cursor &&
@@ -137,7 +137,7 @@ std::shared_ptr<Frame> Presenter::prepare(const Surface& back_buffer,
   return prepared;
 }
 
-void Presenter::fill_frame(Frame& frame, const Operand& source, const PresentRequest& request) {
+void Presenter::fill_frame(Frame& frame, const HeldRegion& source, const PresentRequest& request) {
   const Image& image = source.region.image;
   const Mapping mapping(request, image.size, frame.window->client_size(), frame.areas);
   if (frame.areas.empty()) return;
@@ -211,7 +211,7 @@ void Presenter::show(const std::shared_ptr<Frame>& frame) {
 }
 
 Presenter::Pixels Presenter::finished_pixels(const Surface& back_buffer, const GammaRamp* gamma) {
-  const Operand source(back_buffer, back_buffer.bounds());
+  const HeldRegion source(back_buffer, back_buffer.bounds());
   if (has_window_format(source.region.image) && !gamma) {
     engine_->finish_all();
     return {source.region.image, source.storage};
@@ -230,7 +230,7 @@ void Presenter::read_front_buffer(const Surface& dst) {
     if (both != dst.bounds()) engine_->fill_colour({dst, dst.bounds()}, 0xFF000000);
     engine_->blit({screen_->surface(), both}, {dst, both}, Filter::Point);
   } else {
-    const Operand desktop = engine_->allocator().staging(kX8R8G8B8, dst.size);
+    const HeldRegion desktop = engine_->allocator().staging(kX8R8G8B8, dst.size);
     engine_->fill_colour(desktop, 0);
     engine_->finish(*desktop.storage);
     window_->capture_desktop(desktop.region.image);

@@ -76,7 +76,7 @@ class Presenter {
  private:
   std::shared_ptr<Frame> next_frame(std::shared_ptr<Window> window, const PresentRequest& request);
   void note_end();
-  void fill_frame(Frame& frame, const Operand& source, const PresentRequest& request);
+  void fill_frame(Frame& frame, const HeldRegion& source, const PresentRequest& request);
   void fill_frame_from_screen(Frame& frame, const PresentRequest& request);
 
   Engine* engine_;

@@ -95,11 +95,11 @@ void stretch(Engine& engine, const StretchRequest& q) {
   }
   if (nothing) return;
 
-  const Operand src(q.src, from);
-  const Operand dst(q.dst, to);
+  const HeldRegion src(q.src, from);
+  const HeldRegion dst(q.dst, to);
   // Two devices' surfaces for one shared resource are the same pixels too.
   if (src.region.image.data == dst.region.image.data && !intersection(from, to).empty()) {
-    const Operand temporary =
+    const HeldRegion temporary =
         engine.allocator().staging(q.src.format(), from.size(), src.region.image.samples);
     engine.blit(src, temporary, filter);
     engine.blit(temporary, dst, filter);

@@ -45,7 +45,7 @@ void update_surface(Engine& engine, const Surface& src, const std::optional<Rect
   require(on_grid(src.format(), from, src.size) && on_grid(dst.format(), to, dst.size), reason::kRectOffGrid,
           from, " to ", to);
 
-  Operand source(src, from);
+  HeldRegion source(src, from);
   source.region.image.format = &dst.format();
   engine.blit(source, {dst, to}, Filter::Point);
   note_written(dst, to);
@@ -129,7 +129,7 @@ void resolve_depth(Engine& engine, const Surface& depth_stencil, const Surface& 
   }
   if (&depth_stencil == &texture) return;
   const Rect both = intersection(depth_stencil.bounds(), texture.bounds());
-  Operand source(depth_stencil, both);
+  HeldRegion source(depth_stencil, both);
   source.region.image = source.region.image.sample(0);
   source.region.image.format = &to;
   engine.blit(source, {texture, both}, Filter::Point);
@@ -148,7 +148,7 @@ void clear(Engine& engine, std::span<const Surface* const> targets, const Surfac
     if (!values.argb || !target || target->format().use == Use::NullTarget) continue;
     const Rect part = intersection(area, target->bounds());
     if (part.empty()) continue;
-    Operand drawn(*target, part);
+    HeldRegion drawn(*target, part);
     drawn.region.image.format = &drawn_as(target->format());
     engine.clear_colour(drawn, *values.argb, values.encode_srgb && has_srgb(target->format()));
     note_written(*target, part);

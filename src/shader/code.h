@@ -8,7 +8,7 @@
 namespace soft9::shader {
 
 // A program runs on this many lanes at once: 32 quads of pixels, or 128 vertices.
-inline constexpr int kBatch = 128;
+inline constexpr int kWave = 128;
 
 // Each value of each lane is a float. A condition is one whose bits are all set, or all clear. For the
 // narrow path a value may also be a pair: two signed channels of 16 bits, which Channels makes from floats.
@@ -48,7 +48,7 @@ constexpr bool is_effect(Op op) { return op >= Op::Position; }
 
 enum class Builtin : uint8_t { X, Y, Depth, W, Face };
 
-// One batch stops looping once it has been through this many of a shader's instructions.
+// One wave stops looping once it has been through this many of a shader's instructions.
 inline constexpr uint32_t kMostExecuted = 1 << 17;
 inline constexpr int kDeepestLoop = 4;
 
@@ -69,7 +69,7 @@ struct Instruction {
   uint8_t uniform_operands = 0;  // a bit for each
   uint8_t last_reads = 0;        // the same, for slots whose values are not needed again
   // Which element, group of varyings, builtin, sampler or target. For a loop its count, and for its end the
-  // number of instructions that one turn is charged. An If is charged so many only when it is entered.
+  // number of instructions that one iteration is charged. An If is charged so many only when it is entered.
   uint32_t which = 0;
   uint32_t jump = 0;  // how many instructions If skips, or how many the end of a loop goes back
   std::array<uint32_t, 4> in{kNoOperand, kNoOperand, kNoOperand, kNoOperand};

@@ -1,4 +1,11 @@
-// Drops dead values, fuses products with sums, hoists uniform work, and gives each value a slot.
+// Turns a graph of values into instructions. Graph marks the values that some effect needs, and fuses
+// products with sums. Emitter then runs twice: for the values that are the same in every lane, whose code
+// runs once for a draw, and for the others, whose code runs for each wave. A value takes a slot when it is
+// made, and gives it up after its last reader, so that a long program needs few.
+//
+// Take `a * (c0 + c1) + b`, with constants c0 and c1 and varyings a and b. The uniform code adds c0 to c1,
+// and keeps the sum as a further uniform. The other code interpolates a and b into two slots, and has one
+// Mad, whose result takes one of those slots again, since nothing else reads a or b.
 #include <algorithm>
 #include <bit>
 #include <cassert>

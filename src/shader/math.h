@@ -36,7 +36,7 @@ inline Value operator-(Value a) { return a * -1.0F; }
 inline Value min(Operand a, Operand b) { return apply(Op::Min, a, b); }
 inline Value max(Operand a, Operand b) { return apply(Op::Max, a, b); }
 inline Value mad(Operand a, Operand b, Operand c) { return apply(Op::Mad, a, b, c); }
-inline Value lerp(Operand share, Operand from, Operand to) { return apply(Op::Lerp, share, from, to); }
+inline Value lerp(Operand weight, Operand from, Operand to) { return apply(Op::Lerp, weight, from, to); }
 inline Value select(Operand condition, Operand yes, Operand no) {
   return apply(Op::Select, condition, yes, no);
 }

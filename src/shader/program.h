@@ -11,7 +11,7 @@ struct Program {
   std::vector<Instruction> uniform_code;  // runs once a draw, and completes its uniforms
   std::vector<Instruction> code;
   int slots = 0;
-  uint32_t slot_size = kBatch;  // in floats
+  uint32_t slot_size = kWave;  // in floats
 
   std::vector<UniformSource> sources;  // of the first uniforms
   std::vector<float> uniforms;         // as each draw starts with them: after those, the constants
@@ -30,7 +30,7 @@ struct Lowered {
   std::vector<uint32_t> places;
 };
 
-Lowered lower(const Builder& builder, uint32_t slot_size = kBatch);
+Lowered lower(const Builder& builder, uint32_t slot_size = kWave);
 
 // One instruction a line.
 std::vector<std::string> listing(const Program& program);

@@ -73,7 +73,7 @@ void Device::bind_swap_chain(StateIs state_is) {
 
 // The window's procedure may call back in, from this thread or from its own, and Reset the device.
 void Device::follow_presentation() {
-  const uint32_t turn = ++presentations_followed_;
+  const uint32_t number = ++presentations_followed_;
   const std::optional<FullScreenRequest> request = swap_chain_->presentation().full_screen(creation_);
   if (request && !ending_) {
     g_scaling_style = engine_.settings().scaling;
@@ -82,7 +82,7 @@ void Device::follow_presentation() {
       const DeviceLock::Lent lent(parent_.lock);
       other = enter_full_screen(*request);
     }
-    if (turn == presentations_followed_) std::swap(full_screen_, other);
+    if (number == presentations_followed_) std::swap(full_screen_, other);
     end(std::move(other));
   } else {
     leave_full_screen();

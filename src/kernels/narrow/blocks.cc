@@ -8,13 +8,14 @@ HWY_BEFORE_NAMESPACE();
 namespace soft9::SOFT9_ISA {
 namespace {
 
-HWY_INLINE void find_shares(std::span<const CoveredBlock> blocks, Fragments& f) {
-  const auto find = [&](const auto& shares_at) SOFT9_LAMBDA {
+HWY_INLINE void find_barycentrics(std::span<const CoveredBlock> blocks, Fragments& f) {
+  const auto find = [&](const auto& barycentrics_at) SOFT9_LAMBDA {
     size_t at = 0;
     for (const CoveredBlock block : blocks) {
-      const Barycentrics b = shares_at(columns_at(block.place), row_at(block.place) + to_float(quad_row()));
-      put(b.second, f.shares[0][0].data(), at);
-      put(b.third, f.shares[0][1].data(), at);
+      const Barycentrics b =
+          barycentrics_at(columns_at(block.place), row_at(block.place) + to_float(quad_row()));
+      put(b.second, f.barycentrics[0][0].data(), at);
+      put(b.third, f.barycentrics[0][1].data(), at);
       at += kLanes32;
     }
   };
@@ -31,7 +32,7 @@ HWY_INLINE void fetch_blocks(const Fetch& fetch, size_t vectors, Fragments& f) {
   SampleScratch& scratch = f.machine.sampling;
   const Interpolator u(f.interpolants(), fetch.u), v(f.interpolants(), fetch.v);
   for (size_t at = 0; at < vectors * kLanes32; at += kLanes32) {
-    const F32 second = get(f.shares[0][0].data(), at), third = get(f.shares[0][1].data(), at);
+    const F32 second = get(f.barycentrics[0][0].data(), at), third = get(f.barycentrics[0][1].data(), at);
     put(u.at(second, third), scratch.u.data(), at);
     put(v.at(second, third), scratch.v.data(), at);
   }
@@ -57,7 +58,7 @@ HWY_NOINLINE void blend_at_edge(const NarrowDraw& draw, const Blending& what, Fr
 
 void draw_strip(const NarrowDraw& draw, std::span<const CoveredBlock> blocks, Fragments& f) {
   const size_t vectors = blocks.size();
-  if (draw.fetch_count || draw.is_shaded()) find_shares(blocks, f);
+  if (draw.fetch_count || draw.is_shaded()) find_barycentrics(blocks, f);
   for (size_t i = 0; i < draw.fetch_count; ++i) fetch_blocks(draw.fetches[i], vectors, f);
   const uint16_t untested = combine(draw, vectors, f) ? 0 : UINT16_MAX;
 
@@ -101,7 +102,7 @@ void draw_narrow_blocks(const NarrowDraw& draw, const Rect& area, Fragments& f) 
   }
   if (f.block_count > 0) prepare_combining(draw, f.machine);
   for (auto left = std::span(f.blocks).first(f.block_count); !left.empty();) {
-    const size_t count = std::min(left.size(), kBatchVectors);
+    const size_t count = std::min(left.size(), kWaveVectors);
     draw_strip(draw, left.first(count), f);
     left = left.subspan(count);
   }

@@ -45,7 +45,7 @@ bool run_combining_code(const NarrowDraw& draw, size_t vectors, Fragments& f) {
   float* const own_uniforms = std::exchange(machine.uniforms, draw.uniforms);
   float* const slots = machine.slots;
   const size_t lanes = round_up(vectors * kLanes32, kLaneMultiple),
-               at_once = draw.combine_samples ? shader::kBatch : lanes;
+               at_once = draw.combine_samples ? shader::kWave : lanes;
   for (size_t first = 0; first < lanes; first += at_once) {
     machine.slots = slots + first;
     machine.lanes = std::min(lanes - first, at_once);
@@ -62,9 +62,9 @@ bool shade_strip(const NarrowDraw& draw, size_t vectors, Fragments& f) {
   const Interpolator shadings[] = {
       {p, draw.shaded[0]}, {p, draw.shaded[1]}, {p, draw.shaded[2]}, {p, draw.shaded[3]}};
   const auto shading = [&](size_t c, size_t i) SOFT9_LAMBDA {
-    return clamp_to(
-        shadings[c].at(get(f.shares[0][0].data(), i * kLanes32), get(f.shares[0][1].data(), i * kLanes32)),
-        all(1));
+    return clamp_to(shadings[c].at(get(f.barycentrics[0][0].data(), i * kLanes32),
+                                   get(f.barycentrics[0][1].data(), i * kLanes32)),
+                    all(1));
   };
   NarrowScratch& scratch = f.narrow;
   const StripColours texels = draw.colours;

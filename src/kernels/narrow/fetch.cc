@@ -29,7 +29,7 @@ bool choose_level(Fetch& fetch, const Interpolants& p, Machine& machine) {
     const auto stretched = [&](float step, float way) {
       return step + way * std::copysign(std::max(0.003F * std::abs(step), rounding), step);
     };
-    float* quad = machine.slot(axis * shader::kBatch);
+    float* quad = machine.slot(axis * shader::kWave);
     for (const auto& [along_x, along_y] : kStretches)
       quad = std::ranges::copy(std::array{0.0F, stretched(ddx, along_x), stretched(ddy, along_y), 0.0F}, quad)
                  .out;
@@ -38,7 +38,7 @@ bool choose_level(Fetch& fetch, const Interpolants& p, Machine& machine) {
   const Footprints footprints =
       find_footprints({.op = shader::Op::Sample,
                        .which = static_cast<uint32_t>(&sampler - machine.samplers),
-                       .in = {0, shader::kBatch, shader::kNoOperand, shader::kNoOperand}},
+                       .in = {0, shader::kWave, shader::kNoOperand, shader::kNoOperand}},
                       machine);
   if (footprints.with_probe[1]) return false;
 

@@ -222,8 +222,8 @@ void fetch_rows(const Fetch& fetch, const UprightLevel& level, size_t at, size_t
     });
     if (is_done) return;
   }
-  for (size_t first = 0; first < vectors; first += kBatchVectors) {
-    const size_t count = std::min(vectors - first, kBatchVectors);
+  for (size_t first = 0; first < vectors; first += kWaveVectors) {
+    const size_t count = std::min(vectors - first, kWaveVectors);
     for (size_t i = 0; i < count; ++i) {
       put(hn::LoadU(df32, &level.u[at]), scratch.u.data(), i * kLanes32);
       put(all(level.v[first + i]), scratch.v.data(), i * kLanes32);

@@ -45,7 +45,7 @@ void fetch_rows(const Fetch& fetch, const UprightLevel& level, size_t at, size_t
                 SampleScratch& scratch, StripColours out);
 
 // combine.cc. Fills NarrowDraw::colours. If the alpha test drops any pixel it says so, and fills
-// NarrowScratch::passes_alpha. For a shaded draw, Fragments::shares are of the strip.
+// NarrowScratch::passes_alpha. For a shaded draw, Fragments::barycentrics are of the strip.
 bool combine(const NarrowDraw& draw, size_t vectors, Fragments& f);
 
 // Some vectors of a strip, and the pixels that they go onto: a row each, or blocks of a tile.

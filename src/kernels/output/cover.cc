@@ -1,5 +1,10 @@
-// Finds the blocks that a primitive touches. A narrow one is looked for all over its box. Of any other, the
-// spans of a vector of rows are found at once, and then the blocks of each two.
+// Finds the blocks that a primitive touches, and its pixels in each. An edge is a function a x + b y + c,
+// which is not negative inside. A primitive up to 8 pixels wide has its three edges evaluated all over its
+// box. For a wider one that would be wasteful, so each edge is solved for x in a vector of rows at once,
+// which gives every row a span. Blocks are two rows high, so each pair of spans then becomes a run of blocks.
+//
+// With blocks 4 wide, spans of [5, 11) and [6, 13) make three blocks, at x = 4, 8 and 12. Counted from the
+// second, the spans are [0, 3) and [0, 5), so it has three pixels of its upper row and all four of its lower.
 #include "kernels/output/edges.h"
 #include "kernels/vm/operations.h"
 

@@ -24,7 +24,7 @@ struct alignas(16) Interpolants {
   struct Plane {
     float at_origin, ddx, ddy, extra;
   };
-  Plane second;                         // that corner's share over its w; and the origin's x
+  Plane second;                         // that corner's barycentric over its w; and the origin's x
   Plane third;                          // the same; and the origin's y
   Plane sum;                            // of all three; and what turns its reciprocal into w
   Plane depth;                          // and 1 for a clockwise primitive, else -1
@@ -63,8 +63,7 @@ struct DepthTile {
 };
 
 struct Fragments {
-  static constexpr size_t kBatchQuads = shader::kBatch / 4, kMostQuads = 8 * kTileQuads,
-                          kMostPrimitives = 1024;
+  static constexpr size_t kWaveQuads = shader::kWave / 4, kMostQuads = 8 * kTileQuads, kMostPrimitives = 1024;
 
   Fragments(Machine& runner, const Attachments& bound) : machine(runner), attachments(bound) {
     machine.fragments = this;
@@ -93,7 +92,7 @@ struct Fragments {
   Quad* quads = nullptr;
   Range samples;  // that LoadTarget and StoreTarget are for
   // Of the second and the third corner: at centres, and at centroids.
-  std::array<std::array<Lanes<float>, 2>, 2> shares;
+  std::array<std::array<Lanes<float>, 2>, 2> barycentrics;
   Lanes<float> w;
 
   std::array<CoveredBlock, kTileQuads + kLaneMultiple> blocks;

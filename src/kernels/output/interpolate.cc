@@ -1,4 +1,4 @@
-// Each quad of a batch may belong to another primitive. It reads its corners' varyings where they lie, so a
+// Each quad of a wave may belong to another primitive. It reads its corners' varyings where they lie, so a
 // triangle needs no set-up for them.
 #include "kernels/output/blocks.h"
 #include "kernels/output/planes.h"
@@ -50,14 +50,14 @@ HWY_INLINE void find_barycentrics_by(Fragments& f, const Planes& planes_at) {
     const PlaneBlocks planes = planes_at(at);
     const auto [x, y] = pixels_at(f, at);
     const Barycentrics centre = barycentrics_at(planes, x, y);
-    put(centre.second, f.shares[0][0].data(), at);
-    put(centre.third, f.shares[0][1].data(), at);
+    put(centre.second, f.barycentrics[0][0].data(), at);
+    put(centre.third, f.barycentrics[0][1].data(), at);
     put(centre.w, f.w.data(), at);
     if (HWY_LIKELY(!needs_centroids)) continue;
     const auto [dx, dy] = centroid_offsets(*f.state, &f.quads[at / 4]);
     const Barycentrics centroid = barycentrics_at(planes, x + dx, y + dy);
-    put(centroid.second, f.shares[1][0].data(), at);
-    put(centroid.third, f.shares[1][1].data(), at);
+    put(centroid.second, f.barycentrics[1][0].data(), at);
+    put(centroid.third, f.barycentrics[1][1].data(), at);
   }
 }
 
@@ -68,8 +68,8 @@ HWY_INLINE void find_affine_in_blocks(const Interpolants& primitive, Fragments& 
   for (size_t at = 0, lanes = f.machine.lanes; at < lanes; at += kLanes32) {
     const QuadPlace place = quads[at / 4].place;
     const Barycentrics centre = planes.at(columns_at(place), row_at(place) + to_float(quad_row()));
-    put(centre.second, f.shares[0][0].data(), at);
-    put(centre.third, f.shares[0][1].data(), at);
+    put(centre.second, f.barycentrics[0][0].data(), at);
+    put(centre.third, f.barycentrics[0][1].data(), at);
     put(centre.w, f.w.data(), at);
   }
 }
@@ -92,8 +92,8 @@ void find_barycentrics(Fragments& f) {
 void interpolate(const Instruction& instruction, Machine& machine) {
   const Fragments& f = *machine.fragments;
   const size_t first = size_t{4} * (instruction.which % shader::kCentroid), lanes = machine.lanes;
-  const Lanes<float>& second = f.shares[instruction.which / shader::kCentroid][0];
-  const Lanes<float>& third = f.shares[instruction.which / shader::kCentroid][1];
+  const Lanes<float>& second = f.barycentrics[instruction.which / shader::kCentroid][0];
+  const Lanes<float>& third = f.barycentrics[instruction.which / shader::kCentroid][1];
   float* out[4];
   unrolled<4>([&](auto c) SOFT9_LAMBDA { out[c] = machine.slot(instruction.out[c]); });
   if (const Interpolants* const only = only_primitive(f)) {
@@ -110,12 +110,12 @@ void interpolate(const Instruction& instruction, Machine& machine) {
       return blocks_at(f, at, [&](const Interpolants& p) { return p.corners[which] + first; });
     };
     const F32 base = corner(0), to_second = corner(1) - base, to_third = corner(2) - base;
-    const Two<F32> shares{get(second.data(), at), get(third.data(), at)};
+    const Two<F32> barycentrics{get(second.data(), at), get(third.data(), at)};
     unrolled<4>([&](auto c) SOFT9_LAMBDA {
       constexpr int kLane = decltype(c)::value;
       if (out[c])
         put(between_corners(hn::Broadcast<kLane>(base), hn::Broadcast<kLane>(to_second),
-                            hn::Broadcast<kLane>(to_third), shares.first, shares.second),
+                            hn::Broadcast<kLane>(to_third), barycentrics.first, barycentrics.second),
             out[c], at);
     });
   }

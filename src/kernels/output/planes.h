@@ -62,8 +62,8 @@ class AffinePlanes {
   F32 w_;
 };
 
-HWY_INLINE F32 between_corners(F32 first, F32 to_second, F32 to_third, F32 second_share, F32 third_share) {
-  return first + (second_share * to_second + third_share * to_third);
+HWY_INLINE F32 between_corners(F32 first, F32 to_second, F32 to_third, F32 second_weight, F32 third_weight) {
+  return first + (second_weight * to_second + third_weight * to_third);
 }
 
 // One varying of one primitive. kNoOperand stands for one that is 1 everywhere.
@@ -74,8 +74,8 @@ class Interpolator {
         to_second_(value(p, 1, varying) - first_),
         to_third_(value(p, 2, varying) - first_) {}
 
-  [[nodiscard]] HWY_INLINE F32 at(F32 second_share, F32 third_share) const {
-    return between_corners(first_, to_second_, to_third_, second_share, third_share);
+  [[nodiscard]] HWY_INLINE F32 at(F32 second_weight, F32 third_weight) const {
+    return between_corners(first_, to_second_, to_third_, second_weight, third_weight);
   }
 
  private:

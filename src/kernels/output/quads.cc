@@ -1,4 +1,4 @@
-// Takes queued quads through the pixel program, in batches that fill across primitives.
+// Takes queued quads through the pixel program, in waves that fill across primitives.
 #include <bit>
 
 #include "kernels/output/depth.h"
@@ -38,9 +38,9 @@ bool are_in_blocks(std::span<const Quad> quads, int samples) {
 }
 
 // Shades the first of the quads, and gives how many.
-size_t shade_batch(std::span<Quad> quads, Fragments& f) {
+size_t shade_wave(std::span<Quad> quads, Fragments& f) {
   const PixelState& state = *f.state;
-  size_t count = std::min(quads.size(), Fragments::kBatchQuads);
+  size_t count = std::min(quads.size(), Fragments::kWaveQuads);
   if (state.needs.reads_targets) count = quads_apart(f, quads.first(count));
   f.quads = quads.data();
   f.in_blocks = !state.needs.drops_pixels && are_in_blocks(quads.first(count), state.samples);
@@ -60,7 +60,7 @@ size_t shade_batch(std::span<Quad> quads, Fragments& f) {
 }  // namespace
 
 void shade(std::span<Quad> quads, Fragments& fragments) {
-  while (!quads.empty()) quads = quads.subspan(shade_batch(quads, fragments));
+  while (!quads.empty()) quads = quads.subspan(shade_wave(quads, fragments));
 }
 
 bool kill(const Instruction& instruction, Machine& machine) {

@@ -9,7 +9,7 @@ HWY_BEFORE_NAMESPACE();
 namespace soft9::SOFT9_ISA {
 namespace {
 
-// Where a batch's quads are in one sample of an image.
+// Where a wave's quads are in one sample of an image.
 template <size_t kBytes>
 class QuadRows {
  public:
@@ -227,7 +227,7 @@ HWY_NOINLINE void store_with(const Codec codec, const Instruction& instruction, 
   });
 
   // Pixels are made once, for all their samples.
-  Words<kBytes> made[shader::kBatch / kLanes32];  // NOLINT(cppcoreguidelines-pro-type-member-init)
+  Words<kBytes> made[shader::kWave / kLanes32];  // NOLINT(cppcoreguidelines-pro-type-member-init)
   const size_t lanes = machine.lanes;
   for (size_t at = 0; at < lanes; at += kLanes32)
     made[at / kLanes32] =

@@ -21,8 +21,8 @@ HWY_INLINE I32 moved_position(Addressing mode, F32 u, I32 span) {
   return truncate(clamp_to(u * whole + moved, whole + all(2 * kTwoTexels)));
 }
 
-// The first of two texels times 256, plus the second's share; which wraps round, whatever the mode, since it
-// has no share where it should not. `linear` is all ones in the lanes that are filtered.
+// The first of two texels times 256, plus the second's weight; which wraps round, whatever the mode, since it
+// has no weight where it should not. `linear` is all ones in the lanes that are filtered.
 HWY_INLINE I32 position_inside(Addressing mode, F32 u, I32 size, I32 linear) {
   const I32 span = hn::ShiftLeft<8>(size);
   const I32 moved = moved_position(mode, u, span) - ints(kTwoTexels);

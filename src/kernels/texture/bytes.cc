@@ -138,7 +138,7 @@ HWY_INLINE void filter(SampleScratch& scratch, const Probe probe, const Row& row
       return hn::BitCast(di16, get(scratch.channels[half].data(), at));
     };
     if (!probe.is_first)
-      c = lerp({earlier(0), earlier(1)}, c, both_from_half<0>(truncate(get(probe.shares, at) * all(32767))));
+      c = lerp({earlier(0), earlier(1)}, c, both_from_half<0>(truncate(get(probe.weights, at) * all(32767))));
     put(as_words(c.first), scratch.channels[0].data(), at);
     if constexpr (kHalves == 2) put(as_words(c.second), scratch.channels[1].data(), at);
   });
@@ -234,12 +234,12 @@ void compare_depths(const Sampler& sampler, SampleScratch& scratch, const Probe&
                hn::IfThenZeroElse(code > as_ints(depth.from(stored.second)), right);
       };
       const I32 lit = multiply_halves(low_halves(row(0), row(2)), low_halves(ints(256) - below, below));
-      put(to_float(lit) * all(0x1p-16F), scratch.share.data(), at);
+      put(to_float(lit) * all(0x1p-16F), scratch.weight.data(), at);
     });
   });
   for (float* const out : results.out)
     for_each_vector(out ? probe.vectors : 0,
-                    [&](size_t at) SOFT9_LAMBDA { put(get(scratch.share.data(), at), out, at); });
+                    [&](size_t at) SOFT9_LAMBDA { put(get(scratch.weight.data(), at), out, at); });
 }
 
 void bytes_to_floats(const Sampler& sampler, const SampleScratch& scratch, const std::array<float*, 4>& out,

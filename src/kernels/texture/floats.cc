@@ -28,7 +28,7 @@ HWY_NOINLINE void locate(const Sampler& sampler, SampleScratch& out, const Probe
   U32 start = words(sampler.level_offsets[top]), pitch = words(sampler.row_pitches[top]);
 
   for_each_vector(probe.vectors, [&](size_t at) SOFT9_LAMBDA {
-    F32 share = all(1);
+    F32 probe_weight = all(1);
     if constexpr (kByLevel) {
       level = hn::Min(get(out.level.data(), at) + ints(probe.is_coarser), ints(sampler.levels.end - 1));
       width = side_at_level(sampler.size[0], level);
@@ -36,19 +36,19 @@ HWY_NOINLINE void locate(const Sampler& sampler, SampleScratch& out, const Probe
       if (!fetch4) linear = get(out.linear.data(), at);
       start = by_level(sampler.level_offsets, level);
       pitch = by_level(sampler.row_pitches, level);
-      share = get(probe.shares, at);
+      probe_weight = get(probe.weights, at);
     }
     U32 base = start;
     if (is(Sampler::Shape::Cube)) base = base + get(out.face.data(), at) * words(sampler.face_pitch);
-    F32 with_border = share;
+    F32 with_border = probe_weight;
     if (is(Sampler::Shape::Volume)) {
       const I32 depth = side_at_level(sampler.size[2], level);
       const Taps z = address(modes[2], get(w, at), depth, linear);
       const auto of_slice = [&](const Two<F32>& both)
-                                SOFT9_LAMBDA { return share * (slice ? both.second : both.first); };
+                                SOFT9_LAMBDA { return probe_weight * (slice ? both.second : both.first); };
       base = base + as_words(slice ? z.second : z.first) * by_level(sampler.slice_pitches, level);
       with_border = of_slice(weights_of(z, depth, false));
-      share = of_slice(weights_of(z, depth, has_border(2)));
+      probe_weight = of_slice(weights_of(z, depth, has_border(2)));
     }
 
     const Taps x = address(modes[0], get(probe.u, at), width, linear),
@@ -61,9 +61,10 @@ HWY_NOINLINE void locate(const Sampler& sampler, SampleScratch& out, const Probe
           at);
       if (has_blocks) put(TexelLayout::place(column, row), out.fetch.places[tap].data(), at);
       const F32 row_weight = tap / 2 ? down.second : down.first;
-      const F32 weight = kCount == 1 && kPlain ? share
-                                               : (tap % 2 ? across.second : across.first) *
-                                                     (!kByLevel && kPlain ? row_weight : row_weight * share);
+      const F32 weight = kCount == 1 && kPlain
+                             ? probe_weight
+                             : (tap % 2 ? across.second : across.first) *
+                                   (!kByLevel && kPlain ? row_weight : row_weight * probe_weight);
       put(weight, out.weights[tap].data(), at);
       total = total + weight;
     });

@@ -56,8 +56,8 @@ uint32_t decode_page(const Sampler& sampler, uint32_t page, TexelFetch& fetch) {
 
   const TexelLayout layout(*sampler.format);
   const U32 start = words(face * sampler.face_pitch + sampler.level_offsets[level]);
-  for (int first = 0; first < texels; first += shader::kBatch) {
-    const VectorSet vectors = vectors_in(std::min(texels - first, shader::kBatch));
+  for (int first = 0; first < texels; first += shader::kWave) {
+    const VectorSet vectors = vectors_in(std::min(texels - first, shader::kWave));
     for_each_vector(vectors, [&](size_t at) SOFT9_LAMBDA {
       const I32 place = hn::Iota(di32, first + static_cast<int>(at));
       const I32 down = truncate((to_float(place) + all(0.5F)) * all(1.0F / kPagePitch));

@@ -18,8 +18,8 @@ HWY_INLINE Two<V> exchanged(V a, V b) {
 
 // The two rows of texels of a row of pixels.
 struct TexelRows {
-  const uint8_t *upper, *lower;  // the same, if the lower has no share
-  int16_t share;
+  const uint8_t *upper, *lower;  // the same, if the lower has no weight
+  int16_t weight;
 };
 
 template <size_t kBytes>
@@ -68,12 +68,12 @@ class RowSampling {
              static_cast<size_t>(row) * sampler_.row_pitches[level_];
     };
     for (size_t i = 0; i < 2; ++i) {
-      const int upper = y[2 * i] >> 8, share = probe_.filters ? y[2 * i] & 255 : 0;
+      const int upper = y[2 * i] >> 8, weight = probe_.filters ? y[2 * i] & 255 : 0;
       rows[i] = {start(upper),
-                 start(share == 0           ? upper
+                 start(weight == 0          ? upper
                        : upper + 1 < height ? upper + 1
                                             : 0),
-                 static_cast<int16_t>(share << 7)};
+                 static_cast<int16_t>(weight << 7)};
     }
     return true;
   }
@@ -82,21 +82,23 @@ class RowSampling {
                          size_t at) const {
     const auto lanes = hn::IndicesFromVec(du32, index);
     const bool filters = !hn::AllTrue(di32, fraction == ints(0));
-    const I16 right_share = both_from_half<0>(hn::ShiftLeft<7>(fraction));
+    const I16 right_weight = both_from_half<0>(hn::ShiftLeft<7>(fraction));
     const auto read = [&](const uint8_t* row) SOFT9_LAMBDA {
       const auto texels = [&](size_t step) SOFT9_LAMBDA {
         return split(hn::TableLookupLanes(load_words<kBytes>(row + offset + step).word[0], lanes));
       };
-      return filters ? lerp(texels(0), texels(kBytes), right_share) : texels(0);
+      return filters ? lerp(texels(0), texels(kBytes), right_weight) : texels(0);
     };
     const auto& [top, bottom] = rows;
-    const Channels16 first = read(top.upper), second = top.share ? read(top.lower) : first;
+    const Channels16 first = read(top.upper), second = top.weight ? read(top.lower) : first;
     const Channels16 third = bottom.upper == top.upper   ? first
                              : bottom.upper == top.lower ? second
                                                          : read(bottom.upper);
-    const Channels16 fourth = !bottom.share ? third : bottom.lower == top.lower ? second : read(bottom.lower);
-    const Channels16 above = lerp(first, second, hn::Set(di16, top.share)),
-                     below = lerp(third, fourth, hn::Set(di16, bottom.share));
+    const Channels16 fourth = !bottom.weight              ? third
+                              : bottom.lower == top.lower ? second
+                                                          : read(bottom.lower);
+    const Channels16 above = lerp(first, second, hn::Set(di16, top.weight)),
+                     below = lerp(third, fourth, hn::Set(di16, bottom.weight));
     const auto put_half = [&](size_t half, const Two<I16>& quads) SOFT9_LAMBDA {
       put(as_words(quads.first), scratch_.channels[half].data(), at);
       put(as_words(quads.second), scratch_.channels[half].data(), at + kLanes32);

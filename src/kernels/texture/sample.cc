@@ -17,20 +17,20 @@ HWY_INLINE void move_along(const Footprints& footprints, int number, SampleScrat
 }
 
 // Floats are summed. Bytes keep a running mean, which leaves an even colour exactly as it is; so their
-// shares are of the probes so far.
-HWY_INLINE const float* shares_of(const Probe& probe, int number, bool moves, bool is_running,
-                                  SampleScratch& scratch) {
+// weights are of the probes so far.
+HWY_INLINE const float* probe_weights(const Probe& probe, int number, bool moves, bool is_running,
+                                      SampleScratch& scratch) {
   if (!moves && probe.is_coarser) return scratch.rest.data();
   if (is_running && probe.is_first) return nullptr;
   const F32 before = all(static_cast<float>(number));
   for_each_vector(probe.vectors, [&](size_t at) SOFT9_LAMBDA {
     const F32 rest = get(scratch.rest.data(), at), own = probe.is_coarser ? rest : all(1) - rest;
-    if (!moves) return put(own, scratch.share.data(), at);
+    if (!moves) return put(own, scratch.weight.data(), at);
     const F32 probes = get(scratch.probes.data(), at);
     const F32 whole = is_running ? before + (probe.is_coarser ? all(1) : own) : probes;
-    put(hn::IfThenElseZero(before < probes, own / whole), scratch.share.data(), at);
+    put(hn::IfThenElseZero(before < probes, own / whole), scratch.weight.data(), at);
   });
-  return scratch.share.data();
+  return scratch.weight.data();
 }
 
 }  // namespace
@@ -63,7 +63,7 @@ void sample_texture(const Instruction& instruction, Machine& machine) {
             footprints.with_probe[number] & (is_coarser ? footprints.between_levels : ~VectorSet{0});
         if (!probe.vectors) break;
         probe.is_coarser = is_coarser;
-        probe.shares = shares_of(probe, number, moves, sampler.is_of_bytes, scratch);
+        probe.weights = probe_weights(probe, number, moves, sampler.is_of_bytes, scratch);
         take(probe);
         probe.is_first = false;
       }

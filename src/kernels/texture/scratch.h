@@ -1,4 +1,4 @@
-// Working memory for sampling a batch.
+// Working memory for sampling a wave.
 #pragma once
 
 #include "drawing/sampler.h"
@@ -7,7 +7,7 @@
 namespace soft9 {
 
 template <class T>
-struct alignas(kCacheLine) Lanes : std::array<T, shader::kBatch> {};
+struct alignas(kCacheLine) Lanes : std::array<T, shader::kWave> {};
 
 // Left and right above, then below.
 inline constexpr int kTaps = 4;
@@ -16,7 +16,7 @@ inline constexpr int kTaps = 4;
 struct TexelFetch {
   std::array<Lanes<uint32_t>, kTaps> offsets, places;  // of a texel or its block, and of the texel in that
   // For each vector, whether each right tap follows its left one.
-  std::array<bool, shader::kBatch> neighbours;
+  std::array<bool, shader::kWave> neighbours;
   std::array<std::array<Lanes<uint32_t>, kTaps>, 4> words;
 };
 
@@ -26,9 +26,9 @@ struct SampleScratch {
   Lanes<uint32_t> face;
   Lanes<int32_t> linear;                  // all ones where it is filtered
   Lanes<int32_t> level;                   // the finer of two
-  Lanes<float> rest;                      // the share of the coarser
+  Lanes<float> rest;                      // the weight of the coarser
   Lanes<float> probes, probe_u, probe_v;  // along the longer side of an anisotropic footprint
-  Lanes<float> share, moved_u, moved_v;   // of one probe
+  Lanes<float> weight, moved_u, moved_v;  // of one probe
 
   Lanes<int32_t> fractions;
   Lanes<uint32_t> page, in_page;

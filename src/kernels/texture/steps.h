@@ -1,4 +1,4 @@
-// The steps of sampling. Each is a short loop over a batch, whose turns the processor can overlap.
+// The steps of sampling. Each is a short loop over a wave, whose iterations the processor can overlap.
 #pragma once
 
 #include <bit>
@@ -9,14 +9,14 @@
 HWY_BEFORE_NAMESPACE();
 namespace soft9::SOFT9_ISA {
 
-// A bit for each vector of a batch.
+// A bit for each vector of a wave.
 using VectorSet = uint32_t;
 
 constexpr VectorSet vectors_in(size_t lanes) {
   return ~VectorSet{0} >> (32 - (lanes + kLanes32 - 1) / kLanes32);
 }
 
-inline constexpr size_t kBatchVectors = shader::kBatch / kLanes32;
+inline constexpr size_t kWaveVectors = shader::kWave / kLanes32;
 
 // Both call visit(first lane).
 template <class Visit>
@@ -33,12 +33,12 @@ HWY_INLINE void for_each_vector(VectorSet vectors, const Visit& visit) {
 struct Probe {
   const float *u, *v;
   VectorSet vectors;
-  bool filters;                   // in any lane
-  int level;                      // unless it is
-  bool by_level = false;          // each lane has its level, its filter and any face in the scratch
-  bool is_coarser = false;        // of that level and the next
-  bool is_first = true;           // else it joins those before it
-  const float* shares = nullptr;  // that it then has in the result
+  bool filters;                    // in any lane
+  int level;                       // unless it is
+  bool by_level = false;           // each lane has its level, its filter and any face in the scratch
+  bool is_coarser = false;         // of that level and the next
+  bool is_first = true;            // else it joins those before it
+  const float* weights = nullptr;  // that it then has in the result
 };
 
 // What each lane's pixel covers of the texture. The rest is in the scratch.

@@ -1,4 +1,4 @@
-// Each instruction runs over a whole batch, which pays for finding it.
+// Each instruction runs over a whole wave, which pays for finding it.
 #include <cassert>
 
 #include "kernels/vector_channels.h"
@@ -12,9 +12,9 @@ namespace {
 using shader::Op;
 
 template <bool kUniform>
-class Operand {
+class LaneReader {
  public:
-  HWY_INLINE Operand(const float* slots, const float* uniforms, uint32_t place)
+  HWY_INLINE LaneReader(const float* slots, const float* uniforms, uint32_t place)
       : value_(kUniform ? all(uniforms[place]) : hn::Zero(df32)),
         lanes_(kUniform ? nullptr : slots + place) {}
   HWY_INLINE F32 operator[](size_t at) const { return kUniform ? value_ : get(lanes_, at); }
@@ -84,12 +84,12 @@ class Step {
   }
 
   HWY_INLINE void broadcast() const {
-    const Operand<true> value = operand<true>(0);
+    const LaneReader<true> value = operand<true>(0);
     fill([&](size_t i) SOFT9_LAMBDA { return value[i]; });
   }
 
   [[nodiscard]] HWY_INLINE bool holds_anywhere() const {
-    const Operand<false> condition = operand<false>(0);
+    const LaneReader<false> condition = operand<false>(0);
     for (size_t i = 0; i < lanes_; i += kLaneMultiple) {
       F32 any = hn::Zero(df32);
       unrolled<kLaneMultiple / kLanes32>(
@@ -101,7 +101,7 @@ class Step {
 
  private:
   template <bool kUniform>
-  [[nodiscard]] HWY_INLINE Operand<kUniform> operand(size_t which) const {
+  [[nodiscard]] HWY_INLINE LaneReader<kUniform> operand(size_t which) const {
     return {slots_, uniforms_, instruction_.in[which]};
   }
 
@@ -113,7 +113,7 @@ class Step {
 
   template <size_t kOperands, class Body>
   HWY_INLINE void with_operands(const Body& body) const {
-    const Operand<false> a = operand<false>(0);
+    const LaneReader<false> a = operand<false>(0);
     if constexpr (kOperands == 1) {
       body(a);
     } else {
@@ -163,18 +163,18 @@ HWY_INLINE F32 two_channels(F32 low, F32 high) {
   return as_floats(low_halves(truncate(low * all(kFullChannel)), truncate(high * all(kFullChannel))));
 }
 
-// Counts the turns of the loops that are running.
+// Counts the iterations of the loops that are running.
 class Loops {
  public:
-  void begin(uint32_t turns) {
-    assert(turns > 0 && depth_ < left_.size());
-    left_[depth_++] = turns;
+  void begin(uint32_t iterations) {
+    assert(iterations > 0 && depth_ < left_.size());
+    left_[depth_++] = iterations;
   }
 
   void charge(uint32_t cost) { executed_ += cost; }
 
   // Says whether to go round again.
-  bool turn(bool wanted, uint32_t cost, Machine& machine) {
+  bool repeats(bool wanted, uint32_t cost, Machine& machine) {
     charge(cost);
     if (--left_[depth_ - 1] > 0 && wanted) {
       if (executed_ < shader::kMostExecuted) return true;
@@ -282,7 +282,7 @@ void run_code(std::span<const Instruction> code, Machine& machine) {
       case Op::Loop: loops.begin(instruction.which); break;
       case Op::EndLoop: {
         const bool wanted = instruction.in[0] == shader::kNoOperand || step.holds_anywhere();
-        if (loops.turn(wanted, instruction.which, machine)) next -= instruction.jump;
+        if (loops.repeats(wanted, instruction.which, machine)) next -= instruction.jump;
         break;
       }
       case Op::EachSample: machine.fragments->samples = {0, 1}; break;

@@ -12,7 +12,7 @@ namespace soft9 {
 inline constexpr int kLaneMultiple = 16;
 
 // Vertices can be written up to the next kLaneMultiple.
-struct VertexBatch {
+struct VertexWave {
   const VertexStream* streams;
   size_t first;  // of the streams' vertices
   uint8_t* vertices;
@@ -35,7 +35,7 @@ struct Machine {
   std::span<const Float4> table;  // for Lookup
   const Sampler* samplers = nullptr;
   size_t lanes = 0;  // that matter: a multiple of kLaneMultiple, or 1 for uniform code
-  const VertexBatch* vertices = nullptr;
+  const VertexWave* vertices = nullptr;
   Fragments* fragments = nullptr;
   bool exhausted = false;  // some loop was cut short
 

@@ -61,12 +61,12 @@ HWY_NOINLINE Four decoded(ElementType type, const Four& raw) {
   return result;
 }
 
-HWY_INLINE void store_fours(const Four& values, const VertexBatch& batch, size_t at, size_t offset) {
+HWY_INLINE void store_fours(const Four& values, const VertexWave& wave, size_t at, size_t offset) {
   const Four rows = transposed(values);
-  uint8_t* const first = batch.vertices + at * batch.vertex_bytes + offset;
+  uint8_t* const first = wave.vertices + at * wave.vertex_bytes + offset;
   unrolled<4>([&](auto k) SOFT9_LAMBDA {
     for_each_block(as_bytes(rows.at[k]), [&](size_t block, auto bytes) SOFT9_LAMBDA {
-      hn::StoreU(bytes, dblock, first + (4 * block + k) * batch.vertex_bytes);
+      hn::StoreU(bytes, dblock, first + (4 * block + k) * wave.vertex_bytes);
     });
   });
 }
@@ -74,14 +74,14 @@ HWY_INLINE void store_fours(const Four& values, const VertexBatch& batch, size_t
 }  // namespace
 
 void read_element(const Instruction& instruction, Machine& machine) {
-  const VertexBatch batch = *machine.vertices;
-  const VertexElement element = batch.elements[instruction.which];
-  const VertexStream stream = batch.streams[element.stream];
+  const VertexWave wave = *machine.vertices;
+  const VertexElement element = wave.elements[instruction.which];
+  const VertexStream stream = wave.streams[element.stream];
   const uint8_t* const start = stream.start + element.offset;
   for (size_t at = 0; at < machine.lanes; at += kLanes32) {
     // Spare lanes repeat the last vertex, so that they keep no loop running.
     const auto place = [&](size_t lane)
-                           SOFT9_LAMBDA { return batch.first + std::min(at + lane, batch.count - 1); };
+                           SOFT9_LAMBDA { return wave.first + std::min(at + lane, wave.count - 1); };
     const Four raw =
         stream.numbers
             ? load_fours([&](size_t lane)
@@ -109,8 +109,8 @@ void look_up(const Instruction& instruction, Machine& machine) {
 }
 
 void write_position(const Instruction& instruction, Machine& machine) {
-  const VertexBatch batch = *machine.vertices;
-  const Projection projection = *batch.projection;
+  const VertexWave wave = *machine.vertices;
+  const Projection projection = *wave.projection;
   for (size_t at = 0; at < machine.lanes; at += kLanes32) {
     const Four position = get_operands(instruction, machine, at);
     const F32 z = position.at[2], w = position.at[3];
@@ -136,15 +136,15 @@ void write_position(const Instruction& instruction, Machine& machine) {
           truncate(hn::Floor(hn::IfThenElseZero(within, projected.at[c]) * all(kSubpixels) + all(0.5F))));
     }
     projected.at[0] = hn::IfThenElse(inside, projected.at[0], as_floats(ints(VertexHead::kNeedsClipping)));
-    store_fours(position, batch, at, 0);
-    store_fours(projected, batch, at, sizeof(Float4));
+    store_fours(position, wave, at, 0);
+    store_fours(projected, wave, at, sizeof(Float4));
   }
 }
 
 void write_output(const Instruction& instruction, Machine& machine) {
-  const VertexBatch batch = *machine.vertices;
+  const VertexWave wave = *machine.vertices;
   for (size_t at = 0; at < machine.lanes; at += kLanes32)
-    store_fours(get_operands(instruction, machine, at), batch, at,
+    store_fours(get_operands(instruction, machine, at), wave, at,
                 sizeof(VertexHead) + instruction.which * sizeof(Float4));
 }
 

@@ -221,40 +221,40 @@ class Translator {
     const uint16_t index = s.from[counts ? 1 : 0].index;
     const Int4 control = shader_.ints.contains(index) ? shader_.ints.at(index) : binding_.ints[index];
     const int count = control[0], first = control[1], step = control[2];
-    const auto turns = static_cast<uint32_t>(
+    const auto iterations = static_cast<uint32_t>(
         std::clamp<int>(count, 0, shader_.needs_software ? kMostExecuted : kMostHardwareTurns));
-    if (turns == 0) return;
+    if (iterations == 0) return;
 
     Survey body;
     survey(at + 1, s.end, body);
     const Register counter{File::Loop};
     const Vec4 outer_counter = registers.at(counter);
     if (counts) registers.values[counter] = splat(b_.constant(static_cast<float>(first)));
-    const auto turn = [&] {
+    const auto iteration = [&] {
       run(at + 1, s.end);
       if (counts) registers.values[counter] = splat(registers.at(counter)[0] + static_cast<float>(step));
     };
 
     // Unrolled, a short loop's indexed constants are plain uniforms.
     if (!body.breaks && !body.has_loop &&
-        uint64_t{turns} * std::max(body.statements, 1U) <= std::min(kLongestUnrolled, unrolling_left_)) {
-      unrolling_left_ -= turns * body.statements;
-      for (uint32_t i = 0; i < turns; ++i) turn();
+        uint64_t{iterations} * std::max(body.statements, 1U) <= std::min(kLongestUnrolled, unrolling_left_)) {
+      unrolling_left_ -= iterations * body.statements;
+      for (uint32_t i = 0; i < iterations; ++i) iteration();
     } else {
       if (counts) body.written.insert(counter);
-      // A short one spends most of its time on loading and storing its variables, so it takes two turns at
-      // once.
+      // A short one spends most of its time on loading and storing its variables, so it takes two iterations
+      // at once.
       const bool pairs =
-          turns % 2 == 0 && body.statements <= kLongestPaired && !body.has_loop && !body.samples;
-      run_with_variables(pairs ? turns / 2 : turns, body, [&] {
-        for (int i = 0; i <= pairs; ++i) turn();
+          iterations % 2 == 0 && body.statements <= kLongestPaired && !body.has_loop && !body.samples;
+      run_with_variables(pairs ? iterations / 2 : iterations, body, [&] {
+        for (int i = 0; i <= pairs; ++i) iteration();
       });
     }
     registers.values[counter] = outer_counter;
   }
 
-  template <class Turn>
-  void run_with_variables(uint32_t turns, const Survey& body, const Turn& turn) {
+  template <class Iteration>
+  void run_with_variables(uint32_t iterations, const Survey& body, const Iteration& iteration) {
     const auto variables = [&](Register name) {
       return components<4>([&](size_t c) { return b_.variable(registers.at(name)[c]); });
     };
@@ -268,9 +268,9 @@ class Translator {
 
     const std::optional<Exits> outer_exits = std::exchange(exits_, start);
     const Value outer_taken = std::exchange(taken_, b_.condition(true));
-    b_.begin_loop(turns);
+    b_.begin_loop(iterations);
     const uint32_t before = translated_;
-    turn();
+    iteration();
     const uint32_t cost = translated_ - before + 1;
     translated_ = before;
     const Exits end = std::exchange(exits_, outer_exits).value_or(start);

@@ -7,7 +7,7 @@
 
 namespace soft9::shader {
 
-// The share of a colour that fog leaves, at a distance.
+// The weight of a colour that fog leaves, at a distance.
 inline Value fog_factor(Builder& b, FogMode mode, Value distance) {
   if (mode == FogMode::Linear) {
     const Value end = uniform(b, kFixed.fog_end);

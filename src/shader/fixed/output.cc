@@ -15,9 +15,9 @@ void add_fog(Builder& b, const OutputKey& key, Vec4& colour) {
     factor = fog_factor(b, key.table_fog, select(by_w, b.builtin(Builtin::W), b.builtin(Builtin::Depth)));
   }
   // In this order, NaN becomes 1.
-  const Value share = max(min(factor, 1.0F), 0.0F);
+  const Value weight = max(min(factor, 1.0F), 0.0F);
   for (size_t c = 0; c < 3; ++c)
-    colour[c] = lerp(share, uniform(b, kFixed.fog_colour[c]),
+    colour[c] = lerp(weight, uniform(b, kFixed.fog_colour[c]),
                      key.targets[0].is_float ? colour[c] : saturate(colour[c]));
 }
 
