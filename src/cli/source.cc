@@ -124,7 +124,7 @@ std::unique_ptr<Source> open_source(Input& input) {
   // Cameras append previews, gain maps and clips, which are not further frames. But a pipe of photographs
   // without an index of such things is a time lapse.
   const std::string_view mark = input.size ? "Exif\0"sv : "MPF\0"sv;
-  if (kind == "image/jpeg"sv && input.peek(1 << 17).find(mark) != mark.npos)
+  if (kind == "image/jpeg"sv && input.peek(1 << 17).find(mark) != std::string::npos)
     return std::make_unique<Stills>(input, "JPEG");
   if (input.peek(12).ends_with("ftypavis")) return open_video(input, nullptr);  // animated AVIF
   if (coders.contains(kind)) return std::make_unique<Stills>(input, coders.at(kind));

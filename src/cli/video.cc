@@ -129,9 +129,9 @@ class Video final : public FrameSource {
                              (is("png_pipe") && !bytes.starts_with("\x89PNG"))));
     // A transport stream's packets are also marked where two recordings were joined. The decoder would make
     // up the end of a JPEG whose last scan has none.
-    const bool is_cut = is("jpeg_pipe")
-                            ? result >= 0 && bytes.find("\xFF\xD9", bytes.rfind("\xFF\xDA")) == bytes.npos
-                            : (packet_->flags & AV_PKT_FLAG_CORRUPT) && !is("mpegts");
+    const bool is_cut =
+        is("jpeg_pipe") ? result >= 0 && bytes.find("\xFF\xD9", bytes.rfind("\xFF\xDA")) == std::string::npos
+                        : (packet_->flags & AV_PKT_FLAG_CORRUPT) && !is("mpegts");
     if (result >= 0 && !is_cut) {
       end_of_packets_ = packet_->pos + packet_->size;
       return true;

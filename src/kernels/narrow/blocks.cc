@@ -8,7 +8,7 @@ HWY_BEFORE_NAMESPACE();
 namespace soft9::SOFT9_ISA {
 namespace {
 
-HWY_INLINE void find_barycentrics(std::span<const CoveredBlock> blocks, Fragments& f) {
+HWY_INLINE void weigh_corners(std::span<const CoveredBlock> blocks, Fragments& f) {
   const auto find = [&](const auto& barycentrics_at) SOFT9_LAMBDA {
     size_t at = 0;
     for (const CoveredBlock block : blocks) {
@@ -58,7 +58,7 @@ HWY_NOINLINE void blend_at_edge(const NarrowDraw& draw, const Blending& what, Fr
 
 void draw_strip(const NarrowDraw& draw, std::span<const CoveredBlock> blocks, Fragments& f) {
   const size_t vectors = blocks.size();
-  if (draw.fetch_count || draw.is_shaded()) find_barycentrics(blocks, f);
+  if (draw.fetch_count || draw.is_shaded()) weigh_corners(blocks, f);
   for (size_t i = 0; i < draw.fetch_count; ++i) fetch_blocks(draw.fetches[i], vectors, f);
   const uint16_t untested = combine(draw, vectors, f) ? 0 : UINT16_MAX;
 
