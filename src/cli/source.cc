@@ -82,6 +82,7 @@ class Stills final : public FrameSource {
     if (image.colorSpace() == Magick::LABColorspace) fail(input_.name, " has Lab colours; save it as RGB");
     image.colorSpace(Magick::RGBColorspace);
     image.autoOrient();
+    if (coder_ == "TGA" && bytes.at(17) & 0x10) image.flop();  // it misses the flag for right to left
     const bool is_deep = image.depth() > 8;
     start_frame(is_deep ? AV_PIX_FMT_RGBA64LE : AV_PIX_FMT_BGRA, image.columns(), image.rows(),
                 image.matte());

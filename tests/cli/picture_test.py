@@ -147,8 +147,8 @@ class Reading(Command):
         self.succeeds("stretch", "a.avif", "b.png")
         self.assertEqual(png_size("b.png"), (128, 192))
 
-    def test_a_tga_may_start_at_the_top_or_the_bottom(self):
-        for flags, greys in ((0x20, [1, 2, 3, 4]), (0x00, [3, 4, 1, 2])):
+    def test_a_tga_may_start_at_any_corner(self):
+        for flags, greys in ((0x20, [1, 2, 3, 4]), (0x00, [3, 4, 1, 2]), (0x30, [2, 1, 4, 3]), (0x10, [4, 3, 2, 1])):
             self.assertEqual(list(self.rgba(tga(3, 8, flags, b"\1\2\3\4"))[::4]), greys)
             self.assertEqual(list(self.rgba(tga(10, 24, flags, b"\3\1\1\1\2\2\2\3\3\3\4\4\4"))[::4]), greys)
         self.fails("not supported", "stretch", "-", "-", stdin=tga(3, 16, 8, b"\x50\x60" * 4))
