@@ -88,7 +88,7 @@ class Stills final : public FrameSource {
                 image.matte());
     if (info.opaque) image.opacity(0);  // which a palette leaves undefined
     // GraphicsMagick does not pass on these two of HEIF's boxes.
-    const std::string_view boxes = bytes.substr(0, bytes.find("ftyp") == 4 ? bytes.find("mdat") : 0);
+    const auto boxes = bytes.substr(0, bytes.substr(0, 8).ends_with("ftyp") ? bytes.find("mdat") : 0);
     info.premultiplied = boxes.find("prem") != std::string::npos;
     if (const size_t at = boxes.find("colrnclx"); at != std::string::npos)
       warn_if_hdr(input_, bytes.at(at + 11));

@@ -23,10 +23,6 @@ def text_of(pattern):
     return "".join(path.read_text() for path in sorted(ROOT.glob(pattern)))
 
 
-def names_in(markdown, heading):
-    return set(re.findall(r"`([A-Z]\w+)`", markdown.split(heading)[1].split("\n#")[0]))
-
-
 def anchors_of(page):
     headings = re.findall(r"^#+ (.*)", page.read_text(), re.M)
     return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
