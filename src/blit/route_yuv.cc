@@ -26,22 +26,17 @@ struct Conversion {
     const double green_by[] = {0, m.green_u, m.green_v};
     if (made.channels[kRed].shift == 0) std::swap(low, high);
 
-    const double luma_unit = std::ldexp(1, 15 - bits), chroma_unit = 2 * luma_unit;
-    const int full = full_intensity(output_for(made));
-    const auto factor = [&](double coefficient, double unit) {
-      return static_cast<int16_t>(std::lround(coefficient * full / unit * 32768));
-    };
-    const int half_a_code = made.is_float() ? 0 : full / static_cast<int>(made.channels[kRed].largest()) / 2;
-    // The offset cancels exactly what the kernel's own rounded product makes of black.
-    const int black = (static_cast<int>(m.black * luma_unit) * factor(m.luma, luma_unit) + 0x4000) >> 15;
-    matrix = {.luma = factor(m.luma, luma_unit),
-              .low = factor(by_chroma[low], chroma_unit),
-              .middle_by_low = factor(green_by[low], chroma_unit),
-              .middle_by_high = factor(green_by[high], chroma_unit),
-              .high = factor(by_chroma[high], chroma_unit),
-              .alpha = factor(1 / (std::ldexp(1, bits) - 1), luma_unit),
-              .offset = static_cast<int16_t>(half_a_code - black),
-              .alpha_offset = static_cast<int16_t>(half_a_code)};
+    const auto rounded = [](double value) { return static_cast<int16_t>(std::lround(value)); };
+    const double unit = std::ldexp(1, 14 - bits), white = unit / m.luma;
+    const double full = full_intensity(output_for(made)), gain = full / white * 32768;
+    // The gain has few bits. Black is moved so that its error is none at middle grey, and half at each end.
+    matrix = {.black = rounded(m.black * unit + white / 2 * (1 - gain / rounded(gain))),
+              .low = rounded(by_chroma[low] / m.luma / 2 * 32768),
+              .high = rounded(by_chroma[high] / m.luma / 2 * 32768),
+              .middle_by_low = rounded(green_by[low] / by_chroma[low] * 32768),
+              .middle_by_high = rounded(green_by[high] / by_chroma[high] * 32768),
+              .gain = rounded(gain),
+              .alpha_gain = rounded(full / (std::ldexp(1, 14) - unit) * 32768)};
   }
 };
 
@@ -157,9 +152,9 @@ struct ChannelColumns {
   SampleLayout layout;
   FilterTable<int16_t> table;
 
-  ChannelColumns(const Axis& axis, Range pixels, Channel channel, VectorShape shape)
+  ChannelColumns(const Axis& axis, Range pixels, Channel channel, int byte_unit, VectorShape shape)
       : layout{channel.stride, divide_up<int>(channel.bits, 8), axis.span(pixels)},
-        table(yuv_table({axis, pixels, layout, shape})) {}
+        table(yuv_table({axis, pixels, layout, shape}, byte_unit)) {}
 };
 
 class ScaledPlan final : public Plan {
@@ -173,8 +168,8 @@ class ScaledPlan final : public Plan {
     const Channels& channels = key.from->channels;
     for (const Range pixels : cut_strips(key, sink_.widest()))
       strips_.push_back({pixels,
-                         {Axis::columns(key), pixels, channels[kLuma], kernels.scale.shape},
-                         {Axis::chroma_columns(key), pixels, channels[kChromaU], kernels.scale.shape}});
+                         {Axis::columns(key), pixels, channels[kLuma], kLumaUnit, kernels.scale.shape},
+                         {Axis::chroma_columns(key), pixels, channels[kChromaU], kChromaUnit, kernels.scale.shape}});
   }
 
   void run(const BlitRows& job, Scratch scratch) const override {
@@ -204,7 +199,7 @@ class ScaledPlan final : public Plan {
       luma_cursor.move_to(y);
       chroma_cursor.move_to(y);
       const std::array weights{twice(luma_cursor.blend().weight()),
-                               twice(chroma_cursor.blend().centred_weight())};
+                               twice(chroma_cursor.blend().weight())};
       for (bool writes = false; !writes;) {
         const uint8_t* const luma_row = luma_cursor.read([&](int row) { return luma.row(row); });
         const uint8_t* const chroma_row = chroma_cursor.read([&](int row) { return chroma.row(row); });

@@ -216,7 +216,7 @@ FilterTable<uint8_t> linear_8888_table(const Columns& columns, const std::array<
   return table;
 }
 
-FilterTable<int16_t> yuv_table(const Columns& columns) {
+FilterTable<int16_t> yuv_table(const Columns& columns, int byte_unit) {
   const auto pixel_at = [&](int index) { return interleaved_pixel(index, columns.shape); };
   if (columns.layout.bytes == 2)
     return separate_taps<int16_t>(columns, pixel_at, [](const Tap& tap) { return tap.weight(); });
@@ -225,14 +225,20 @@ FilterTable<int16_t> yuv_table(const Columns& columns) {
   std::vector<int> sources(size_t{2} * count);
   FilterTable<int16_t> table;
   table.weights.resize(count);
-  table.is_coarse = true;
+  table.coarse_weights.resize(count);
+  bool is_coarse = true;
   for (int i = 0, *source = sources.data(); i < count; ++i) {
     const Tap tap = tap_at(columns, pixel_at(i));
-    table.is_coarse = table.is_coarse && tap.part * 128 % tap.whole == 0;
+    is_coarse = is_coarse && tap.part * byte_unit % tap.whole == 0;
+    if (is_coarse) {
+      const int second = tap.part ? tap.weight_in(byte_unit) : byte_unit / 2;  // a lone sample is both taps
+      table.coarse_weights.data()[i] = static_cast<int16_t>(second << 8 | (byte_unit - second));
+    }
     table.weights.data()[i] = tap.centred_weight();
     *source++ = columns.layout.offset(tap.first);
     *source++ = columns.layout.offset(tap.second);
   }
+  if (!is_coarse) table.coarse_weights = {};
   table.taps = {sources, columns.layout.row_bytes(), columns.shape};
   return table;
 }

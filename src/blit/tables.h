@@ -13,7 +13,7 @@ namespace soft9 {
 template <class T>
 class AlignedVector {
  public:
-  // New values are 0.
+  // New values are 0. Until there are some, data() is null.
   void resize(size_t count) { lines_.resize(divide_up(count * sizeof(T), sizeof(Line))); }
   [[nodiscard]] T* data() { return reinterpret_cast<T*>(lines_.data()); }
   [[nodiscard]] const T* data() const { return reinterpret_cast<const T*>(lines_.data()); }
@@ -70,10 +70,9 @@ class ShuffleTable {
 template <class T>
 struct FilterTable {
   ShuffleTable taps;
-  AlignedVector<T> weights;
-  bool is_coarse = false;
+  AlignedVector<T> weights, coarse_weights;
 
-  [[nodiscard]] RowFilter<T> view() const { return {taps.view(), weights.data(), is_coarse}; }
+  [[nodiscard]] RowFilter<T> view() const { return {taps.view(), weights.data(), coarse_weights.data()}; }
 };
 
 // Some destination columns, and the source row that they read.
@@ -90,7 +89,7 @@ ShuffleTable point_table(const Columns& columns);
 inline constexpr int kAbsent = -1;
 FilterTable<uint8_t> linear_8888_table(const Columns& columns, const std::array<int, 4>& channels,
                                        ChannelOrder order);
-FilterTable<int16_t> yuv_table(const Columns& columns);
+FilterTable<int16_t> yuv_table(const Columns& columns, int byte_unit);
 FilterTable<float> float_table(const Columns& columns);
 
 }  // namespace soft9

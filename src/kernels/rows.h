@@ -46,7 +46,7 @@ template <class T>
 struct RowFilter {
   Shuffle taps;
   const T* weights = nullptr;
-  bool is_coarse = false;  // for YUV bytes: every weight is in whole 128ths, as for ratios of 1, 2 and 4
+  const T* coarse_weights = nullptr;  // a cheaper form, if the table has one that gives the same results
 };
 
 // How a destination is written.

@@ -64,7 +64,7 @@ struct ScaleKernels {
   // older and the newer row, in 16384ths; or where it enlarges, of the older in 32768ths.
   void (*linear_8888)(const RowFilter<uint8_t>&, ChannelOrder, const RowSchedule&, const Rounding&,
                       const BandOutput&);
-  // A BandRow has the weight of the older luma row in 32768ths, and the centred one of the older chroma row.
+  // A BandRow has the weights of the older luma row and of the older chroma row, in 32768ths.
   void (*yuv)(const YuvFilters&, const RowSchedule&, const FixedMatrix&, YuvOutput, const BandOutput&);
   // The taps are a vector of first ones, then one of second ones. With `any_magnitude`, those near the
   // largest float cannot overflow.

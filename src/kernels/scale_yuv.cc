@@ -12,77 +12,72 @@ namespace {
 
 enum class Samples { PickedBytes, Bytes, BytesWithAlpha, Words };
 
-// From centred weights that are whole 128ths to a byte for each tap. A lone sample is both taps.
-HWY_INLINE I16 byte_weights(I16 centred) {
-  const I16 second = hn::ShiftRight<9>(hn::IfThenZeroElse(centred == hn::Set(di16, INT16_MIN), centred));
-  return hn::Set(di16, 64 << 8 | 64) + hn::ShiftLeft<8>(second) - second;
-}
-
-// Gives a vector of a row's filtered samples, in 15 bits.
-template <Samples kSamples, Reach kReach, bool kCoarse = false>
+// Gives a vector of a row's filtered samples, as working values of luma or of chroma.
+template <Samples kSamples, bool kChroma, Reach kReach, bool kCoarse = kSamples == Samples::PickedBytes>
 class ChannelFilter {
  public:
   HWY_INLINE ChannelFilter(const RowFilter<int16_t>& filter, uint16_t word_mask, size_t column)
-      : weights_(hn::Load(di16, filter.weights + column * kLanes16)),
+      : weights_(hn::Load(di16, (kCoarse ? filter.coarse_weights : filter.weights) + column * kLanes16)),
         mask_(hn::Set(du16, word_mask)),
         first_(filter.taps, kWords ? 2 * column : column),
-        second_(filter.taps, kWords ? 2 * column + 1 : column) {
-    if constexpr (kCoarse) weights_ = byte_weights(weights_);
-  }
+        second_(filter.taps, kWords ? 2 * column + 1 : column) {}
 
   HWY_INLINE I16 operator()(const uint8_t* row) const {
-    if constexpr (kWords) {
-      const auto tap = [&](U8 words) SOFT9_LAMBDA {
-        return hn::BitCast(di16, hn::ShiftRight<1>(hn::BitCast(du16, words) & mask_));
-      };
-      return lerp(tap(first_(row)), tap(second_(row)), weights_);
-    } else {
-      constexpr int16_t kSumTimes64 = 64 << 8 | 64, kDifferenceTimes64 = 64 << 8 | (256 - 64);
-      const U8 pairs = first_(row);
-      if constexpr (kCoarse) return multiply_pairs(pairs, weights_);
-      const I16 mean = multiply_pairs(pairs, hn::Set(di16, kSumTimes64));
-      if constexpr (kSamples == Samples::PickedBytes) return mean;
-      return mean + hn::MulFixedPoint15(multiply_pairs(pairs, hn::Set(di16, kDifferenceTimes64)), weights_);
-    }
+    return kChroma ? centred(filtered(row)) : filtered(row);
   }
 
  private:
   static constexpr bool kWords = kSamples == Samples::Words;
+
+  HWY_INLINE I16 filtered(const uint8_t* row) const {
+    if constexpr (kWords) {
+      const auto tap = [&](U8 words) SOFT9_LAMBDA {
+        return hn::BitCast(di16, hn::ShiftRight<(kChroma ? 1 : 2)>(hn::BitCast(du16, words) & mask_));
+      };
+      return lerp(tap(first_(row)), tap(second_(row)), weights_);
+    } else {
+      const U8 pairs = first_(row);
+      if constexpr (kCoarse) return multiply_pairs(pairs, weights_);
+      constexpr int kHalf = (kChroma ? kChromaUnit : kLumaUnit) / 2;
+      const I16 mean = multiply_pairs(pairs, hn::Set(di16, kHalf << 8 | kHalf));
+      const I16 half_step = multiply_pairs(pairs, hn::Set(di16, kHalf << 8 | (256 - kHalf)));
+      return mean + hn::MulFixedPoint15(half_step, weights_);
+    }
+  }
+
   I16 weights_;
   U16 mask_;
   Picker<kReach> first_, second_;
 };
 
-// A channel anywhere between two rows.
+// A channel anywhere between the last two rows.
 struct Blend {
-  I16 base, to_older;
+  I16 newer, to_older;
 
-  [[nodiscard]] HWY_INLINE I16 at(I16 weight) const { return base + hn::MulFixedPoint15(to_older, weight); }
+  static HWY_INLINE Blend none() { return {hn::Zero(di16), hn::Zero(di16)}; }
+  HWY_INLINE void push(I16 filtered) { *this = {filtered, newer - filtered}; }
+  [[nodiscard]] HWY_INLINE I16 at(I16 weight) const { return newer + hn::MulFixedPoint15(to_older, weight); }
 };
 
-// The last two filtered rows of a channel.
-class RowPair {
- public:
-  HWY_INLINE RowPair() : newer_(hn::Zero(di16)), sum_(newer_), to_older_(newer_) {}
-
-  HWY_INLINE void push(I16 filtered) {
-    sum_ = centred(newer_ + filtered);
-    to_older_ = newer_ - filtered;
-    newer_ = filtered;
+// Takes a row into the terms of luma and alpha, or of low and high chroma.
+template <Samples kSamples, bool kChroma, class Filter>
+HWY_INLINE void read_row(const Filter& filter, const uint8_t* row, ptrdiff_t to_second, const Matrix& matrix,
+                         Two<Blend>& blends) {
+  if constexpr (kChroma) {
+    const Two<I16> terms = matrix.chroma_terms(filter(row), filter(row + to_second));
+    blends.first.push(terms.first);
+    blends.second.push(terms.second);
+  } else {
+    blends.first.push(matrix.luma_term(filter(row)));
+    if constexpr (kSamples == Samples::BytesWithAlpha) blends.second.push(filter(row + to_second));
   }
-  [[nodiscard]] HWY_INLINE Blend luma() const { return {newer_, to_older_}; }
-  [[nodiscard]] HWY_INLINE Blend chroma() const { return {sum_, to_older_}; }  // for a centred weight
+}
 
- private:
-  I16 newer_, sum_, to_older_;
-};
-
-// From luma and alpha, and from low and high chroma.
 template <Samples kSamples, YuvOutput kOutput>
 HWY_INLINE YuvStep<kOutput> blended_pixels(const Two<Blend>& luma, const Two<Blend>& chroma,
                                            const BandRow::Weights& weights, const Matrix& matrix) {
   const I16 luma_weight = broadcast(weights[0]), chroma_weight = broadcast(weights[1]);
-  const Triple terms = matrix.chroma_terms(chroma.first.at(chroma_weight), chroma.second.at(chroma_weight));
+  const Triple terms = matrix.with_middle({chroma.first.at(chroma_weight), chroma.second.at(chroma_weight)});
   const I16 alpha = kSamples == Samples::BytesWithAlpha ? matrix.alpha(luma.second.at(luma_weight))
                                                         : hn::Set(di16, full_intensity(kOutput));
   return pixels<kOutput>(matrix.colour(luma.first.at(luma_weight), terms), alpha);
@@ -96,30 +91,25 @@ class YuvColumn {
   HWY_INLINE YuvColumn(const YuvFilters& filters, const Matrix& matrix, size_t column)
       : luma_filter_(filters.luma, filters.word_mask, column),
         chroma_filter_(filters.chroma, filters.word_mask, column),
+        luma_{Blend::none(), Blend::none()},
+        chroma_(luma_),
         filters_(filters),
         matrix_(matrix) {}
 
   HWY_INLINE void read(const BandRow& band_row) {
-    if (band_row.row) {
-      luma_.push(luma_filter_(band_row.row));
-      if constexpr (kHasAlpha) alpha_.push(luma_filter_(band_row.row + filters_.to_alpha));
-    }
-    if (band_row.chroma_row) {
-      low_.push(chroma_filter_(band_row.chroma_row));
-      high_.push(chroma_filter_(band_row.chroma_row + filters_.to_high_chroma));
-    }
+    if (band_row.row) read_row<kSamples, false>(luma_filter_, band_row.row, filters_.to_alpha, matrix_, luma_);
+    if (band_row.chroma_row)
+      read_row<kSamples, true>(chroma_filter_, band_row.chroma_row, filters_.to_high_chroma, matrix_, chroma_);
   }
 
   [[nodiscard]] HWY_INLINE Step make(const BandRow& band_row) const {
-    return blended_pixels<kSamples, kOutput>({luma_.luma(), alpha_.luma()}, {low_.chroma(), high_.chroma()},
-                                             band_row.weights, matrix_);
+    return blended_pixels<kSamples, kOutput>(luma_, chroma_, band_row.weights, matrix_);
   }
 
  private:
-  static constexpr bool kHasAlpha = kSamples == Samples::BytesWithAlpha;
-  ChannelFilter<kSamples, kLumaReach> luma_filter_;
-  ChannelFilter<kSamples, kChromaReach> chroma_filter_;
-  RowPair luma_, low_, high_, alpha_;
+  ChannelFilter<kSamples, false, kLumaReach> luma_filter_;
+  ChannelFilter<kSamples, true, kChromaReach> chroma_filter_;
+  Two<Blend> luma_, chroma_;
   const YuvFilters& filters_;
   const Matrix& matrix_;
 };
@@ -139,11 +129,11 @@ class YuvColumn<Samples::PickedBytes, kOutput, kLumaReach, kChromaReach> {
         matrix_(matrix) {}
 
   HWY_INLINE void read(const BandRow& band_row) {
-    if (band_row.row) luma_ = luma_filter_(band_row.row);
+    if (band_row.row) luma_ = matrix_.luma_term(luma_filter_(band_row.row));
     if (band_row.chroma_row) {
       const I16 low = chroma_filter_(band_row.chroma_row);
       const I16 high = chroma_filter_(band_row.chroma_row + filters_.to_high_chroma);
-      terms_ = matrix_.chroma_terms(centred(low + low), centred(high + high));
+      terms_ = matrix_.with_middle(matrix_.chroma_terms(low, high));
     }
     if (band_row.row || band_row.chroma_row)
       pixels_ = pixels<kOutput>(matrix_.colour(luma_, terms_), hn::Set(di16, full_intensity(kOutput)));
@@ -152,8 +142,8 @@ class YuvColumn<Samples::PickedBytes, kOutput, kLumaReach, kChromaReach> {
   [[nodiscard]] HWY_INLINE Step make(const BandRow& /*band_row*/) const { return pixels_; }
 
  private:
-  ChannelFilter<Samples::PickedBytes, kLumaReach> luma_filter_;
-  ChannelFilter<Samples::PickedBytes, kChromaReach> chroma_filter_;
+  ChannelFilter<Samples::PickedBytes, false, kLumaReach> luma_filter_;
+  ChannelFilter<Samples::PickedBytes, true, kChromaReach> chroma_filter_;
   I16 luma_;
   Triple terms_;
   Step pixels_{};
@@ -192,28 +182,26 @@ class FilteredRows {
   }
 
   template <Samples kSamples, bool kChroma>
-  HWY_NOINLINE void filter(size_t first_vector, size_t vectors) {
+  HWY_NOINLINE void filter(const Matrix& given_matrix, size_t first_vector, size_t vectors) {
     const auto filter_as = [&](auto reach, auto is_coarse) SOFT9_LAMBDA {
       const RowFilter<int16_t> table = filter_;  // copies, which no store can change
+      const Matrix matrix = given_matrix;
       const ptrdiff_t to_second = to_second_;
       const std::span rows(rows_, count_);
       for (size_t v = 0; v < vectors; ++v) {
-        const ChannelFilter<kSamples, reach, is_coarse> filter(table, word_mask_, first_vector + v);
-        RowPair first, second;
+        const ChannelFilter<kSamples, kChroma, reach, is_coarse> filter(table, word_mask_, first_vector + v);
+        Two<Blend> blends{Blend::none(), Blend::none()};
         Row* to = filtered_;
         for (const uint8_t* const row : rows) {
-          Two<Blend>& blends = (*to++)[v];
-          first.push(filter(row));
-          blends.first = kChroma ? first.chroma() : first.luma();
-          if constexpr (kChroma || kSamples == Samples::BytesWithAlpha) {
-            second.push(filter(row + to_second));
-            blends.second = kChroma ? second.chroma() : second.luma();
-          }
+          read_row<kSamples, kChroma>(filter, row, to_second, matrix, blends);
+          Two<Blend>& stored = (*to++)[v];
+          stored.first = {blends.first.newer, blends.first.to_older};
+          if constexpr (kChroma || kSamples == Samples::BytesWithAlpha) stored.second = {blends.second.newer, blends.second.to_older};
         }
       }
     };
     if constexpr (kSamples == Samples::Bytes && !kScalar) {
-      if (filter_.is_coarse && reach_ == Reach::Single)
+      if (filter_.coarse_weights && reach_ == Reach::Single)
         return filter_as(std::integral_constant<Reach, Reach::Single>(), std::true_type());
     }
     with_reach(reach_, [&](auto reach) SOFT9_LAMBDA { filter_as(reach, std::false_type()); });
@@ -252,18 +240,19 @@ HWY_NOINLINE void scale_in_passes(const YuvFilters filters, const RowSchedule& s
   }
 
   BandWriter<kVectors * kEach * kVector> writer(out, 2);
+  const Matrix matrix(factors);
   for (size_t column = 0; column < writer.columns(); ++column) {
     writer.prefetch_more();
-    luma.filter<kSamples, false>(column * kVectors, kVectors);
+    luma.filter<kSamples, false>(matrix, column * kVectors, kVectors);
     writer.prefetch_more();
-    chroma.filter<kChromaSamples, true>(column * kVectors, kVectors);
+    chroma.filter<kChromaSamples, true>(matrix, column * kVectors, kVectors);
     auto destination = writer.begin(column);
-    const Matrix matrix(factors);
+    const Matrix own_matrix = matrix;
     for (const Write& write : std::span(writes, last)) {
       Vectors<kVectors * kEach> step;
       unrolled<kVectors>([&](auto v) SOFT9_LAMBDA {
         const auto own =
-            blended_pixels<kSamples, kOutput>((*write.luma)[v], (*write.chroma)[v], write.weights, matrix);
+            blended_pixels<kSamples, kOutput>((*write.luma)[v], (*write.chroma)[v], write.weights, own_matrix);
         unrolled<kEach>([&](auto i) SOFT9_LAMBDA { step.at[v * kEach + i] = own.at[i]; });
       });
       destination.put(step);

@@ -13,48 +13,49 @@ struct Triple {
 class Matrix {
  public:
   explicit Matrix(const FixedMatrix& m)
-      : luma_(hn::Set(di16, m.luma)),
+      : black_(hn::Set(di16, m.black)),
         low_(hn::Set(di16, m.low)),
+        high_(hn::Set(di16, m.high)),
         middle_by_low_(hn::Set(di16, m.middle_by_low)),
         middle_by_high_(hn::Set(di16, m.middle_by_high)),
-        high_(hn::Set(di16, m.high)),
-        offset_(hn::Set(di16, m.offset)),
-        alpha_(hn::Set(di16, m.alpha)),
-        alpha_offset_(hn::Set(di16, m.alpha_offset)) {}
+        gain_(hn::Set(di16, m.gain)),
+        alpha_gain_(hn::Set(di16, m.alpha_gain)) {}
 
-  [[nodiscard]] HWY_INLINE Triple chroma_terms(I16 low, I16 high) const {
-    return {hn::MulFixedPoint15(low, low_),
-            hn::MulFixedPoint15(low, middle_by_low_) + hn::MulFixedPoint15(high, middle_by_high_),
-            hn::MulFixedPoint15(high, high_)};
+  // From working values to terms, which can still be blended.
+  [[nodiscard]] HWY_INLINE I16 luma_term(I16 luma) const { return luma - black_; }
+  [[nodiscard]] HWY_INLINE Two<I16> chroma_terms(I16 low, I16 high) const {
+    return {hn::MulFixedPoint15(low, low_), hn::MulFixedPoint15(high, high_)};
   }
 
-  // Not yet clamped.
-  [[nodiscard]] HWY_INLINE Triple colour(I16 luma, const Triple& terms) const {
-    const I16 y = hn::MulFixedPoint15(luma, luma_) + offset_;
-    return {hn::SaturatedAdd(y, terms.low), y + terms.middle, hn::SaturatedAdd(y, terms.high)};
+  [[nodiscard]] HWY_INLINE Triple with_middle(const Two<I16>& terms) const {
+    const I16 middle =
+        hn::MulFixedPoint15(terms.first, middle_by_low_) + hn::MulFixedPoint15(terms.second, middle_by_high_);
+    return {terms.first, middle, terms.second};
   }
 
-  [[nodiscard]] HWY_INLINE I16 alpha(I16 sample) const {
-    return hn::MulFixedPoint15(sample, alpha_) + alpha_offset_;
+  // Rounded, but not yet clamped.
+  [[nodiscard]] HWY_INLINE Triple colour(I16 luma, const Triple& chroma) const {
+    return {hn::MulFixedPoint15(luma + chroma.low, gain_), hn::MulFixedPoint15(luma + chroma.middle, gain_),
+            hn::MulFixedPoint15(luma + chroma.high, gain_)};
   }
+
+  [[nodiscard]] HWY_INLINE I16 alpha(I16 sample) const { return hn::MulFixedPoint15(sample, alpha_gain_); }
 
  private:
-  I16 luma_, low_, middle_by_low_, middle_by_high_, high_, offset_, alpha_, alpha_offset_;
+  I16 black_, low_, high_, middle_by_low_, middle_by_high_, gain_, alpha_gain_;
 };
 
-// From an unsigned 16-bit sample to a working value of chroma.
-HWY_INLINE I16 centred(I16 sample) { return sample ^ hn::Set(di16, -32768); }
-
-HWY_INLINE I16 byte_code(I16 intensity) { return hn::ShiftRight<6>(intensity); }
+// From 15 unsigned bits to a working value of chroma.
+HWY_INLINE I16 centred(I16 sample) { return sample - hn::Set(di16, 1 << 14); }
 
 // The 32-bit pixels of the first four lanes of each block, and of the others.
 HWY_INLINE Two<U8> interleave_words(I16 low, I16 high) {
   return {as_bytes(hn::InterleaveLower(di16, low, high)), as_bytes(hn::InterleaveUpper(di16, low, high))};
 }
 
-HWY_INLINE Two<U8> to_8888(const Triple& colour, I16 alpha_code) {
-  const U8 low_high = pack_blocks(byte_code(colour.low), byte_code(colour.high));
-  const U8 middle_alpha = pack_blocks(byte_code(colour.middle), alpha_code);
+HWY_INLINE Two<U8> to_8888(const Triple& colour, I16 alpha) {
+  const U8 low_high = pack_blocks(colour.low, colour.high);
+  const U8 middle_alpha = pack_blocks(colour.middle, alpha);
   return interleave_words(hn::BitCast(di16, hn::InterleaveLower(du8, low_high, middle_alpha)),
                           hn::BitCast(di16, hn::InterleaveUpper(du8, low_high, middle_alpha)));
 }

@@ -25,8 +25,8 @@ HWY_INLINE I16 clamped(I16 intensity) {
 HWY_INLINE Two<U32> half_pairs(I16 low, I16 high) {
   // Under these upper bits, a float's last place is worth one step of intensity.
   const auto floats = [](I16 intensity) SOFT9_LAMBDA -> Two<F32> {
-    const Two<U8> offset = interleave_words(clamped<YuvOutput::FourHalves>(intensity), hn::Set(di16, 0x4400));
-    return {hn::BitCast(df32, offset.first) - all(512), hn::BitCast(df32, offset.second) - all(512)};
+    const Two<U8> offset = interleave_words(clamped<YuvOutput::FourHalves>(intensity), hn::Set(di16, 0x4480));
+    return {hn::BitCast(df32, offset.first) - all(1024), hn::BitCast(df32, offset.second) - all(1024)};
   };
   const Two<F32> lows = floats(low), highs = floats(high);
   return {floats_to_halves(lows.first, highs.first), floats_to_halves(lows.second, highs.second)};
@@ -35,16 +35,14 @@ HWY_INLINE Two<U32> half_pairs(I16 low, I16 high) {
 template <YuvOutput kOutput>
 HWY_INLINE YuvStep<kOutput> pixels(const Triple& colour, I16 alpha) {
   if constexpr (kOutput == YuvOutput::Bytes) {
-    const Two<U8> both = to_8888(colour, byte_code(alpha));
+    const Two<U8> both = to_8888(colour, alpha);
     return {both.first, both.second};
   } else if constexpr (kOutput == YuvOutput::TenBits) {
-    const auto code = [](I16 intensity)
-                          SOFT9_LAMBDA { return hn::ShiftRight<4>(clamped<kOutput>(intensity)); };
-    const I16 middle = code(colour.middle);
+    const I16 low = clamped<kOutput>(colour.low), middle = clamped<kOutput>(colour.middle), high = clamped<kOutput>(colour.high);
     const I16 alpha_code = hn::MulFixedPoint15(alpha, hn::Set(di16, 32768 * 3 / full_intensity(kOutput)));
     const Two<U8> both = interleave_words(
-        code(colour.low) | hn::ShiftLeft<10>(middle),
-        hn::ShiftRight<6>(middle) | hn::ShiftLeft<4>(code(colour.high)) | hn::ShiftLeft<14>(alpha_code));
+        low | hn::ShiftLeft<10>(middle),
+        hn::ShiftRight<6>(middle) | hn::ShiftLeft<4>(high) | hn::ShiftLeft<14>(alpha_code));
     return {both.first, both.second};
   } else if constexpr (kOutput == YuvOutput::OneHalf) {
     const Two<U32> red = half_pairs(colour.low, colour.low);

@@ -6,16 +6,10 @@ HWY_BEFORE_NAMESPACE();
 namespace soft9::SOFT9_ISA {
 namespace {
 
-// A byte can be multiplied by -128 but not by 128. So these kernels work on minus the luma, with a matrix to
-// match.
-Matrix for_negated_luma(FixedMatrix factors) {
-  factors.luma = static_cast<int16_t>(-factors.luma);
-  return Matrix(factors);
+// The byte of each 16-bit lane that `picker` has 128 for, as a working value of chroma.
+HWY_INLINE I16 chroma_from(U8 bytes, I16 picker) {
+  return multiply_pairs(as_bytes(picker), hn::BitCast(di16, bytes ^ hn::Set(du8, 0x80)));
 }
-
-// One byte of each 16-bit lane as a working value of chroma.
-HWY_INLINE I16 even_bytes(U8 bytes) { return centred(hn::ShiftLeft<8>(hn::BitCast(di16, bytes))); }
-HWY_INLINE I16 odd_bytes(U8 bytes) { return centred(hn::BitCast(di16, bytes) & hn::Set(di16, -256)); }
 
 HWY_INLINE U8 widened(const uint8_t* from) {
   return as_bytes(hn::PromoteTo(du16, hn::LoadU(hn::Half<decltype(du8)>(), from)));
@@ -36,14 +30,14 @@ struct Pairs {
 };
 
 HWY_INLINE Vectors<4> convert_pairs(const Matrix& matrix, const Pairs& in) {
-  const Triple terms = matrix.chroma_terms(in.low, in.high);
-  const Triple even = matrix.colour(multiply_pairs(in.luma, hn::Set(di16, 0x80)), terms);
-  const Triple odd = matrix.colour(multiply_pairs(in.luma, hn::Set(di16, -128 * 256)), terms);
+  const Triple terms = matrix.with_middle(matrix.chroma_terms(in.low, in.high));
+  const Triple even = matrix.colour(matrix.luma_term(multiply_pairs(in.luma, hn::Set(di16, 64))), terms);
+  const Triple odd = matrix.colour(matrix.luma_term(multiply_pairs(in.luma, hn::Set(di16, 64 << 8))), terms);
 
   alignas(16) static constexpr uint8_t kAlternate[16] = {0, 8,  1, 9,  2, 10, 3, 11,
                                                          4, 12, 5, 13, 6, 14, 7, 15};
   const auto bytes = [](I16 a, I16 b) SOFT9_LAMBDA {
-    return hn::TableLookupBytes(pack_blocks(byte_code(a), byte_code(b)), hn::LoadDup128(du8, kAlternate));
+    return hn::TableLookupBytes(pack_blocks(a, b), hn::LoadDup128(du8, kAlternate));
   };
   const U8 low = bytes(even.low, odd.low), middle = bytes(even.middle, odd.middle);
   const U8 high = bytes(even.high, odd.high), alpha = hn::Set(du8, 255);
@@ -62,10 +56,11 @@ HWY_NOINLINE void unscaled(const Format& format, const YuvRow row, const Matrix 
   const I16 luma_picker = hn::Set(di16, format.channels[kLuma].shift ? 0x0100 : 0x0001);
   const I16 chroma_picker = hn::Set(di16, 0x0101) ^ luma_picker;
   const bool low_is_first = row.low_chroma < row.high_chroma;
+  const I16 low_picker = hn::Set(di16, kChromaStride == 1 || low_is_first ? 0x0080 : INT16_MIN);
+  const I16 high_picker = hn::Set(di16, INT16_MIN | 0x0080) ^ low_picker;
   const auto interleaved = [&](U8 luma, U8 both) SOFT9_LAMBDA -> Pairs {
     const U8 chroma = dealt_to_blocks(both);
-    if (low_is_first) return {dealt_to_blocks(luma), even_bytes(chroma), odd_bytes(chroma)};
-    return {dealt_to_blocks(luma), odd_bytes(chroma), even_bytes(chroma)};
+    return {dealt_to_blocks(luma), chroma_from(chroma, low_picker), chroma_from(chroma, high_picker)};
   };
 
   const uint8_t* const luma_row = row.luma - format.channels[kLuma].shift / 8;
@@ -92,7 +87,7 @@ HWY_NOINLINE void unscaled(const Format& format, const YuvRow row, const Matrix 
     } else {
       const auto chroma = [&](const uint8_t* start) SOFT9_LAMBDA {
         uint8_t tail[kVector / 2];
-        return even_bytes(dealt_to_blocks(widened(plane(start, 1, row.chroma_pitch, tail))));
+        return chroma_from(dealt_to_blocks(widened(plane(start, 1, row.chroma_pitch, tail))), low_picker);
       };
       return convert_pairs(
           matrix, {dealt_to_blocks(load(du8, luma)), chroma(row.low_chroma), chroma(row.high_chroma)});
@@ -103,7 +98,7 @@ HWY_NOINLINE void unscaled(const Format& format, const YuvRow row, const Matrix 
 void unscaled_to_8888(const Format& format, const YuvRow& row, const FixedMatrix& factors,
                       const RowOutput& out, size_t count) {
   with_constant<1, 2, 4>(format.channels[kChromaU].stride, [&](auto stride) SOFT9_LAMBDA {
-    unscaled<stride>(format, row, for_negated_luma(factors), out, count);
+    unscaled<stride>(format, row, Matrix(factors), out, count);
   });
 }
 
@@ -114,10 +109,10 @@ void halve(const YuvRow row, const Matrix matrix, const RowOutput& out, size_t c
     const U8 pairs = kChromaStride == 2
                          ? hn::OddEven(load(du8, from + 1), load(du8, from))
                          : widened(from) | as_bytes(hn::ShiftLeft<8>(hn::BitCast(du16, widened(from + 1))));
-    return centred(hn::ShiftLeft<1>(multiply_pairs(pairs, hn::Set(di16, 32 << 8 | 96))));
+    return centred(multiply_pairs(pairs, hn::Set(di16, 32 << 8 | 96)));
   };
   const auto luma = [](const uint8_t* from) SOFT9_LAMBDA {
-    return multiply_pairs(load(du8, from), hn::Set(di16, -32 * 256 + (256 - 32)));
+    return multiply_pairs(load(du8, from), hn::Set(di16, 16 << 8 | 16));
   };
   write_pixels<1>(out, count, [&](size_t x, auto may_be_last) SOFT9_LAMBDA -> Vectors<2> {
     const uint8_t* top = row.luma + 2 * x;
@@ -140,8 +135,8 @@ void halve(const YuvRow row, const Matrix matrix, const RowOutput& out, size_t c
       low = repeating_the_last(low, tails[2]);
       high = repeating_the_last(high, tails[3]);
     }
-    const Triple colour =
-        matrix.colour(luma(top) + luma(bottom), matrix.chroma_terms(chroma(low), chroma(high)));
+    const Triple terms = matrix.with_middle(matrix.chroma_terms(chroma(low), chroma(high)));
+    const Triple colour = matrix.colour(matrix.luma_term(luma(top) + luma(bottom)), terms);
     const Two<U8> blocks = to_8888(colour, hn::Set(di16, 255));
     const Two<U8> ordered = in_memory_order(blocks.first, blocks.second);
     return {ordered.first, ordered.second};
@@ -150,7 +145,7 @@ void halve(const YuvRow row, const Matrix matrix, const RowOutput& out, size_t c
 
 void halve_to_8888(const Format& format, const YuvRow& row, const FixedMatrix& factors, const RowOutput& out,
                    size_t count) {
-  (format.planes() == 2 ? halve<2> : halve<1>)(row, for_negated_luma(factors), out, count);
+  (format.planes() == 2 ? halve<2> : halve<1>)(row, Matrix(factors), out, count);
 }
 
 }  // namespace

@@ -1,5 +1,8 @@
-// YUV to RGB in 16-bit lanes. Whatever their depth, luma is worked on as a 15-bit value, and chroma as a
-// signed 16-bit one.
+// YUV to RGB in 16-bit lanes. Whatever their depth, luma and alpha are worked on as 14-bit values, and chroma
+// as a signed 15-bit one.
+//
+// Each colour is the sum of a luma term and a chroma term, in luma's units, where no sum and no difference of
+// two terms can overflow. One multiplication then scales and rounds it.
 #pragma once
 
 #include "format/format.h"
@@ -7,18 +10,23 @@
 
 namespace soft9 {
 
-// What a kernel makes, and the working value of full intensity for it.
+// The working value of one 8-bit code.
+inline constexpr int kLumaUnit = 64, kChromaUnit = 128;
+
+// What a kernel makes, and full intensity for it.
 enum class YuvOutput : uint8_t { Bytes, TenBits, OneHalf, TwoHalves, FourHalves };
 constexpr int full_intensity(YuvOutput output) {
-  if (output == YuvOutput::Bytes) return 255 * 64;
-  return output == YuvOutput::TenBits ? 1023 * 16 : 1 << 14;
+  if (output == YuvOutput::Bytes) return 255;
+  return output == YuvOutput::TenBits ? 1023 : 1 << 13;
 }
 
 // Factors are in 32768ths. Outputs are named by position, lowest bits first, and low chroma is the input that
 // feeds the lowest: U for B,G,R order and V for R,G,B.
 struct FixedMatrix {
-  int16_t luma, low, middle_by_low, middle_by_high, high, alpha;
-  int16_t offset, alpha_offset;  // with the rounding
+  int16_t black;
+  int16_t low, high;                      // from chroma to its term
+  int16_t middle_by_low, middle_by_high;  // from those terms
+  int16_t gain, alpha_gain;
 };
 
 // One row of 8-bit YUV with a chroma sample to every two pixels, from the first element of each channel.
