@@ -16,7 +16,9 @@ struct Tap {
   [[nodiscard]] int weight_in(uint32_t steps) const {
     return static_cast<int>((uint64_t{part} * steps + whole / 2) / whole);
   }
-  [[nodiscard]] int16_t weight() const { return static_cast<int16_t>(std::min(weight_in(32768), 32767)); }
+  [[nodiscard]] int16_t weight(uint32_t steps = 32768) const {
+    return static_cast<int16_t>(std::min(weight_in(steps), 32767));
+  }
   [[nodiscard]] int16_t centred_weight() const {
     return static_cast<int16_t>(std::min(weight_in(65536), 65535) - 32768);
   }

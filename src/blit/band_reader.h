@@ -23,18 +23,34 @@ void for_each_band(Range rows, int height, const Body& body) {
   }
 }
 
+// The source rows of a destination row.
+struct RowTap {
+  int first = 0, second = 0;
+  int16_t first_weight = 0;  // or 0, where it is also the second
+};
+using RowTaps = std::vector<RowTap>;
+
+inline RowTaps row_taps(const Axis& axis, int rows, uint32_t steps = 32768) {
+  RowTaps taps(rows);
+  for (int y = 0; y < rows; ++y) {
+    const Tap tap = axis.tap(y);
+    taps[y] = {tap.first, tap.second, tap.reversed().weight(steps)};
+  }
+  return taps;
+}
+
 // Follows a kernel down a band, knowing which source rows it holds.
 class RowCursor {
  public:
-  explicit RowCursor(const Axis& axis) : axis_(axis) {}
+  explicit RowCursor(const RowTaps& taps) : taps_(taps) {}
 
-  void move_to(int y) {
-    tap_ = axis_.tap(y);
+  // Gives the weight of the older row.
+  int16_t move_to(int y) {
+    tap_ = taps_[y];
     next_ = std::max(next_, tap_.first);
+    return tap_.first_weight;
   }
 
-  // The blend for this row, in which the second sample is the older row.
-  [[nodiscard]] Tap blend() const { return tap_.reversed(); }
   [[nodiscard]] bool lacks_rows() const { return next_ <= tap_.second; }
 
   // The address of the next row that it lacks, by source(row); or null.
@@ -44,8 +60,8 @@ class RowCursor {
   }
 
  private:
-  const Axis& axis_;
-  Tap tap_;
+  const RowTaps& taps_;
+  RowTap tap_;
   int next_ = 0;
 };
 
@@ -54,18 +70,35 @@ inline BandRow::Weight twice(int weight) {
 }
 
 // `plane` starts at the first of the bytes that are read of each row.
-inline void add_upcoming(const Axis& axis, Range band, const Plane& plane, size_t bytes, Upcoming& upcoming) {
-  RowCursor cursor(axis);
+inline void add_upcoming(const RowTaps& taps, Range band, const Plane& plane, size_t bytes,
+                         Upcoming& upcoming) {
+  RowCursor cursor(taps);
   for (int y = band.begin; y < band.end; ++y)
     for (cursor.move_to(y); cursor.lacks_rows();)
       upcoming.add(cursor.read([&](int row) { return plane.row(row); }), bytes);
 }
 
+// What a kernel is given for each band.
+struct Band {
+  RowSchedule schedule;
+  Upcoming upcoming;
+  BandScratch scratch;
+
+  void clear() { schedule.count = upcoming.count = upcoming.bytes = 0; }
+
+  BandOutput lent_to(BandOutput out) {
+    out.upcoming = &upcoming;
+    out.scratch = &scratch;
+    return out;
+  }
+};
+
+inline constexpr int kWideRow = 16384;
+
 // Converted copies of the latest source rows. A band often starts with the two that the last one ended with.
+template <size_t kRowBytes>
 class RecentRows {
  public:
-  static constexpr int kRowBytes = 16384;
-
   // Calls convert(copy) if the row is not here.
   template <class Convert>
   const uint8_t* get(int row, const Convert& convert) {
@@ -91,7 +124,12 @@ class RecentRows {
 class RgbReader {
  public:
   RgbReader(const BlitKey& key, const Format& read, const Kernels& kernels)
-      : key_(key), read_(read), shape_(kernels.scale.shape), converter_(*key.from, read, kernels) {}
+      : key_(key),
+        read_(read),
+        shape_(kernels.scale.shape),
+        converter_(*key.from, read, kernels),
+        enlarges_(2 * key.placement.whole.height > 3 * key.src_size.height),
+        rows_(row_taps(Axis::rows(key), key.dst_size.height, enlarges_ ? 32768 : 16384)) {}
 
   [[nodiscard]] const Format& format() const { return read_; }
 
@@ -99,8 +137,7 @@ class RgbReader {
   [[nodiscard]] std::vector<Columns> strips(int widest) const {
     const Axis axis = Axis::columns(key_);
     std::vector<Columns> result;
-    for (const Range pixels :
-         cut_strips(key_, widest, converts() ? RecentRows::kRowBytes / read_.bytes : kMaxSide))
+    for (const Range pixels : cut_strips(key_, widest, converts() ? kWideRow / read_.bytes : kMaxSide))
       result.push_back({axis, pixels, {read_.bytes, read_.bytes, axis.span(pixels)}, shape_});
     return result;
   }
@@ -109,40 +146,33 @@ class RgbReader {
   template <class Produce>
   void run(const BlitRows& job, const Columns& strip, const PixelSink& sink, Scratch scratch,
            const Produce& produce) const {
-    const Axis axis = Axis::rows(key_);
     const Range span = strip.layout.present;
     const Plane whole = job.src.pixels();
     const Plane from{whole.data + static_cast<size_t>(span.begin) * key_.from->bytes, whole.pitch};
     const bool copies = converts() || strip.layout.row_bytes() < Shuffle::kWidestWindow;
-    auto& recent = scratch.take<RecentRows>();
-    auto& schedule = scratch.take<RowSchedule>();
-    schedule.enlarges = 2 * key_.placement.whole.height > 3 * key_.src_size.height;
+    auto& recent = scratch.take<RecentRows<kWideRow>>();
+    auto& band = scratch.take<Band>();
+    band.schedule.enlarges = enlarges_;
     const auto source = [&](int row) -> const uint8_t* {
       if (!copies) return from.row(row);
       return recent.get(row, [&](uint8_t* copy) { converter_.convert(from.row(row), copy, span.size()); });
     };
 
-    for_each_band(job.rows, band_height(key_), [&](Range band, Range next) {
-      schedule.count = 0;
-      RowCursor cursor(axis);
-      for (int y = band.begin; y < band.end; ++y) {
-        cursor.move_to(y);
-        const int older = schedule.enlarges ? cursor.blend().weight() : cursor.blend().weight_in(16384);
+    for_each_band(job.rows, band_height(key_), [&](Range rows, Range next) {
+      band.clear();
+      RowCursor cursor(rows_);
+      for (int y = rows.begin; y < rows.end; ++y) {
+        const int older = cursor.move_to(y);
         for (bool writes = false; !writes;) {
           const uint8_t* const row = cursor.read(source);
           writes = !cursor.lacks_rows();
-          schedule.rows[schedule.count++] = {row, nullptr, {twice(older), twice(16384 - older)}, writes};
+          band.schedule.rows[band.schedule.count++] = {
+              row, nullptr, {twice(older), twice(16384 - older)}, writes};
         }
       }
-      Scratch rest = scratch;
-      auto& upcoming = rest.take<Upcoming>();
-      auto& band_scratch = rest.take<BandScratch>();
-      add_upcoming(axis, next, from, static_cast<size_t>(span.size()) * key_.from->bytes, upcoming);
-      sink.write(job, strip.pixels, band, rest, [&](BandOutput out) {
-        out.upcoming = &upcoming;
-        out.scratch = &band_scratch;
-        produce(schedule, out);
-      });
+      add_upcoming(rows_, next, from, static_cast<size_t>(span.size()) * key_.from->bytes, band.upcoming);
+      sink.write(job, strip.pixels, rows, scratch,
+                 [&](const BandOutput& out) { produce(band.schedule, band.lent_to(out)); });
     });
   }
 
@@ -153,6 +183,8 @@ class RgbReader {
   const Format& read_;
   VectorShape shape_;
   RowConverter converter_;
+  bool enlarges_;
+  RowTaps rows_;
 };
 
 }  // namespace soft9

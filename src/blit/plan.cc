@@ -23,6 +23,12 @@ bool is_linear_in_bytes(const BlitKey& k) {
   return k.from->fits_bytes() && k.to->fits_bytes() && k.samples == 1;
 }
 
+bool is_linear_from_five_bits(const BlitKey& k) {
+  const bool is_five_bits =
+      k.from->bytes == 2 && k.from->channels[kBlue].bits == 5 && !k.from->channels[kAlpha].present();
+  return is_linear_in_bytes(k) && is_five_bits && (k.to->is_argb() || !k.to->is_8888());
+}
+
 // 16-bit lanes have four bits to spare for a 10-bit channel, and for a half float near 1.
 bool is_fixed_point_yuv(const BlitKey& k) {
   return k.from->is_yuv() && (k.to->widest_channel() <= 10 || k.to->family == Family::Half);
@@ -61,6 +67,7 @@ constexpr Route kRoutes[] = {
     {"convert", is_conversion, plan_convert},
     {"point", is_rgb_point, plan_point},
     {"halve", is_halving, plan_halve},
+    {"linear-five-bits", is_linear_from_five_bits, plan_linear_five_bits},
     {"linear-bytes", is_linear_in_bytes, plan_linear_bytes},
     {"yuv-unscaled", is_unscaled_yuv, plan_yuv_unscaled},
     {"yuv-halve", is_halving_420, plan_yuv_halve},

@@ -34,6 +34,11 @@ ChannelOrder order_for(const BlitKey& key) {
                                                               : ChannelOrder::ByPixel;
 }
 
+struct LinearStrip {
+  Columns columns;
+  FilterTable<uint8_t> table;
+};
+
 class LinearBytesPlan final : public Plan {
  public:
   LinearBytesPlan(const BlitKey& key, const Kernels& kernels)
@@ -51,7 +56,7 @@ class LinearBytesPlan final : public Plan {
   }
 
   void run(const BlitRows& job, Scratch scratch) const override {
-    for (const Strip& strip : strips_)
+    for (const LinearStrip& strip : strips_)
       reader_.run(job, strip.columns, sink_, scratch,
                   [&](const RowSchedule& schedule, const BandOutput& out) {
                     kernels_.scale.linear_8888(strip.table.view(), order_, schedule, rounding_, out);
@@ -59,17 +64,39 @@ class LinearBytesPlan final : public Plan {
   }
 
  private:
-  struct Strip {
-    Columns columns;
-    FilterTable<uint8_t> table;
-  };
-
   const Kernels& kernels_;
   RgbReader reader_;
   PixelSink sink_;
   Rounding rounding_;
   ChannelOrder order_;
-  std::vector<Strip> strips_;
+  std::vector<LinearStrip> strips_;
+};
+
+class LinearFiveBitsPlan final : public Plan {
+ public:
+  LinearFiveBitsPlan(const BlitKey& key, const Kernels& kernels)
+      : kernels_(kernels),
+        reader_(key, *key.from, kernels),
+        sink_(key.to->is_argb() ? *key.to : kA8R8G8B8, *key.to, kernels) {
+    for (const Columns& columns : reader_.strips(sink_.widest()))
+      strips_.push_back({columns, five_bit_table(columns)});
+  }
+
+  void run(const BlitRows& job, Scratch scratch) const override {
+    for (const LinearStrip& strip : strips_) {
+      const FiveBitFilter filter{strip.table.view(), reader_.format().channels[kGreen].bits == 6};
+      reader_.run(job, strip.columns, sink_, scratch,
+                  [&](const RowSchedule& schedule, const BandOutput& out) {
+                    kernels_.scale.linear_five_bits(filter, schedule, out);
+                  });
+    }
+  }
+
+ private:
+  const Kernels& kernels_;
+  RgbReader reader_;
+  PixelSink sink_;
+  std::vector<LinearStrip> strips_;
 };
 
 class HalvePlan final : public Plan {
@@ -95,6 +122,10 @@ class HalvePlan final : public Plan {
 
 OwnedPlan plan_halve(const BlitKey& key, const Kernels& kernels) {
   return std::make_unique<HalvePlan>(key, kernels);
+}
+
+OwnedPlan plan_linear_five_bits(const BlitKey& key, const Kernels& kernels) {
+  return std::make_unique<LinearFiveBitsPlan>(key, kernels);
 }
 
 OwnedPlan plan_linear_bytes(const BlitKey& key, const Kernels& kernels) {

@@ -1,8 +1,8 @@
 // YUV to RGB of up to 10 bits a channel, or to half floats, in one pass.
 #include <cmath>
 
-#include "blit/band_reader.h"
 #include "blit/routes.h"
+#include "blit/yuv_rows.h"
 
 namespace soft9 {
 namespace {
@@ -40,27 +40,6 @@ struct Conversion {
   }
 };
 
-// A channel's plane, from the channel's own first byte.
-Plane channel_bytes(const Region& region, int channel) {
-  const Plane plane = region.channel_plane(channel);
-  return {plane.data + region.format().channels[channel].shift / 8, plane.pitch};
-}
-
-struct YuvPlanes {
-  Plane luma, low, high;
-
-  YuvPlanes(const Region& src, const Conversion& conversion)
-      : luma(channel_bytes(src, kLuma)),
-        low(channel_bytes(src, conversion.low)),
-        high(channel_bytes(src, conversion.high)) {}
-
-  [[nodiscard]] YuvRow row(int luma_row, int chroma_row, ptrdiff_t luma_at = 0,
-                           ptrdiff_t chroma_at = 0) const {
-    return {luma.row(luma_row) + luma_at, low.row(chroma_row) + chroma_at, high.row(chroma_row) + chroma_at,
-            luma.pitch, low.pitch};
-  }
-};
-
 class UnscaledPlan final : public Plan {
  public:
   UnscaledPlan(const BlitKey& key, const Kernels& kernels)
@@ -71,7 +50,7 @@ class UnscaledPlan final : public Plan {
 
   void run(const BlitRows& job, Scratch scratch) const override {
     const Axis chroma_rows = Axis::chroma_rows(key_);
-    const YuvPlanes planes(job.src, conversion_);
+    const YuvPlanes planes(job.src, conversion_.low, conversion_.high);
     const Channels& channels = key_.from->channels;
     const int lead = key_.chroma_phase.x;
     // From the first pixel of a pair.
@@ -103,7 +82,7 @@ class Halve420Plan final : public Plan {
   Halve420Plan(const BlitKey& key, const Kernels& kernels) : kernels_(kernels), conversion_(key, *key.to) {}
 
   void run(const BlitRows& job, Scratch /*scratch*/) const override {
-    const YuvPlanes planes(job.src, conversion_);
+    const YuvPlanes planes(job.src, conversion_.low, conversion_.high);
     const Plane to = job.dst.pixels();
     for (int y = job.rows.begin; y < job.rows.end; ++y)
       kernels_.yuv.halve_to_8888(job.src.format(), planes.row(2 * y, y), conversion_.matrix,
@@ -113,39 +92,6 @@ class Halve420Plan final : public Plan {
  private:
   const Kernels& kernels_;
   Conversion conversion_;
-};
-
-// The rows of two channels that lie alike, a constant distance apart: luma and alpha, or U and V.
-class ChannelRows {
- public:
-  ChannelRows(const Plane& first, const Plane& second, const SampleLayout& layout)
-      : first_{first.data + static_cast<size_t>(layout.present.begin) * layout.stride, first.pitch},
-        distance_(second.data - first.data),
-        bytes_(layout.row_bytes()) {}
-
-  [[nodiscard]] ptrdiff_t to_second() const { return too_short() ? Shuffle::kWidestWindow : distance_; }
-
-  const uint8_t* row(int y) {
-    if (!too_short()) return first_.row(y);
-    auto& copy = copies_[copied_++];
-    std::memcpy(copy[0], first_.row(y), bytes_);
-    std::memcpy(copy[1], first_.row(y) + distance_, bytes_);
-    return copy[0];
-  }
-
-  void look_ahead(const Axis& axis, Range band, bool apart, Upcoming& upcoming) const {
-    add_upcoming(axis, band, first_, bytes_, upcoming);
-    if (apart) add_upcoming(axis, band, {first_.data + distance_, first_.pitch}, bytes_, upcoming);
-  }
-
- private:
-  [[nodiscard]] bool too_short() const { return bytes_ < Shuffle::kWidestWindow; }
-
-  Plane first_;
-  ptrdiff_t distance_;
-  size_t bytes_;
-  size_t copied_ = 0;
-  uint8_t copies_[2 * kBandRows][2][Shuffle::kWidestWindow];
 };
 
 struct ChannelColumns {
@@ -164,18 +110,31 @@ class ScaledPlan final : public Plan {
         kernels_(kernels),
         sink_(key.to->fits_bytes() ? PixelSink::of_8888(*key.to, kernels)
                                    : PixelSink(*key.to, *key.to, kernels)),
-        conversion_(key, sink_.made()) {
-    const Channels& channels = key.from->channels;
-    for (const Range pixels : cut_strips(key, sink_.widest()))
+        conversion_(key, sink_.made()),
+        luma_rows_(row_taps(Axis::rows(key), key.dst_size.height)),
+        chroma_rows_(row_taps(Axis::chroma_rows(key), key.dst_size.height)),
+        splits_(SplitRows::suits(*key.from, kernels.scale.shape)) {
+    Channel luma = key.from->channels[kLuma], chroma = key.from->channels[kChromaU];
+    if (splits_) luma.stride = chroma.stride = 1;
+    for (const Range pixels : cut_strips(key, sink_.widest(), splits_ ? SplitRows::kWidest : kMaxSide))
       strips_.push_back({pixels,
-                         {Axis::columns(key), pixels, channels[kLuma], kLumaUnit, kernels.scale.shape},
-                         {Axis::chroma_columns(key), pixels, channels[kChromaU], kChromaUnit, kernels.scale.shape}});
+                         {Axis::columns(key), pixels, luma, kLumaUnit, kernels.scale.shape},
+                         {Axis::chroma_columns(key), pixels, chroma, kChromaUnit, kernels.scale.shape}});
   }
 
   void run(const BlitRows& job, Scratch scratch) const override {
-    for (const Strip& strip : strips_)
-      for_each_band(job.rows, band_height(key_),
-                    [&](Range band, Range next) { run_band(job, strip, band, next, scratch); });
+    const YuvPlanes planes(job.src, conversion_.low, conversion_.high);
+    for (const Strip& strip : strips_) {
+      Scratch rest = scratch;
+      const SampleLayout &luma = strip.luma.layout, &chroma = strip.chroma.layout;
+      if (splits_) {
+        auto& source = rest.take<SplitRows>(key_, planes, luma.present, chroma.present, kernels_.yuv);
+        run_strip(job, strip, source, rest);
+      } else {
+        auto& source = rest.take<RowsInPlace>(key_, planes, luma, chroma);
+        run_strip(job, strip, source, rest);
+      }
+    }
   }
 
  private:
@@ -184,46 +143,33 @@ class ScaledPlan final : public Plan {
     ChannelColumns luma, chroma;
   };
 
-  void run_band(const BlitRows& job, const Strip& strip, Range rows, Range next, Scratch scratch) const {
-    const Format& from = *key_.from;
-    const YuvPlanes planes(job.src, conversion_);
-    const bool has_alpha = from.channels[kAlpha].present() && key_.to->channels[kAlpha].present();
-    auto& luma = scratch.take<ChannelRows>(
-        planes.luma, has_alpha ? channel_bytes(job.src, kAlpha) : planes.luma, strip.luma.layout);
-    auto& chroma = scratch.take<ChannelRows>(planes.low, planes.high, strip.chroma.layout);
-    const Axis luma_axis = Axis::rows(key_), chroma_axis = Axis::chroma_rows(key_);
-
-    auto& schedule = scratch.take<RowSchedule>();
-    RowCursor luma_cursor(luma_axis), chroma_cursor(chroma_axis);
-    for (int y = rows.begin; y < rows.end; ++y) {
-      luma_cursor.move_to(y);
-      chroma_cursor.move_to(y);
-      const std::array weights{twice(luma_cursor.blend().weight()),
-                               twice(chroma_cursor.blend().weight())};
-      for (bool writes = false; !writes;) {
-        const uint8_t* const luma_row = luma_cursor.read([&](int row) { return luma.row(row); });
-        const uint8_t* const chroma_row = chroma_cursor.read([&](int row) { return chroma.row(row); });
-        writes = !luma_cursor.lacks_rows() && !chroma_cursor.lacks_rows();
-        schedule.rows[schedule.count++] = {luma_row, chroma_row, weights, writes};
-      }
-    }
-
-    auto& upcoming = scratch.take<Upcoming>();
-    auto& band_scratch = scratch.take<BandScratch>();
-    luma.look_ahead(luma_axis, next, false, upcoming);
-    if (from.planes() > 1) chroma.look_ahead(chroma_axis, next, from.planes() > 2, upcoming);
-
-    const int bits = from.widest_channel();
+  template <class Source>
+  void run_strip(const BlitRows& job, const Strip& strip, Source& source, Scratch scratch) const {
+    const int bits = key_.from->widest_channel();
     const YuvFilters filters{.luma = strip.luma.table.view(),
                              .chroma = strip.chroma.table.view(),
-                             .to_high_chroma = chroma.to_second(),
-                             .to_alpha = has_alpha ? luma.to_second() : 0,
+                             .to_high_chroma = source.to_high_chroma(),
+                             .to_alpha = source.to_alpha(),
                              .word_mask = static_cast<uint16_t>(bits > 8 ? 0xFFFF << (16 - bits) : 0),
                              .picks = key_.filter == Filter::Point};
-    sink_.write(job, strip.pixels, rows, scratch, [&](BandOutput out) {
-      out.upcoming = &upcoming;
-      out.scratch = &band_scratch;
-      kernels_.scale.yuv(filters, schedule, conversion_.matrix, output_for(sink_.made()), out);
+    auto& band = scratch.take<Band>();
+    for_each_band(job.rows, band_height(key_), [&](Range rows, Range next) {
+      band.clear();
+      RowCursor luma(luma_rows_), chroma(chroma_rows_);
+      for (int y = rows.begin; y < rows.end; ++y) {
+        const BandRow::Weights weights{twice(luma.move_to(y)), twice(chroma.move_to(y))};
+        for (bool writes = false; !writes;) {
+          const uint8_t* const luma_row = luma.read([&](int row) { return source.luma(row); });
+          const uint8_t* const chroma_row = chroma.read([&](int row) { return source.chroma(row); });
+          writes = !luma.lacks_rows() && !chroma.lacks_rows();
+          band.schedule.rows[band.schedule.count++] = {luma_row, chroma_row, weights, writes};
+        }
+      }
+      source.look_ahead(luma_rows_, chroma_rows_, next, band.upcoming);
+      sink_.write(job, strip.pixels, rows, scratch, [&](const BandOutput& out) {
+        kernels_.scale.yuv(filters, band.schedule, conversion_.matrix, output_for(sink_.made()),
+                           band.lent_to(out));
+      });
     });
   }
 
@@ -231,6 +177,8 @@ class ScaledPlan final : public Plan {
   const Kernels& kernels_;
   PixelSink sink_;
   Conversion conversion_;
+  RowTaps luma_rows_, chroma_rows_;
+  bool splits_;
   std::vector<Strip> strips_;
 };
 

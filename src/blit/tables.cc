@@ -52,6 +52,20 @@ Tap tap_at(const Columns& columns, int index) {
   return columns.axis.tap(std::min(columns.pixels.begin + index, columns.pixels.end - 1));
 }
 
+// Two offsets in a source row, and the second's weight in 256ths.
+struct ByteTap {
+  int first, second, second_weight;
+};
+
+ByteTap byte_tap_at(const Columns& columns, int index) {
+  const Tap tap = tap_at(columns, index);
+  const int first = columns.layout.offset(tap.first), second = columns.layout.offset(tap.second);
+  const int weight = tap.weight_in(256);
+  if (weight % 256) return {first, second, weight};
+  const int only = weight ? second : first;  // a weight of 256 does not fit, so that sample is both taps
+  return {only, only, 128};
+}
+
 // A vector of first taps and one of second taps, in turn.
 template <class T, class PixelAt, class WeightOf>
 FilterTable<T> separate_taps(const Columns& columns, const PixelAt& pixel_at, const WeightOf& weight_of) {
@@ -148,23 +162,22 @@ void ShuffleTable::add_words(const int* sources, int readable, uint64_t& wanted)
   offsets_.push_back(start);
 }
 
-void ShuffleTable::share_windows(VectorShape shape) {
-  if (shape.style != ShuffleStyle::Blocks || passes_ > 1) return;
-  assert(vectors_ % 2 == 0);
-  const size_t blocks = shape.bytes / kBlock;
+bool ShuffleTable::share_windows(VectorShape shape, size_t blocks_apart) {
+  if (shape.style != ShuffleStyle::Blocks || passes_ > 1) return false;
+  assert(offsets_.size() % (2 * blocks_apart) == 0);
   const auto picks_of = [&](size_t block) { return std::span(picks_.data() + block * kBlock, kBlock); };
   const auto shared_offset = [&](size_t block) {
-    return std::min(offsets_[block], offsets_[block ^ blocks]);
+    return std::min(offsets_[block], offsets_[block ^ blocks_apart]);
   };
   for (size_t block = 0; block < offsets_.size(); ++block)
-    if (offsets_[block] + std::ranges::max(picks_of(block)) >= shared_offset(block) + kBlock) return;
+    if (offsets_[block] + std::ranges::max(picks_of(block)) >= shared_offset(block) + kBlock) return false;
 
   for (size_t block = 0; block < offsets_.size(); ++block) {
     const uint32_t offset = shared_offset(block);
     for (uint8_t& pick : picks_of(block)) pick = static_cast<uint8_t>(pick + offsets_[block] - offset);
     offsets_[block] = offset;
   }
-  pairs_share_ = true;
+  return true;
 }
 
 ShuffleTable point_table(const Columns& columns) {
@@ -187,13 +200,8 @@ FilterTable<uint8_t> linear_8888_table(const Columns& columns, const std::array<
   table.weights.resize(sources.size());
   const bool by_pixel = order == ChannelOrder::ByPixel;
   for (int i = 0; i < count; ++i) {
-    Tap tap = tap_at(columns, by_pixel ? packed_pixel(i, columns.shape) : i);
-    int second_weight = tap.weight_in(256);
-    if (second_weight % 256 == 0) {  // a weight of 256 does not fit, so that sample is both taps
-      tap.first = tap.second = second_weight ? tap.second : tap.first;
-      second_weight = 128;
-    }
-    const int first = columns.layout.offset(tap.first), second = columns.layout.offset(tap.second);
+    const auto [first, second, second_weight] =
+        byte_tap_at(columns, by_pixel ? packed_pixel(i, columns.shape) : i);
     // Without alpha, blocks of eight lanes are B0 R0 B1 R1 B2 R2 B3 R3, and a vector later G0 G1 G2 G3 and
     // four that go unused.
     const int blue = 2 * i + 2 * i / lanes * lanes, green = blue / 8 * 8 + lanes + i % 4;
@@ -209,10 +217,32 @@ FilterTable<uint8_t> linear_8888_table(const Columns& columns, const std::array<
     }
   }
   table.taps = {sources, columns.layout.row_bytes(), columns.shape};
-  table.taps.share_windows(columns.shape);
+  table.taps.share_between_vectors(columns.shape);
   [[maybe_unused]] const Shuffle taps = table.taps.view();
   assert(by_pixel || (taps.passes == 1 && !taps.double_window &&
                       (taps.pairs_share || columns.shape.style != ShuffleStyle::Blocks)));
+  return table;
+}
+
+FilterTable<uint8_t> five_bit_table(const Columns& columns) {
+  const int count = round_up(columns.pixels.size(), kRowPadding);
+  std::vector<int> sources(size_t{4} * count);
+  FilterTable<uint8_t> table;
+  table.weights.resize(size_t{2} * count);
+  uint8_t* weights = table.weights.data();
+  for (int i = 0; i < count; ++i) {
+    const int pixel = interleaved_pixel(i, columns.shape);
+    const ByteTap tap = byte_tap_at(columns, pixel);
+    *weights++ = static_cast<uint8_t>(256 - tap.second_weight);
+    *weights++ = static_cast<uint8_t>(tap.second_weight);
+    for (const int byte : {0, 1}) {
+      const int at = pixel / 4 * kBlock + byte * 8 + pixel % 4 * 2;
+      sources[at] = tap.first + byte;
+      sources[at + 1] = tap.second + byte;
+    }
+  }
+  table.taps = {sources, columns.layout.row_bytes(), columns.shape};
+  table.taps.share_between_blocks(columns.shape);
   return table;
 }
 
@@ -240,6 +270,7 @@ FilterTable<int16_t> yuv_table(const Columns& columns, int byte_unit) {
   }
   if (!is_coarse) table.coarse_weights = {};
   table.taps = {sources, columns.layout.row_bytes(), columns.shape};
+  table.taps.share_between_blocks(columns.shape);
   return table;
 }
 

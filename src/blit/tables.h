@@ -43,13 +43,21 @@ class ShuffleTable {
   ShuffleTable(std::span<const int> sources, int readable, VectorShape shape);
 
   [[nodiscard]] Shuffle view() const {
-    return {offsets_.data(), words_.data(), picks_.data(), vectors_, passes_, double_window_, pairs_share_};
+    return {offsets_.data(), words_.data(),  picks_.data(), vectors_,
+            passes_,         double_window_, pairs_share_,  blocks_share_};
   }
 
-  // Lets each two vectors pick from the same blocks of the source, if all can. Those of an enlarged row can.
-  void share_windows(VectorShape shape);
+  // These let each two vectors, or each vector's two blocks, pick from the same source, if all can. Those of
+  // an enlarged row can.
+  void share_between_vectors(VectorShape shape) {
+    pairs_share_ = share_windows(shape, shape.bytes / Shuffle::kBlock);
+  }
+  void share_between_blocks(VectorShape shape) {
+    blocks_share_ = shape.bytes > Shuffle::kBlock && share_windows(shape, 1);
+  }
 
  private:
+  bool share_windows(VectorShape shape, size_t blocks_apart);
   // Adds a pass for kCount output bytes, from one window. Says which of the `wanted` ones it picks.
   template <int kCount>
   uint64_t add_window(const int* sources, uint64_t wanted, int readable, int window);
@@ -61,7 +69,7 @@ class ShuffleTable {
 
   size_t vectors_ = 0;
   size_t passes_ = 0;
-  bool double_window_ = false, pairs_share_ = false;
+  bool double_window_ = false, pairs_share_ = false, blocks_share_ = false;
   std::vector<uint32_t> offsets_;
   AlignedVector<uint32_t> words_;
   AlignedVector<uint8_t> picks_;
@@ -89,6 +97,7 @@ ShuffleTable point_table(const Columns& columns);
 inline constexpr int kAbsent = -1;
 FilterTable<uint8_t> linear_8888_table(const Columns& columns, const std::array<int, 4>& channels,
                                        ChannelOrder order);
+FilterTable<uint8_t> five_bit_table(const Columns& columns);
 FilterTable<int16_t> yuv_table(const Columns& columns, int byte_unit);
 FilterTable<float> float_table(const Columns& columns);
 

@@ -39,6 +39,7 @@ struct Shuffle {
   size_t passes = 0;
   bool double_window = false;  // of two vectors
   bool pairs_share = false;    // each odd vector has the offsets of the one before it
+  bool blocks_share = false;   // the blocks of each vector have one offset
 };
 
 // A horizontal filter. Each kernel says how its taps and weights lie.

@@ -35,6 +35,13 @@ constexpr int interleaved_pixel(int index, VectorShape shape) {
   return index - lane + lane / 4 % 2 * (lanes / 2) + lane / 8 * 4 + lane % 4;
 }
 
+// For R5G6B5 and X1R5G5B5. Each block of taps has four pixels' pairs of low bytes, then their pairs of high
+// bytes. The weights are in the order of interleaved_pixel().
+struct FiveBitFilter {
+  RowFilter<uint8_t> filter;
+  bool has_wide_green;  // of six bits
+};
+
 // Pixels are in the order of interleaved_pixel(). The taps of bytes are pairs, with centred weights: a weight
 // of w is (2w - 1) * 32768. Those of words are a vector of first taps, then one of second taps, in 32768ths.
 struct YuvFilters {
@@ -64,6 +71,8 @@ struct ScaleKernels {
   // older and the newer row, in 16384ths; or where it enlarges, of the older in 32768ths.
   void (*linear_8888)(const RowFilter<uint8_t>&, ChannelOrder, const RowSchedule&, const Rounding&,
                       const BandOutput&);
+  // The same weights. It makes opaque A8R8G8B8.
+  void (*linear_five_bits)(const FiveBitFilter&, const RowSchedule&, const BandOutput&);
   // A BandRow has the weights of the older luma row and of the older chroma row, in 32768ths.
   void (*yuv)(const YuvFilters&, const RowSchedule&, const FixedMatrix&, YuvOutput, const BandOutput&);
   // The taps are a vector of first ones, then one of second ones. With `any_magnitude`, those near the

@@ -16,11 +16,8 @@ enum class Samples { PickedBytes, Bytes, BytesWithAlpha, Words };
 template <Samples kSamples, bool kChroma, Reach kReach, bool kCoarse = kSamples == Samples::PickedBytes>
 class ChannelFilter {
  public:
-  HWY_INLINE ChannelFilter(const RowFilter<int16_t>& filter, uint16_t word_mask, size_t column)
-      : weights_(hn::Load(di16, (kCoarse ? filter.coarse_weights : filter.weights) + column * kLanes16)),
-        mask_(hn::Set(du16, word_mask)),
-        first_(filter.taps, kWords ? 2 * column : column),
-        second_(filter.taps, kWords ? 2 * column + 1 : column) {}
+  HWY_INLINE ChannelFilter(const YuvFilters& filters, size_t vector)
+      : ChannelFilter(kChroma ? filters.chroma : filters.luma, filters.word_mask, vector) {}
 
   HWY_INLINE I16 operator()(const uint8_t* row) const {
     return kChroma ? centred(filtered(row)) : filtered(row);
@@ -28,6 +25,12 @@ class ChannelFilter {
 
  private:
   static constexpr bool kWords = kSamples == Samples::Words;
+
+  HWY_INLINE ChannelFilter(const RowFilter<int16_t>& filter, uint16_t word_mask, size_t vector)
+      : weights_(hn::Load(di16, (kCoarse ? filter.coarse_weights : filter.weights) + vector * kLanes16)),
+        mask_(hn::Set(du16, word_mask)),
+        first_(filter.taps, kWords ? 2 * vector : vector),
+        second_(filter.taps, kWords ? 2 * vector + 1 : vector) {}
 
   HWY_INLINE I16 filtered(const uint8_t* row) const {
     if constexpr (kWords) {
@@ -54,24 +57,43 @@ class ChannelFilter {
 struct Blend {
   I16 newer, to_older;
 
-  static HWY_INLINE Blend none() { return {hn::Zero(di16), hn::Zero(di16)}; }
   HWY_INLINE void push(I16 filtered) { *this = {filtered, newer - filtered}; }
   [[nodiscard]] HWY_INLINE I16 at(I16 weight) const { return newer + hn::MulFixedPoint15(to_older, weight); }
 };
 
-// Takes a row into the terms of luma and alpha, or of low and high chroma.
-template <Samples kSamples, bool kChroma, class Filter>
-HWY_INLINE void read_row(const Filter& filter, const uint8_t* row, ptrdiff_t to_second, const Matrix& matrix,
-                         Two<Blend>& blends) {
-  if constexpr (kChroma) {
-    const Two<I16> terms = matrix.chroma_terms(filter(row), filter(row + to_second));
-    blends.first.push(terms.first);
-    blends.second.push(terms.second);
-  } else {
-    blends.first.push(matrix.luma_term(filter(row)));
-    if constexpr (kSamples == Samples::BytesWithAlpha) blends.second.push(filter(row + to_second));
+// A vector of luma's term and of alpha, or of the terms of low and high chroma, as it goes down a band.
+template <Samples kSamples, bool kChroma, Reach kReach, bool kCoarse = false>
+class ChannelPair {
+ public:
+  HWY_INLINE ChannelPair(const YuvFilters& filters, size_t vector)
+      : filter_(filters, vector),
+        to_second_(kChroma ? filters.to_high_chroma : filters.to_alpha),
+        blends_{{hn::Zero(di16), hn::Zero(di16)}, {hn::Zero(di16), hn::Zero(di16)}} {}
+
+  HWY_INLINE void read(const uint8_t* row, const Matrix& matrix) {
+    if constexpr (kChroma) {
+      const Two<I16> terms = matrix.chroma_terms(filter_(row), filter_(row + to_second_));
+      blends_.first.push(terms.first);
+      blends_.second.push(terms.second);
+    } else {
+      blends_.first.push(matrix.luma_term(filter_(row)));
+      if constexpr (kHasSecond) blends_.second.push(filter_(row + to_second_));
+    }
   }
-}
+
+  [[nodiscard]] HWY_INLINE const Two<Blend>& blends() const { return blends_; }
+
+  HWY_INLINE void store_in(Two<Blend>& stored) const {
+    stored.first = {blends_.first.newer, blends_.first.to_older};
+    if constexpr (kHasSecond) stored.second = {blends_.second.newer, blends_.second.to_older};
+  }
+
+ private:
+  static constexpr bool kHasSecond = kChroma || kSamples == Samples::BytesWithAlpha;
+  ChannelFilter<kSamples, kChroma, kReach, kCoarse> filter_;
+  ptrdiff_t to_second_;
+  Two<Blend> blends_;
+};
 
 template <Samples kSamples, YuvOutput kOutput>
 HWY_INLINE YuvStep<kOutput> blended_pixels(const Two<Blend>& luma, const Two<Blend>& chroma,
@@ -89,28 +111,20 @@ class YuvColumn {
   using Step = YuvStep<kOutput>;
 
   HWY_INLINE YuvColumn(const YuvFilters& filters, const Matrix& matrix, size_t column)
-      : luma_filter_(filters.luma, filters.word_mask, column),
-        chroma_filter_(filters.chroma, filters.word_mask, column),
-        luma_{Blend::none(), Blend::none()},
-        chroma_(luma_),
-        filters_(filters),
-        matrix_(matrix) {}
+      : luma_(filters, column), chroma_(filters, column), matrix_(matrix) {}
 
   HWY_INLINE void read(const BandRow& band_row) {
-    if (band_row.row) read_row<kSamples, false>(luma_filter_, band_row.row, filters_.to_alpha, matrix_, luma_);
-    if (band_row.chroma_row)
-      read_row<kSamples, true>(chroma_filter_, band_row.chroma_row, filters_.to_high_chroma, matrix_, chroma_);
+    if (band_row.row) luma_.read(band_row.row, matrix_);
+    if (band_row.chroma_row) chroma_.read(band_row.chroma_row, matrix_);
   }
 
   [[nodiscard]] HWY_INLINE Step make(const BandRow& band_row) const {
-    return blended_pixels<kSamples, kOutput>(luma_, chroma_, band_row.weights, matrix_);
+    return blended_pixels<kSamples, kOutput>(luma_.blends(), chroma_.blends(), band_row.weights, matrix_);
   }
 
  private:
-  ChannelFilter<kSamples, false, kLumaReach> luma_filter_;
-  ChannelFilter<kSamples, true, kChromaReach> chroma_filter_;
-  Two<Blend> luma_, chroma_;
-  const YuvFilters& filters_;
+  ChannelPair<kSamples, false, kLumaReach> luma_;
+  ChannelPair<kSamples, true, kChromaReach> chroma_;
   const Matrix& matrix_;
 };
 
@@ -121,8 +135,8 @@ class YuvColumn<Samples::PickedBytes, kOutput, kLumaReach, kChromaReach> {
   using Step = YuvStep<kOutput>;
 
   HWY_INLINE YuvColumn(const YuvFilters& filters, const Matrix& matrix, size_t column)
-      : luma_filter_(filters.luma, 0, column),
-        chroma_filter_(filters.chroma, 0, column),
+      : luma_filter_(filters, column),
+        chroma_filter_(filters, column),
         luma_(hn::Zero(di16)),
         terms_{luma_, luma_, luma_},
         filters_(filters),
@@ -161,18 +175,19 @@ HWY_NOINLINE void scale_as(const YuvFilters filters, const RowSchedule& schedule
 constexpr size_t kColumnVectors = kWideColumn / (2 * kVector);
 
 // The rows of two channels that a band reads, and what one column makes of each.
+template <Samples kSamples, bool kChroma, size_t kVectors>
 class FilteredRows {
  public:
-  using Row = std::array<Two<Blend>, kColumnVectors>;
-  using Rows = std::array<Row, kBandSourceRows>;
+  using Row = std::array<Two<Blend>, kVectors>;
 
-  HWY_INLINE FilteredRows(const RowFilter<int16_t>& filter, uint16_t word_mask, ptrdiff_t to_second,
-                          Rows& filtered)
-      : filtered_(filtered.data()),
-        filter_(filter),
-        reach_(reach_of(filter.taps)),
-        word_mask_(word_mask),
-        to_second_(to_second) {}
+  HWY_INLINE FilteredRows(const YuvFilters& filters, const Matrix& matrix, Row* filtered)
+      : filters_(filters), matrix_(matrix), filtered_(filtered) {
+    const RowFilter<int16_t>& table = kChroma ? filters.chroma : filters.luma;
+    with_reach_of_blocks(table.taps, [&](auto reach) SOFT9_LAMBDA {
+      constexpr bool kMayBeCoarse = kSamples == Samples::Bytes && reach != Reach::Any;
+      filter_ = table.coarse_weights ? filter_as<reach, kMayBeCoarse> : filter_as<reach, false>;
+    });
+  }
 
   // Takes a source row, if there is one. Says where the newest two will be.
   const Row* note(const uint8_t* row) {
@@ -181,40 +196,36 @@ class FilteredRows {
     return &filtered_[count_ - 1];
   }
 
-  template <Samples kSamples, bool kChroma>
-  HWY_NOINLINE void filter(const Matrix& given_matrix, size_t first_vector, size_t vectors) {
-    const auto filter_as = [&](auto reach, auto is_coarse) SOFT9_LAMBDA {
-      const RowFilter<int16_t> table = filter_;  // copies, which no store can change
-      const Matrix matrix = given_matrix;
-      const ptrdiff_t to_second = to_second_;
-      const std::span rows(rows_, count_);
-      for (size_t v = 0; v < vectors; ++v) {
-        const ChannelFilter<kSamples, kChroma, reach, is_coarse> filter(table, word_mask_, first_vector + v);
-        Two<Blend> blends{Blend::none(), Blend::none()};
-        Row* to = filtered_;
-        for (const uint8_t* const row : rows) {
-          read_row<kSamples, kChroma>(filter, row, to_second, matrix, blends);
-          Two<Blend>& stored = (*to++)[v];
-          stored.first = {blends.first.newer, blends.first.to_older};
-          if constexpr (kChroma || kSamples == Samples::BytesWithAlpha) stored.second = {blends.second.newer, blends.second.to_older};
-        }
-      }
-    };
-    if constexpr (kSamples == Samples::Bytes && !kScalar) {
-      if (filter_.coarse_weights && reach_ == Reach::Single)
-        return filter_as(std::integral_constant<Reach, Reach::Single>(), std::true_type());
-    }
-    with_reach(reach_, [&](auto reach) SOFT9_LAMBDA { filter_as(reach, std::false_type()); });
-  }
+  void filter(size_t column) { filter_(*this, column); }
 
  private:
+  template <Reach kReach, bool kCoarse>
+  static void filter_as(const FilteredRows& self, size_t column) {
+    constexpr size_t kAtOnce = kReach <= Reach::Single ? kVectors : 1;  // as the registers allow
+    const YuvFilters filters = self.filters_;                           // copies, which no store can change
+    const Matrix matrix = self.matrix_;
+    const std::span rows(self.rows_, self.count_);
+    for (size_t first = 0; first < kVectors; first += kAtOnce) {
+      auto pairs = array_of<kAtOnce>([&](size_t v) SOFT9_LAMBDA {
+        return ChannelPair<kSamples, kChroma, kReach, kCoarse>(filters, column * kVectors + first + v);
+      });
+      Row* to = self.filtered_;
+      for (const uint8_t* const row : rows) {
+        unrolled<kAtOnce>([&](auto v) SOFT9_LAMBDA {
+          pairs[v].read(row, matrix);
+          pairs[v].store_in((*to)[first + v]);
+        });
+        ++to;
+      }
+    }
+  }
+
+  const YuvFilters& filters_;
+  const Matrix& matrix_;
   Row* filtered_;
+  void (*filter_)(const FilteredRows&, size_t column) = nullptr;
   const uint8_t* rows_[kBandSourceRows];
   size_t count_ = 0;
-  const RowFilter<int16_t>& filter_;
-  Reach reach_;
-  uint16_t word_mask_;
-  ptrdiff_t to_second_;
 };
 
 // A YuvColumn does not fit in 16 registers. There it is quicker to go down each column three times: for
@@ -224,14 +235,16 @@ HWY_NOINLINE void scale_in_passes(const YuvFilters filters, const RowSchedule& s
                                   const FixedMatrix& factors, const BandOutput& out) {
   constexpr size_t kVectors = kOutput == YuvOutput::Bytes ? kColumnVectors : 1, kEach = vectors_of(kOutput);
   constexpr Samples kChromaSamples = kSamples == Samples::Words ? kSamples : Samples::Bytes;
+  using Row = std::array<Two<Blend>, kVectors>;
   struct Write {
-    const FilteredRows::Row* luma;
-    const FilteredRows::Row* chroma;
+    const Row* luma;
+    const Row* chroma;
     BandRow::Weights weights;
   };
-  auto& filtered = in_scratch<Two<FilteredRows::Rows>>(out);
-  FilteredRows luma(filters.luma, filters.word_mask, filters.to_alpha, filtered.first);
-  FilteredRows chroma(filters.chroma, filters.word_mask, filters.to_high_chroma, filtered.second);
+  const Matrix matrix(factors);
+  auto& filtered = in_scratch<Two<std::array<Row, kBandSourceRows>>>(out);
+  FilteredRows<kSamples, false, kVectors> luma(filters, matrix, filtered.first.data());
+  FilteredRows<kChromaSamples, true, kVectors> chroma(filters, matrix, filtered.second.data());
   Write writes[kBandRows];
   Write* last = writes;
   for (const BandRow& band_row : std::span(schedule.rows.data(), schedule.count)) {
@@ -240,19 +253,18 @@ HWY_NOINLINE void scale_in_passes(const YuvFilters filters, const RowSchedule& s
   }
 
   BandWriter<kVectors * kEach * kVector> writer(out, 2);
-  const Matrix matrix(factors);
   for (size_t column = 0; column < writer.columns(); ++column) {
     writer.prefetch_more();
-    luma.filter<kSamples, false>(matrix, column * kVectors, kVectors);
+    luma.filter(column);
     writer.prefetch_more();
-    chroma.filter<kChromaSamples, true>(matrix, column * kVectors, kVectors);
+    chroma.filter(column);
     auto destination = writer.begin(column);
     const Matrix own_matrix = matrix;
     for (const Write& write : std::span(writes, last)) {
       Vectors<kVectors * kEach> step;
       unrolled<kVectors>([&](auto v) SOFT9_LAMBDA {
-        const auto own =
-            blended_pixels<kSamples, kOutput>((*write.luma)[v], (*write.chroma)[v], write.weights, own_matrix);
+        const auto own = blended_pixels<kSamples, kOutput>((*write.luma)[v], (*write.chroma)[v],
+                                                           write.weights, own_matrix);
         unrolled<kEach>([&](auto i) SOFT9_LAMBDA { step.at[v * kEach + i] = own.at[i]; });
       });
       destination.put(step);

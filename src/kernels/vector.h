@@ -97,6 +97,15 @@ HWY_INLINE void unrolled(const Body& body) {
   (std::make_index_sequence<kCount>{});
 }
 
+// An array of make(0), make(1) and so on.
+template <size_t kCount, class Make>
+HWY_INLINE auto array_of(const Make& make) {
+  return [&]<size_t... kIndex>(std::index_sequence<kIndex...>) SOFT9_LAMBDA {
+    return std::array<decltype(make(0)), kCount>{make(kIndex)...};
+  }
+  (std::make_index_sequence<kCount>{});
+}
+
 // Calls body with `value` as a constant, which is the last candidate if it is none of the others.
 template <size_t kFirst, size_t... kRest, class Body>
 HWY_INLINE void with_constant(size_t value, const Body& body) {
@@ -228,6 +237,18 @@ HWY_INLINE Two<V> in_memory_order(V lower, V upper) {
 #else
   return {lower, upper};
 #endif
+}
+
+// Each block of the result has that half of that block of `first`, and then of `second`.
+template <class D, class V>
+HWY_INLINE hn::Vec<D> lower_halves(D d, V first, V second) {
+  const hn::Repartition<uint64_t, D> halves;
+  return hn::BitCast(d, hn::InterleaveLower(halves, hn::BitCast(halves, first), hn::BitCast(halves, second)));
+}
+template <class D, class V>
+HWY_INLINE hn::Vec<D> upper_halves(D d, V first, V second) {
+  const hn::Repartition<uint64_t, D> halves;
+  return hn::BitCast(d, hn::InterleaveUpper(halves, hn::BitCast(halves, first), hn::BitCast(halves, second)));
 }
 
 // a0 b0 a1 b1 ...

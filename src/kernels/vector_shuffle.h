@@ -8,9 +8,14 @@ namespace soft9::SOFT9_ISA {
 // 32 of them. AVX2 has 16, and a 32-bit process only 8 of any width.
 inline constexpr bool kHasManyRegisters = kVector == 64 && sizeof(void*) == 8;
 
-// What a kernel may assume of a Shuffle: that one vector's worth of source serves two of output, or one; that
-// one takes twice that; or nothing.
-enum class Reach { Shared, Single, Double, Any };
+// How much source a kernel may assume that one vector of a Shuffle picks from.
+enum class Reach {
+  OneBlock,
+  Shared,  // one vector's worth, which also serves the next
+  Single,
+  Double,
+  Any,
+};
 
 inline Reach reach_of(const Shuffle& table) {
   if (kScalar) return Reach::Any;  // the scalar kernels are built for size
@@ -31,6 +36,9 @@ class ShufflePass {
 
   [[nodiscard]] HWY_INLINE U8 window(const uint8_t* row) const {
     return from_blocks([&](size_t block) SOFT9_LAMBDA { return hn::LoadU(dblock, row + offsets_[block]); });
+  }
+  [[nodiscard]] HWY_INLINE U8 first_block(const uint8_t* row) const {
+    return hn::LoadDup128(du8, row + offsets_[0]);
   }
   [[nodiscard]] HWY_INLINE U8 pick(U8 window) const { return hn::TableLookupBytesOr0(window, picks_); }
 
@@ -101,6 +109,9 @@ class Picker {
         vector_(vector) {}
 
   HWY_INLINE U8 operator()(const uint8_t* row) const {
+#if SOFT9_VECTOR_BYTES < 64
+    if constexpr (kReach == Reach::OneBlock) return first_.pick(first_.first_block(row));
+#endif
     if constexpr (kTwoPasses) return first_.from<true>(row, false) | second_.from<true>(row, false);
     if constexpr (kReach != Reach::Any) return first_.from<false>(row, kReach == Reach::Double);
     U8 result = first_.from<true>(row, table_.double_window);
@@ -127,6 +138,15 @@ HWY_INLINE void with_reach(Reach reach, const Body& body) {
     if (reach == Reach::Double) return body(std::integral_constant<Reach, Reach::Double>());
   }
   body(std::integral_constant<Reach, Reach::Any>());
+}
+
+// The same for a table whose blocks may share their source.
+template <class Body>
+HWY_INLINE void with_reach_of_blocks(const Shuffle& table, const Body& body) {
+  if constexpr (kShuffleStyle == ShuffleStyle::Blocks && kBlocks > 1) {
+    if (table.blocks_share) return body(std::integral_constant<Reach, Reach::OneBlock>());
+  }
+  with_reach(reach_of(table), body);
 }
 
 // The same for a kernel that takes two vectors at a time.

@@ -38,11 +38,12 @@ HWY_INLINE YuvStep<kOutput> pixels(const Triple& colour, I16 alpha) {
     const Two<U8> both = to_8888(colour, alpha);
     return {both.first, both.second};
   } else if constexpr (kOutput == YuvOutput::TenBits) {
-    const I16 low = clamped<kOutput>(colour.low), middle = clamped<kOutput>(colour.middle), high = clamped<kOutput>(colour.high);
+    const I16 low = clamped<kOutput>(colour.low), middle = clamped<kOutput>(colour.middle),
+              high = clamped<kOutput>(colour.high);
     const I16 alpha_code = hn::MulFixedPoint15(alpha, hn::Set(di16, 32768 * 3 / full_intensity(kOutput)));
-    const Two<U8> both = interleave_words(
-        low | hn::ShiftLeft<10>(middle),
-        hn::ShiftRight<6>(middle) | hn::ShiftLeft<4>(high) | hn::ShiftLeft<14>(alpha_code));
+    const Two<U8> both =
+        interleave_words(low | hn::ShiftLeft<10>(middle),
+                         hn::ShiftRight<6>(middle) | hn::ShiftLeft<4>(high) | hn::ShiftLeft<14>(alpha_code));
     return {both.first, both.second};
   } else if constexpr (kOutput == YuvOutput::OneHalf) {
     const Two<U32> red = half_pairs(colour.low, colour.low);

@@ -1,4 +1,4 @@
-// YUV at its own size and at half of it, where no table is needed.
+// The YUV kernels that need no table.
 #include "kernels/vector_output.h"
 #include "kernels/vector_yuv.h"
 
@@ -111,9 +111,8 @@ void halve(const YuvRow row, const Matrix matrix, const RowOutput& out, size_t c
                          : widened(from) | as_bytes(hn::ShiftLeft<8>(hn::BitCast(du16, widened(from + 1))));
     return centred(multiply_pairs(pairs, hn::Set(di16, 32 << 8 | 96)));
   };
-  const auto luma = [](const uint8_t* from) SOFT9_LAMBDA {
-    return multiply_pairs(load(du8, from), hn::Set(di16, 16 << 8 | 16));
-  };
+  const auto luma = [](const uint8_t* from)
+                        SOFT9_LAMBDA { return multiply_pairs(load(du8, from), hn::Set(di16, 16 << 8 | 16)); };
   write_pixels<1>(out, count, [&](size_t x, auto may_be_last) SOFT9_LAMBDA -> Vectors<2> {
     const uint8_t* top = row.luma + 2 * x;
     const uint8_t* bottom = top + row.luma_pitch;
@@ -148,9 +147,39 @@ void halve_to_8888(const Format& format, const YuvRow& row, const FixedMatrix& f
   (format.planes() == 2 ? halve<2> : halve<1>)(row, Matrix(factors), out, count);
 }
 
+// Each block has kParts parts. This puts the first parts of all together, then the second, and so on.
+template <uint32_t kParts>
+HWY_INLINE U32 collected(U32 blocks) {
+  static constexpr auto kSources = [] {
+    constexpr uint32_t kEach = 4 / kParts;
+    std::array<uint32_t, kLanes32> sources{};
+    for (uint32_t i = 0; i < kLanes32; ++i)
+      sources[i] = i / kEach % kBlocks * 4 + i / kEach / kBlocks * kEach + i % kEach;
+    return sources;
+  }();
+  if constexpr (kBlocks == 1) return blocks;
+  return hn::TableLookupLanes(blocks, hn::SetTableIndices(du32, kSources.data()));
+}
+
+void split_pairs(const Format& packed, const uint8_t* src, const SplitRow out, size_t pairs) {
+  alignas(16) static constexpr uint8_t kFromYuy2[16] = {0, 2, 4, 6, 8, 10, 12, 14, 1, 5, 9, 13, 3, 7, 11, 15};
+  const U8 picks = hn::LoadDup128(du8, kFromYuy2) ^ hn::Set(du8, packed.channels[kLuma].shift / 8);
+  for_each_step<kVector, 4, 0>(src, nullptr, pairs, [&](size_t x, const uint8_t* in, uint8_t*) SOFT9_LAMBDA {
+    const auto sorted = [&](size_t vector) SOFT9_LAMBDA {
+      return hn::BitCast(du32, hn::TableLookupBytes(load(du8, in + vector * kVector), picks));
+    };
+    const U32 a = sorted(0), b = sorted(1), c = sorted(2), d = sorted(3);
+    store(collected<2>(lower_halves(du32, a, b)), out.luma + 2 * x);
+    store(collected<2>(lower_halves(du32, c, d)), out.luma + 2 * x + kVector);
+    const U32 left = hn::InterleaveUpper(du32, a, b), right = hn::InterleaveUpper(du32, c, d);
+    store(collected<4>(lower_halves(du32, left, right)), out.u + x);
+    store(collected<4>(upper_halves(du32, left, right)), out.v + x);
+  });
+}
+
 }  // namespace
 
-YuvKernels yuv_kernels() { return {unscaled_to_8888, halve_to_8888}; }
+YuvKernels yuv_kernels() { return {split_pairs, unscaled_to_8888, halve_to_8888}; }
 
 }  // namespace soft9::SOFT9_ISA
 HWY_AFTER_NAMESPACE();

@@ -37,7 +37,13 @@ struct YuvRow {
   size_t luma_pitch, chroma_pitch;
 };
 
+// Working rows, each with room for whole steps of 64 pairs.
+struct SplitRow {
+  uint8_t *luma, *u, *v;
+};
+
 struct YuvKernels {
+  void (*split_pairs)(const Format& packed, const uint8_t* src, SplitRow, size_t pairs);
   // Starts at an even pixel, and reads whole pairs.
   void (*unscaled_to_8888)(const Format&, const YuvRow&, const FixedMatrix&, const RowOutput&, size_t count);
   // 4:2:0 at half its size, from an even pixel and row to the right edge of the source rectangle.

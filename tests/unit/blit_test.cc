@@ -9,16 +9,35 @@ namespace soft9::test {
 namespace {
 
 // One pair of formats for each route, and for each layout that a route treats in its own way.
-const std::pair<const char*, const char*> kPairs[] = {
-    {"X8R8G8B8", "X8R8G8B8"},  {"A8R8G8B8", "A8B8G8R8"},    {"X8R8G8B8", "A8R8G8B8"},
-    {"R5G6B5", "X8R8G8B8"},    {"R8G8B8", "R5G6B5"},        {"A1R5G5B5", "A8R8G8B8"},
-    {"R5G6B5", "R5G6B5"},      {"A4R4G4B4", "A1R5G5B5"},    {"A8R8G8B8", "R8G8B8"},
-    {"L8", "A8R8G8B8"},        {"YUY2", "X8R8G8B8"},        {"UYVY", "A8B8G8R8"},
-    {"NV12", "X8R8G8B8"},      {"YV12", "A8R8G8B8"},        {"I420", "R5G6B5"},
-    {"P010", "A2R10G10B10"},   {"P016", "A16B16G16R16"},    {"AYUV", "A8R8G8B8"},
-    {"YUY2", "A16B16G16R16F"}, {"P016", "G16R16F"},         {"NV12", "R16F"},
-    {"AYUV", "A2B10G10R10"},   {"P016", "A2B10G10R10"},     {"YV12", "G32R32F"},
-    {"A2B10G10R10", "G16R16"}, {"A16B16G16R16F", "R8G8B8"}, {"A32B32G32R32F", "G16R16F"}};
+const std::pair<const char*, const char*> kPairs[] = {{"X8R8G8B8", "X8R8G8B8"},
+                                                      {"A8R8G8B8", "A8B8G8R8"},
+                                                      {"X8R8G8B8", "A8R8G8B8"},
+                                                      {"R5G6B5", "X8R8G8B8"},
+                                                      {"R8G8B8", "R5G6B5"},
+                                                      {"A1R5G5B5", "A8R8G8B8"},
+                                                      {"X1R5G5B5", "A8R8G8B8"},
+                                                      {"R5G6B5", "X8B8G8R8"},
+                                                      {"R5G6B5", "R5G6B5"},
+                                                      {"A4R4G4B4", "A1R5G5B5"},
+                                                      {"A8R8G8B8", "R8G8B8"},
+                                                      {"L8", "A8R8G8B8"},
+                                                      {"YUY2", "X8R8G8B8"},
+                                                      {"UYVY", "A8B8G8R8"},
+                                                      {"NV12", "X8R8G8B8"},
+                                                      {"YV12", "A8R8G8B8"},
+                                                      {"I420", "R5G6B5"},
+                                                      {"P010", "A2R10G10B10"},
+                                                      {"P016", "A16B16G16R16"},
+                                                      {"AYUV", "A8R8G8B8"},
+                                                      {"YUY2", "A16B16G16R16F"},
+                                                      {"P016", "G16R16F"},
+                                                      {"NV12", "R16F"},
+                                                      {"AYUV", "A2B10G10R10"},
+                                                      {"P016", "A2B10G10R10"},
+                                                      {"YV12", "G32R32F"},
+                                                      {"A2B10G10R10", "G16R16"},
+                                                      {"A16B16G16R16F", "R8G8B8"},
+                                                      {"A32B32G32R32F", "G16R16F"}};
 
 class Dice {
  public:
@@ -63,8 +82,8 @@ TEST(Blit, EveryPairOfFormatsKeepsThePromise) {
       }
     }
   }
-  EXPECT_EQ(routes, (std::set<std::string_view>{"copy", "decode", "convert", "point", "linear-bytes",
-                                                "yuv-unscaled", "yuv-scaled", "general"}));
+  EXPECT_EQ(routes, (std::set<std::string_view>{"copy", "decode", "convert", "point", "linear-five-bits",
+                                                "linear-bytes", "yuv-unscaled", "yuv-scaled", "general"}));
 }
 
 TEST(Blit, EveryTailLength) {
@@ -222,6 +241,31 @@ TEST(Blit, FlatColoursStayFlat) {
         const size_t compared = one.size() - (to[0] == 'X' ? 1 : 0);
         for (size_t at = 0; at < many.size(); at += one.size())
           ASSERT_EQ(std::memcmp(&many[at], one.data(), compared), 0) << from.name << " to " << to;
+      }
+    }
+  }
+}
+
+TEST(Blit, EveryFlatCodeOfFiveOrSixBitsWidensExactly) {
+  for (const auto& [from, green_bits] : {std::pair{"R5G6B5", 6}, {"X1R5G5B5", 5}}) {
+    const int most_green = (1 << green_bits) - 1;
+    for (int green = 0; green <= most_green; ++green) {
+      const int blue = green % 32, red = 31 - blue, word = blue | green << 5 | red << (5 + green_bits);
+      const auto widened = [](int code, int most) {
+        return static_cast<uint8_t>(std::lround(255.0 * code / most));
+      };
+      const std::array<uint8_t, 4> pixel{widened(blue, 31), widened(green, most_green), widened(red, 31),
+                                         255};
+      for (const int height : {3, 11}) {
+        const auto paint = flat({static_cast<uint8_t>(word), static_cast<uint8_t>(word >> 8)});
+        const auto bytes = run_case({.from = from,
+                                     .to = "A8R8G8B8",
+                                     .src_size = {7, 5},
+                                     .dst_size = {23, height},
+                                     .paint = paint})
+                               .bytes;
+        for (size_t at = 0; at < bytes.size(); ++at)
+          ASSERT_EQ(bytes[at], pixel[at % 4]) << from << ' ' << green;
       }
     }
   }

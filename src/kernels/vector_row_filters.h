@@ -1,0 +1,217 @@
+// The ways of filtering a row of RGB pixels. Each makes kChannels vectors of channels, which are blended with
+// another row's and packed into kPixels vectors of pixels.
+#pragma once
+
+#include "kernels/scale.h"
+#include "kernels/vector_output.h"
+#include "kernels/vector_shuffle.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace soft9::SOFT9_ISA {
+
+// A vector of channels in the last two rows. Where each row is used several times, it pays to keep the newer
+// one rounded, and in place of the older the way from there to it.
+template <bool kEnlarges>
+struct ByteRows {
+  I16 older, newer;
+
+  HWY_INLINE void push(I16 filtered, I16 rounding) {
+    const I16 next = kEnlarges ? hn::ShiftRight<1>(filtered) + rounding : filtered;
+    older = kEnlarges ? newer - next : newer;
+    newer = next;
+  }
+
+  [[nodiscard]] HWY_INLINE I16 codes(I16 older_weight, I16 newer_weight, I16 rounding) const {
+    const I16 older_part = hn::MulFixedPoint15(older, older_weight);
+    return hn::ShiftRight<7>(kEnlarges ? newer + older_part
+                                       : older_part + hn::MulFixedPoint15(newer, newer_weight) + rounding);
+  }
+};
+
+// The same for five-bit codes times 256, which one multiplication widens and rounds.
+template <bool kEnlarges>
+struct FiveBitRows {
+  I16 older, newer;
+
+  HWY_INLINE void push(I16 filtered, I16 /*gain*/) {
+    older = kEnlarges ? newer - filtered : newer;
+    newer = filtered;
+  }
+
+  [[nodiscard]] HWY_INLINE I16 codes(I16 older_weight, I16 /*newer_weight*/, I16 gain) const {
+    const I16 blend = kEnlarges ? newer + hn::MulFixedPoint15(older, older_weight)
+                                : lerp(newer, older, hn::SaturatedAdd(older_weight, older_weight));
+    return hn::MulFixedPoint15(blend, gain);
+  }
+};
+
+// The taps of two vectors of a table. Weights need all 8 bits, so it is the samples that are made signed.
+template <Reach kReach>
+class SignedTaps {
+ public:
+  HWY_INLINE SignedTaps(const Shuffle& table, size_t pair)
+      : first_(table, 2 * pair), second_(table, 2 * pair + 1) {}
+
+  HWY_INLINE Two<I16> operator()(const uint8_t* row) const {
+    const U8 sign = hn::Set(du8, 0x80);
+    if constexpr (kReach == Reach::Shared) {
+      const U8 window = first_.pass().window(row) ^ sign;
+      return {hn::BitCast(di16, first_.pass().pick(window)), hn::BitCast(di16, second_.pass().pick(window))};
+    } else {
+      return {hn::BitCast(di16, first_(row) ^ sign), hn::BitCast(di16, second_(row) ^ sign)};
+    }
+  }
+
+ private:
+  Picker<kReach> first_, second_;
+};
+
+HWY_INLINE U8 weights_at(const RowFilter<uint8_t>& filter, size_t vector) {
+  return hn::Load(du8, filter.weights + vector * kVector);
+}
+
+// This and the next are the ways of ChannelOrder.
+template <Reach kReach>
+class ByPixel {
+ public:
+  static constexpr size_t kChannels = 2, kPixels = 1;
+  using Table = RowFilter<uint8_t>;
+  template <bool kEnlarges>
+  using Rows = ByteRows<kEnlarges>;
+  using Channels = std::array<I16, kChannels>;
+
+  HWY_INLINE ByPixel(const Table& filter, size_t index)
+      : taps_(filter.taps, index),
+        weights_{weights_at(filter, 2 * index), weights_at(filter, 2 * index + 1)} {}
+
+  HWY_INLINE Channels operator()(const uint8_t* row) const {
+    const Two<I16> taps = taps_(row);
+    return {multiply_pairs(weights_[0], taps.first), multiply_pairs(weights_[1], taps.second)};
+  }
+
+  static HWY_INLINE Channels spread(const Rounding& rounding) {
+    const I16 all = hn::LoadDup128(di16, rounding.data());
+    return {all, all};
+  }
+
+  static HWY_INLINE void pack(const Channels& codes, U8* pixels) {
+    pixels[0] = kVector == 64 ? pack_in_order(codes[0], codes[1]) : pack_blocks(codes[0], codes[1]);
+  }
+
+ private:
+  SignedTaps<kReach> taps_;
+  U8 weights_[kChannels];
+};
+
+class WithoutAlpha {
+ public:
+  static constexpr size_t kChannels = 3, kPixels = 2;
+  using Table = RowFilter<uint8_t>;
+  template <bool kEnlarges>
+  using Rows = ByteRows<kEnlarges>;
+  using Channels = std::array<I16, kChannels>;
+
+  HWY_INLINE WithoutAlpha(const Table& filter, size_t index)
+      : left_(filter.taps, 2 * index),
+        right_(filter.taps, 2 * index + 1),
+        weights_{weights_at(filter, 4 * index), weights_at(filter, 4 * index + 2),
+                 lower_halves(du8, weights_at(filter, 4 * index + 1), weights_at(filter, 4 * index + 3))} {}
+
+  HWY_INLINE Channels operator()(const uint8_t* row) const {
+    const Two<I16> left = left_(row), right = right_(row);
+    return {multiply_pairs(weights_[0], left.first), multiply_pairs(weights_[1], right.first),
+            multiply_pairs(weights_[2], lower_halves(di16, left.second, right.second))};
+  }
+
+  // Green also gets its sign bit set. The shift to a code copies that into the upper byte: an alpha of 255.
+  static HWY_INLINE Channels spread(const Rounding& r) {
+    const Rounding outer{r[0], r[2], r[4], r[6], r[0], r[2], r[4], r[6]},
+        green{r[1], r[5], r[1], r[5], r[1], r[5], r[1], r[5]};
+    const I16 both = hn::LoadDup128(di16, outer.data());
+    return {both, both, hn::LoadDup128(di16, green.data()) ^ hn::Set(di16, INT16_MIN)};
+  }
+
+  static HWY_INLINE void pack(const Channels& codes, U8* pixels) {
+    const U8 outer = pack_blocks(codes[0], codes[1]);
+    pixels[0] = hn::InterleaveLower(du8, outer, as_bytes(codes[2]));
+    pixels[1] = hn::InterleaveUpper(du8, outer, as_bytes(codes[2]));
+  }
+
+ private:
+  SignedTaps<kShuffleStyle == ShuffleStyle::Blocks ? Reach::Shared : Reach::Single> left_, right_;
+  U8 weights_[kChannels];
+};
+
+// In 32768ths. With these, a flat colour comes out as its rounded codes.
+inline constexpr int16_t kSixBitsToFive = 16124, kFiveBitGain = 1053;
+
+// Reads R5G6B5 and X1R5G5B5 as they are.
+template <Reach kReach>
+class FiveBits {
+ public:
+  static constexpr size_t kChannels = 3, kPixels = 2;
+  using Channels = std::array<I16, kChannels>;
+  using Table = FiveBitFilter;
+  template <bool kEnlarges>
+  using Rows = FiveBitRows<kEnlarges>;
+
+  HWY_INLINE FiveBits(const Table& table, size_t index)
+      : left_(table.filter.taps, 2 * index),
+        right_(table.filter.taps, 2 * index + 1),
+        weights_(weights_at(table.filter, index)),
+        upper_green_(hn::Set(du8, table.has_wide_green ? 0x38 : 0x18)),
+        red_shifter_(hn::Set(du16, table.has_wide_green ? 65536 >> 3 : 65536 >> 2)),
+        green_factor_(hn::Set(di16, table.has_wide_green ? kSixBitsToFive : INT16_MAX)) {}
+
+  HWY_INLINE Channels operator()(const uint8_t* row) const {
+    const U8 left = left_(row), right = right_(row), five_bits = hn::Set(du8, 0x1F);
+    const U16 low = lower_halves(du16, left, right), high = upper_halves(du16, left, right);
+    const U8 blue = as_bytes(low) & five_bits, red = as_bytes(hn::MulHigh(high, red_shifter_)) & five_bits;
+    const U8 green = (as_bytes(hn::ShiftRight<5>(low)) & hn::Set(du8, 0x07)) |
+                     (as_bytes(hn::ShiftLeft<3>(high)) & upper_green_);
+    return {weighed(blue), hn::MulFixedPoint15(weighed(green), green_factor_), weighed(red)};
+  }
+
+  static HWY_INLINE void pack(const Channels& codes, U8* pixels) {
+    const I16 low = codes[0] | hn::ShiftLeft<8>(codes[1]), high = codes[2] | hn::Set(di16, -256);
+    pixels[0] = as_bytes(hn::InterleaveLower(di16, low, high));
+    pixels[1] = as_bytes(hn::InterleaveUpper(di16, low, high));
+  }
+
+ private:
+  [[nodiscard]] HWY_INLINE I16 weighed(U8 pairs) const {
+    return multiply_pairs(weights_, hn::BitCast(di16, pairs));
+  }
+
+  Picker<kReach> left_, right_;
+  U8 weights_, upper_green_;
+  U16 red_shifter_;
+  I16 green_factor_;
+};
+
+// What a filter has made of the last two rows. `finish` has each channel's rounding or gain.
+template <class Filter, bool kEnlarges>
+struct LastRows {
+  using Channels = typename Filter::Channels;
+
+  HWY_INLINE void clear() {
+    unrolled<Filter::kChannels>([&](auto c) SOFT9_LAMBDA { channels[c] = {hn::Zero(di16), hn::Zero(di16)}; });
+  }
+
+  HWY_INLINE void push(const Channels& filtered, const Channels& finish) {
+    unrolled<Filter::kChannels>([&](auto c) SOFT9_LAMBDA { channels[c].push(filtered[c], finish[c]); });
+  }
+
+  HWY_INLINE void blend(const BandRow::Weights& weights, const Channels& finish, U8* pixels) const {
+    Channels codes;
+    unrolled<Filter::kChannels>([&](auto c) SOFT9_LAMBDA {
+      codes[c] = channels[c].codes(broadcast(weights[0]), broadcast(weights[1]), finish[c]);
+    });
+    Filter::pack(codes, pixels);
+  }
+
+  std::array<typename Filter::template Rows<kEnlarges>, Filter::kChannels> channels;
+};
+
+}  // namespace soft9::SOFT9_ISA
+HWY_AFTER_NAMESPACE();
