@@ -23,7 +23,8 @@ class Work {
           (*std::launder(reinterpret_cast<const Function*>(own.function_.data())))(band, scratch);
         }) {
     static_assert(std::is_trivially_copy_constructible_v<Function> &&
-                  std::is_trivially_destructible_v<Function> && sizeof function <= sizeof function_);
+                  std::is_trivially_destructible_v<Function> && sizeof function <= sizeof function_ &&
+                  alignof(Function) <= alignof(Work));
     new (function_.data()) Function(function);
   }
 
@@ -31,7 +32,8 @@ class Work {
 
  private:
   void (*run_)(const Work&, Range, Scratch) = nullptr;
-  alignas(std::max_align_t) std::array<std::byte, 480> function_;
+  // Not std::max_align_t: in 32-bit MinGW that depends on which header a unit includes first.
+  alignas(uint64_t) std::array<std::byte, 480> function_;
 };
 
 struct Job {
