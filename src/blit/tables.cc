@@ -52,6 +52,9 @@ Tap tap_at(const Columns& columns, int index) {
   return columns.axis.tap(std::min(columns.pixels.begin + index, columns.pixels.end - 1));
 }
 
+// Where a pixel's two bytes are, if each half of a block has those of the same four pixels.
+int place_in_halves(int pixel) { return pixel / 4 * kBlock + pixel % 4 * 2; }
+
 // Two offsets in a source row, and the second's weight in 256ths.
 struct ByteTap {
   int first, second, second_weight;
@@ -66,25 +69,22 @@ ByteTap byte_tap_at(const Columns& columns, int index) {
   return {only, only, 128};
 }
 
-// A vector of first taps and one of second taps, in turn.
-template <class T, class PixelAt, class WeightOf>
-FilterTable<T> separate_taps(const Columns& columns, const PixelAt& pixel_at, const WeightOf& weight_of) {
-  constexpr int kBytes = sizeof(T);
-  const int lanes = columns.shape.bytes / kBytes;
+FilterTable<int16_t> yuv_word_table(const Columns& columns) {
   const int count = round_up(columns.pixels.size(), kRowPadding);
-  FilterTable<T> table;
+  std::vector<int> sources(size_t{4} * count);
+  FilterTable<int16_t> table;
   table.weights.resize(count);
-  std::vector<int> sources(size_t{2} * kBytes * count);
   for (int i = 0; i < count; ++i) {
-    const Tap tap = tap_at(columns, pixel_at(i));
-    table.weights.data()[i] = weight_of(tap);
-    const int place = (i + i / lanes * lanes) * kBytes;
-    for (int byte = 0; byte < kBytes; ++byte) {
-      sources[place + byte] = columns.layout.offset(tap.first) + byte;
-      sources[place + columns.shape.bytes + byte] = columns.layout.offset(tap.second) + byte;
+    const int pixel = interleaved_pixel(i, columns.shape);
+    const Tap tap = tap_at(columns, pixel);
+    table.weights.data()[i] = tap.weight();
+    for (const int byte : {0, 1}) {
+      sources[place_in_halves(pixel) + byte] = columns.layout.offset(tap.first) + byte;
+      sources[place_in_halves(pixel) + kBlock / 2 + byte] = columns.layout.offset(tap.second) + byte;
     }
   }
   table.taps = {sources, columns.layout.row_bytes(), columns.shape};
+  table.taps.share_between_blocks(columns.shape);
   return table;
 }
 
@@ -236,7 +236,7 @@ FilterTable<uint8_t> five_bit_table(const Columns& columns) {
     *weights++ = static_cast<uint8_t>(256 - tap.second_weight);
     *weights++ = static_cast<uint8_t>(tap.second_weight);
     for (const int byte : {0, 1}) {
-      const int at = pixel / 4 * kBlock + byte * 8 + pixel % 4 * 2;
+      const int at = place_in_halves(pixel) + byte * kBlock / 2;
       sources[at] = tap.first + byte;
       sources[at + 1] = tap.second + byte;
     }
@@ -247,9 +247,7 @@ FilterTable<uint8_t> five_bit_table(const Columns& columns) {
 }
 
 FilterTable<int16_t> yuv_table(const Columns& columns, int byte_unit) {
-  const auto pixel_at = [&](int index) { return interleaved_pixel(index, columns.shape); };
-  if (columns.layout.bytes == 2)
-    return separate_taps<int16_t>(columns, pixel_at, [](const Tap& tap) { return tap.weight(); });
+  if (columns.layout.bytes == 2) return yuv_word_table(columns);
 
   const int count = round_up(columns.pixels.size(), kRowPadding);
   std::vector<int> sources(size_t{2} * count);
@@ -258,7 +256,7 @@ FilterTable<int16_t> yuv_table(const Columns& columns, int byte_unit) {
   table.coarse_weights.resize(count);
   bool is_coarse = true;
   for (int i = 0, *source = sources.data(); i < count; ++i) {
-    const Tap tap = tap_at(columns, pixel_at(i));
+    const Tap tap = tap_at(columns, interleaved_pixel(i, columns.shape));
     is_coarse = is_coarse && tap.part * byte_unit % tap.whole == 0;
     if (is_coarse) {
       const int second = tap.part ? tap.weight_in(byte_unit) : byte_unit / 2;  // a lone sample is both taps
@@ -275,7 +273,22 @@ FilterTable<int16_t> yuv_table(const Columns& columns, int byte_unit) {
 }
 
 FilterTable<float> float_table(const Columns& columns) {
-  return separate_taps<float>(columns, std::identity(), [](const Tap& tap) { return tap.fraction(); });
+  constexpr int kBytes = sizeof(float);
+  const int lanes = columns.shape.bytes / kBytes, count = round_up(columns.pixels.size(), kRowPadding);
+  std::vector<int> sources(size_t{2} * kBytes * count);
+  FilterTable<float> table;
+  table.weights.resize(count);
+  for (int i = 0; i < count; ++i) {
+    const Tap tap = tap_at(columns, i);
+    table.weights.data()[i] = tap.fraction();
+    const int place = (i + i / lanes * lanes) * kBytes;
+    for (int byte = 0; byte < kBytes; ++byte) {
+      sources[place + byte] = columns.layout.offset(tap.first) + byte;
+      sources[place + columns.shape.bytes + byte] = columns.layout.offset(tap.second) + byte;
+    }
+  }
+  table.taps = {sources, columns.layout.row_bytes(), columns.shape};
+  return table;
 }
 
 }  // namespace soft9

@@ -43,7 +43,8 @@ struct FiveBitFilter {
 };
 
 // Pixels are in the order of interleaved_pixel(). The taps of bytes are pairs, with centred weights: a weight
-// of w is (2w - 1) * 32768. Those of words are a vector of first taps, then one of second taps, in 32768ths.
+// of w is (2w - 1) * 32768. Those of words are in the pixels' own order, each block with four first taps and
+// then their second taps, and have weights in 32768ths.
 struct YuvFilters {
   RowFilter<int16_t> luma, chroma;
   ptrdiff_t to_high_chroma;  // from a BandRow's low chroma

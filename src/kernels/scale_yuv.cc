@@ -34,10 +34,11 @@ class ChannelFilter {
 
   HWY_INLINE I16 filtered(const uint8_t* row) const {
     if constexpr (kWords) {
-      const auto tap = [&](U8 words) SOFT9_LAMBDA {
-        return hn::BitCast(di16, hn::ShiftRight<(kChroma ? 1 : 2)>(hn::BitCast(du16, words) & mask_));
+      const auto samples = [&](U8 words) SOFT9_LAMBDA {
+        return hn::ShiftRight<(kChroma ? 1 : 2)>(hn::BitCast(du16, words) & mask_);
       };
-      return lerp(tap(first_(row)), tap(second_(row)), weights_);
+      const U16 left = samples(first_(row)), right = samples(second_(row));
+      return lerp(lower_halves(di16, left, right), upper_halves(di16, left, right), weights_);
     } else {
       const U8 pairs = first_(row);
       if constexpr (kCoarse) return multiply_pairs(pairs, weights_);
