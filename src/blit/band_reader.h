@@ -14,6 +14,10 @@ inline int band_height(const BlitKey& key) {
   return std::clamp(kCovered * key.placement.whole.height / key.src_size.height, fewest, kBandRows);
 }
 
+inline bool enlarges_rows(const BlitKey& key) {
+  return 2 * key.placement.whole.height > 3 * key.src_size.height;
+}
+
 // Calls body(band, next band) down some rows. The last one's next is empty.
 template <class Body>
 void for_each_band(Range rows, int height, const Body& body) {
@@ -128,8 +132,7 @@ class RgbReader {
         read_(read),
         shape_(kernels.scale.shape),
         converter_(*key.from, read, kernels),
-        enlarges_(2 * key.placement.whole.height > 3 * key.src_size.height),
-        rows_(row_taps(Axis::rows(key), key.dst_size.height, enlarges_ ? 32768 : 16384)) {}
+        rows_(row_taps(Axis::rows(key), key.dst_size.height, enlarges_rows(key) ? 32768 : 16384)) {}
 
   [[nodiscard]] const Format& format() const { return read_; }
 
@@ -152,7 +155,7 @@ class RgbReader {
     const bool copies = converts() || strip.layout.row_bytes() < Shuffle::kWidestWindow;
     auto& recent = scratch.take<RecentRows<kWideRow>>();
     auto& band = scratch.take<Band>();
-    band.schedule.enlarges = enlarges_;
+    band.schedule.enlarges = enlarges_rows(key_);
     const auto source = [&](int row) -> const uint8_t* {
       if (!copies) return from.row(row);
       return recent.get(row, [&](uint8_t* copy) { converter_.convert(from.row(row), copy, span.size()); });
@@ -183,7 +186,6 @@ class RgbReader {
   const Format& read_;
   VectorShape shape_;
   RowConverter converter_;
-  bool enlarges_;
   RowTaps rows_;
 };
 

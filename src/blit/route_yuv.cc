@@ -153,6 +153,7 @@ class ScaledPlan final : public Plan {
                              .word_mask = static_cast<uint16_t>(bits > 8 ? 0xFFFF << (16 - bits) : 0),
                              .picks = key_.filter == Filter::Point};
     auto& band = scratch.take<Band>();
+    band.schedule.enlarges = enlarges_rows(key_);
     for_each_band(job.rows, band_height(key_), [&](Range rows, Range next) {
       band.clear();
       RowCursor luma(luma_rows_), chroma(chroma_rows_);

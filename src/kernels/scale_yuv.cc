@@ -12,27 +12,17 @@ namespace {
 
 enum class Samples { PickedBytes, Bytes, BytesWithAlpha, Words };
 
-// Gives a vector of a row's filtered samples, as working values of luma or of chroma.
-template <Samples kSamples, bool kChroma, Reach kReach, bool kCoarse = kSamples == Samples::PickedBytes>
+// Gives a vector of a row's filtered samples: 14 bits of luma, or 15 of chroma.
+template <Samples kSamples, bool kChroma, Reach kReach, bool kCoarse>
 class ChannelFilter {
  public:
-  HWY_INLINE ChannelFilter(const YuvFilters& filters, size_t vector)
-      : ChannelFilter(kChroma ? filters.chroma : filters.luma, filters.word_mask, vector) {}
-
-  HWY_INLINE I16 operator()(const uint8_t* row) const {
-    return kChroma ? centred(filtered(row)) : filtered(row);
-  }
-
- private:
-  static constexpr bool kWords = kSamples == Samples::Words;
-
   HWY_INLINE ChannelFilter(const RowFilter<int16_t>& filter, uint16_t word_mask, size_t vector)
       : weights_(hn::Load(di16, (kCoarse ? filter.coarse_weights : filter.weights) + vector * kLanes16)),
         mask_(hn::Set(du16, word_mask)),
         first_(filter.taps, kWords ? 2 * vector : vector),
         second_(filter.taps, kWords ? 2 * vector + 1 : vector) {}
 
-  HWY_INLINE I16 filtered(const uint8_t* row) const {
+  HWY_INLINE I16 operator()(const uint8_t* row) const {
     if constexpr (kWords) {
       const auto samples = [&](U8 words) SOFT9_LAMBDA {
         return hn::ShiftRight<(kChroma ? 1 : 2)>(hn::BitCast(du16, words) & mask_);
@@ -49,61 +39,62 @@ class ChannelFilter {
     }
   }
 
+ private:
+  static constexpr bool kWords = kSamples == Samples::Words;
   I16 weights_;
   U16 mask_;
   Picker<kReach> first_, second_;
 };
 
-// A channel anywhere between the last two rows.
-struct Blend {
-  I16 newer, to_older;
+template <Samples kSamples, bool kChroma>
+constexpr bool kHasSecond = kChroma || kSamples == Samples::BytesWithAlpha;
 
-  HWY_INLINE void push(I16 filtered) { *this = {filtered, newer - filtered}; }
-  [[nodiscard]] HWY_INLINE I16 at(I16 weight) const { return newer + hn::MulFixedPoint15(to_older, weight); }
-};
-
-// A vector of luma's term and of alpha, or of the terms of low and high chroma, as it goes down a band.
-template <Samples kSamples, bool kChroma, Reach kReach, bool kCoarse = false>
-class ChannelPair {
+// Gives a vector of a row's luma term and of its alpha, or of its terms of low and high chroma.
+template <Samples kSamples, bool kChroma, Reach kReach, bool kCoarse = kSamples == Samples::PickedBytes>
+class TermFilter {
  public:
-  HWY_INLINE ChannelPair(const YuvFilters& filters, size_t vector)
-      : filter_(filters, vector),
-        to_second_(kChroma ? filters.to_high_chroma : filters.to_alpha),
-        blends_{{hn::Zero(di16), hn::Zero(di16)}, {hn::Zero(di16), hn::Zero(di16)}} {}
+  HWY_INLINE TermFilter(const YuvFilters& filters, size_t vector)
+      : filter_(kChroma ? filters.chroma : filters.luma, filters.word_mask, vector),
+        to_second_(kChroma ? filters.to_high_chroma : filters.to_alpha) {}
 
-  HWY_INLINE void read(const uint8_t* row, const Matrix& matrix) {
-    if constexpr (kChroma) {
-      const Two<I16> terms = matrix.chroma_terms(filter_(row), filter_(row + to_second_));
-      blends_.first.push(terms.first);
-      blends_.second.push(terms.second);
-    } else {
-      blends_.first.push(matrix.luma_term(filter_(row)));
-      if constexpr (kHasSecond) blends_.second.push(filter_(row + to_second_));
-    }
-  }
-
-  [[nodiscard]] HWY_INLINE const Two<Blend>& blends() const { return blends_; }
-
-  HWY_INLINE void store_in(Two<Blend>& stored) const {
-    stored.first = {blends_.first.newer, blends_.first.to_older};
-    if constexpr (kHasSecond) stored.second = {blends_.second.newer, blends_.second.to_older};
+  HWY_INLINE Two<I16> operator()(const uint8_t* row, const Matrix& matrix) const {
+    const I16 first = filter_(row),
+              second = kHasSecond<kSamples, kChroma> ? filter_(row + to_second_) : first;
+    if constexpr (kChroma) return matrix.chroma_terms(centred(first), centred(second));
+    return {matrix.luma_term(first), second};
   }
 
  private:
-  static constexpr bool kHasSecond = kChroma || kSamples == Samples::BytesWithAlpha;
   ChannelFilter<kSamples, kChroma, kReach, kCoarse> filter_;
   ptrdiff_t to_second_;
-  Two<Blend> blends_;
+};
+
+// Two terms anywhere between two rows.
+struct Blend {
+  Two<I16> newer, to_older;
+
+  static HWY_INLINE Blend none() {
+    return {{hn::Zero(di16), hn::Zero(di16)}, {hn::Zero(di16), hn::Zero(di16)}};
+  }
+
+  [[nodiscard]] HWY_INLINE Blend followed_by(const Two<I16>& terms) const {
+    return {{terms.first, terms.second}, {newer.first - terms.first, newer.second - terms.second}};
+  }
+
+  [[nodiscard]] HWY_INLINE Two<I16> at(const BandRow::Weight& of_older) const {
+    const I16 weight = broadcast(of_older);
+    return {newer.first + hn::MulFixedPoint15(to_older.first, weight),
+            newer.second + hn::MulFixedPoint15(to_older.second, weight)};
+  }
 };
 
 template <Samples kSamples, YuvOutput kOutput>
-HWY_INLINE YuvStep<kOutput> blended_pixels(const Two<Blend>& luma, const Two<Blend>& chroma,
+HWY_INLINE YuvStep<kOutput> blended_pixels(const Blend& luma, const Blend& chroma,
                                            const BandRow::Weights& weights, const Matrix& matrix) {
-  const I16 luma_weight = broadcast(weights[0]), chroma_weight = broadcast(weights[1]);
-  const Triple terms = matrix.with_middle({chroma.first.at(chroma_weight), chroma.second.at(chroma_weight)});
-  const I16 alpha = kSamples == Samples::BytesWithAlpha ? matrix.alpha(luma.second.at(luma_weight))
-                                                        : hn::Set(di16, full_intensity(kOutput));
-  return pixels<kOutput>(matrix.colour(luma.first.at(luma_weight), terms), alpha);
+  const Two<I16> own = luma.at(weights[0]);
+  const I16 alpha =
+      kSamples == Samples::BytesWithAlpha ? matrix.alpha(own.second) : hn::Set(di16, full_intensity(kOutput));
+  return pixels<kOutput>(matrix.colour(own.first, matrix.with_middle(chroma.at(weights[1]))), alpha);
 }
 
 template <Samples kSamples, YuvOutput kOutput, Reach kLumaReach, Reach kChromaReach>
@@ -112,20 +103,25 @@ class YuvColumn {
   using Step = YuvStep<kOutput>;
 
   HWY_INLINE YuvColumn(const YuvFilters& filters, const Matrix& matrix, size_t column)
-      : luma_(filters, column), chroma_(filters, column), matrix_(matrix) {}
+      : luma_filter_(filters, column),
+        chroma_filter_(filters, column),
+        luma_(Blend::none()),
+        chroma_(luma_),
+        matrix_(matrix) {}
 
   HWY_INLINE void read(const BandRow& band_row) {
-    if (band_row.row) luma_.read(band_row.row, matrix_);
-    if (band_row.chroma_row) chroma_.read(band_row.chroma_row, matrix_);
+    if (band_row.row) luma_ = luma_.followed_by(luma_filter_(band_row.row, matrix_));
+    if (band_row.chroma_row) chroma_ = chroma_.followed_by(chroma_filter_(band_row.chroma_row, matrix_));
   }
 
   [[nodiscard]] HWY_INLINE Step make(const BandRow& band_row) const {
-    return blended_pixels<kSamples, kOutput>(luma_.blends(), chroma_.blends(), band_row.weights, matrix_);
+    return blended_pixels<kSamples, kOutput>(luma_, chroma_, band_row.weights, matrix_);
   }
 
  private:
-  ChannelPair<kSamples, false, kLumaReach> luma_;
-  ChannelPair<kSamples, true, kChromaReach> chroma_;
+  TermFilter<kSamples, false, kLumaReach> luma_filter_;
+  TermFilter<kSamples, true, kChromaReach> chroma_filter_;
+  Blend luma_, chroma_;
   const Matrix& matrix_;
 };
 
@@ -139,30 +135,24 @@ class YuvColumn<Samples::PickedBytes, kOutput, kLumaReach, kChromaReach> {
       : luma_filter_(filters, column),
         chroma_filter_(filters, column),
         luma_(hn::Zero(di16)),
-        terms_{luma_, luma_, luma_},
-        filters_(filters),
+        chroma_{luma_, luma_, luma_},
         matrix_(matrix) {}
 
   HWY_INLINE void read(const BandRow& band_row) {
-    if (band_row.row) luma_ = matrix_.luma_term(luma_filter_(band_row.row));
-    if (band_row.chroma_row) {
-      const I16 low = chroma_filter_(band_row.chroma_row);
-      const I16 high = chroma_filter_(band_row.chroma_row + filters_.to_high_chroma);
-      terms_ = matrix_.with_middle(matrix_.chroma_terms(low, high));
-    }
+    if (band_row.row) luma_ = luma_filter_(band_row.row, matrix_).first;
+    if (band_row.chroma_row) chroma_ = matrix_.with_middle(chroma_filter_(band_row.chroma_row, matrix_));
     if (band_row.row || band_row.chroma_row)
-      pixels_ = pixels<kOutput>(matrix_.colour(luma_, terms_), hn::Set(di16, full_intensity(kOutput)));
+      pixels_ = pixels<kOutput>(matrix_.colour(luma_, chroma_), hn::Set(di16, full_intensity(kOutput)));
   }
 
   [[nodiscard]] HWY_INLINE Step make(const BandRow& /*band_row*/) const { return pixels_; }
 
  private:
-  ChannelFilter<Samples::PickedBytes, false, kLumaReach> luma_filter_;
-  ChannelFilter<Samples::PickedBytes, true, kChromaReach> chroma_filter_;
+  TermFilter<Samples::PickedBytes, false, kLumaReach> luma_filter_;
+  TermFilter<Samples::PickedBytes, true, kChromaReach> chroma_filter_;
   I16 luma_;
-  Triple terms_;
+  Triple chroma_;
   Step pixels_{};
-  const YuvFilters& filters_;
   const Matrix& matrix_;
 };
 
@@ -172,17 +162,17 @@ HWY_NOINLINE void scale_as(const YuvFilters filters, const RowSchedule& schedule
   write_band<YuvColumn<kSamples, kOutput, kLumaReach, kChromaReach>>(schedule, out, filters, Matrix(factors));
 }
 
-// The most vectors of samples in a column that is made in passes.
-constexpr size_t kColumnVectors = kWideColumn / (2 * kVector);
-
-// The rows of two channels that a band reads, and what one column makes of each.
-template <Samples kSamples, bool kChroma, size_t kVectors>
+// The rows of two channels that a band reads, and what one column makes of each. Where it enlarges, the way
+// to the older row is worth keeping too.
+template <Samples kSamples, bool kChroma, size_t kVectors, bool kEnlarges>
 class FilteredRows {
  public:
-  using Row = std::array<Two<Blend>, kVectors>;
+  using Row = std::array<Blend, kVectors>;
+  using Rows = std::array<Row, kBandSourceRows + 1>;  // the first comes before any that is read
 
-  HWY_INLINE FilteredRows(const YuvFilters& filters, const Matrix& matrix, Row* filtered)
-      : filters_(filters), matrix_(matrix), filtered_(filtered) {
+  HWY_INLINE FilteredRows(const YuvFilters& filters, const Matrix& matrix, Rows& filtered)
+      : filters_(filters), matrix_(matrix), filtered_(&filtered[1]) {
+    filtered[0].fill(Blend::none());
     const RowFilter<int16_t>& table = kChroma ? filters.chroma : filters.luma;
     with_reach_of_blocks(table.taps, [&](auto reach) SOFT9_LAMBDA {
       constexpr bool kMayBeCoarse = kSamples == Samples::Bytes && reach != Reach::Any;
@@ -190,7 +180,7 @@ class FilteredRows {
     });
   }
 
-  // Takes a source row, if there is one. Says where the newest two will be.
+  // Takes a source row, if there is one. Says where the newest will be.
   const Row* note(const uint8_t* row) {
     assert(row ? count_ < kBandSourceRows : count_ > 0);
     if (row) rows_[count_++] = row;
@@ -198,6 +188,10 @@ class FilteredRows {
   }
 
   void filter(size_t column) { filter_(*this, column); }
+
+  static HWY_INLINE Blend blend(const Row* newest, size_t v) {
+    return kEnlarges ? newest[0][v] : newest[-1][v].followed_by(newest[0][v].newer);
+  }
 
  private:
   template <Reach kReach, bool kCoarse>
@@ -207,18 +201,25 @@ class FilteredRows {
     const Matrix matrix = self.matrix_;
     const std::span rows(self.rows_, self.count_);
     for (size_t first = 0; first < kVectors; first += kAtOnce) {
-      auto pairs = array_of<kAtOnce>([&](size_t v) SOFT9_LAMBDA {
-        return ChannelPair<kSamples, kChroma, kReach, kCoarse>(filters, column * kVectors + first + v);
+      const auto term_filters = array_of<kAtOnce>([&](size_t v) SOFT9_LAMBDA {
+        return TermFilter<kSamples, kChroma, kReach, kCoarse>(filters, column * kVectors + first + v);
       });
+      auto blends = array_of<kAtOnce>([](size_t) SOFT9_LAMBDA { return Blend::none(); });
       Row* to = self.filtered_;
       for (const uint8_t* const row : rows) {
         unrolled<kAtOnce>([&](auto v) SOFT9_LAMBDA {
-          pairs[v].read(row, matrix);
-          pairs[v].store_in((*to)[first + v]);
+          blends[v] = blends[v].followed_by(term_filters[v](row, matrix));
+          keep(blends[v].newer, (*to)[first + v].newer);
+          if constexpr (kEnlarges) keep(blends[v].to_older, (*to)[first + v].to_older);
         });
         ++to;
       }
     }
+  }
+
+  static HWY_INLINE void keep(const Two<I16>& terms, Two<I16>& kept) {
+    kept.first = terms.first;
+    if constexpr (kHasSecond<kSamples, kChroma>) kept.second = terms.second;
   }
 
   const YuvFilters& filters_;
@@ -231,21 +232,22 @@ class FilteredRows {
 
 // A YuvColumn does not fit in 16 registers. There it is quicker to go down each column three times: for
 // luma, for chroma and for pixels.
-template <Samples kSamples, YuvOutput kOutput>
+template <Samples kSamples, YuvOutput kOutput, bool kEnlarges>
 HWY_NOINLINE void scale_in_passes(const YuvFilters filters, const RowSchedule& schedule,
                                   const FixedMatrix& factors, const BandOutput& out) {
-  constexpr size_t kVectors = kOutput == YuvOutput::Bytes ? kColumnVectors : 1, kEach = vectors_of(kOutput);
-  constexpr Samples kChromaSamples = kSamples == Samples::Words ? kSamples : Samples::Bytes;
-  using Row = std::array<Two<Blend>, kVectors>;
+  constexpr size_t kEach = vectors_of(kOutput);
+  constexpr size_t kVectors = kOutput == YuvOutput::Bytes ? kWideColumn / (kEach * kVector) : 1;
+  using Luma = FilteredRows<kSamples, false, kVectors, kEnlarges>;
+  using Chroma =
+      FilteredRows<kSamples == Samples::Words ? kSamples : Samples::Bytes, true, kVectors, kEnlarges>;
   struct Write {
-    const Row* luma;
-    const Row* chroma;
+    const typename Luma::Row *luma, *chroma;
     BandRow::Weights weights;
   };
   const Matrix matrix(factors);
-  auto& filtered = in_scratch<Two<std::array<Row, kBandSourceRows>>>(out);
-  FilteredRows<kSamples, false, kVectors> luma(filters, matrix, filtered.first.data());
-  FilteredRows<kChromaSamples, true, kVectors> chroma(filters, matrix, filtered.second.data());
+  auto& filtered = in_scratch<Two<typename Luma::Rows>>(out);
+  Luma luma(filters, matrix, filtered.first);
+  Chroma chroma(filters, matrix, filtered.second);
   Write writes[kBandRows];
   Write* last = writes;
   for (const BandRow& band_row : std::span(schedule.rows.data(), schedule.count)) {
@@ -260,12 +262,12 @@ HWY_NOINLINE void scale_in_passes(const YuvFilters filters, const RowSchedule& s
     writer.prefetch_more();
     chroma.filter(column);
     auto destination = writer.begin(column);
-    const Matrix own_matrix = matrix;
+    const Matrix in_registers = matrix;
     for (const Write& write : std::span(writes, last)) {
       Vectors<kVectors * kEach> step;
       unrolled<kVectors>([&](auto v) SOFT9_LAMBDA {
-        const auto own = blended_pixels<kSamples, kOutput>((*write.luma)[v], (*write.chroma)[v],
-                                                           write.weights, own_matrix);
+        const auto own = blended_pixels<kSamples, kOutput>(
+            Luma::blend(write.luma, v), Chroma::blend(write.chroma, v), write.weights, in_registers);
         unrolled<kEach>([&](auto i) SOFT9_LAMBDA { step.at[v * kEach + i] = own.at[i]; });
       });
       destination.put(step);
@@ -297,24 +299,25 @@ YuvKernel by_reach([[maybe_unused]] const YuvFilters& filters) {
 }
 
 template <Samples kSamples, YuvOutput kOutput>
-YuvKernel blending([[maybe_unused]] const YuvFilters& filters) {
+YuvKernel blending([[maybe_unused]] const YuvFilters& filters, [[maybe_unused]] bool enlarges) {
   if constexpr (kHasManyRegisters) {
     return by_reach<kSamples, kOutput>(filters);
   } else {
-    return scale_in_passes<kSamples, kOutput>;
+    constexpr bool kCommon = kSamples == Samples::Bytes && kOutput == YuvOutput::Bytes && !kScalar;
+    return enlarges ? scale_in_passes<kSamples, kOutput, kCommon> : scale_in_passes<kSamples, kOutput, false>;
   }
 }
 
 template <YuvOutput kOutput>
-YuvKernel by_samples(const YuvFilters& filters) {
-  if (filters.word_mask) return blending<Samples::Words, kOutput>(filters);
+YuvKernel by_samples(const YuvFilters& filters, bool enlarges) {
+  if (filters.word_mask) return blending<Samples::Words, kOutput>(filters, enlarges);
   if constexpr (kOutput != YuvOutput::OneHalf && kOutput != YuvOutput::TwoHalves) {
-    if (filters.to_alpha) return blending<Samples::BytesWithAlpha, kOutput>(filters);
+    if (filters.to_alpha) return blending<Samples::BytesWithAlpha, kOutput>(filters, enlarges);
   }
   if constexpr (kOutput == YuvOutput::Bytes) {
     if (filters.picks) return by_reach<Samples::PickedBytes, kOutput>(filters);
   }
-  return blending<Samples::Bytes, kOutput>(filters);
+  return blending<Samples::Bytes, kOutput>(filters, enlarges);
 }
 
 }  // namespace
@@ -324,7 +327,7 @@ void scale_yuv(const YuvFilters& filters, const RowSchedule& schedule, const Fix
   constexpr std::array kByOutput{by_samples<YuvOutput::Bytes>, by_samples<YuvOutput::TenBits>,
                                  by_samples<YuvOutput::OneHalf>, by_samples<YuvOutput::TwoHalves>,
                                  by_samples<YuvOutput::FourHalves>};
-  kByOutput[static_cast<size_t>(output)](filters)(filters, schedule, factors, out);
+  kByOutput[static_cast<size_t>(output)](filters, schedule.enlarges)(filters, schedule, factors, out);
 }
 
 }  // namespace soft9::SOFT9_ISA
