@@ -6,16 +6,16 @@
 
 namespace soft9 {
 
-// How many destination rows a band has. The more source rows each needs, the fewer: the processor can follow
-// only so many rows at once.
-inline int band_height(const BlitKey& key) {
-  constexpr int kCovered = kBandSourceRows - 2;  // the filter reaches further
-  const int fewest = key.filter == Filter::Linear ? kCovered / 2 : kCovered;
-  return std::clamp(kCovered * key.placement.whole.height / key.src_size.height, fewest, kBandRows);
-}
-
 inline bool enlarges_rows(const BlitKey& key) {
   return 2 * key.placement.whole.height > 3 * key.src_size.height;
+}
+
+// How many destination rows a band has. The more source rows each needs, the fewer: the processor can follow
+// only so many rows at once, and fewer where reading them is most of the work.
+inline int band_height(const BlitKey& key) {
+  const int covered = enlarges_rows(key) ? kBandSourceRows - 2 : 12;  // the filter reaches two further
+  const int fewest = key.filter == Filter::Linear ? covered / 2 : covered;
+  return std::clamp(covered * key.placement.whole.height / key.src_size.height, fewest, kBandRows);
 }
 
 // Calls body(band, next band) down some rows. The last one's next is empty.
@@ -115,8 +115,7 @@ class RecentRows {
   }
 
  private:
-  static constexpr size_t kRows = 16;
-  static_assert(kRows >= kBandSourceRows);
+  static constexpr size_t kRows = kBandSourceRows;
 
   std::array<Row<uint8_t, kRowBytes>, kRows> copies_;
   std::array<int, kRows> numbers_;

@@ -8,7 +8,7 @@
 namespace soft9 {
 
 inline constexpr int kBandRows = 40;
-inline constexpr int kBandSourceRows = 14;  // the most that a band reads of one plane
+inline constexpr int kBandSourceRows = 22;  // the most that a band reads of one plane
 
 // One stop on a kernel's walk down a band. The kernel holds the newest two source rows, and blends them.
 struct BandRow {
@@ -50,7 +50,7 @@ struct Upcoming {
 struct BandScratch {
   static constexpr size_t kWidestColumn = 256;
 
-  alignas(kCacheLine) std::array<std::byte, 8192> filtered_rows;
+  alignas(kCacheLine) std::array<std::byte, 12288> filtered_rows;
   alignas(kCacheLine) std::array<uint8_t, kBandRows*(kCacheLine + kWidestColumn)> staged_pixels;
 };
 

@@ -88,13 +88,18 @@ struct Blend {
   }
 };
 
+struct Colour {
+  Triple rgb;
+  I16 alpha;
+};
+
 template <Samples kSamples, YuvOutput kOutput>
-HWY_INLINE YuvStep<kOutput> blended_pixels(const Blend& luma, const Blend& chroma,
-                                           const BandRow::Weights& weights, const Matrix& matrix) {
+HWY_INLINE Colour blended(const Blend& luma, const Blend& chroma, const BandRow::Weights& weights,
+                          const Matrix& matrix) {
   const Two<I16> own = luma.at(weights[0]);
-  const I16 alpha =
-      kSamples == Samples::BytesWithAlpha ? matrix.alpha(own.second) : hn::Set(di16, full_intensity(kOutput));
-  return pixels<kOutput>(matrix.colour(own.first, matrix.with_middle(chroma.at(weights[1]))), alpha);
+  return {matrix.colour(own.first, matrix.with_middle(chroma.at(weights[1]))),
+          kSamples == Samples::BytesWithAlpha ? matrix.alpha(own.second)
+                                              : hn::Set(di16, full_intensity(kOutput))};
 }
 
 template <Samples kSamples, YuvOutput kOutput, Reach kLumaReach, Reach kChromaReach>
@@ -115,7 +120,8 @@ class YuvColumn {
   }
 
   [[nodiscard]] HWY_INLINE Step make(const BandRow& band_row) const {
-    return blended_pixels<kSamples, kOutput>(luma_, chroma_, band_row.weights, matrix_);
+    const Colour colour = blended<kSamples, kOutput>(luma_, chroma_, band_row.weights, matrix_);
+    return pixels<kOutput>(colour.rgb, colour.alpha);
   }
 
  private:
@@ -264,13 +270,19 @@ HWY_NOINLINE void scale_in_passes(const YuvFilters filters, const RowSchedule& s
     auto destination = writer.begin(column);
     const Matrix in_registers = matrix;
     for (const Write& write : std::span(writes, last)) {
-      Vectors<kVectors * kEach> step;
-      unrolled<kVectors>([&](auto v) SOFT9_LAMBDA {
-        const auto own = blended_pixels<kSamples, kOutput>(
-            Luma::blend(write.luma, v), Chroma::blend(write.chroma, v), write.weights, in_registers);
-        unrolled<kEach>([&](auto i) SOFT9_LAMBDA { step.at[v * kEach + i] = own.at[i]; });
-      });
-      destination.put(step);
+      const auto colour = [&](size_t v) SOFT9_LAMBDA {
+        return blended<kSamples, kOutput>(Luma::blend(write.luma, v), Chroma::blend(write.chroma, v),
+                                          write.weights, in_registers);
+      };
+      const Colour a = colour(0);
+      if constexpr (kVectors == 1) {
+        destination.put(pixels<kOutput>(a.rgb, a.alpha));
+      } else {
+        const Colour b = colour(1);
+        destination.put(interleave_bytes(pack_blocks(a.rgb.low, b.rgb.low),
+                                         pack_blocks(a.rgb.middle, b.rgb.middle),
+                                         pack_blocks(a.rgb.high, b.rgb.high), pack_blocks(a.alpha, b.alpha)));
+      }
     }
   }
   writer.finish();

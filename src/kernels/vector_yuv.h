@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/vector.h"
+#include "kernels/vector_output.h"
 #include "kernels/yuv.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -51,6 +51,15 @@ HWY_INLINE I16 centred(I16 sample) { return sample - hn::Set(di16, 1 << 14); }
 // The 32-bit pixels of the first four lanes of each block, and of the others.
 HWY_INLINE Two<U8> interleave_words(I16 low, I16 high) {
   return {as_bytes(hn::InterleaveLower(di16, low, high)), as_bytes(hn::InterleaveUpper(di16, low, high))};
+}
+
+// The same from a vector of each byte: four lanes of each block at a time.
+HWY_INLINE Vectors<4> interleave_bytes(U8 low, U8 middle, U8 high, U8 alpha) {
+  const Two<U8> left = interleave_words(hn::BitCast(di16, hn::InterleaveLower(du8, low, middle)),
+                                        hn::BitCast(di16, hn::InterleaveLower(du8, high, alpha)));
+  const Two<U8> right = interleave_words(hn::BitCast(di16, hn::InterleaveUpper(du8, low, middle)),
+                                         hn::BitCast(di16, hn::InterleaveUpper(du8, high, alpha)));
+  return {left.first, left.second, right.first, right.second};
 }
 
 HWY_INLINE Two<U8> to_8888(const Triple& colour, I16 alpha) {

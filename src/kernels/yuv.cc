@@ -39,13 +39,8 @@ HWY_INLINE Vectors<4> convert_pairs(const Matrix& matrix, const Pairs& in) {
   const auto bytes = [](I16 a, I16 b) SOFT9_LAMBDA {
     return hn::TableLookupBytes(pack_blocks(a, b), hn::LoadDup128(du8, kAlternate));
   };
-  const U8 low = bytes(even.low, odd.low), middle = bytes(even.middle, odd.middle);
-  const U8 high = bytes(even.high, odd.high), alpha = hn::Set(du8, 255);
-  const Two<U8> left = interleave_words(hn::BitCast(di16, hn::InterleaveLower(du8, low, middle)),
-                                        hn::BitCast(di16, hn::InterleaveLower(du8, high, alpha)));
-  const Two<U8> right = interleave_words(hn::BitCast(di16, hn::InterleaveUpper(du8, low, middle)),
-                                         hn::BitCast(di16, hn::InterleaveUpper(du8, high, alpha)));
-  return {left.first, left.second, right.first, right.second};
+  return interleave_bytes(bytes(even.low, odd.low), bytes(even.middle, odd.middle),
+                          bytes(even.high, odd.high), hn::Set(du8, 255));
 }
 
 // kChromaStride tells the layouts apart: 1 for three planes, 2 for two, 4 for one.

@@ -39,13 +39,14 @@ StoreChooser::Trial& StoreChooser::trial_for(const Plan* plan, uint64_t cycle, u
   return trial;
 }
 
-// What stays in the cache is also quicker for whoever reads it next, which no time here shows.
+// What stays in the cache is also quicker for whoever reads it next, which no time here shows. But what
+// barely fits stays only while nothing else wants the room, and is then far slower.
 void StoreChooser::decide(Trial& trial, uint64_t cycle) const {
   const double own = least_time(trial.timings[0]), other = least_time(trial.timings[1]);
   const auto [cached, streamed] =
       trial.chosen == Stores::Cached ? std::pair(own, other) : std::pair(other, own);
   const Stores quicker =
-      streamed < cached * (cycle < cache_bytes_ / 2 ? 0.8 : 1) ? Stores::Streamed : Stores::Cached;
+      streamed < cached * (cycle < cache_bytes_ / 2 ? 0.8 : 1.1) ? Stores::Streamed : Stores::Cached;
   trial.rest();
   if (std::exchange(trial.chosen, quicker) != quicker)
     trial.blits_left = kBlitsAfterAChange;  // a busy moment may have swayed it
