@@ -15,13 +15,29 @@ HWY_INLINE U8 widened(const uint8_t* from) {
   return as_bytes(hn::PromoteTo(du16, hn::LoadU(hn::Half<decltype(du8)>(), from)));
 }
 
-// Moves words of four pixels to where two rounds of interleaving will leave them in order.
-HWY_INLINE U8 dealt_to_blocks(U8 bytes) {
-  if constexpr (kBlocks == 1) return bytes;
-  const U32 place = hn::Iota(du32, 0);
-  const U32 source = (place & hn::Set(du32, 3)) * hn::Set(du32, kBlocks) + hn::ShiftRight<2>(place);
-  return as_bytes(hn::TableLookupLanes(hn::BitCast(du32, bytes), hn::IndicesFromVec(du32, source)));
+// 32-bit word i of the result is word kSource(i).
+template <uint32_t (*kSource)(uint32_t), class V>
+HWY_INLINE U8 permuted(V words) {
+  if constexpr (kBlocks == 1) return as_bytes(words);
+  static constexpr auto kSources = [] {
+    std::array<uint32_t, kLanes32> sources{};
+    for (uint32_t i = 0; i < kLanes32; ++i) sources[i] = kSource(i);
+    return sources;
+  }();
+  return as_bytes(hn::TableLookupLanes(hn::BitCast(du32, words), hn::SetTableIndices(du32, kSources.data())));
 }
+
+// Moves words of four pixels to where two rounds of interleaving will leave them in order.
+constexpr uint32_t dealt(uint32_t word) { return word % 4 * kBlocks + word / 4; }
+
+// Each block has kParts parts. This puts the first parts of all together, then the second, and so on.
+template <uint32_t kParts>
+constexpr uint32_t collected(uint32_t word) {
+  constexpr uint32_t kEach = 4 / kParts;
+  return word / kEach % kBlocks * 4 + word / kEach / kBlocks * kEach + word % kEach;
+}
+
+constexpr uint32_t dealt_from_packed(uint32_t word) { return collected<2>(dealt(word)); }
 
 // A vector of luma bytes, and the chroma for each pair of them.
 struct Pairs {
@@ -53,9 +69,8 @@ HWY_NOINLINE void unscaled(const Format& format, const YuvRow row, const Matrix 
   const bool low_is_first = row.low_chroma < row.high_chroma;
   const I16 low_picker = hn::Set(di16, kChromaStride == 1 || low_is_first ? 0x0080 : INT16_MIN);
   const I16 high_picker = hn::Set(di16, INT16_MIN | 0x0080) ^ low_picker;
-  const auto interleaved = [&](U8 luma, U8 both) SOFT9_LAMBDA -> Pairs {
-    const U8 chroma = dealt_to_blocks(both);
-    return {dealt_to_blocks(luma), chroma_from(chroma, low_picker), chroma_from(chroma, high_picker)};
+  const auto interleaved = [&](U8 luma, U8 chroma) SOFT9_LAMBDA -> Pairs {
+    return {luma, chroma_from(chroma, low_picker), chroma_from(chroma, high_picker)};
   };
 
   const uint8_t* const luma_row = row.luma - format.channels[kLuma].shift / 8;
@@ -71,21 +86,22 @@ HWY_NOINLINE void unscaled(const Format& format, const YuvRow row, const Matrix 
     const uint8_t* const luma = plane(luma_row, 2 * kLumaStride, row.luma_pitch, luma_tail);
     if constexpr (kChromaStride == 4) {
       const U8 a = load(du8, luma), b = load(du8, luma + kVector);
-      return convert_pairs(
-          matrix,
-          interleaved(pack_in_order(multiply_pairs(a, luma_picker), multiply_pairs(b, luma_picker)),
-                      pack_in_order(multiply_pairs(a, chroma_picker), multiply_pairs(b, chroma_picker))));
+      const auto bytes = [&](I16 picker) SOFT9_LAMBDA {
+        return permuted<dealt_from_packed>(pack_blocks(multiply_pairs(a, picker), multiply_pairs(b, picker)));
+      };
+      return convert_pairs(matrix, interleaved(bytes(luma_picker), bytes(chroma_picker)));
     } else if constexpr (kChromaStride == 2) {
       uint8_t tail[kVector];
       return convert_pairs(
-          matrix, interleaved(load(du8, luma), load(du8, plane(chroma_row, 2, row.chroma_pitch, tail))));
+          matrix, interleaved(permuted<dealt>(load(du8, luma)),
+                              permuted<dealt>(load(du8, plane(chroma_row, 2, row.chroma_pitch, tail)))));
     } else {
       const auto chroma = [&](const uint8_t* start) SOFT9_LAMBDA {
         uint8_t tail[kVector / 2];
-        return chroma_from(dealt_to_blocks(widened(plane(start, 1, row.chroma_pitch, tail))), low_picker);
+        return chroma_from(permuted<dealt>(widened(plane(start, 1, row.chroma_pitch, tail))), low_picker);
       };
       return convert_pairs(
-          matrix, {dealt_to_blocks(load(du8, luma)), chroma(row.low_chroma), chroma(row.high_chroma)});
+          matrix, {permuted<dealt>(load(du8, luma)), chroma(row.low_chroma), chroma(row.high_chroma)});
     }
   });
 }
@@ -142,20 +158,6 @@ void halve_to_8888(const Format& format, const YuvRow& row, const FixedMatrix& f
   (format.planes() == 2 ? halve<2> : halve<1>)(row, Matrix(factors), out, count);
 }
 
-// Each block has kParts parts. This puts the first parts of all together, then the second, and so on.
-template <uint32_t kParts>
-HWY_INLINE U32 collected(U32 blocks) {
-  static constexpr auto kSources = [] {
-    constexpr uint32_t kEach = 4 / kParts;
-    std::array<uint32_t, kLanes32> sources{};
-    for (uint32_t i = 0; i < kLanes32; ++i)
-      sources[i] = i / kEach % kBlocks * 4 + i / kEach / kBlocks * kEach + i % kEach;
-    return sources;
-  }();
-  if constexpr (kBlocks == 1) return blocks;
-  return hn::TableLookupLanes(blocks, hn::SetTableIndices(du32, kSources.data()));
-}
-
 void split_pairs(const Format& packed, const uint8_t* src, const SplitRow out, size_t pairs) {
   alignas(16) static constexpr uint8_t kFromYuy2[16] = {0, 2, 4, 6, 8, 10, 12, 14, 1, 5, 9, 13, 3, 7, 11, 15};
   const U8 picks = hn::LoadDup128(du8, kFromYuy2) ^ hn::Set(du8, packed.channels[kLuma].shift / 8);
@@ -164,11 +166,11 @@ void split_pairs(const Format& packed, const uint8_t* src, const SplitRow out, s
       return hn::BitCast(du32, hn::TableLookupBytes(load(du8, in + vector * kVector), picks));
     };
     const U32 a = sorted(0), b = sorted(1), c = sorted(2), d = sorted(3);
-    store(collected<2>(lower_halves(du32, a, b)), out.luma + 2 * x);
-    store(collected<2>(lower_halves(du32, c, d)), out.luma + 2 * x + kVector);
+    store(permuted<collected<2>>(lower_halves(du32, a, b)), out.luma + 2 * x);
+    store(permuted<collected<2>>(lower_halves(du32, c, d)), out.luma + 2 * x + kVector);
     const U32 left = hn::InterleaveUpper(du32, a, b), right = hn::InterleaveUpper(du32, c, d);
-    store(collected<4>(lower_halves(du32, left, right)), out.u + x);
-    store(collected<4>(upper_halves(du32, left, right)), out.v + x);
+    store(permuted<collected<4>>(lower_halves(du32, left, right)), out.u + x);
+    store(permuted<collected<4>>(upper_halves(du32, left, right)), out.v + x);
   });
 }
 
