@@ -166,7 +166,7 @@ HWY_INLINE const uint8_t* readable(const uint8_t* from, size_t bytes, uint8_t (&
 // `src` and kOut bytes in `dst`. A last, partial step goes through buffers.
 template <size_t kStep, size_t kIn, size_t kOut, class Body>
 HWY_INLINE void for_each_step(const uint8_t* src, uint8_t* dst, size_t count, const Body& body) {
-  uint8_t last_in[kStep * kIn + 1] = {};
+  uint8_t last_in[kStep * kIn + 1];
   uint8_t last_out[kStep * kOut + 1];
   const size_t rest = count % kStep, whole = count - rest;
   const uint8_t* in = src;
@@ -175,6 +175,7 @@ HWY_INLINE void for_each_step(const uint8_t* src, uint8_t* dst, size_t count, co
   for (size_t x = 0, end = whole;; end = count, in = last_in, out = last_out) {
     for (; x < end; x += kStep, in += kStep * kIn, out += kStep * kOut) body(x, in, out);
     if (x >= count) break;
+    std::memset(last_in, 0, sizeof last_in);
     if constexpr (kIn > 0) copy_short(in, last_in, rest * kIn);
   }
   if constexpr (kOut > 0) {

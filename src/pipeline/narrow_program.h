@@ -32,8 +32,8 @@ struct NarrowProgram {
   uint8_t untextured = 0;  // a bit for each channel
   // ...or this code makes the colour, from the texels and from varyings that must be flat.
   shader::Program combine;
-  bool is_discontinuous =
-      false;  // it compares, rounds or looks up, so that a texel's last bit can change much
+  // That code compares, rounds or looks up, so a texel's last bit can change much.
+  bool is_discontinuous = false;
 
   shader::Comparison alpha_test = shader::Comparison::Always;
   uint32_t alpha_reference = shader::kNoOperand;  // a uniform

@@ -84,6 +84,19 @@ TEST_F(Routes, SayWhatKeptADrawGeneral) {
   EXPECT_TRUE(takes("general, not narrow for a texture that is wide"));
 }
 
+// The routes filter beside a border in different ways, so a comparison might differ by much more than a code.
+TEST_F(Routes, LeaveComparisonsBesideABorderToTheGeneralOne) {
+  device->SetTexture(0, noise(16, 16));
+  set_filter(D3DTEXF_LINEAR);
+  const auto inner = quad({0, 0, 64, 64}, kWhite, 0, {0.25F, 0.25F}, {0.75F, 0.75F});
+  use_shader("ps_1_1 | def c0, 1, 0, 0, 1 | tex t0 | mov r0, t0 | cnd r0, r0.a, c0, t0");
+  EXPECT_TRUE(takes("narrow-upright", inner));
+  set_sampler({{D3DSAMP_ADDRESSU, D3DTADDRESS_BORDER}});
+  EXPECT_TRUE(takes("general, not narrow for a texture's border", inner));
+  use_shader("ps_1_1 | def c0, 1, 0, 0, 1 | tex t0 | add r0, t0, c0");
+  EXPECT_TRUE(takes("narrow-upright", inner));
+}
+
 TEST_F(Routes, LookUpAPaletteInAnEnlargedPicture) {
   const auto index = [](int x, int y) { return (x * 37 + y * 101) % 256; };
   const auto entry = [](int i, int) { return static_cast<D3DCOLOR>(i * 0x9E3779B1); };

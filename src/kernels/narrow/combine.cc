@@ -24,18 +24,15 @@ class AlphaTester {
   I32 reference_;
 };
 
-// Most such tests pass a whole strip, and then they pass the least alpha of each column.
-template <class LeastAlpha>
-HWY_INLINE bool surely_passes(const NarrowDraw& draw, const LeastAlpha& least_alpha) {
-  using enum shader::Comparison;
-  if (draw.alpha_test != Greater && draw.alpha_test != GreaterEqual) return !draw.tests_alpha();
-  return !AlphaTester(draw).failing(least_alpha());
-}
-
-template <class Alpha>
+// Says whether any pixel fails. Most tests pass a whole strip, and then they pass each column's least alpha.
+template <class LeastAlpha, class Alpha>
 HWY_INLINE bool test_alpha(const NarrowDraw& draw, size_t vectors, NarrowScratch& scratch,
-                           const Alpha& alpha) {
+                           const LeastAlpha& least, const Alpha& alpha) {
+  using enum shader::Comparison;
+  if (!draw.tests_alpha()) return false;
   const AlphaTester tester(draw);
+  if ((draw.alpha_test == Greater || draw.alpha_test == GreaterEqual) && !tester.failing(least()))
+    return false;
   uint32_t any_failing = 0;
   for (size_t i = 0; i < vectors; ++i) {
     const uint32_t failing = tester.failing(alpha(i));
@@ -68,8 +65,8 @@ bool run_combining_code(const NarrowDraw& draw, size_t vectors, Fragments& f) {
     for (size_t i = 1; i < vectors; ++i) bits = hn::Min(bits, as_ints(get(alpha, i * kLanes32)));
     return as_floats(bits);
   };
-  return !surely_passes(draw, least) &&
-         test_alpha(draw, vectors, f.narrow, [&](size_t i) SOFT9_LAMBDA { return get(alpha, i * kLanes32); });
+  return test_alpha(draw, vectors, f.narrow, least,
+                    [&](size_t i) SOFT9_LAMBDA { return get(alpha, i * kLanes32); });
 }
 
 bool shade_strip(const NarrowDraw& draw, size_t vectors, Fragments& f) {
@@ -81,14 +78,15 @@ bool shade_strip(const NarrowDraw& draw, size_t vectors, Fragments& f) {
                                    get(f.barycentrics[0][1].data(), i * kLanes32)),
                     all(1));
   };
-  NarrowScratch& scratch = f.narrow;
   const StripColours texels = draw.colours;
   const bool is_textured = draw.fetch_count > 0;
   const F32 per_full = all(1 / static_cast<float>(draw.fetches[0].full));
-  const bool drops = draw.tests_alpha() && test_alpha(draw, vectors, scratch, [&](size_t i) SOFT9_LAMBDA {
-                       return (is_textured ? alpha_of(colour_at(texels, i), per_full) : all(1)) *
-                              shading(kAlpha, i) * all(draw.tint_alpha);
-                     });
+  const auto alpha = [&](size_t i) SOFT9_LAMBDA {
+    return (is_textured ? alpha_of(colour_at(texels, i), per_full) : all(1)) * shading(kAlpha, i) *
+           all(draw.tint_alpha);
+  };
+  const auto least = []() SOFT9_LAMBDA { return all(0); };  // a closer bound would cost as much as the test
+  const bool drops = test_alpha(draw, vectors, f.narrow, least, alpha);
   const F32 full = all(is_textured ? 32767 : kFullChannel);
   for (size_t i = 0; i < vectors; ++i) {
     const auto both = [&](size_t low, size_t high) SOFT9_LAMBDA {
@@ -110,16 +108,14 @@ bool combine(const NarrowDraw& draw, size_t vectors, Fragments& f) {
   const StripColours colours = draw.colours;
   if (!draw.fetch_count)
     for (size_t i = 0; i < vectors; ++i) put_colour(split(words(~0U)), colours, i);
-  if (!draw.tests_alpha()) return false;
   const F32 per_full = all(1) / to_float(ints(draw.fetches[0].full)), tint = all(draw.tint_alpha);
   const auto least = [&]() SOFT9_LAMBDA {
     Channels16 colour = colour_at(colours, 0);
     for (size_t i = 1; i < vectors; ++i) colour.second = hn::Min(colour.second, colour_at(colours, i).second);
     return alpha_of(colour, per_full) * tint;
   };
-  return !surely_passes(draw, least) && test_alpha(draw, vectors, f.narrow, [&](size_t i) SOFT9_LAMBDA {
-    return alpha_of(colour_at(colours, i), per_full) * tint;
-  });
+  return test_alpha(draw, vectors, f.narrow, least,
+                    [&](size_t i) SOFT9_LAMBDA { return alpha_of(colour_at(colours, i), per_full) * tint; });
 }
 
 void prepare_combining(const NarrowDraw& draw, Machine& machine) {
