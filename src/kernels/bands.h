@@ -48,10 +48,10 @@ struct Upcoming {
 
 // What would crowd a small stack.
 struct BandScratch {
-  static constexpr size_t kWidestColumn = 256;
+  static constexpr size_t kWidestColumn = 256, kLongestRow = size_t{16} * kMaxSide;
 
   alignas(kCacheLine) std::array<std::byte, 12288> filtered_rows;
-  alignas(kCacheLine) std::array<uint8_t, kBandRows*(kCacheLine + kWidestColumn)> staged_pixels;
+  alignas(kCacheLine) std::array<uint8_t, kBandRows*(kCacheLine + kWidestColumn) + kLongestRow> stage;
 };
 
 struct BandOutput {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <bit>
+#include <cassert>
 #include <new>
 
 #include "kernels/bands.h"
@@ -140,10 +141,13 @@ inline constexpr size_t kWideColumn = std::min<size_t>(4 * kVector, 2 * kCacheLi
 // Takes a band to its destination, a column of kBytes at a time. A last partial column goes by way of a
 // stage. So do streamed rows that start inside a cache line: there each column waits behind the end of the
 // one before it, so that whole lines can be cut from the two.
+//
+// On the stage each row starts only a column and a line before the one above it, and runs on over what that
+// has finished with. So nothing need be moved, and little of the stage is in the cache at once.
 template <size_t kBytes>
 class BandWriter {
   using Step = Vectors<kBytes / kVector>;
-  static constexpr size_t kStagePitch = kCacheLine + kBytes;
+  static constexpr ptrdiff_t kStagePitch = -static_cast<ptrdiff_t>(kCacheLine + kBytes);
   static_assert(kBytes <= BandScratch::kWidestColumn);
 
  public:
@@ -151,23 +155,23 @@ class BandWriter {
 
   struct Column {
     Way way;
-    Plane rows;
+    uint8_t* row;
+    ptrdiff_t pitch;
     uint8_t* staged;
 
     HWY_INLINE void put(const Step& step) {
       if (way == Way::Streamed) {
-        step.stream_to(rows.data);
+        step.stream_to(row);
       } else if (way == Way::Stored) {
-        Step::prefetch_at(rows.data, 256);
-        step.store_at(rows.data);
+        Step::prefetch_at(row, 256);
+        step.store_at(row);
       } else {
-        const size_t back = bytes_into_line(rows.data);
-        Step::from(staged - back).stream_to(rows.data - back);
-        keep_end(staged);
+        const size_t back = bytes_into_line(row);
+        Step::from(staged - kBytes - back).stream_to(row - back);
         step.store_at(staged);
         staged += kStagePitch;
       }
-      rows.data += rows.pitch;
+      row += pitch;
     }
   };
 
@@ -177,7 +181,9 @@ class BandWriter {
         columns_(divide_up(out.row_bytes, kBytes)),
         streams_(Step::streams(out.stores) && columns_ > 2),
         realigns_(streams_ && (bytes_into_line(out.dst.data) || out.dst.pitch % kCacheLine)),
-        prefetcher_(*out.upcoming, columns_ * (1 + more_prefetches)) {}
+        prefetcher_(*out.upcoming, columns_ * (1 + more_prefetches)) {
+    assert(out.rows <= kBandRows && out.row_bytes <= BandScratch::kLongestRow);
+  }
 
   HWY_INLINE void prefetch_more() { prefetcher_.step(); }
 
@@ -186,11 +192,12 @@ class BandWriter {
   HWY_INLINE Column begin(size_t column) {
     prefetcher_.step();
     uint8_t* const dst = out_.dst.data + column * kBytes;
-    if (realigns_ && column > 1) return {Way::Realigned, {dst - kBytes, out_.dst.pitch}, staged(0)};
+    const auto pitch = static_cast<ptrdiff_t>(out_.dst.pitch);
+    if (realigns_ && column > 1) return {Way::Realigned, dst - kBytes, pitch, staged(0, column)};
     if (realigns_ && column == 1) write_first_column();
     if (realigns_ || (column + 1) * kBytes > out_.row_bytes)
-      return {Way::Stored, {staged(0), kStagePitch}, nullptr};
-    return {streams_ ? Way::Streamed : Way::Stored, {dst, out_.dst.pitch}, nullptr};
+      return {Way::Stored, staged(0, column), kStagePitch, nullptr};
+    return {streams_ ? Way::Streamed : Way::Stored, dst, pitch, nullptr};
   }
 
   HWY_NOINLINE void finish() {
@@ -199,24 +206,21 @@ class BandWriter {
       for (int y = 0; y < out_.rows; ++y) {
         uint8_t* const dst = out_.dst.row(y) + last;
         const size_t back = realigns_ ? bytes_into_line(dst) : 0;
-        (streams_ ? stream_bytes : store_bytes)(staged(y) - back, dst - back, back + bytes);
+        (streams_ ? stream_bytes : store_bytes)(staged(y, columns_ - 1) - back, dst - back, back + bytes);
       }
     }
   }
 
  private:
-  uint8_t* staged(int y) { return &out_.scratch->staged_pixels[y * kStagePitch + kCacheLine]; }
-
-  static HWY_INLINE void keep_end(uint8_t* column) {
-    Vectors<kCacheLine / kVector>::from(column + kBytes - kCacheLine).store_at(column - kCacheLine);
+  uint8_t* staged(int y, size_t column) {
+    return &out_.scratch->stage[column * kBytes] + (y - (kBandRows - 1)) * kStagePitch;
   }
 
   // The ends of rows are stored, and so must be read first: those that come next are asked for now.
   HWY_NOINLINE void write_first_column() {
     for (int y = 0; y < out_.rows; ++y) {
       uint8_t* const row = out_.dst.row(y);
-      stream_bytes(staged(y), row, kBytes - bytes_into_line(row));
-      keep_end(staged(y));
+      stream_bytes(staged(y, 0), row, kBytes - bytes_into_line(row));
       prefetch_ends({row, out_.rows * out_.dst.pitch}, out_.row_bytes);
     }
   }
