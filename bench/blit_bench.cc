@@ -7,7 +7,7 @@
 int main(int argc, char** argv) try {
   using namespace bench;
   Options options;
-  std::vector<std::string> suites{"main", "odd", "resize", "player", "pairs", "small", "growth"};
+  std::vector<std::string> suites{"main", "common", "odd", "resize", "player", "pairs", "small", "growth"};
   CLI::App app("StretchRect beside libyuv, pixman, libswscale, OpenCV, SDL2 and zimg");
   app.add_option("suites", suites)->check(CLI::IsMember(suites));
   app.add_option("--match", options.match, "Only workloads whose name contains this");
@@ -23,6 +23,7 @@ int main(int argc, char** argv) try {
   std::printf("Instruction set: %s\n\n", soft9_instruction_set(make_device().get()));
   for (const std::string& suite : suites) {
     if (suite == "main") against_peers(twelve_workloads(), options);
+    if (suite == "common") against_peers(common_workloads(), options);
     if (suite == "odd") against_peers(odd_workloads(options.seed), options);
     if (suite == "resize") against_peers(resizing_workloads(), options);
     if (suite == "player") player(options);

@@ -48,6 +48,48 @@ inline std::vector<Workload> twelve_workloads() {
   };
 }
 
+inline Workload named(const char* format_name, D3DFORMAT from, Size src, Size dst,
+                      D3DTEXTUREFILTERTYPE filter) {
+  const auto text = [](Size s) { return std::to_string(s.width) + "x" + std::to_string(s.height); };
+  return {format_name + std::string(filter == D3DTEXF_POINT ? " point " : " linear ") + text(src) + " to " +
+              text(dst),
+          from, src, dst, filter};
+}
+
+// What players and emulators show: the usual frames, on the usual screens and in windows.
+inline std::vector<Workload> common_workloads() {
+  using Sizes = std::initializer_list<std::pair<Size, Size>>;
+  std::vector<Workload> result;
+  const auto add = [&](const char* name, D3DFORMAT from, D3DTEXTUREFILTERTYPE filter, Sizes sizes) {
+    for (const auto& [src, dst] : sizes) result.push_back(named(name, from, src, dst, filter));
+  };
+  constexpr Size kVga{640, 480}, k720{1280, 720}, kLaptop{1366, 768}, k1080{1920, 1080}, k1440{2560, 1440},
+      k2160{3840, 2160}, kPillared{1440, 1080};
+  add("XRGB", D3DFMT_X8R8G8B8, D3DTEXF_LINEAR,
+      {{{320, 240}, kPillared},
+       {kVga, kPillared},
+       {{800, 600}, {1171, 878}},
+       {k720, kLaptop},
+       {k1080, k720},
+       {k1080, k1440},
+       {k1440, k1080}});
+  add("XRGB", D3DFMT_X8R8G8B8, D3DTEXF_POINT, {{{256, 224}, {1024, 896}}, {kVga, {1171, 878}}});
+  add("R5G6B5", D3DFMT_R5G6B5, D3DTEXF_LINEAR, {{{240, 160}, {1620, 1080}}, {kVga, kPillared}});
+  add("R5G6B5", D3DFMT_R5G6B5, D3DTEXF_POINT, {{{320, 240}, {1280, 960}}});
+  add("NV12", kNv12, D3DTEXF_LINEAR,
+      {{{854, 480}, kLaptop},
+       {k720, k1080},
+       {k1080, k720},
+       {k1080, kLaptop},
+       {k1080, k1440},
+       {k2160, k1440},
+       {k2160, k720}});
+  add("YV12", kYv12, D3DTEXF_LINEAR,
+      {{{352, 288}, kPillared}, {{720, 576}, {1171, 659}}, {k1080, {1600, 900}}});
+  add("YUY2", D3DFMT_YUY2, D3DTEXF_LINEAR, {{kVga, kPillared}, {k720, k1080}});
+  return result;
+}
+
 // Peers can start a YUV rectangle only on a chroma sample, so those are even.
 inline std::vector<Workload> odd_workloads(uint32_t seed) {
   const std::pair<const char*, D3DFORMAT> formats[] = {{"XRGB", D3DFMT_X8R8G8B8}, {"NV12", kNv12},
@@ -59,16 +101,11 @@ inline std::vector<Workload> odd_workloads(uint32_t seed) {
   for (size_t i = 0; i < 30; ++i) {
     const auto& [name, format] = formats[i % std::size(formats)];
     const int step = format > 255 ? 2 : 1;
-    Workload w{"",
-               format,
-               {between(200, 2600) | 1, between(150, 1500) | 1},
-               {between(200, 2600) | 1, between(150, 1500) | 1},
-               i % 5 == 4 ? D3DTEXF_POINT : D3DTEXF_LINEAR};
+    const Size src{between(200, 2600) | 1, between(150, 1500) | 1},
+        dst{between(200, 2600) | 1, between(150, 1500) | 1};
+    Workload w = named(name, format, src, dst, i % 5 == 4 ? D3DTEXF_POINT : D3DTEXF_LINEAR);
     w.src_at = {between(1, 9) * step, between(1, 9) * step};
     w.dst_at = {between(1, 17), between(1, 17)};
-    const auto text = [](Size s) { return std::to_string(s.width) + "x" + std::to_string(s.height); };
-    w.name = name + std::string(w.filter == D3DTEXF_POINT ? " point " : " linear ") + text(w.src) + " to " +
-             text(w.dst);
     result.push_back(w);
   }
   return result;
