@@ -162,22 +162,30 @@ void ShuffleTable::add_words(const int* sources, int readable, uint64_t& wanted)
   offsets_.push_back(start);
 }
 
-bool ShuffleTable::share_windows(VectorShape shape, size_t blocks_apart) {
-  if (shape.style != ShuffleStyle::Blocks || passes_ > 1) return false;
-  assert(offsets_.size() % (2 * blocks_apart) == 0);
-  const auto picks_of = [&](size_t block) { return std::span(picks_.data() + block * kBlock, kBlock); };
-  const auto shared_offset = [&](size_t block) {
-    return std::min(offsets_[block], offsets_[block ^ blocks_apart]);
-  };
-  for (size_t block = 0; block < offsets_.size(); ++block)
-    if (offsets_[block] + std::ranges::max(picks_of(block)) >= shared_offset(block) + kBlock) return false;
+bool ShuffleTable::share_windows(size_t bytes, size_t apart) {
+  if (passes_ > 1 || double_window_) return false;
+  assert(offsets_.size() % (2 * apart) == 0);
+  const auto picks_of = [&](size_t i) { return std::span(picks_.data() + i * bytes, bytes); };
+  const auto shared_offset = [&](size_t i) { return std::min(offsets_[i], offsets_[i ^ apart]); };
+  for (size_t i = 0; i < offsets_.size(); ++i)
+    if (offsets_[i] + std::ranges::max(picks_of(i)) >= shared_offset(i) + bytes) return false;
 
-  for (size_t block = 0; block < offsets_.size(); ++block) {
-    const uint32_t offset = shared_offset(block);
-    for (uint8_t& pick : picks_of(block)) pick = static_cast<uint8_t>(pick + offsets_[block] - offset);
-    offsets_[block] = offset;
+  for (size_t i = 0; i < offsets_.size(); ++i) {
+    const uint32_t offset = shared_offset(i);
+    for (uint8_t& pick : picks_of(i)) pick = static_cast<uint8_t>(pick + offsets_[i] - offset);
+    offsets_[i] = offset;
   }
   return true;
+}
+
+void ShuffleTable::share_between_vectors(VectorShape shape) {
+  const int bytes = shape.style == ShuffleStyle::Blocks ? kBlock : shape.bytes;
+  pairs_share_ = shape.style != ShuffleStyle::Words && share_windows(bytes, shape.bytes / bytes);
+}
+
+void ShuffleTable::share_between_blocks(VectorShape shape) {
+  blocks_share_ =
+      shape.style == ShuffleStyle::Blocks && shape.bytes == 2 * kBlock && share_windows(kBlock, 1);
 }
 
 ShuffleTable point_table(const Columns& columns) {
@@ -220,7 +228,7 @@ FilterTable<uint8_t> linear_8888_table(const Columns& columns, const std::array<
   table.taps.share_between_vectors(columns.shape);
   [[maybe_unused]] const Shuffle taps = table.taps.view();
   assert(by_pixel || (taps.passes == 1 && !taps.double_window &&
-                      (taps.pairs_share || columns.shape.style != ShuffleStyle::Blocks)));
+                      (taps.pairs_share || columns.shape.style == ShuffleStyle::Words)));
   return table;
 }
 

@@ -49,15 +49,12 @@ class ShuffleTable {
 
   // These let each two vectors, or each vector's two blocks, pick from the same source, if all can. Those of
   // an enlarged row can.
-  void share_between_vectors(VectorShape shape) {
-    pairs_share_ = share_windows(shape, shape.bytes / Shuffle::kBlock);
-  }
-  void share_between_blocks(VectorShape shape) {
-    blocks_share_ = shape.bytes > Shuffle::kBlock && share_windows(shape, 1);
-  }
+  void share_between_vectors(VectorShape shape);
+  void share_between_blocks(VectorShape shape);
 
  private:
-  bool share_windows(VectorShape shape, size_t blocks_apart);
+  // Of so many bytes, between those so many windows apart.
+  bool share_windows(size_t bytes, size_t apart);
   // Adds a pass for kCount output bytes, from one window. Says which of the `wanted` ones it picks.
   template <int kCount>
   uint64_t add_window(const int* sources, uint64_t wanted, int readable, int window);

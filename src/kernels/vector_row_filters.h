@@ -138,7 +138,7 @@ class WithoutAlpha {
   }
 
  private:
-  SignedTaps<kShuffleStyle == ShuffleStyle::Blocks ? Reach::Shared : Reach::Single> left_, right_;
+  SignedTaps<kShuffleStyle == ShuffleStyle::Words ? Reach::Single : Reach::Shared> left_, right_;
   U8 weights_[kChannels];
 };
 

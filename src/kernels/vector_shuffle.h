@@ -83,12 +83,16 @@ class ShufflePass {
   HWY_INLINE ShufflePass(const Shuffle& table, size_t index)
       : picks_(hn::Load(du8, table.picks + index * kVector)), offset_(table.offsets[index]) {}
 
+  [[nodiscard]] HWY_INLINE U8 window(const uint8_t* row) const { return load(du8, row + offset_); }
+  [[nodiscard]] HWY_INLINE U8 pick(U8 window) const {
+    return U8{_mm512_permutexvar_epi8(picks_.raw, window.raw)};
+  }
+
   template <bool kMayZero>
   [[nodiscard]] HWY_INLINE U8 from(const uint8_t* row, bool double_window) const {
-    const U8 window = load(du8, row + offset_);
-    const U8 picked{double_window ? _mm512_permutex2var_epi8(window.raw, picks_.raw,
-                                                             load(du8, row + offset_ + kVector).raw)
-                                  : _mm512_permutexvar_epi8(picks_.raw, window.raw)};
+    const U8 picked =
+        double_window ? U8{_mm512_permutex2var_epi8(window(row).raw, picks_.raw, window(row + kVector).raw)}
+                      : pick(window(row));
     return kMayZero ? hn::IfThenZeroElse(hn::TestBit(picks_, hn::Set(du8, Shuffle::kZero)), picked) : picked;
   }
 
@@ -152,7 +156,7 @@ HWY_INLINE void with_reach_of_blocks(const Shuffle& table, const Body& body) {
 // The same for a kernel that takes two vectors at a time.
 template <class Body>
 HWY_INLINE void with_reach_of_pairs(const Shuffle& table, const Body& body) {
-  if constexpr (kShuffleStyle == ShuffleStyle::Blocks && !kScalar) {
+  if constexpr (kShuffleStyle != ShuffleStyle::Words && !kScalar) {
     if (table.pairs_share) return body(std::integral_constant<Reach, Reach::Shared>());
   }
   with_reach(reach_of(table), body);
