@@ -142,7 +142,7 @@ class WithoutAlpha {
   U8 weights_[kChannels];
 };
 
-// In 32768ths. With these, a flat colour comes out as its rounded codes.
+// 31 / 63 and 255 / (31 * 256), in 32768ths. They are near enough that a flat colour rounds exactly.
 inline constexpr int16_t kSixBitsToFive = 16124, kFiveBitGain = 1053;
 
 // Reads R5G6B5 and X1R5G5B5 as they are.

@@ -56,6 +56,13 @@ class Dice {
   std::mt19937 random_;
 };
 
+std::vector<YuvMatrix> matrices_for(const char* format) {
+  std::vector<YuvMatrix> matrices;
+  for (int i = 0; i < (find_format(format)->is_yuv() ? 6 : 1); ++i)
+    matrices.push_back(static_cast<YuvMatrix>(i));
+  return matrices;
+}
+
 // Gives every pixel the bytes of the first.
 auto flat(const std::vector<uint8_t>& pixel) {
   return [=](const model::Picture& p) {
@@ -161,7 +168,13 @@ TEST(Blit, KeepsThePromiseBetweenBlackAndWhite) {
   };
   for (const auto& [from, to] : kPairs) {
     if (find_format(from)->is_float()) continue;
-    ASSERT_BLITS({.from = from, .to = to, .src_size = {127, 9}, .dst_size = {1021, 29}, .paint = extremes});
+    for (const YuvMatrix matrix : matrices_for(from))
+      ASSERT_BLITS({.from = from,
+                    .to = to,
+                    .src_size = {127, 9},
+                    .dst_size = {1021, 29},
+                    .matrix = matrix,
+                    .paint = extremes});
   }
 }
 
@@ -203,6 +216,18 @@ TEST(Blit, IsUnbiased) {
       EXPECT_LT(outcome.bias, 0.1) << from << " to " << to << " at width " << size.width;
     }
   }
+}
+
+// The gain of YUV's kernels has few bits, and its error depends on both depths and on the range.
+TEST(Blit, IsUnbiasedWithEveryMatrix) {
+  for (const char* from : {"NV12", "P010", "P016"})
+    for (const char* to : {"X8R8G8B8", "A2R10G10B10"})
+      for (const YuvMatrix matrix : matrices_for(from)) {
+        const Outcome outcome =
+            run_case({.from = from, .to = to, .src_size = {80, 60}, .dst_size = {131, 97}, .matrix = matrix});
+        ASSERT_EQ(outcome.fault, "");
+        EXPECT_LT(outcome.bias, 0.1) << from << " to " << to << " by matrix " << static_cast<int>(matrix);
+      }
 }
 
 TEST(Blit, PointRoundsEverySixteenBitCodeExactly) {
