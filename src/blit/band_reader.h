@@ -30,7 +30,7 @@ void for_each_band(Range rows, int height, const Body& body) {
 // The source rows of a destination row.
 struct RowTap {
   int first = 0, second = 0;
-  int16_t first_weight = 0;  // or 0, where it is also the second
+  int16_t first_weight = 0;  // in the steps that row_taps() was given; 0 if it is also the second
 };
 using RowTaps = std::vector<RowTap>;
 
@@ -83,7 +83,7 @@ inline void add_upcoming(const RowTaps& taps, Range band, const Plane& plane, si
 }
 
 // What a kernel is given for each band.
-struct Band {
+struct BandMemory {
   RowSchedule schedule;
   Upcoming upcoming;
   BandScratch scratch;
@@ -153,7 +153,7 @@ class RgbReader {
     const Plane from{whole.data + static_cast<size_t>(span.begin) * key_.from->bytes, whole.pitch};
     const bool copies = converts() || strip.layout.row_bytes() < Shuffle::kWidestWindow;
     auto& recent = scratch.take<RecentRows<kWideRow>>();
-    auto& band = scratch.take<Band>();
+    auto& band = scratch.take<BandMemory>();
     band.schedule.enlarges = enlarges_rows(key_);
     const auto source = [&](int row) -> const uint8_t* {
       if (!copies) return from.row(row);

@@ -29,7 +29,7 @@ bool is_linear_from_five_bits(const BlitKey& k) {
   return is_linear_in_bytes(k) && is_five_bits && (k.to->is_argb() || !k.to->is_8888());
 }
 
-// 16-bit lanes have four bits to spare for a 10-bit channel, and for a half float near 1.
+// 16-bit lanes have four bits to spare for a 10-bit channel, and three for a half float at 1.
 bool is_fixed_point_yuv(const BlitKey& k) {
   return k.from->is_yuv() && (k.to->widest_channel() <= 10 || k.to->family == Family::Half);
 }

@@ -16,6 +16,7 @@ YuvOutput output_for(const Format& to) {
 // The matrix, and which chroma channel feeds the lowest and the highest bits of a pixel.
 struct Conversion {
   FixedMatrix matrix{};
+  uint16_t word_scale = 0;
   int low = kChromaU;
   int high = kChromaV;
 
@@ -27,16 +28,21 @@ struct Conversion {
     if (made.channels[kRed].shift == 0) std::swap(low, high);
 
     const auto rounded = [](double value) { return static_cast<int16_t>(std::lround(value)); };
-    const double unit = std::ldexp(1, 14 - bits), white = unit / m.luma;
-    const double full = full_intensity(output_for(made)), gain = full / white * 32768;
-    // The gain has few bits. Black is moved so that its error is none at middle grey, and half at each end.
-    matrix = {.black = rounded(m.black * unit + white / 2 * (1 - gain / rounded(gain))),
-              .low = rounded(by_chroma[low] / m.luma / 2 * 32768),
-              .high = rounded(by_chroma[high] / m.luma / 2 * 32768),
-              .middle_by_low = rounded(green_by[low] / by_chroma[low] * 32768),
-              .middle_by_high = rounded(green_by[high] / by_chroma[high] * 32768),
-              .gain = rounded(gain),
-              .alpha_gain = rounded(full / (std::ldexp(1, 14) - unit) * 32768)};
+    const double unit = std::ldexp(1, 14 - bits), full = full_intensity(output_for(made));
+    const double wanted_gain = full * m.luma / unit * 32768, gain = rounded(wanted_gain);
+    // The gain has few bits. Words are scaled to make up for that, which cuts off part of a unit. What error
+    // is left is made none at middle grey, by moving black.
+    word_scale = static_cast<uint16_t>(std::lround(16384 * wanted_gain / gain));
+    const double scale = bits > 8 ? word_scale / 16384.0 : 1, cut_off = bits > 8 ? 0.375 : 0;
+    const double per_chroma = wanted_gain / gain / m.luma / 2 * 32768;
+    matrix = {
+        .black = rounded(unit * (m.black * scale + (scale - wanted_gain / gain) / m.luma / 2) - cut_off),
+        .low = rounded(by_chroma[low] * per_chroma),
+        .high = rounded(by_chroma[high] * per_chroma),
+        .middle_by_low = rounded(green_by[low] / by_chroma[low] * 32768),
+        .middle_by_high = rounded(green_by[high] / by_chroma[high] * 32768),
+        .gain = rounded(wanted_gain),
+        .alpha_gain = rounded(full / (std::ldexp(1, 14) - unit) * 32768)};
   }
 };
 
@@ -151,8 +157,9 @@ class ScaledPlan final : public Plan {
                              .to_high_chroma = source.to_high_chroma(),
                              .to_alpha = source.to_alpha(),
                              .word_mask = static_cast<uint16_t>(bits > 8 ? 0xFFFF << (16 - bits) : 0),
+                             .word_scale = conversion_.word_scale,
                              .picks = key_.filter == Filter::Point};
-    auto& band = scratch.take<Band>();
+    auto& band = scratch.take<BandMemory>();
     band.schedule.enlarges = enlarges_rows(key_);
     for_each_band(job.rows, band_height(key_), [&](Range rows, Range next) {
       band.clear();

@@ -53,7 +53,7 @@ class ShuffleTable {
   void share_between_blocks(VectorShape shape);
 
  private:
-  // Of so many bytes, between those so many windows apart.
+  // Gives windows i and i ^ apart one offset, if all picks then still fit in `bytes`.
   bool share_windows(size_t bytes, size_t apart);
   // Adds a pass for kCount output bytes, from one window. Says which of the `wanted` ones it picks.
   template <int kCount>

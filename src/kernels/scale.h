@@ -42,15 +42,18 @@ struct FiveBitFilter {
   bool has_wide_green;  // of six bits
 };
 
-// Pixels are in the order of interleaved_pixel(). The taps of bytes are pairs, with centred weights: a weight
-// of w is (2w - 1) * 32768. Those of words are in the pixels' own order, each block with four first taps and
-// then their second taps, and have weights in 32768ths.
+// Weights are in the order of interleaved_pixel().
+// - The taps of bytes are pairs, in that order too. A weight of w is centred: (2w - 1) * 32768. A coarse
+// weight is a byte for each tap, and the two add up to kLumaUnit or kChromaUnit.
+// - The taps of words are in the pixels' own order, each block with four first taps and then their second
+// taps. Their weights are in 32768ths.
 struct YuvFilters {
   RowFilter<int16_t> luma, chroma;
   ptrdiff_t to_high_chroma;  // from a BandRow's low chroma
   ptrdiff_t to_alpha;        // from its row of luma; 0 for opaque
   uint16_t word_mask;        // the bits of a sample that count; 0 for bytes
-  bool picks;                // both taps are always one sample, along the rows and down
+  uint16_t word_scale;       // from a word of luma to its working value, in 65536ths
+  bool picks;  // both taps are always one sample, along the rows and down; so weights are coarse
 };
 
 // Up to four rows that go through one filter together, sharing the loads of its tables.

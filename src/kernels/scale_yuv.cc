@@ -16,16 +16,18 @@ enum class Samples { PickedBytes, Bytes, BytesWithAlpha, Words };
 template <Samples kSamples, bool kChroma, Reach kReach, bool kCoarse>
 class ChannelFilter {
  public:
-  HWY_INLINE ChannelFilter(const RowFilter<int16_t>& filter, uint16_t word_mask, size_t vector)
+  HWY_INLINE ChannelFilter(const YuvFilters& filters, const RowFilter<int16_t>& filter, size_t vector)
       : weights_(hn::Load(di16, (kCoarse ? filter.coarse_weights : filter.weights) + vector * kLanes16)),
-        mask_(hn::Set(du16, word_mask)),
+        mask_(hn::Set(du16, filters.word_mask)),
+        scale_(hn::Set(du16, filters.word_scale)),
         first_(filter.taps, kWords ? 2 * vector : vector),
         second_(filter.taps, kWords ? 2 * vector + 1 : vector) {}
 
   HWY_INLINE I16 operator()(const uint8_t* row) const {
     if constexpr (kWords) {
       const auto samples = [&](U8 words) SOFT9_LAMBDA {
-        return hn::ShiftRight<(kChroma ? 1 : 2)>(hn::BitCast(du16, words) & mask_);
+        const U16 masked = hn::BitCast(du16, words) & mask_;
+        return kChroma ? hn::ShiftRight<1>(masked) : hn::MulHigh(masked, scale_);
       };
       const U16 left = samples(first_(row)), right = samples(second_(row));
       return lerp(lower_halves(di16, left, right), upper_halves(di16, left, right), weights_);
@@ -42,7 +44,7 @@ class ChannelFilter {
  private:
   static constexpr bool kWords = kSamples == Samples::Words;
   I16 weights_;
-  U16 mask_;
+  U16 mask_, scale_;
   Picker<kReach> first_, second_;
 };
 
@@ -54,7 +56,7 @@ template <Samples kSamples, bool kChroma, Reach kReach, bool kCoarse = kSamples 
 class TermFilter {
  public:
   HWY_INLINE TermFilter(const YuvFilters& filters, size_t vector)
-      : filter_(kChroma ? filters.chroma : filters.luma, filters.word_mask, vector),
+      : filter_(filters, kChroma ? filters.chroma : filters.luma, vector),
         to_second_(kChroma ? filters.to_high_chroma : filters.to_alpha) {}
 
   HWY_INLINE Two<I16> operator()(const uint8_t* row, const Matrix& matrix) const {
@@ -168,8 +170,8 @@ HWY_NOINLINE void scale_as(const YuvFilters filters, const RowSchedule& schedule
   write_band<YuvColumn<kSamples, kOutput, kLumaReach, kChromaReach>>(schedule, out, filters, Matrix(factors));
 }
 
-// The rows of two channels that a band reads, and what one column makes of each. Where it enlarges, the way
-// to the older row is worth keeping too.
+// The rows of two channels that a band reads, and what one column makes of each. Where it enlarges, each
+// row's difference from the one before is worth keeping too.
 template <Samples kSamples, bool kChroma, size_t kVectors, bool kEnlarges>
 class FilteredRows {
  public:

@@ -10,7 +10,7 @@ HWY_BEFORE_NAMESPACE();
 namespace soft9::SOFT9_ISA {
 
 // A vector of channels in the last two rows. Where each row is used several times, it pays to keep the newer
-// one rounded, and in place of the older the way from there to it.
+// one rounded, and in place of the older its difference from that.
 template <bool kEnlarges>
 struct ByteRows {
   I16 older, newer;
@@ -70,7 +70,7 @@ HWY_INLINE U8 weights_at(const RowFilter<uint8_t>& filter, size_t vector) {
   return hn::Load(du8, filter.weights + vector * kVector);
 }
 
-// This and the next are the ways of ChannelOrder.
+// For ChannelOrder::ByPixel.
 template <Reach kReach>
 class ByPixel {
  public:
@@ -103,6 +103,7 @@ class ByPixel {
   U8 weights_[kChannels];
 };
 
+// For ChannelOrder::WithoutAlpha.
 class WithoutAlpha {
  public:
   static constexpr size_t kChannels = 3, kPixels = 2;

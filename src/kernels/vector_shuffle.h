@@ -8,10 +8,10 @@ namespace soft9::SOFT9_ISA {
 // 32 of them. AVX2 has 16, and a 32-bit process only 8 of any width.
 inline constexpr bool kHasManyRegisters = kVector == 64 && sizeof(void*) == 8;
 
-// How much source a kernel may assume that one vector of a Shuffle picks from.
+// How much source a kernel may assume that one vector of a Shuffle picks from, least first.
 enum class Reach {
-  OneBlock,
-  Shared,  // one vector's worth, which also serves the next
+  OneBlock,  // 16 bytes, for all its blocks
+  Shared,    // one vector's worth, which also serves the next
   Single,
   Double,
   Any,

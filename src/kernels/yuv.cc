@@ -47,8 +47,10 @@ struct Pairs {
 
 HWY_INLINE Vectors<4> convert_pairs(const Matrix& matrix, const Pairs& in) {
   const Triple terms = matrix.with_middle(matrix.chroma_terms(in.low, in.high));
-  const Triple even = matrix.colour(matrix.luma_term(multiply_pairs(in.luma, hn::Set(di16, 64))), terms);
-  const Triple odd = matrix.colour(matrix.luma_term(multiply_pairs(in.luma, hn::Set(di16, 64 << 8))), terms);
+  const Triple even =
+      matrix.colour(matrix.luma_term(multiply_pairs(in.luma, hn::Set(di16, kLumaUnit))), terms);
+  const Triple odd =
+      matrix.colour(matrix.luma_term(multiply_pairs(in.luma, hn::Set(di16, kLumaUnit << 8))), terms);
 
   alignas(16) static constexpr uint8_t kAlternate[16] = {0, 8,  1, 9,  2, 10, 3, 11,
                                                          4, 12, 5, 13, 6, 14, 7, 15};

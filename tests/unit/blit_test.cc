@@ -57,10 +57,9 @@ class Dice {
 };
 
 std::vector<YuvMatrix> matrices_for(const char* format) {
-  std::vector<YuvMatrix> matrices;
-  for (int i = 0; i < (find_format(format)->is_yuv() ? 6 : 1); ++i)
-    matrices.push_back(static_cast<YuvMatrix>(i));
-  return matrices;
+  using enum YuvMatrix;
+  if (!find_format(format)->is_yuv()) return {Bt601};
+  return {Bt601, Bt709, Bt2020, Bt601Full, Bt709Full, Bt2020Full};
 }
 
 // Gives every pixel the bytes of the first.
@@ -218,16 +217,35 @@ TEST(Blit, IsUnbiased) {
   }
 }
 
-// The gain of YUV's kernels has few bits, and its error depends on both depths and on the range.
-TEST(Blit, IsUnbiasedWithEveryMatrix) {
+// The gain of YUV's kernels has few bits, and its error depends on both depths and on the range. In plain
+// noise the errors at the two ends would cancel.
+TEST(Blit, DarkAndBrightGreysAreUnbiasedWithEveryMatrix) {
   for (const char* from : {"NV12", "P010", "P016"})
     for (const char* to : {"X8R8G8B8", "A2R10G10B10"})
-      for (const YuvMatrix matrix : matrices_for(from)) {
-        const Outcome outcome =
-            run_case({.from = from, .to = to, .src_size = {80, 60}, .dst_size = {131, 97}, .matrix = matrix});
-        ASSERT_EQ(outcome.fault, "");
-        EXPECT_LT(outcome.bias, 0.1) << from << " to " << to << " by matrix " << static_cast<int>(matrix);
-      }
+      for (const YuvMatrix matrix : matrices_for(from))
+        for (const int darkest : {16, 203}) {
+          const auto greys = [&](const model::Picture& p) {
+            std::mt19937 random(9);
+            const size_t sample_bytes = find_format(from)->channels[kLuma].stride,
+                         luma_bytes = p.pitch * p.height;
+            for (size_t i = 0; i < p.sample_stride; ++i) {
+              const bool is_top_byte = (i + 1) % sample_bytes == 0;
+              if (i >= luma_bytes) {
+                p.data[i] = is_top_byte ? 128 : 0;
+              } else {
+                p.data[i] = static_cast<uint8_t>(is_top_byte ? darkest + random() % 32 : random());
+              }
+            }
+          };
+          const Outcome outcome = run_case({.from = from,
+                                            .to = to,
+                                            .src_size = {80, 60},
+                                            .dst_size = {131, 97},
+                                            .matrix = matrix,
+                                            .paint = greys});
+          ASSERT_EQ(outcome.fault, "");
+          EXPECT_LT(outcome.bias, 0.1) << from << " to " << to << " by matrix " << static_cast<int>(matrix);
+        }
 }
 
 TEST(Blit, PointRoundsEverySixteenBitCodeExactly) {
