@@ -223,7 +223,7 @@ TEST(Blit, DarkAndBrightGreysAreUnbiasedWithEveryMatrix) {
   for (const char* from : {"NV12", "P010", "P016"})
     for (const char* to : {"X8R8G8B8", "A2R10G10B10"})
       for (const YuvMatrix matrix : matrices_for(from))
-        for (const int darkest : {16, 203}) {
+        for (const int darkest : {0, 16, 219, 239}) {
           const auto greys = [&](const model::Picture& p) {
             std::mt19937 random(9);
             const size_t sample_bytes = find_format(from)->channels[kLuma].stride,
@@ -233,7 +233,7 @@ TEST(Blit, DarkAndBrightGreysAreUnbiasedWithEveryMatrix) {
               if (i >= luma_bytes) {
                 p.data[i] = is_top_byte ? 128 : 0;
               } else {
-                p.data[i] = static_cast<uint8_t>(is_top_byte ? darkest + random() % 32 : random());
+                p.data[i] = static_cast<uint8_t>(is_top_byte ? darkest + random() % 16 : random());
               }
             }
           };
