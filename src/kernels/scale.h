@@ -68,9 +68,18 @@ struct FilteredFloats {
   }
 };
 
+// Picks pixels of four bytes. Both tables have an entry for each pixel of a row, and kRowPadding more.
+struct WordPicks {
+  const int32_t* sources;
+  const int32_t* windows;  // where to load, for a vector of pixels that starts here
+  bool double_window;      // of two vectors
+};
+
 struct ScaleKernels {
   VectorShape shape;
   void (*point)(const Shuffle&, const RowSchedule&, const BandOutput&);
+  // It asks for the same part of `upcoming`.
+  void (*point_words)(WordPicks, const uint8_t* src, const uint8_t* upcoming, const RowOutput&, size_t count);
   // The taps are pairs of bytes, and each pair's weights add up to 256. A BandRow has the weights of the
   // older and the newer row, in 16384ths; or where it enlarges, of the older in 32768ths.
   void (*linear_8888)(const RowFilter<uint8_t>&, ChannelOrder, const RowSchedule&, const Rounding&,

@@ -35,6 +35,35 @@ void point(const Shuffle& table, const RowSchedule& schedule, const BandOutput& 
   with_reach(reach_of(table), [&](auto reach) SOFT9_LAMBDA { point_as<reach>(table, schedule, out); });
 }
 
+// A step may start at any pixel, so rows are written in order and in whole cache lines.
+template <bool kDouble>
+void point_words_as(const WordPicks picks, const uint8_t* src, const uint8_t* upcoming, const RowOutput& out,
+                    size_t count) {
+  constexpr size_t kCount = kCacheLine / kVector;
+  write_pixels<1>(out, count, [&](size_t first, auto /*may_be_last*/) SOFT9_LAMBDA {
+    prefetch(upcoming, size_t{4} * picks.windows[first]);
+    if (kDouble) prefetch(upcoming, size_t{4} * picks.windows[first] + kCacheLine);
+    Vectors<kCount> step;
+    unrolled<kCount>([&](auto v) SOFT9_LAMBDA {
+      const size_t x = first + v * kLanes32;
+      const uint8_t* const window = src + size_t{4} * picks.windows[x];
+      const I32 places = hn::LoadU(di32, picks.sources + x) - hn::Set(di32, picks.windows[x]);
+      const auto lanes = hn::IndicesFromVec(di32, kDouble ? places & hn::Set(di32, kLanes32 - 1) : places);
+      I32 pixels = hn::TableLookupLanes(load(di32, window), lanes);
+      if constexpr (kDouble)
+        pixels = hn::IfThenElse(places < hn::Set(di32, kLanes32), pixels,
+                                hn::TableLookupLanes(load(di32, window + kVector), lanes));
+      step.at[v] = as_bytes(pixels);
+    });
+    return step;
+  });
+}
+
+void point_words(WordPicks picks, const uint8_t* src, const uint8_t* upcoming, const RowOutput& out,
+                 size_t count) {
+  (picks.double_window ? point_words_as<true> : point_words_as<false>)(picks, src, upcoming, out, count);
+}
+
 template <class Filter, bool kEnlarges>
 class LinearColumn {
  public:
@@ -189,7 +218,8 @@ void scale_yuv(const YuvFilters& filters, const RowSchedule& schedule, const Fix
                YuvOutput output, const BandOutput& out);
 
 ScaleKernels scale_kernels() {
-  return {{kVector, kShuffleStyle}, point, linear_8888, linear_five_bits, scale_yuv, filter_floats};
+  return {{kVector, kShuffleStyle}, point,     point_words,  linear_8888,
+          linear_five_bits,         scale_yuv, filter_floats};
 }
 
 }  // namespace soft9::SOFT9_ISA
