@@ -47,8 +47,7 @@ class Storage {
   void expose() { exposed_ = true; }
 
   // For StoreChooser. Two devices may share a Storage.
-  enum class Writing : uint8_t { Never, Cached, Streamed };
-  std::atomic<Writing> last_blit = Writing::Never;
+  std::atomic<uint32_t> cached_blits = 0, streamed_blits = 0;  // in a row, up to the last
   std::atomic<uint64_t> used_at = 0;
 
  private:

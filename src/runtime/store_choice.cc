@@ -9,8 +9,16 @@ namespace {
 
 constexpr uint64_t kWorthStreaming = 256 << 10;
 constexpr int kBlitsBetweenTrials = 500, kBlitsAfterAChange = 16, kMostUnsettled = 64;
+constexpr uint32_t kRoundsToFillACache = 3;  // it takes in only part of what is new to it each time
 
 Stores other_than(Stores stores) { return stores == Stores::Cached ? Stores::Streamed : Stores::Cached; }
+
+// Gives how many blits just before this one wrote in the same way.
+uint32_t count_blit(Storage& dst, Stores stores) {
+  const bool is_cached = stores == Stores::Cached;
+  (is_cached ? dst.streamed_blits : dst.cached_blits) = 0;
+  return (is_cached ? dst.cached_blits : dst.streamed_blits)++;
+}
 
 // Whatever else the machine does can only add to a time.
 double least_time(std::span<const BlitTiming> timings) {
@@ -62,10 +70,9 @@ StoreChooser::Choice StoreChooser::choose(const Plan* plan, Storage& src, uint64
   Trial& trial = trial_for(plan, cycle, dst_bytes);
   if (trial.timed == 2 * kTimings) decide(trial, cycle);
   Choice choice{trial.timed < kTimings ? trial.chosen : other_than(trial.chosen)};
-  // A time tells nothing unless the destination was written in the same way last time.
-  const auto writing =
-      choice.stores == Stores::Cached ? Storage::Writing::Cached : Storage::Writing::Streamed;
-  const bool is_settled = dst.last_blit.exchange(writing) == writing;
+  // A time tells nothing until the destination has settled into the cache, or out of it.
+  const bool may_stay = choice.stores == Stores::Cached && cycle < cache_bytes_;
+  const bool is_settled = count_blit(dst, choice.stores) >= (may_stay ? kRoundsToFillACache : 1);
   if (trial.blits_left > 0) {
     --trial.blits_left;
   } else if (is_settled) {
