@@ -1,7 +1,6 @@
 #include "runtime/store_choice.h"
 
 #include <bit>
-#include <limits>
 #include <utility>
 
 namespace soft9 {
@@ -21,8 +20,7 @@ uint32_t count_blit(Storage& dst, Stores stores) {
 }
 
 // Whatever else the machine does can only add to a time.
-double least_time(std::span<const BlitTiming> timings) {
-  double least = std::numeric_limits<double>::infinity();
+double least_time(double least, std::span<const BlitTiming> timings) {
   for (const BlitTiming& timing : timings) least = std::min(least, timing.per_row().value_or(least));
   return least;
 }
@@ -32,6 +30,7 @@ double least_time(std::span<const BlitTiming> timings) {
 void StoreChooser::Trial::rest() {
   timed = unsettled = 0;
   blits_left = kBlitsBetweenTrials;
+  earlier = {};
 }
 
 StoreChooser::Trial& StoreChooser::trial_for(const Plan* plan, uint64_t cycle, uint64_t dst_bytes) {
@@ -43,21 +42,25 @@ StoreChooser::Trial& StoreChooser::trial_for(const Plan* plan, uint64_t cycle, u
   trial.traffic_bits = bits;
   trial.chosen =
       cycle > cache_bytes_ * 3 / 4 || dst_bytes > cache_bytes_ / 2 ? Stores::Streamed : Stores::Cached;
-  trial.timed = trial.blits_left = trial.unsettled = 0;
+  trial.rest();
+  trial.blits_left = 0;
   return trial;
 }
 
 // What stays in the cache is also quicker for whoever reads it next, which no time here shows. But what
 // barely fits stays only while nothing else wants the room, and is then far slower.
 void StoreChooser::decide(Trial& trial, uint64_t cycle) const {
-  const double own = least_time(trial.timings[0]), other = least_time(trial.timings[1]);
-  const auto [cached, streamed] =
-      trial.chosen == Stores::Cached ? std::pair(own, other) : std::pair(other, own);
-  const Stores quicker =
-      streamed < cached * (cycle < cache_bytes_ / 2 ? 0.8 : 1.1) ? Stores::Streamed : Stores::Cached;
+  const bool was_cached = trial.chosen == Stores::Cached;
+  const LeastTimes least{least_time(trial.earlier.cached, trial.timings[was_cached ? 0 : 1]),
+                         least_time(trial.earlier.streamed, trial.timings[was_cached ? 1 : 0])};
+  const Stores quicker = least.streamed < least.cached * (cycle < cache_bytes_ / 2 ? 0.8 : 1.1)
+                             ? Stores::Streamed
+                             : Stores::Cached;
   trial.rest();
-  if (std::exchange(trial.chosen, quicker) != quicker)
-    trial.blits_left = kBlitsAfterAChange;  // a busy moment may have swayed it
+  if (std::exchange(trial.chosen, quicker) != quicker) {  // a busy moment may have swayed it
+    trial.blits_left = kBlitsAfterAChange;
+    trial.earlier = least;
+  }
 }
 
 StoreChooser::Choice StoreChooser::choose(const Plan* plan, Storage& src, uint64_t src_bytes, Storage& dst,

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 
 #include "base/thread.h"
 #include "blit/plan.h"
@@ -43,6 +44,10 @@ class StoreChooser {
  private:
   static constexpr size_t kTimings = 4;
 
+  struct LeastTimes {
+    double cached = INFINITY, streamed = INFINITY;
+  };
+
   // Of one plan, whose destinations come round again after about so much traffic.
   struct Trial {
     const Plan* plan = nullptr;
@@ -52,6 +57,7 @@ class StoreChooser {
     int blits_left = 0;  // until it is timed again
     int unsettled = 0;   // blits of this trial that could not be timed
     std::array<std::array<BlitTiming, kTimings>, 2> timings;
+    LeastTimes earlier;  // of trials since the choice was last confirmed
 
     void rest();
   };
