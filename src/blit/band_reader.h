@@ -18,15 +18,6 @@ inline int band_height(const BlitKey& key) {
   return std::clamp(covered * key.placement.whole.height / key.src_size.height, fewest, kBandRows);
 }
 
-// Calls body(band, next band) down some rows. The last one's next is empty.
-template <class Body>
-void for_each_band(Range rows, int height, const Body& body) {
-  for (int y = rows.begin; y < rows.end; y += height) {
-    const int end = std::min(y + height, rows.end);
-    body(Range{y, end}, Range{end, std::min(end + height, rows.end)});
-  }
-}
-
 // The source rows of a destination row.
 struct RowTap {
   int first = 0, second = 0;
@@ -88,7 +79,24 @@ struct BandMemory {
   Upcoming upcoming;
   BandScratch scratch;
 
-  void clear() { schedule.count = upcoming.count = upcoming.bytes = 0; }
+  // Calls body(band) down some rows, with an empty schedule. look_ahead(band) adds to `upcoming`.
+  template <class LookAhead, class Body>
+  void for_each_band(const BlitKey& key, Range rows, const LookAhead& look_ahead, const Body& body) {
+    const int height = band_height(key);
+    const auto band_at = [&](int y) { return Range{y, std::min(y + height, rows.end)}; };
+    const auto expect = [&](Range band) {
+      upcoming.count = upcoming.bytes = 0;
+      look_ahead(band);
+    };
+    schedule.enlarges = enlarges_rows(key);
+    expect(band_at(rows.begin));
+    upcoming.prefetch_all();
+    for (Range band = band_at(rows.begin); band.size() > 0; band = band_at(band.end)) {
+      schedule.count = 0;
+      expect(band_at(band.end));
+      body(band);
+    }
+  }
 
   BandOutput lent_to(BandOutput out) {
     out.upcoming = &upcoming;
@@ -126,12 +134,14 @@ class RecentRows {
 // converted or are too short to shuffle.
 class RgbReader {
  public:
-  RgbReader(const BlitKey& key, const Format& read, const Kernels& kernels)
+  // The weights of two rows add up to `steps`.
+  RgbReader(const BlitKey& key, const Format& read, const Kernels& kernels, int steps = 32768)
       : key_(key),
         read_(read),
         shape_(kernels.scale.shape),
         converter_(*key.from, read, kernels),
-        rows_(row_taps(Axis::rows(key), key.dst_size.height, enlarges_rows(key) ? 32768 : 16384)) {}
+        steps_(steps),
+        rows_(row_taps(Axis::rows(key), key.dst_size.height, steps)) {}
 
   [[nodiscard]] const Format& format() const { return read_; }
 
@@ -154,14 +164,16 @@ class RgbReader {
     const bool copies = converts() || strip.layout.row_bytes() < Shuffle::kWidestWindow;
     auto& recent = scratch.take<RecentRows<kWideRow>>();
     auto& band = scratch.take<BandMemory>();
-    band.schedule.enlarges = enlarges_rows(key_);
     const auto source = [&](int row) -> const uint8_t* {
       if (!copies) return from.row(row);
       return recent.get(row, [&](uint8_t* copy) { converter_.convert(from.row(row), copy, span.size()); });
     };
 
-    for_each_band(job.rows, band_height(key_), [&](Range rows, Range next) {
-      band.clear();
+    const auto look_ahead = [&](Range rows) {
+      add_upcoming(rows_, rows, from, static_cast<size_t>(span.size()) * key_.from->bytes, band.upcoming);
+    };
+
+    band.for_each_band(key_, job.rows, look_ahead, [&](Range rows) {
       RowCursor cursor(rows_);
       for (int y = rows.begin; y < rows.end; ++y) {
         const int older = cursor.move_to(y);
@@ -169,10 +181,9 @@ class RgbReader {
           const uint8_t* const row = cursor.read(source);
           writes = !cursor.lacks_rows();
           band.schedule.rows[band.schedule.count++] = {
-              row, nullptr, {twice(older), twice(16384 - older)}, writes};
+              row, nullptr, {twice(older), twice(steps_ - older)}, writes};
         }
       }
-      add_upcoming(rows_, next, from, static_cast<size_t>(span.size()) * key_.from->bytes, band.upcoming);
       sink.write(job, strip.pixels, rows, scratch,
                  [&](const BandOutput& out) { produce(band.schedule, band.lent_to(out)); });
     });
@@ -185,6 +196,7 @@ class RgbReader {
   const Format& read_;
   VectorShape shape_;
   RowConverter converter_;
+  int steps_;
   RowTaps rows_;
 };
 

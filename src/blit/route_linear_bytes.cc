@@ -43,7 +43,8 @@ class LinearBytesPlan final : public Plan {
  public:
   LinearBytesPlan(const BlitKey& key, const Kernels& kernels)
       : kernels_(kernels),
-        reader_(key, key.from->is_8888() ? *key.from : kA8R8G8B8, kernels),
+        reader_(key, key.from->is_8888() ? *key.from : kA8R8G8B8, kernels,
+                enlarges_rows(key) ? 32768 : 16384),
         sink_(PixelSink::of_8888(*key.to, kernels)),
         rounding_(rounding_for(*key.from, sink_.made())),
         order_(order_for(key)) {

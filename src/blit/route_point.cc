@@ -42,9 +42,10 @@ class PointPlan final : public Plan {
 // Where a processor can permute whole vectors, pixels of four bytes need no table of shuffles.
 class PointWordsPlan final : public Plan {
  public:
-  static bool suits(const BlitKey& key, VectorShape shape) {
-    return picked_format(key).bytes == 4 && shape.bytes > Shuffle::kBlock &&
-           key.src_size.width <= 2 * key.placement.whole.width && 4 * span_of(key).size() >= 2 * shape.bytes;
+  static bool suits(const BlitKey& key, const ScaleKernels& kernels) {
+    return kernels.point_words && picked_format(key).bytes == 4 &&
+           window_for(key) <= WordPicks::kWidestWindow &&
+           4 * span_of(key).size() >= window_for(key) * kernels.shape.bytes;
   }
 
   PointWordsPlan(const BlitKey& key, const Kernels& kernels)
@@ -53,11 +54,10 @@ class PointWordsPlan final : public Plan {
         converter_(*key.from, picked_format(key), kernels),
         sink_(picked_format(key), *key.to, kernels),
         span_(span_of(key)),
-        rows_(row_taps(Axis::rows(key), key.dst_size.height)),
         sources_(key.dst_size.width + kRowPadding),
         windows_(sources_.size()) {
     const Axis columns = Axis::columns(key);
-    const int last_window = span_.size() - kernels.scale.shape.bytes / 4 * (shrinks() ? 2 : 1);
+    const int last_window = span_.size() - kernels.scale.shape.bytes / 4 * window_for(key);
     for (int x = 0; x < std::ssize(sources_); ++x) {
       sources_[x] = columns.tap(std::min(x, key.dst_size.width - 1)).first - span_.begin;
       windows_[x] = std::min(sources_[x], last_window);
@@ -69,34 +69,37 @@ class PointWordsPlan final : public Plan {
     const Plane from{whole.data + static_cast<size_t>(span_.begin) * key_.from->bytes, whole.pitch};
     uint8_t* const copy = scratch.take<Row<uint8_t, size_t{4} * kMaxSide>>().data();
     const bool converts = picked_format(key_) != *key_.from;
+    const Axis rows = Axis::rows(key_);
+    const int window = window_for(key_);
     int copied = -1;
     sink_.write_each_row(
         job, {0, key_.dst_size.width}, scratch, [&](int y, Range pixels, const RowOutput& out) {
-          const int row = rows_[y].first, upcoming = rows_[std::min(y + 2, key_.dst_size.height - 1)].first;
+          const int row = rows.tap(y).first, upcoming = rows.tap(y + 2).first;
           if (converts && std::exchange(copied, row) != row)
             converter_.convert(from.row(row), copy, span_.size());
-          kernels_.scale.point_words({&sources_[pixels.begin], &windows_[pixels.begin], shrinks()},
+          kernels_.scale.point_words({&sources_[pixels.begin], &windows_[pixels.begin], window},
                                      converts ? copy : from.row(row), from.row(upcoming), out, pixels.size());
         });
   }
 
  private:
   static Range span_of(const BlitKey& key) { return Axis::columns(key).span({0, key.dst_size.width}); }
-  [[nodiscard]] bool shrinks() const { return key_.src_size.width > key_.placement.whole.width; }
+  static int window_for(const BlitKey& key) {
+    return divide_up(key.src_size.width, key.placement.whole.width);
+  }
 
   BlitKey key_;
   const Kernels& kernels_;
   RowConverter converter_;
   PixelSink sink_;
   Range span_;
-  RowTaps rows_;
   std::vector<int32_t> sources_, windows_;
 };
 
 }  // namespace
 
 OwnedPlan plan_point(const BlitKey& key, const Kernels& kernels) {
-  if (PointWordsPlan::suits(key, kernels.scale.shape)) return std::make_unique<PointWordsPlan>(key, kernels);
+  if (PointWordsPlan::suits(key, kernels.scale)) return std::make_unique<PointWordsPlan>(key, kernels);
   return std::make_unique<PointPlan>(key, kernels);
 }
 

@@ -160,9 +160,10 @@ class ScaledPlan final : public Plan {
                              .word_scale = conversion_.word_scale,
                              .picks = key_.filter == Filter::Point};
     auto& band = scratch.take<BandMemory>();
-    band.schedule.enlarges = enlarges_rows(key_);
-    for_each_band(job.rows, band_height(key_), [&](Range rows, Range next) {
-      band.clear();
+    const auto look_ahead = [&](Range rows) {
+      source.look_ahead(luma_rows_, chroma_rows_, rows, band.upcoming);
+    };
+    band.for_each_band(key_, job.rows, look_ahead, [&](Range rows) {
       RowCursor luma(luma_rows_), chroma(chroma_rows_);
       for (int y = rows.begin; y < rows.end; ++y) {
         const BandRow::Weights weights{twice(luma.move_to(y)), twice(chroma.move_to(y))};
@@ -173,7 +174,6 @@ class ScaledPlan final : public Plan {
           band.schedule.rows[band.schedule.count++] = {luma_row, chroma_row, weights, writes};
         }
       }
-      source.look_ahead(luma_rows_, chroma_rows_, next, band.upcoming);
       sink_.write(job, strip.pixels, rows, scratch, [&](const BandOutput& out) {
         kernels_.scale.yuv(filters, band.schedule, conversion_.matrix, output_for(sink_.made()),
                            band.lent_to(out));

@@ -69,6 +69,12 @@ ByteTap byte_tap_at(const Columns& columns, int index) {
   return {only, only, 128};
 }
 
+ShuffleTable taps_sharing_blocks(std::span<const int> sources, const Columns& columns) {
+  ShuffleTable taps(sources, columns.layout.row_bytes(), columns.shape);
+  taps.share_between_blocks(columns.shape);
+  return taps;
+}
+
 FilterTable<int16_t> yuv_word_table(const Columns& columns) {
   const int count = round_up(columns.pixels.size(), kRowPadding);
   std::vector<int> sources(size_t{4} * count);
@@ -83,8 +89,7 @@ FilterTable<int16_t> yuv_word_table(const Columns& columns) {
       sources[place_in_halves(pixel) + kBlock / 2 + byte] = columns.layout.offset(tap.second) + byte;
     }
   }
-  table.taps = {sources, columns.layout.row_bytes(), columns.shape};
-  table.taps.share_between_blocks(columns.shape);
+  table.taps = taps_sharing_blocks(sources, columns);
   return table;
 }
 
@@ -249,8 +254,7 @@ FilterTable<uint8_t> five_bit_table(const Columns& columns) {
       sources[at + 1] = tap.second + byte;
     }
   }
-  table.taps = {sources, columns.layout.row_bytes(), columns.shape};
-  table.taps.share_between_blocks(columns.shape);
+  table.taps = taps_sharing_blocks(sources, columns);
   return table;
 }
 
@@ -275,8 +279,7 @@ FilterTable<int16_t> yuv_table(const Columns& columns, int byte_unit) {
     *source++ = columns.layout.offset(tap.second);
   }
   if (!is_coarse) table.coarse_weights = {};
-  table.taps = {sources, columns.layout.row_bytes(), columns.shape};
-  table.taps.share_between_blocks(columns.shape);
+  table.taps = taps_sharing_blocks(sources, columns);
   return table;
 }
 

@@ -2,6 +2,8 @@
 // source rows then stay in registers, so that each source byte is loaded and each pixel stored just once.
 #pragma once
 
+#include <span>
+
 #include "format/image.h"
 #include "kernels/rows.h"
 
@@ -43,6 +45,17 @@ struct Upcoming {
       runs[count++].begin = begin;  // or it continues the last
     runs[count - 1].end = begin + row_bytes;
     bytes += row_bytes + 128;
+  }
+
+  // For a first band, which no kernel has looked ahead to.
+  void prefetch_all() const {
+    for (const Run& run : std::span(runs.data(), count))
+      for (uintptr_t at = run.begin; at < run.end; at += kCacheLine) prefetch(at);
+  }
+
+  // A band is more than the nearest cache holds, so this is into the second.
+  [[gnu::always_inline]] static void prefetch(uintptr_t at) {
+    __builtin_prefetch(reinterpret_cast<const void*>(at), 0, 2);  // NOLINT(performance-no-int-to-ptr)
   }
 };
 

@@ -70,21 +70,23 @@ struct FilteredFloats {
 
 // Picks pixels of four bytes. Both tables have an entry for each pixel of a row, and kRowPadding more.
 struct WordPicks {
+  static constexpr int kWidestWindow = 4;
+
   const int32_t* sources;
   const int32_t* windows;  // where to load, for a vector of pixels that starts here
-  bool double_window;      // of two vectors
+  int window;              // how many vectors
 };
 
 struct ScaleKernels {
   VectorShape shape;
   void (*point)(const Shuffle&, const RowSchedule&, const BandOutput&);
-  // It asks for the same part of `upcoming`.
+  // It asks for the same part of `upcoming`. Null where vectors are one block, which `point` serves better.
   void (*point_words)(WordPicks, const uint8_t* src, const uint8_t* upcoming, const RowOutput&, size_t count);
   // The taps are pairs of bytes, and each pair's weights add up to 256. A BandRow has the weights of the
   // older and the newer row, in 16384ths; or where it enlarges, of the older in 32768ths.
   void (*linear_8888)(const RowFilter<uint8_t>&, ChannelOrder, const RowSchedule&, const Rounding&,
                       const BandOutput&);
-  // The same weights. It makes opaque A8R8G8B8.
+  // A BandRow has the weight of the older row, in 32768ths. It makes opaque A8R8G8B8.
   void (*linear_five_bits)(const FiveBitFilter&, const RowSchedule&, const BandOutput&);
   // A BandRow has the weights of the older luma row and of the older chroma row, in 32768ths.
   void (*yuv)(const YuvFilters&, const RowSchedule&, const FixedMatrix&, YuvOutput, const BandOutput&);

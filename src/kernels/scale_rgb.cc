@@ -36,32 +36,35 @@ void point(const Shuffle& table, const RowSchedule& schedule, const BandOutput& 
 }
 
 // A step may start at any pixel, so rows are written in order and in whole cache lines.
-template <bool kDouble>
+template <size_t kWindow>
 void point_words_as(const WordPicks picks, const uint8_t* src, const uint8_t* upcoming, const RowOutput& out,
                     size_t count) {
   constexpr size_t kCount = kCacheLine / kVector;
   write_pixels<1>(out, count, [&](size_t first, auto /*may_be_last*/) SOFT9_LAMBDA {
-    prefetch(upcoming, size_t{4} * picks.windows[first]);
-    if (kDouble) prefetch(upcoming, size_t{4} * picks.windows[first] + kCacheLine);
+    Vectors<kWindow * kCount>::prefetch_at(upcoming, size_t{4} * picks.windows[first]);
     Vectors<kCount> step;
     unrolled<kCount>([&](auto v) SOFT9_LAMBDA {
       const size_t x = first + v * kLanes32;
       const uint8_t* const window = src + size_t{4} * picks.windows[x];
       const I32 places = hn::LoadU(di32, picks.sources + x) - hn::Set(di32, picks.windows[x]);
-      const auto lanes = hn::IndicesFromVec(di32, kDouble ? places & hn::Set(di32, kLanes32 - 1) : places);
+      const auto lanes =
+          hn::IndicesFromVec(di32, kWindow > 1 ? places & hn::Set(di32, kLanes32 - 1) : places);
       I32 pixels = hn::TableLookupLanes(load(di32, window), lanes);
-      if constexpr (kDouble)
-        pixels = hn::IfThenElse(places < hn::Set(di32, kLanes32), pixels,
-                                hn::TableLookupLanes(load(di32, window + kVector), lanes));
+      unrolled<kWindow - 1>([&](auto passed) SOFT9_LAMBDA {
+        pixels = hn::IfThenElse(places < hn::Set(di32, (passed + 1) * kLanes32), pixels,
+                                hn::TableLookupLanes(load(di32, window + (passed + 1) * kVector), lanes));
+      });
       step.at[v] = as_bytes(pixels);
     });
     return step;
   });
 }
 
-void point_words(WordPicks picks, const uint8_t* src, const uint8_t* upcoming, const RowOutput& out,
-                 size_t count) {
-  (picks.double_window ? point_words_as<true> : point_words_as<false>)(picks, src, upcoming, out, count);
+[[maybe_unused]] void point_words(WordPicks picks, const uint8_t* src, const uint8_t* upcoming,
+                                  const RowOutput& out, size_t count) {
+  with_constant<1, 2, 3, WordPicks::kWidestWindow>(picks.window, [&](auto window) SOFT9_LAMBDA {
+    point_words_as<window>(picks, src, upcoming, out, count);
+  });
 }
 
 template <class Filter, bool kEnlarges>
@@ -69,9 +72,9 @@ class LinearColumn {
  public:
   using Step = Vectors<2>;
 
-  HWY_INLINE LinearColumn(const typename Filter::Table& filter, const typename Filter::Channels& finish,
+  HWY_INLINE LinearColumn(const typename Filter::Table& filter, const typename Filter::Channels& rounding,
                           size_t column)
-      : finish_(finish), filters_(array_of<kParts>([&](size_t part) SOFT9_LAMBDA {
+      : rounding_(rounding), filters_(array_of<kParts>([&](size_t part) SOFT9_LAMBDA {
           return Filter(filter, kParts * column + part);
         })) {
     unrolled<kParts>([&](auto part) SOFT9_LAMBDA { rows_[part].clear(); });
@@ -80,35 +83,35 @@ class LinearColumn {
   HWY_INLINE void read(const BandRow& band_row) {
     if (!band_row.row) return;
     unrolled<kParts>([&](auto part)
-                         SOFT9_LAMBDA { rows_[part].push(filters_[part](band_row.row), finish_); });
+                         SOFT9_LAMBDA { rows_[part].push(filters_[part](band_row.row), rounding_); });
   }
 
   [[nodiscard]] HWY_INLINE Step make(const BandRow& band_row) const {
     Step step;
     unrolled<kParts>([&](auto part)
-                         SOFT9_LAMBDA { rows_[part].blend(band_row.weights, finish_, &step.at[part]); });
+                         SOFT9_LAMBDA { rows_[part].blend(band_row.weights, rounding_, &step.at[part]); });
     return step;
   }
 
  private:
   static constexpr size_t kParts = 2 / Filter::kPixels;
 
-  typename Filter::Channels finish_;
+  typename Filter::Channels rounding_;
   std::array<Filter, kParts> filters_;
   LastRows<Filter, kEnlarges> rows_[kParts];
 };
 
 template <class Filter, bool kEnlarges>
 HWY_NOINLINE void linear_as(const typename Filter::Table filter, const RowSchedule& schedule,
-                            const typename Filter::Channels& finish, const BandOutput& out) {
-  write_band<LinearColumn<Filter, kEnlarges>>(schedule, out, filter, finish);
+                            const typename Filter::Channels& rounding, const BandOutput& out) {
+  write_band<LinearColumn<Filter, kEnlarges>>(schedule, out, filter, rounding);
 }
 
 // The same where a column does not fit in the registers: its rows are first filtered into memory, one part
 // after another.
 template <class Filter, bool kEnlarges>
 HWY_NOINLINE void linear_in_passes(const typename Filter::Table table, const RowSchedule& schedule,
-                                   const typename Filter::Channels& given_finish, const BandOutput& out) {
+                                   const typename Filter::Channels& given_rounding, const BandOutput& out) {
   using Step = Vectors<kWideColumn / kVector>;
   using Part = LastRows<Filter, kEnlarges>;
   constexpr size_t kParts = kWideColumn / kVector / Filter::kPixels;
@@ -127,7 +130,7 @@ HWY_NOINLINE void linear_in_passes(const typename Filter::Table table, const Row
     if (band_row.writes) writes[write_count++] = {&filtered[row_count], band_row.weights};
   }
 
-  const auto finish = given_finish;
+  const auto rounding = given_rounding;
   BandWriter<Step::kBytes> writer(out, kParts);
   for (size_t column = 0; column < writer.columns(); ++column) {
     for (size_t p = 0; p < kParts; ++p) {
@@ -137,7 +140,7 @@ HWY_NOINLINE void linear_in_passes(const typename Filter::Table table, const Row
       part.clear();
       Row* to = filtered;
       for (const uint8_t* const row : std::span(rows, row_count)) {
-        part.push(filter(row), finish);
+        part.push(filter(row), rounding);
         auto& stored = (*++to)[p].channels;
         unrolled<Filter::kChannels>([&](auto c) SOFT9_LAMBDA {
           stored[c].newer = part.channels[c].newer;
@@ -154,7 +157,7 @@ HWY_NOINLINE void linear_in_passes(const typename Filter::Table table, const Row
           const auto& stored = write.row[0][p].channels[c];
           part.channels[c] = {kEnlarges ? stored.older : write.row[-1][p].channels[c].newer, stored.newer};
         });
-        part.blend(write.weights, finish, &step.at[p * Filter::kPixels]);
+        part.blend(write.weights, rounding, &step.at[p * Filter::kPixels]);
       });
       destination.put(step);
     }
@@ -164,12 +167,12 @@ HWY_NOINLINE void linear_in_passes(const typename Filter::Table table, const Row
 
 template <class Filter>
 HWY_INLINE void linear_by(const typename Filter::Table& filter, const RowSchedule& schedule,
-                          const typename Filter::Channels& finish, const BandOutput& out) {
+                          const typename Filter::Channels& rounding, const BandOutput& out) {
   with_constant<0, 1>(schedule.enlarges, [&](auto enlarges) SOFT9_LAMBDA {
     if constexpr (kHasManyRegisters) {
-      linear_as<Filter, enlarges != 0>(filter, schedule, finish, out);
+      linear_as<Filter, enlarges != 0>(filter, schedule, rounding, out);
     } else {
-      linear_in_passes<Filter, enlarges != 0>(filter, schedule, finish, out);
+      linear_in_passes<Filter, enlarges != 0>(filter, schedule, rounding, out);
     }
   });
 }
@@ -184,9 +187,8 @@ void linear_8888(const RowFilter<uint8_t>& filter, ChannelOrder order, const Row
 }
 
 void linear_five_bits(const FiveBitFilter& table, const RowSchedule& schedule, const BandOutput& out) {
-  const I16 gain = hn::Set(di16, kFiveBitGain);
   with_reach_of_blocks(table.filter.taps, [&](auto reach) SOFT9_LAMBDA {
-    linear_by<FiveBits<reach>>(table, schedule, {gain, gain, gain}, out);
+    linear_by<FiveBits<reach>>(table, schedule, {}, out);
   });
 }
 
@@ -218,8 +220,13 @@ void scale_yuv(const YuvFilters& filters, const RowSchedule& schedule, const Fix
                YuvOutput output, const BandOutput& out);
 
 ScaleKernels scale_kernels() {
-  return {{kVector, kShuffleStyle}, point,     point_words,  linear_8888,
-          linear_five_bits,         scale_yuv, filter_floats};
+  return {{kVector, kShuffleStyle},
+          point,
+          kBlocks > 1 ? point_words : nullptr,
+          linear_8888,
+          linear_five_bits,
+          scale_yuv,
+          filter_floats};
 }
 
 }  // namespace soft9::SOFT9_ISA

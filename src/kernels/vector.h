@@ -252,6 +252,11 @@ HWY_INLINE hn::Vec<D> upper_halves(D d, V first, V second) {
   return hn::BitCast(d, hn::InterleaveUpper(halves, hn::BitCast(halves, first), hn::BitCast(halves, second)));
 }
 
+// The 32-bit pixels of the first four lanes of each block, and of the others.
+HWY_INLINE Two<U8> interleave_words(I16 low, I16 high) {
+  return {as_bytes(hn::InterleaveLower(di16, low, high)), as_bytes(hn::InterleaveUpper(di16, low, high))};
+}
+
 // a0 b0 a1 b1 ...
 template <class V>
 HWY_INLINE Two<V> zip(V a, V b) {

@@ -124,8 +124,7 @@ class Prefetcher {
 
  private:
   HWY_INLINE void fetch_until(uintptr_t stop) {
-    for (; at_ < stop; at_ += kCacheLine)
-      __builtin_prefetch(reinterpret_cast<const void*>(at_), 0, 2);  // NOLINT(performance-no-int-to-ptr)
+    for (; at_ < stop; at_ += kCacheLine) Upcoming::prefetch(at_);
   }
 
   const Upcoming::Run* next_run_;

@@ -28,20 +28,22 @@ struct ByteRows {
   }
 };
 
+// 31 / 63 and 255 / (31 * 256), in 32768ths. They are near enough that a flat colour rounds exactly.
+inline constexpr int16_t kSixBitsToFive = 16124, kFiveBitGain = 1053;
+
 // The same for five-bit codes times 256, which one multiplication widens and rounds.
 template <bool kEnlarges>
 struct FiveBitRows {
   I16 older, newer;
 
-  HWY_INLINE void push(I16 filtered, I16 /*gain*/) {
+  HWY_INLINE void push(I16 filtered, I16 /*rounding*/) {
     older = kEnlarges ? newer - filtered : newer;
     newer = filtered;
   }
 
-  [[nodiscard]] HWY_INLINE I16 codes(I16 older_weight, I16 /*newer_weight*/, I16 gain) const {
-    const I16 blend = kEnlarges ? newer + hn::MulFixedPoint15(older, older_weight)
-                                : lerp(newer, older, hn::SaturatedAdd(older_weight, older_weight));
-    return hn::MulFixedPoint15(blend, gain);
+  [[nodiscard]] HWY_INLINE I16 codes(I16 older_weight, I16 /*newer_weight*/, I16 /*rounding*/) const {
+    return hn::MulFixedPoint15(newer + hn::MulFixedPoint15(kEnlarges ? older : older - newer, older_weight),
+                               hn::Set(di16, kFiveBitGain));
   }
 };
 
@@ -143,9 +145,6 @@ class WithoutAlpha {
   U8 weights_[kChannels];
 };
 
-// 31 / 63 and 255 / (31 * 256), in 32768ths. They are near enough that a flat colour rounds exactly.
-inline constexpr int16_t kSixBitsToFive = 16124, kFiveBitGain = 1053;
-
 // Reads R5G6B5 and X1R5G5B5 as they are.
 template <Reach kReach>
 class FiveBits {
@@ -174,9 +173,10 @@ class FiveBits {
   }
 
   static HWY_INLINE void pack(const Channels& codes, U8* pixels) {
-    const I16 low = codes[0] | hn::ShiftLeft<8>(codes[1]), high = codes[2] | hn::Set(di16, -256);
-    pixels[0] = as_bytes(hn::InterleaveLower(di16, low, high));
-    pixels[1] = as_bytes(hn::InterleaveUpper(di16, low, high));
+    const Two<U8> both =
+        interleave_words(codes[0] | hn::ShiftLeft<8>(codes[1]), codes[2] | hn::Set(di16, -256));
+    pixels[0] = both.first;
+    pixels[1] = both.second;
   }
 
  private:
@@ -190,7 +190,7 @@ class FiveBits {
   I16 green_factor_;
 };
 
-// What a filter has made of the last two rows. `finish` has each channel's rounding or gain.
+// What a filter has made of the last two rows.
 template <class Filter, bool kEnlarges>
 struct LastRows {
   using Channels = typename Filter::Channels;
@@ -199,14 +199,14 @@ struct LastRows {
     unrolled<Filter::kChannels>([&](auto c) SOFT9_LAMBDA { channels[c] = {hn::Zero(di16), hn::Zero(di16)}; });
   }
 
-  HWY_INLINE void push(const Channels& filtered, const Channels& finish) {
-    unrolled<Filter::kChannels>([&](auto c) SOFT9_LAMBDA { channels[c].push(filtered[c], finish[c]); });
+  HWY_INLINE void push(const Channels& filtered, const Channels& rounding) {
+    unrolled<Filter::kChannels>([&](auto c) SOFT9_LAMBDA { channels[c].push(filtered[c], rounding[c]); });
   }
 
-  HWY_INLINE void blend(const BandRow::Weights& weights, const Channels& finish, U8* pixels) const {
+  HWY_INLINE void blend(const BandRow::Weights& weights, const Channels& rounding, U8* pixels) const {
     Channels codes;
     unrolled<Filter::kChannels>([&](auto c) SOFT9_LAMBDA {
-      codes[c] = channels[c].codes(broadcast(weights[0]), broadcast(weights[1]), finish[c]);
+      codes[c] = channels[c].codes(broadcast(weights[0]), broadcast(weights[1]), rounding[c]);
     });
     Filter::pack(codes, pixels);
   }

@@ -48,12 +48,7 @@ class Matrix {
 // From 15 unsigned bits to a working value of chroma.
 HWY_INLINE I16 centred(I16 sample) { return sample - hn::Set(di16, 1 << 14); }
 
-// The 32-bit pixels of the first four lanes of each block, and of the others.
-HWY_INLINE Two<U8> interleave_words(I16 low, I16 high) {
-  return {as_bytes(hn::InterleaveLower(di16, low, high)), as_bytes(hn::InterleaveUpper(di16, low, high))};
-}
-
-// The same from a vector of each byte: four lanes of each block at a time.
+// 32-bit pixels from a vector of each byte: four lanes of each block at a time.
 HWY_INLINE Vectors<4> interleave_bytes(U8 low, U8 middle, U8 high, U8 alpha) {
   const Two<U8> left = interleave_words(hn::BitCast(di16, hn::InterleaveLower(du8, low, middle)),
                                         hn::BitCast(di16, hn::InterleaveLower(du8, high, alpha)));
