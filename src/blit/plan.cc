@@ -35,8 +35,8 @@ bool is_fixed_point_yuv(const BlitKey& k) {
 }
 
 bool is_unscaled_yuv(const BlitKey& k) {
-  return k.from->is_yuv() && !k.scales() && k.from->widest_channel() == 8 && k.from->chroma.width == 2 &&
-         k.to->fits_bytes();
+  const int most_bits = k.from->widest_channel() > 8 ? 10 : 8;
+  return k.from->is_yuv() && !k.scales() && k.from->chroma.width == 2 && k.to->widest_channel() <= most_bits;
 }
 
 bool halves_to_8888(const BlitKey& k) {

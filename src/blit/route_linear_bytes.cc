@@ -107,11 +107,11 @@ class HalvePlan final : public Plan {
 
   void run(const BlitRows& job, Scratch scratch) const override {
     const Plane from = job.src.pixels();
-    sink_.write_each_row(job, {0, job.dst.rect.width()}, scratch,
-                         [&](int y, Range pixels, const RowOutput& out) {
-                           kernels_.copy.halve_8888(from.row(2 * y) + size_t{8} * pixels.begin, from.pitch,
-                                                    out, pixels.size());
-                         });
+    sink_.write_rows(
+        job, {0, job.dst.rect.width()}, scratch, [&](Range rows, Range pixels, const RowOutput& out) {
+          kernels_.copy.halve_8888({from.row(2 * rows.begin) + size_t{8} * pixels.begin, from.pitch}, out,
+                                   pixels.size());
+        });
   }
 
  private:

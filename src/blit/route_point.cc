@@ -72,13 +72,20 @@ class PointWordsPlan final : public Plan {
     const Axis rows = Axis::rows(key_);
     const int window = window_for(key_);
     int copied = -1;
-    sink_.write_each_row(
-        job, {0, key_.dst_size.width}, scratch, [&](int y, Range pixels, const RowOutput& out) {
-          const int row = rows.tap(y).first, upcoming = rows.tap(y + 2).first;
-          if (converts && std::exchange(copied, row) != row)
-            converter_.convert(from.row(row), copy, span_.size());
-          kernels_.scale.point_words({&sources_[pixels.begin], &windows_[pixels.begin], window},
-                                     converts ? copy : from.row(row), from.row(upcoming), out, pixels.size());
+    sink_.write_rows(
+        job, {0, key_.dst_size.width}, scratch, [&](Range made, Range pixels, const RowOutput& out) {
+          const WordPicks picks{&sources_[pixels.begin], &windows_[pixels.begin], window};
+          for (int y = 0, previous = -1; y < out.rows; ++y) {
+            const int row = rows.tap(made.begin + y).first, upcoming = rows.tap(made.begin + y + 2).first;
+            if (std::exchange(previous, row) == row && out.stores == Stores::Cached) {
+              kernels_.copy.copy({out.row(y - 1).data}, out.row(y), size_t{4} * pixels.size());
+              continue;
+            }
+            if (converts && std::exchange(copied, row) != row)
+              converter_.convert({from.row(row), from.pitch}, {copy}, span_.size());
+            kernels_.scale.point_words(picks, converts ? copy : from.row(row), from.row(upcoming), out.row(y),
+                                       pixels.size());
+          }
         });
   }
 

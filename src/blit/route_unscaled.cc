@@ -37,8 +37,8 @@ class CopyPlan final : public Plan {
 
  private:
   void copy(const Plane& from, const Plane& to, Stores stores, size_t bytes, Range rows) const {
-    kernels_.copy.copy(from.row(rows.begin), from.pitch, {to.row(rows.begin), to.pitch, stores}, bytes,
-                       rows.size());
+    kernels_.copy.copy({from.row(rows.begin), from.pitch},
+                       {to.row(rows.begin), to.pitch, stores, rows.size()}, bytes);
   }
 
   const Kernels& kernels_;
@@ -54,7 +54,8 @@ class ConvertPlan final : public Plan {
     const auto& [src, dst, rows, stores] = job;
     const Plane from = src.pixels();
     const Plane to = dst.pixels();
-    for (int y = rows.begin; y < rows.end; ++y) converter_.convert(from.row(y), to.row(y), src.rect.width());
+    converter_.convert({from.row(rows.begin), from.pitch},
+                       {to.row(rows.begin), to.pitch, stores, rows.size()}, src.rect.width());
   }
 
  private:

@@ -13,10 +13,13 @@ YuvOutput output_for(const Format& to) {
   return to.bytes == 4 ? YuvOutput::TwoHalves : YuvOutput::OneHalf;
 }
 
+PixelSink sink_for(const Format& to, const Kernels& kernels) {
+  return to.fits_bytes() ? PixelSink::of_8888(to, kernels) : PixelSink(to, to, kernels);
+}
+
 // The matrix, and which chroma channel feeds the lowest and the highest bits of a pixel.
 struct Conversion {
   FixedMatrix matrix{};
-  uint16_t word_scale = 0;
   int low = kChromaU;
   int high = kChromaV;
 
@@ -32,7 +35,7 @@ struct Conversion {
     const double wanted_gain = full * m.luma / unit * 32768, gain = rounded(wanted_gain);
     // The gain has few bits. Words are scaled to make up for that, which cuts off part of a unit. What error
     // is left is made none at middle grey, by moving black.
-    word_scale = static_cast<uint16_t>(std::lround(16384 * wanted_gain / gain));
+    const auto word_scale = static_cast<uint16_t>(std::lround(16384 * wanted_gain / gain));
     const double scale = bits > 8 ? word_scale / 16384.0 : 1, cut_off = bits > 8 ? 0.375 : 0;
     const double per_chroma = wanted_gain / gain / m.luma / 2 * 32768;
     matrix = {
@@ -42,7 +45,9 @@ struct Conversion {
         .middle_by_low = rounded(green_by[low] / by_chroma[low] * 32768),
         .middle_by_high = rounded(green_by[high] / by_chroma[high] * 32768),
         .gain = rounded(wanted_gain),
-        .alpha_gain = rounded(full / (std::ldexp(1, 14) - unit) * 32768)};
+        .alpha_gain = rounded(full / (std::ldexp(1, 14) - unit) * 32768),
+        .word_mask = static_cast<uint16_t>(bits > 8 ? 0xFFFF << (16 - bits) : 0),
+        .word_scale = word_scale};
   }
 };
 
@@ -51,28 +56,36 @@ class UnscaledPlan final : public Plan {
   UnscaledPlan(const BlitKey& key, const Kernels& kernels)
       : key_(key),
         kernels_(kernels),
-        sink_(PixelSink::of_8888(*key.to, kernels)),
-        conversion_(key, sink_.made()) {}
+        sink_(sink_for(*key.to, kernels)),
+        conversion_(key, sink_.made()),
+        chroma_rows_(key.dst_size.height) {
+    const Axis axis = Axis::chroma_rows(key);
+    for (int y = 0; y < key.dst_size.height; ++y) chroma_rows_[y] = axis.tap(y).first;
+  }
 
   void run(const BlitRows& job, Scratch scratch) const override {
-    const Axis chroma_rows = Axis::chroma_rows(key_);
+    int16_t* const terms = scratch.take<Row<int16_t, size_t{3} * (kMaxSide + 2 * kRowPadding)>>().data();
     const YuvPlanes planes(job.src, conversion_.low, conversion_.high);
     const Channels& channels = key_.from->channels;
     const int lead = key_.chroma_phase.x;
     // From the first pixel of a pair.
     const auto convert = [&](int y, ptrdiff_t x, const RowOutput& out, size_t count) {
-      const YuvRow row = planes.row(y, chroma_rows.tap(y).first, x * channels[kLuma].stride,
-                                    (x + lead) / 2 * channels[kChromaU].stride);
-      kernels_.yuv.unscaled_to_8888(*key_.from, row, conversion_.matrix, out, count);
+      kernels_.yuv.unscaled(
+          {key_.from, conversion_.matrix, output_for(sink_.made()), &chroma_rows_[y], terms},
+          planes.from(y, 0, x * channels[kLuma].stride, (x + lead) / 2 * channels[kChromaU].stride), out,
+          count);
     };
-    sink_.write_each_row(job, {0, lead}, scratch, [&](int y, Range, const RowOutput& out) {
-      std::array<uint8_t, 8> pair{};
-      convert(y, -1, {pair.data()}, 2);
-      std::memcpy(out.data, &pair[4], 4);
+    sink_.write_rows(job, {0, lead}, scratch, [&](Range rows, Range, const RowOutput& out) {
+      for (int y = 0; y < out.rows; ++y) {
+        std::array<uint8_t, 8> pair{};
+        convert(rows.begin + y, -1, {pair.data()}, 2);
+        std::memcpy(out.row(y).data, &pair[4], 4);
+      }
     });
-    sink_.write_each_row(
-        job, {lead, key_.dst_size.width}, scratch,
-        [&](int y, Range pixels, const RowOutput& out) { convert(y, pixels.begin, out, pixels.size()); });
+    sink_.write_rows(job, {lead, key_.dst_size.width}, scratch,
+                     [&](Range rows, Range pixels, const RowOutput& out) {
+                       convert(rows.begin, pixels.begin, out, pixels.size());
+                     });
   }
 
  private:
@@ -80,6 +93,7 @@ class UnscaledPlan final : public Plan {
   const Kernels& kernels_;
   PixelSink sink_;
   Conversion conversion_;
+  std::vector<int> chroma_rows_;
 };
 
 // Each destination row lies between two luma rows, and exactly on a chroma row.
@@ -90,9 +104,9 @@ class Halve420Plan final : public Plan {
   void run(const BlitRows& job, Scratch /*scratch*/) const override {
     const YuvPlanes planes(job.src, conversion_.low, conversion_.high);
     const Plane to = job.dst.pixels();
-    for (int y = job.rows.begin; y < job.rows.end; ++y)
-      kernels_.yuv.halve_to_8888(job.src.format(), planes.row(2 * y, y), conversion_.matrix,
-                                 {to.row(y), to.pitch, job.stores}, job.dst.rect.width());
+    const int y = job.rows.begin;
+    kernels_.yuv.halve_to_8888(job.src.format(), planes.from(2 * y, y), conversion_.matrix,
+                               {to.row(y), to.pitch, job.stores, job.rows.size()}, job.dst.rect.width());
   }
 
  private:
@@ -114,8 +128,7 @@ class ScaledPlan final : public Plan {
   ScaledPlan(const BlitKey& key, const Kernels& kernels)
       : key_(key),
         kernels_(kernels),
-        sink_(key.to->fits_bytes() ? PixelSink::of_8888(*key.to, kernels)
-                                   : PixelSink(*key.to, *key.to, kernels)),
+        sink_(sink_for(*key.to, kernels)),
         conversion_(key, sink_.made()),
         luma_rows_(row_taps(Axis::rows(key), key.dst_size.height)),
         chroma_rows_(row_taps(Axis::chroma_rows(key), key.dst_size.height)),
@@ -151,13 +164,10 @@ class ScaledPlan final : public Plan {
 
   template <class Source>
   void run_strip(const BlitRows& job, const Strip& strip, Source& source, Scratch scratch) const {
-    const int bits = key_.from->widest_channel();
     const YuvFilters filters{.luma = strip.luma.table.view(),
                              .chroma = strip.chroma.table.view(),
                              .to_high_chroma = source.to_high_chroma(),
                              .to_alpha = source.to_alpha(),
-                             .word_mask = static_cast<uint16_t>(bits > 8 ? 0xFFFF << (16 - bits) : 0),
-                             .word_scale = conversion_.word_scale,
                              .picks = key_.filter == Filter::Point};
     auto& band = scratch.take<BandMemory>();
     const auto look_ahead = [&](Range rows) {

@@ -11,10 +11,11 @@ class RowConverter {
       : from_(from), to_(to), kernels_(kernels), channels_(from, to) {}
 
   void convert(const uint8_t* src, uint8_t* dst, size_t count) const;
+  void convert(RowInput src, RowOutput dst, size_t count) const;
 
  private:
-  void convert_integers(const Format& from, const uint8_t* src, const Format& to, uint8_t* dst,
-                        size_t count) const;
+  [[nodiscard]] bool is_in_bytes() const { return from_.fits_bytes() && to_.fits_bytes(); }
+  [[nodiscard]] bool has_byte_kernel() const { return is_in_bytes() && (from_.is_8888() || to_.is_8888()); }
 
   const Format& from_;
   const Format& to_;
@@ -39,7 +40,7 @@ class PixelSink {
   // The most pixels of a row that can be written at once.
   [[nodiscard]] int widest() const { return made_ == to_ ? kMaxSide : kRowBytes / made_.bytes; }
 
-  // Calls produce(output) to make an area of the job's destination, of at most kBandRows.
+  // Calls produce(output) to make an area of the job's destination: at most kBandRows, if converted.
   template <class Produce>
   void write(const BlitRows& job, Range pixels, Range rows, Scratch scratch, const Produce& produce) const {
     const Plane whole = job.dst.pixels();
@@ -50,17 +51,20 @@ class PixelSink {
     produce(BandOutput{made, rows.size(), static_cast<size_t>(pixels.size()) * made_.bytes,
                        converts ? Stores::Cached : job.stores});
     if (converts)
-      for (int y = 0; y < rows.size(); ++y) converter_.convert(made.row(y), dst.row(y), pixels.size());
+      converter_.convert({made.data, made.pitch}, {dst.data, dst.pitch, job.stores, rows.size()},
+                         pixels.size());
   }
 
-  // Calls produce(y, pixels, output) for pieces of each of the job's rows.
+  // Calls produce(rows, pixels, output) for pieces of the job's rows, which are small if they are converted.
   template <class Produce>
-  void write_each_row(const BlitRows& job, Range pixels, Scratch scratch, const Produce& produce) const {
-    for (int y = job.rows.begin; y < job.rows.end; ++y) {
+  void write_rows(const BlitRows& job, Range pixels, Scratch scratch, const Produce& produce) const {
+    const int height = made_ == to_ ? kMaxSide : 4;
+    for (int y = job.rows.begin; y < job.rows.end; y += height) {
+      const Range rows{y, std::min(y + height, job.rows.end)};
       for (int x = pixels.begin; x < pixels.end; x += widest()) {
         const Range piece{x, std::min(x + widest(), pixels.end)};
-        write(job, piece, {y, y + 1}, scratch, [&](const BandOutput& out) {
-          produce(y, piece, RowOutput{out.dst.data, out.dst.pitch, out.stores});
+        write(job, piece, rows, scratch, [&](const BandOutput& out) {
+          produce(rows, piece, RowOutput{out.dst.data, out.dst.pitch, out.stores, out.rows});
         });
       }
     }

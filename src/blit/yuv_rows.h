@@ -17,10 +17,11 @@ struct YuvPlanes {
         high(of(src, high_channel)),
         alpha(of(src, kAlpha)) {}
 
-  [[nodiscard]] YuvRow row(int luma_row, int chroma_row, ptrdiff_t luma_at = 0,
-                           ptrdiff_t chroma_at = 0) const {
-    return {luma.row(luma_row) + luma_at, low.row(chroma_row) + chroma_at, high.row(chroma_row) + chroma_at,
-            luma.pitch, low.pitch};
+  [[nodiscard]] YuvRows from(int luma_row, int chroma_row, ptrdiff_t luma_at = 0,
+                             ptrdiff_t chroma_at = 0) const {
+    return {{luma.row(luma_row) + luma_at, luma.pitch},
+            {low.row(chroma_row) + chroma_at, low.pitch},
+            {high.row(chroma_row) + chroma_at, high.pitch}};
   }
 
  private:

@@ -1,5 +1,6 @@
 #include "kernels/convert.h"
 
+#include "kernels/vector_output.h"
 #include "kernels/vector_pixels.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -16,9 +17,32 @@ uint32_t constant_bits(const Format& from, const Format& to, size_t word) {
   return bits;
 }
 
+// Calls body(in, out) for every kStep pixels, of kIn bytes each in the source and kOut in the destination.
+template <size_t kStep, size_t kIn, size_t kOut, class Body>
+HWY_INLINE void convert_rows(const RowInput src, const RowOutput dst, size_t count, const Body& body) {
+  for (int y = 0; y < dst.rows; ++y) {
+    if constexpr (kOut % 2 || kScalar) {
+      for_each_step<kStep, kIn, kOut>(src.row(y), dst.row(y).data, count,
+                                      [&](size_t, const uint8_t* in, uint8_t* out)
+                                          SOFT9_LAMBDA { body(in, out); });
+    } else {
+      constexpr size_t kSteps = divide_up(kCacheLine, kStep * kOut), kRead = kSteps * kStep * kIn;
+      using Made = Vectors<kSteps * kStep * kOut / kVector>;
+      write_pixels<1, kOut>(dst.row(y), count, [&](size_t x, auto may_be_last) SOFT9_LAMBDA {
+        uint8_t tail[kRead], made[Made::kBytes];
+        const uint8_t* in = src.row(y) + x * kIn;
+        Vectors<divide_up(kRead, kVector)>::prefetch_at(in, 2 * src.pitch);
+        if constexpr (may_be_last) in = readable(in, (count - x) * kIn, tail);
+        unrolled<kSteps>([&](auto i) SOFT9_LAMBDA { body(in + i * kStep * kIn, made + i * kStep * kOut); });
+        return Made::from(made);
+      });
+    }
+  }
+}
+
 // Every channel is a whole byte on both sides.
 template <size_t kIn, size_t kOut>
-void swizzle(const Format& from, const uint8_t* src, const Format& to, uint8_t* dst, size_t count) {
+void swizzle(const Format& from, RowInput src, const Format& to, RowOutput dst, size_t count) {
   uint32_t pattern = 0x80808080;
   for (int c = 0; c < 4; ++c) {
     if (!from.channels[c].present() || !to.channels[c].present()) continue;
@@ -27,12 +51,11 @@ void swizzle(const Format& from, const uint8_t* src, const Format& to, uint8_t* 
   const U32 picks =
       hn::Set(du32, pattern) + (hn::Iota(du32, 0) & hn::Set(du32, 3)) * hn::Set(du32, 0x04040404);
   const U32 ones = hn::Set(du32, constant_bits<4>(from, to, 0));
-  for_each_step<kLanes32, kIn, kOut>(
-      src, dst, count, [&](size_t, const uint8_t* in, uint8_t* out) SOFT9_LAMBDA {
-        const U8 bytes = hn::BitCast(du8, load_words<kIn>(in).word[0]);
-        store_words<kOut>({hn::BitCast(du32, hn::TableLookupBytesOr0(bytes, hn::BitCast(du8, picks))) | ones},
-                          out);
-      });
+  convert_rows<kLanes32, kIn, kOut>(src, dst, count, [&](const uint8_t* in, uint8_t* out) SOFT9_LAMBDA {
+    const U8 bytes = hn::BitCast(du8, load_words<kIn>(in).word[0]);
+    store_words<kOut>({hn::BitCast(du32, hn::TableLookupBytesOr0(bytes, hn::BitCast(du8, picks))) | ones},
+                      out);
+  });
 }
 
 constexpr int rescaled(int value, int from_bits, int to_bits) {
@@ -73,7 +96,7 @@ int channel_at_byte(const Format& format, size_t index) {
 }
 
 template <size_t kIn, bool kHasAlpha>
-void expand_as(const Format& from, const uint8_t* src, const Format& to, uint8_t* dst, size_t count) {
+void expand_as(const Format& from, RowInput src, const Format& to, RowOutput dst, size_t count) {
   U16 to_top[4], mask[4];
   I16 factor[4];
   for (size_t i = 0; i < 4; ++i) {
@@ -85,7 +108,7 @@ void expand_as(const Format& from, const uint8_t* src, const Format& to, uint8_t
   const uint32_t ones = constant_bits<4>(from, to, 0);
   const U16 low_ones = hn::Set(du16, static_cast<uint16_t>(ones));
   const U16 high_ones = hn::Set(du16, static_cast<uint16_t>(ones >> 16));
-  for_each_step<kLanes16, kIn, 4>(src, dst, count, [&](size_t, const uint8_t* in, uint8_t* out) SOFT9_LAMBDA {
+  convert_rows<kLanes16, kIn, 4>(src, dst, count, [&](const uint8_t* in, uint8_t* out) SOFT9_LAMBDA {
     U16 pixels;
     if constexpr (kIn == 1) {
       pixels = hn::PromoteTo(du16, hn::LoadU(hn::Half<decltype(du8)>(), in));
@@ -103,12 +126,12 @@ void expand_as(const Format& from, const uint8_t* src, const Format& to, uint8_t
 }
 
 template <size_t kIn>
-void expand(const Format& from, const uint8_t* src, const Format& to, uint8_t* dst, size_t count) {
+void expand(const Format& from, RowInput src, const Format& to, RowOutput dst, size_t count) {
   (from.channels[kAlpha].present() ? expand_as<kIn, true> : expand_as<kIn, false>)(from, src, to, dst, count);
 }
 
 template <size_t kOut>
-void reduce(const Format& from, const uint8_t* src, const Format& to, uint8_t* dst, size_t count) {
+void reduce(const Format& from, RowInput src, const Format& to, RowOutput dst, size_t count) {
   I16 factor[4];
   U16 to_place[4];
   for (size_t i = 0; i < 4; ++i) {
@@ -117,26 +140,24 @@ void reduce(const Format& from, const uint8_t* src, const Format& to, uint8_t* d
     to_place[i] = hn::Set(du16, static_cast<uint16_t>(1U << channel.shift));
   }
   const U16 ones = hn::Set(du16, static_cast<uint16_t>(constant_bits<kOut>(from, to, 0)));
-  for_each_step<kLanes16, 4, kOut>(
-      src, dst, count, [&](size_t, const uint8_t* in, uint8_t* out) SOFT9_LAMBDA {
-        const auto field = [&](size_t i, U16 bytes) SOFT9_LAMBDA {
-          return hn::BitCast(du16, hn::MulFixedPoint15(hn::BitCast(di16, bytes), factor[i])) * to_place[i];
-        };
-        const U16 low_byte = hn::Set(du16, 0xFF);
-        const Two<U16> halves = unzip(load(du16, in), load(du16, in + kVector));
-        const U16 pixels = field(0, halves.first & low_byte) | field(1, hn::ShiftRight<8>(halves.first)) |
-                           field(2, halves.second & low_byte) | field(3, hn::ShiftRight<8>(halves.second)) |
-                           ones;
-        if constexpr (kOut == 1) {
-          const hn::Half<decltype(du8)> half;
-          hn::StoreU(hn::DemoteTo(half, hn::BitCast(di16, pixels)), half, out);
-        } else {
-          store(pixels, out);
-        }
-      });
+  convert_rows<kLanes16, 4, kOut>(src, dst, count, [&](const uint8_t* in, uint8_t* out) SOFT9_LAMBDA {
+    const auto field = [&](size_t i, U16 bytes) SOFT9_LAMBDA {
+      return hn::BitCast(du16, hn::MulFixedPoint15(hn::BitCast(di16, bytes), factor[i])) * to_place[i];
+    };
+    const U16 low_byte = hn::Set(du16, 0xFF);
+    const Two<U16> halves = unzip(load(du16, in), load(du16, in + kVector));
+    const U16 pixels = field(0, halves.first & low_byte) | field(1, hn::ShiftRight<8>(halves.first)) |
+                       field(2, halves.second & low_byte) | field(3, hn::ShiftRight<8>(halves.second)) | ones;
+    if constexpr (kOut == 1) {
+      const hn::Half<decltype(du8)> half;
+      hn::StoreU(hn::DemoteTo(half, hn::BitCast(di16, pixels)), half, out);
+    } else {
+      store(pixels, out);
+    }
+  });
 }
 
-void convert_bytes(const Format& from, const uint8_t* src, const Format& to, uint8_t* dst, size_t count) {
+void convert_bytes(const Format& from, RowInput src, const Format& to, RowOutput dst, size_t count) {
   constexpr std::array kTo8888{expand<1>, expand<2>, swizzle<3, 4>, swizzle<4, 4>};
   constexpr std::array kFrom8888{reduce<1>, reduce<2>, swizzle<4, 3>};
   (to.bytes == 4 ? kTo8888[from.bytes - 1] : kFrom8888[to.bytes - 1])(from, src, to, dst, count);

@@ -8,7 +8,7 @@ namespace soft9 {
 
 struct ConvertKernels {
   // One of the two formats is 8888, and the other fits bytes.
-  void (*convert_bytes)(const Format& from, const uint8_t* src, const Format& to, uint8_t* dst, size_t count);
+  void (*convert_bytes)(const Format& from, RowInput, const Format& to, RowOutput, size_t count);
   // Between any formats of 2, 4 or 8 bytes.
   void (*requantize)(const Format& from, const uint8_t* src, const Format& to, uint8_t* dst, size_t count);
   // Four rows of A8R8G8B8, each with room for a multiple of 2 * kRowPadding pixels.

@@ -12,11 +12,10 @@ using Line = Vectors<kCacheLine / kVector>;
 // this much at a time, since with megabytes it would write past the caches.
 constexpr size_t kLongCopy = 64 << 10;
 
-void copy(const uint8_t* src, size_t src_pitch, const RowOutput& output, size_t bytes, int rows) {
-  const RowOutput out = output;
-  if (bytes == src_pitch && bytes == out.pitch) bytes *= std::exchange(rows, 1);
-  for (int y = 0; y < rows; ++y) {
-    const uint8_t* const from = src + y * src_pitch;
+void copy(const RowInput src, RowOutput out, size_t bytes) {
+  if (bytes == src.pitch && bytes == out.pitch) bytes *= std::exchange(out.rows, 1);
+  for (int y = 0; y < out.rows; ++y) {
+    const uint8_t* const from = src.row(y);
     uint8_t* const to = out.data + y * out.pitch;
     if (bytes < kCacheLine) {
       copy_short(from, to, bytes);
@@ -84,7 +83,7 @@ void average_bytes(const uint8_t* src, size_t sample_stride, int samples, uint8_
       samples, [&](auto count) SOFT9_LAMBDA { average_samples<count>(src, sample_stride, dst, bytes); });
 }
 
-void halve_8888(const uint8_t* src, size_t pitch, const RowOutput& out, size_t count) {
+HWY_INLINE void halve_row(const uint8_t* src, size_t pitch, const RowOutput& out, size_t count) {
   constexpr size_t kCount = kCacheLine / kVector;
   alignas(16) static constexpr uint8_t kPairChannels[16] = {0, 4,  1, 5,  2,  6,  3,  7,
                                                             8, 12, 9, 13, 10, 14, 11, 15};
@@ -109,6 +108,10 @@ void halve_8888(const uint8_t* src, size_t pitch, const RowOutput& out, size_t c
                          SOFT9_LAMBDA { step.at[i] = pack_in_order(means(2 * i), means(2 * i + 1)); });
     return step;
   });
+}
+
+void halve_8888(const RowInput src, const RowOutput out, size_t count) {
+  for (int y = 0; y < out.rows; ++y) halve_row(src.row(2 * y), src.pitch, out.row(y), count);
 }
 
 }  // namespace

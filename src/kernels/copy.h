@@ -9,14 +9,14 @@ namespace soft9 {
 using FillPattern = std::array<uint8_t, 96>;
 
 struct CopyKernels {
-  void (*copy)(const uint8_t* src, size_t src_pitch, const RowOutput&, size_t bytes, int rows);
+  void (*copy)(RowInput, RowOutput, size_t bytes);
   // Other threads see streamed stores only after this.
   void (*finish_streaming)();
   void (*fill)(const FillPattern&, uint8_t* dst, size_t bytes);
   void (*fill_masked)(const FillPattern& value, const FillPattern& mask, uint8_t* dst, size_t bytes);
   void (*average_bytes)(const uint8_t* src, size_t sample_stride, int samples, uint8_t* dst, size_t bytes);
   // The mean of each 2x2 pixels.
-  void (*halve_8888)(const uint8_t* src, size_t pitch, const RowOutput&, size_t count);
+  void (*halve_8888)(RowInput, RowOutput, size_t count);
 };
 
 }  // namespace soft9

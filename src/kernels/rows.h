@@ -62,11 +62,23 @@ struct Ahead {
   size_t dst = 0;
 };
 
-// One row for a kernel to write.
+// Where a kernel writes, if it goes along one row after another.
 struct RowOutput {
   uint8_t* data = nullptr;
   size_t pitch = 0;
   Stores stores = Stores::Cached;
+  int rows = 1;
+
+  [[nodiscard]] [[gnu::always_inline]] RowOutput row(int y) const {
+    return {data + y * pitch, pitch, stores};
+  }
+};
+
+struct RowInput {
+  const uint8_t* data = nullptr;
+  size_t pitch = 0;
+
+  [[nodiscard]] [[gnu::always_inline]] const uint8_t* row(int y) const { return data + y * pitch; }
 };
 
 }  // namespace soft9

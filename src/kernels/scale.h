@@ -51,8 +51,6 @@ struct YuvFilters {
   RowFilter<int16_t> luma, chroma;
   ptrdiff_t to_high_chroma;  // from a BandRow's low chroma
   ptrdiff_t to_alpha;        // from its row of luma; 0 for opaque
-  uint16_t word_mask;        // the bits of a sample that count; 0 for bytes
-  uint16_t word_scale;       // from a word of luma to its working value, in 65536ths
   bool picks;  // both taps are always one sample, along the rows and down; so weights are coarse
 };
 

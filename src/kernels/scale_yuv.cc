@@ -16,20 +16,15 @@ enum class Samples { PickedBytes, Bytes, BytesWithAlpha, Words };
 template <Samples kSamples, bool kChroma, Reach kReach, bool kCoarse>
 class ChannelFilter {
  public:
-  HWY_INLINE ChannelFilter(const YuvFilters& filters, const RowFilter<int16_t>& filter, size_t vector)
+  HWY_INLINE ChannelFilter(const RowFilter<int16_t>& filter, size_t vector)
       : weights_(hn::Load(di16, (kCoarse ? filter.coarse_weights : filter.weights) + vector * kLanes16)),
-        mask_(hn::Set(du16, filters.word_mask)),
-        scale_(hn::Set(du16, filters.word_scale)),
         first_(filter.taps, kWords ? 2 * vector : vector),
         second_(filter.taps, kWords ? 2 * vector + 1 : vector) {}
 
-  HWY_INLINE I16 operator()(const uint8_t* row) const {
+  HWY_INLINE I16 operator()(const uint8_t* row, const Matrix& matrix) const {
     if constexpr (kWords) {
-      const auto samples = [&](U8 words) SOFT9_LAMBDA {
-        const U16 masked = hn::BitCast(du16, words) & mask_;
-        return kChroma ? hn::ShiftRight<1>(masked) : hn::MulHigh(masked, scale_);
-      };
-      const U16 left = samples(first_(row)), right = samples(second_(row));
+      const I16 left = matrix.from_words<kChroma>(first_(row)),
+                right = matrix.from_words<kChroma>(second_(row));
       return lerp(lower_halves(di16, left, right), upper_halves(di16, left, right), weights_);
     } else {
       const U8 pairs = first_(row);
@@ -44,7 +39,6 @@ class ChannelFilter {
  private:
   static constexpr bool kWords = kSamples == Samples::Words;
   I16 weights_;
-  U16 mask_, scale_;
   Picker<kReach> first_, second_;
 };
 
@@ -56,12 +50,12 @@ template <Samples kSamples, bool kChroma, Reach kReach, bool kCoarse = kSamples 
 class TermFilter {
  public:
   HWY_INLINE TermFilter(const YuvFilters& filters, size_t vector)
-      : filter_(filters, kChroma ? filters.chroma : filters.luma, vector),
+      : filter_(kChroma ? filters.chroma : filters.luma, vector),
         to_second_(kChroma ? filters.to_high_chroma : filters.to_alpha) {}
 
   HWY_INLINE Two<I16> operator()(const uint8_t* row, const Matrix& matrix) const {
-    const I16 first = filter_(row),
-              second = kHasSecond<kSamples, kChroma> ? filter_(row + to_second_) : first;
+    const I16 first = filter_(row, matrix),
+              second = kHasSecond<kSamples, kChroma> ? filter_(row + to_second_, matrix) : first;
     if constexpr (kChroma) return matrix.chroma_terms(centred(first), centred(second));
     return {matrix.luma_term(first), second};
   }
@@ -323,8 +317,8 @@ YuvKernel blending([[maybe_unused]] const YuvFilters& filters, [[maybe_unused]] 
 }
 
 template <YuvOutput kOutput>
-YuvKernel by_samples(const YuvFilters& filters, bool enlarges) {
-  if (filters.word_mask) return blending<Samples::Words, kOutput>(filters, enlarges);
+YuvKernel by_samples(const YuvFilters& filters, const FixedMatrix& factors, bool enlarges) {
+  if (factors.word_mask) return blending<Samples::Words, kOutput>(filters, enlarges);
   if constexpr (kOutput != YuvOutput::OneHalf && kOutput != YuvOutput::TwoHalves) {
     if (filters.to_alpha) return blending<Samples::BytesWithAlpha, kOutput>(filters, enlarges);
   }
@@ -341,7 +335,8 @@ void scale_yuv(const YuvFilters& filters, const RowSchedule& schedule, const Fix
   constexpr std::array kByOutput{by_samples<YuvOutput::Bytes>, by_samples<YuvOutput::TenBits>,
                                  by_samples<YuvOutput::OneHalf>, by_samples<YuvOutput::TwoHalves>,
                                  by_samples<YuvOutput::FourHalves>};
-  kByOutput[static_cast<size_t>(output)](filters, schedule.enlarges)(filters, schedule, factors, out);
+  kByOutput[static_cast<size_t>(output)](filters, factors, schedule.enlarges)(filters, schedule, factors,
+                                                                              out);
 }
 
 }  // namespace soft9::SOFT9_ISA

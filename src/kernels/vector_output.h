@@ -69,27 +69,28 @@ HWY_INLINE void prefetch_ends(const RowOutput& out, size_t bytes) {
   if ((bytes_into_line(out.data) + out.pitch + bytes) % kCacheLine) prefetch(out.data, out.pitch + bytes - 1);
 }
 
-// Writes a row of 32-bit pixels. make(x, may_be_last) gives the Vectors from pixel x on, where x is a
+// Writes one row of pixels. make(x, may_be_last) gives the Vectors from pixel x on, where x is a
 // multiple of kGranule. Unless `may_be_last`, which is a constant, the row goes on beyond them.
-template <size_t kGranule, class Make>
+template <size_t kGranule, size_t kPixelBytes = 4, class Make>
 HWY_INLINE void write_pixels(const RowOutput out, size_t count, const Make& make) {
   using Step = decltype(make(0, std::true_type()));
-  constexpr size_t kPixels = Step::kBytes / 4;
+  constexpr size_t kPixels = Step::kBytes / kPixelBytes;
   const size_t lead = bytes_to_line(out.data);
-  const bool streams = Step::streams(out.stores) && lead % (4 * kGranule) == 0;
-  if (streams) prefetch_ends(out, 4 * count);
+  const bool streams = Step::streams(out.stores) && lead % (kPixelBytes * kGranule) == 0;
+  if (streams) prefetch_ends(out, kPixelBytes * count);
   const auto write_end = [&](size_t x, size_t pixels) SOFT9_LAMBDA {
     const Step step = make(x, std::true_type());
-    if (streams && pixels == kPixels) return step.stream_to(out.data + 4 * x);
-    step.store_first(4 * pixels, out.data + 4 * x);
+    uint8_t* const dst = out.data + kPixelBytes * x;
+    if (pixels < kPixels) return step.store_first(kPixelBytes * pixels, dst);
+    streams ? step.stream_to(dst) : step.store_at(dst);
   };
   // This goes round once up to a cache line, if that matters, and once to the row's end. As a loop, it has
   // `make` inlined only twice.
-  for (size_t x = 0, end = streams && lead ? std::min(lead / 4, count) : count; x < count;
+  for (size_t x = 0, end = streams && lead ? std::min(lead / kPixelBytes, count) : count; x < count;
        x = std::exchange(end, count)) {
     for (; x + kPixels < end; x += kPixels) {
       const Step step = make(x, std::false_type());
-      uint8_t* const dst = out.data + 4 * x;
+      uint8_t* const dst = out.data + kPixelBytes * x;
       if (streams) {
         step.stream_to(dst);
       } else {

@@ -19,7 +19,16 @@ class Matrix {
         middle_by_low_(hn::Set(di16, m.middle_by_low)),
         middle_by_high_(hn::Set(di16, m.middle_by_high)),
         gain_(hn::Set(di16, m.gain)),
-        alpha_gain_(hn::Set(di16, m.alpha_gain)) {}
+        alpha_gain_(hn::Set(di16, m.alpha_gain)),
+        word_mask_(hn::Set(du16, m.word_mask)),
+        word_scale_(hn::Set(du16, m.word_scale)) {}
+
+  // From samples of two bytes to 14 bits of luma, or 15 of chroma.
+  template <bool kChroma>
+  [[nodiscard]] HWY_INLINE I16 from_words(U8 words) const {
+    const U16 masked = hn::BitCast(du16, words) & word_mask_;
+    return hn::BitCast(di16, kChroma ? hn::ShiftRight<1>(masked) : hn::MulHigh(masked, word_scale_));
+  }
 
   // From working values to terms, which can still be blended.
   [[nodiscard]] HWY_INLINE I16 luma_term(I16 luma) const { return luma - black_; }
@@ -43,6 +52,7 @@ class Matrix {
 
  private:
   I16 black_, low_, high_, middle_by_low_, middle_by_high_, gain_, alpha_gain_;
+  U16 word_mask_, word_scale_;
 };
 
 // From 15 unsigned bits to a working value of chroma.

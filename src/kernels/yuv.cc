@@ -1,6 +1,5 @@
 // The YUV kernels that need no table.
-#include "kernels/vector_output.h"
-#include "kernels/vector_yuv.h"
+#include "kernels/vector_yuv_output.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace soft9::SOFT9_ISA {
@@ -39,85 +38,147 @@ constexpr uint32_t collected(uint32_t word) {
 
 constexpr uint32_t dealt_from_packed(uint32_t word) { return collected<2>(dealt(word)); }
 
-// A vector of luma bytes, and the chroma for each pair of them.
-struct Pairs {
-  U8 luma;
-  I16 low, high;
-};
+// The same for pairs of words, and one round.
+constexpr uint32_t dealt_in_pairs(uint32_t word) {
+  return (word / 2 % 2 * kBlocks + word / 4) * 2 + word % 2;
+}
 
-HWY_INLINE Vectors<4> convert_pairs(const Matrix& matrix, const Pairs& in) {
-  const Triple terms = matrix.with_middle(matrix.chroma_terms(in.low, in.high));
-  const Triple even =
-      matrix.colour(matrix.luma_term(multiply_pairs(in.luma, hn::Set(di16, kLumaUnit))), terms);
-  const Triple odd =
-      matrix.colour(matrix.luma_term(multiply_pairs(in.luma, hn::Set(di16, kLumaUnit << 8))), terms);
+// These two read a step's samples: chroma() gives working values of low and high chroma, and pixels() adds
+// luma to their terms. With kPlanes of 2, `low` is whichever chroma comes first.
+template <size_t kPlanes>
+class ByteSamples {
+ public:
+  static constexpr size_t kPixels = kVector, kLumaStride = kPlanes == 1 ? 2 : 1;
+  static constexpr size_t kChromaStride = kPlanes == 1 ? 0 : kPlanes == 2 ? 2 : 1;
 
+  HWY_INLINE ByteSamples(const Format& format, bool low_is_first)
+      : low_picker_(hn::Set(di16, kPlanes == 3 || low_is_first ? 0x0080 : INT16_MIN)),
+        high_picker_(hn::Set(di16, INT16_MIN | 0x0080) ^ low_picker_),
+        luma_first_(hn::LoadDup128(du8, kEvenThenOdd) ^ hn::Set(du8, format.channels[kLuma].shift / 8)) {}
+
+  HWY_INLINE Two<I16> chroma(const Matrix& /*matrix*/, const uint8_t* luma, const uint8_t* low,
+                             const uint8_t* high) const {
+    if constexpr (kPlanes == 3)
+      return {chroma_from(permuted<dealt>(widened(low)), low_picker_),
+              chroma_from(permuted<dealt>(widened(high)), low_picker_)};
+    const U8 both = kPlanes == 1 ? unpacked(luma).second : permuted<dealt>(load(du8, low));
+    return {chroma_from(both, low_picker_), chroma_from(both, high_picker_)};
+  }
+
+  HWY_INLINE Vectors<4> pixels(const Matrix& matrix, const uint8_t* from, const Triple& terms) const {
+    const U8 luma = kPlanes == 1 ? unpacked(from).first : permuted<dealt>(load(du8, from));
+    const Triple even =
+        matrix.colour(matrix.luma_term(multiply_pairs(luma, hn::Set(di16, kLumaUnit))), terms);
+    const Triple odd =
+        matrix.colour(matrix.luma_term(multiply_pairs(luma, hn::Set(di16, kLumaUnit << 8))), terms);
+    const auto bytes = [](I16 a, I16 b) SOFT9_LAMBDA {
+      return hn::TableLookupBytes(pack_blocks(a, b), hn::LoadDup128(du8, kAlternate));
+    };
+    return interleave_bytes(bytes(even.low, odd.low), bytes(even.middle, odd.middle),
+                            bytes(even.high, odd.high), hn::Set(du8, 255));
+  }
+
+ private:
+  alignas(16) static constexpr uint8_t kEvenThenOdd[16] = {0, 2, 4, 6, 8, 10, 12, 14,
+                                                           1, 3, 5, 7, 9, 11, 13, 15};
   alignas(16) static constexpr uint8_t kAlternate[16] = {0, 8,  1, 9,  2, 10, 3, 11,
                                                          4, 12, 5, 13, 6, 14, 7, 15};
-  const auto bytes = [](I16 a, I16 b) SOFT9_LAMBDA {
-    return hn::TableLookupBytes(pack_blocks(a, b), hn::LoadDup128(du8, kAlternate));
-  };
-  return interleave_bytes(bytes(even.low, odd.low), bytes(even.middle, odd.middle),
-                          bytes(even.high, odd.high), hn::Set(du8, 255));
+
+  // One plane's luma, and its chroma.
+  HWY_INLINE Two<U8> unpacked(const uint8_t* from) const {
+    const U8 a = hn::TableLookupBytes(load(du8, from), luma_first_),
+             b = hn::TableLookupBytes(load(du8, from + kVector), luma_first_);
+    return {permuted<dealt_from_packed>(lower_halves(du8, a, b)),
+            permuted<dealt_from_packed>(upper_halves(du8, a, b))};
+  }
+
+  I16 low_picker_, high_picker_;
+  U8 luma_first_;
+};
+
+template <YuvOutput kOutput>
+class WordSamples {
+ public:
+  static constexpr size_t kPixels = kLanes16, kLumaStride = 2, kChromaStride = 4;
+
+  HWY_INLINE WordSamples(const Format& /*format*/, bool low_is_first)
+      : low_twice_(hn::LoadDup128(du8, kFirstTwice) ^ hn::Set(du8, low_is_first ? 0 : 2)),
+        high_twice_(low_twice_ ^ hn::Set(du8, 2)) {}
+
+  HWY_INLINE Two<I16> chroma(const Matrix& matrix, const uint8_t* /*luma*/, const uint8_t* low,
+                             const uint8_t* /*high*/) const {
+    const U8 both = as_bytes(centred(matrix.from_words<true>(permuted<dealt_in_pairs>(load(du8, low)))));
+    return {hn::BitCast(di16, hn::TableLookupBytes(both, low_twice_)),
+            hn::BitCast(di16, hn::TableLookupBytes(both, high_twice_))};
+  }
+
+  static HWY_INLINE Vectors<2> pixels(const Matrix& matrix, const uint8_t* from, const Triple& terms) {
+    const I16 luma = matrix.luma_term(matrix.from_words<false>(permuted<dealt_in_pairs>(load(du8, from))));
+    return SOFT9_ISA::pixels<kOutput>(matrix.colour(luma, terms), hn::Set(di16, full_intensity(kOutput)));
+  }
+
+ private:
+  alignas(16) static constexpr uint8_t kFirstTwice[16] = {0, 1, 0, 1, 4, 5, 4, 5, 8, 9, 8, 9, 12, 13, 12, 13};
+
+  U8 low_twice_, high_twice_;
+};
+
+// A row of 4:2:0 leaves its chroma terms for the next, which takes them if its steps fall alike.
+template <class Samples>
+HWY_NOINLINE void unscaled_as(const UnscaledYuv& how, const YuvRows& planes, const RowOutput out,
+                              size_t count) {
+  constexpr size_t kLumaBytes = Samples::kPixels * Samples::kLumaStride,
+                   kChromaStride = Samples::kChromaStride;
+  const Matrix matrix(how.matrix);
+  const bool low_is_first = planes.low_chroma.data < planes.high_chroma.data;
+  const Samples samples(*how.format, low_is_first);
+  const bool may_share = kChromaStride && (out.stores == Stores::Cached || out.pitch % kCacheLine == 0);
+  const size_t luma_pitch = planes.luma.pitch, chroma_pitch = planes.low_chroma.pitch;
+  for (int y = 0; y < out.rows; ++y) {
+    const int chroma_row = how.chroma_rows[y];
+    const uint8_t* const luma_row = planes.luma.row(y) - how.format->channels[kLuma].shift / 8;
+    const uint8_t* const high_row = planes.high_chroma.row(chroma_row);
+    const uint8_t* const low_row =
+        kChromaStride == 1 || low_is_first ? planes.low_chroma.row(chroma_row) : high_row;
+    const bool shares = may_share && y > 0 && chroma_row == how.chroma_rows[y - 1];
+    auto* kept = reinterpret_cast<Triple*>(how.terms);
+    write_pixels<2>(out.row(y), count, [&](size_t x, auto may_be_last) SOFT9_LAMBDA {
+      const auto plane = [&](const uint8_t* row, size_t pair_bytes, size_t ahead, auto& tail) SOFT9_LAMBDA {
+        const uint8_t* const from = row + (pair_bytes == 1 ? x / 2 : x * (pair_bytes / 2));
+        Vectors<divide_up(sizeof tail, kVector)>::prefetch_at(from, ahead);
+        return may_be_last ? readable(from, (count - x + 1) / 2 * pair_bytes, tail) : from;
+      };
+      uint8_t luma_tail[kLumaBytes];
+      const uint8_t* const luma = plane(luma_row, 2 * Samples::kLumaStride, 2 * luma_pitch, luma_tail);
+      const auto terms_of = [&](const uint8_t* low, const uint8_t* high) SOFT9_LAMBDA {
+        const Two<I16> chroma = samples.chroma(matrix, luma, low, high);
+        return matrix.with_middle(matrix.chroma_terms(chroma.first, chroma.second));
+      };
+      if constexpr (kChromaStride == 0) {
+        return samples.pixels(matrix, luma, terms_of(nullptr, nullptr));
+      } else {
+        if (!shares) {
+          uint8_t tails[2][Samples::kPixels / 2 * kChromaStride];
+          *kept = terms_of(plane(low_row, kChromaStride, chroma_pitch, tails[0]),
+                           kChromaStride == 1 ? plane(high_row, 1, chroma_pitch, tails[1]) : nullptr);
+        }
+        return samples.pixels(matrix, luma, *kept++);
+      }
+    });
+  }
 }
 
-// kChromaStride tells the layouts apart: 1 for three planes, 2 for two, 4 for one.
-template <size_t kChromaStride>
-HWY_NOINLINE void unscaled(const Format& format, const YuvRow row, const Matrix matrix, const RowOutput& out,
-                           size_t count) {
-  constexpr size_t kLumaStride = kChromaStride == 4 ? 2 : 1;
-  const I16 luma_picker = hn::Set(di16, format.channels[kLuma].shift ? 0x0100 : 0x0001);
-  const I16 chroma_picker = hn::Set(di16, 0x0101) ^ luma_picker;
-  const bool low_is_first = row.low_chroma < row.high_chroma;
-  const I16 low_picker = hn::Set(di16, kChromaStride == 1 || low_is_first ? 0x0080 : INT16_MIN);
-  const I16 high_picker = hn::Set(di16, INT16_MIN | 0x0080) ^ low_picker;
-  const auto interleaved = [&](U8 luma, U8 chroma) SOFT9_LAMBDA -> Pairs {
-    return {luma, chroma_from(chroma, low_picker), chroma_from(chroma, high_picker)};
-  };
-
-  const uint8_t* const luma_row = row.luma - format.channels[kLuma].shift / 8;
-  const uint8_t* const chroma_row = kChromaStride == 1 || low_is_first ? row.low_chroma : row.high_chroma;
-  write_pixels<2>(out, count, [&](size_t x, auto may_be_last) SOFT9_LAMBDA {
-    const size_t pairs = (count - x + 1) / 2;
-    const auto plane = [&](const uint8_t* start, size_t pair_bytes, size_t pitch, auto& tail) SOFT9_LAMBDA {
-      const uint8_t* const from = start + x * pair_bytes / 2;
-      Vectors<kLumaStride>::prefetch_at(from, 2 * pitch);
-      return may_be_last ? readable(from, pairs * pair_bytes, tail) : from;
-    };
-    uint8_t luma_tail[kVector * kLumaStride];
-    const uint8_t* const luma = plane(luma_row, 2 * kLumaStride, row.luma_pitch, luma_tail);
-    if constexpr (kChromaStride == 4) {
-      const U8 a = load(du8, luma), b = load(du8, luma + kVector);
-      const auto bytes = [&](I16 picker) SOFT9_LAMBDA {
-        return permuted<dealt_from_packed>(pack_blocks(multiply_pairs(a, picker), multiply_pairs(b, picker)));
-      };
-      return convert_pairs(matrix, interleaved(bytes(luma_picker), bytes(chroma_picker)));
-    } else if constexpr (kChromaStride == 2) {
-      uint8_t tail[kVector];
-      return convert_pairs(
-          matrix, interleaved(permuted<dealt>(load(du8, luma)),
-                              permuted<dealt>(load(du8, plane(chroma_row, 2, row.chroma_pitch, tail)))));
-    } else {
-      const auto chroma = [&](const uint8_t* start) SOFT9_LAMBDA {
-        uint8_t tail[kVector / 2];
-        return chroma_from(permuted<dealt>(widened(plane(start, 1, row.chroma_pitch, tail))), low_picker);
-      };
-      return convert_pairs(
-          matrix, {permuted<dealt>(load(du8, luma)), chroma(row.low_chroma), chroma(row.high_chroma)});
-    }
-  });
-}
-
-void unscaled_to_8888(const Format& format, const YuvRow& row, const FixedMatrix& factors,
-                      const RowOutput& out, size_t count) {
-  with_constant<1, 2, 4>(format.channels[kChromaU].stride, [&](auto stride) SOFT9_LAMBDA {
-    unscaled<stride>(format, row, Matrix(factors), out, count);
-  });
+void unscaled(const UnscaledYuv& how, const YuvRows& planes, RowOutput out, size_t count) {
+  constexpr std::array kByPlanes{unscaled_as<ByteSamples<1>>, unscaled_as<ByteSamples<2>>,
+                                 unscaled_as<ByteSamples<3>>};
+  const auto of_words = how.output == YuvOutput::Bytes ? unscaled_as<WordSamples<YuvOutput::Bytes>>
+                                                       : unscaled_as<WordSamples<YuvOutput::TenBits>>;
+  (how.matrix.word_mask ? of_words : kByPlanes[how.format->planes() - 1])(how, planes, out, count);
 }
 
 // Luma is the mean of 2x2 samples. Chroma lies a quarter of the way from its sample to the next.
 template <size_t kChromaStride>
-void halve(const YuvRow row, const Matrix matrix, const RowOutput& out, size_t count) {
+HWY_INLINE void halve_420_row(const YuvRows row, const Matrix& matrix, const RowOutput& out, size_t count) {
   const auto chroma = [](const uint8_t* from) SOFT9_LAMBDA {
     const U8 pairs = kChromaStride == 2
                          ? hn::OddEven(load(du8, from + 1), load(du8, from))
@@ -127,14 +188,14 @@ void halve(const YuvRow row, const Matrix matrix, const RowOutput& out, size_t c
   const auto luma = [](const uint8_t* from)
                         SOFT9_LAMBDA { return multiply_pairs(load(du8, from), hn::Set(di16, 16 << 8 | 16)); };
   write_pixels<1>(out, count, [&](size_t x, auto may_be_last) SOFT9_LAMBDA -> Vectors<2> {
-    const uint8_t* top = row.luma + 2 * x;
-    const uint8_t* bottom = top + row.luma_pitch;
-    const uint8_t* low = row.low_chroma + x * kChromaStride;
-    const uint8_t* high = row.high_chroma + x * kChromaStride;
-    prefetch(top, 2 * row.luma_pitch);
-    prefetch(bottom, 2 * row.luma_pitch);
-    prefetch(low, row.chroma_pitch);
-    if (kChromaStride == 1) prefetch(high, row.chroma_pitch);
+    const uint8_t* top = row.luma.row(0) + 2 * x;
+    const uint8_t* bottom = row.luma.row(1) + 2 * x;
+    const uint8_t* low = row.low_chroma.data + x * kChromaStride;
+    const uint8_t* high = row.high_chroma.data + x * kChromaStride;
+    prefetch(top, 2 * row.luma.pitch);
+    prefetch(bottom, 2 * row.luma.pitch);
+    prefetch(low, row.low_chroma.pitch);
+    if (kChromaStride == 1) prefetch(high, row.low_chroma.pitch);
     uint8_t tails[4][kVector + 2];
     if (const size_t rest = count - x; may_be_last && rest <= kLanes16) {
       const auto repeating_the_last = [&](const uint8_t* from, auto& tail) SOFT9_LAMBDA {
@@ -155,9 +216,21 @@ void halve(const YuvRow row, const Matrix matrix, const RowOutput& out, size_t c
   });
 }
 
-void halve_to_8888(const Format& format, const YuvRow& row, const FixedMatrix& factors, const RowOutput& out,
+template <size_t kChromaStride>
+void halve_420(const YuvRows& planes, const FixedMatrix& factors, const RowOutput out, size_t count) {
+  const Matrix matrix(factors);
+  const auto from = [](const RowInput& plane, int y) SOFT9_LAMBDA {
+    return RowInput{plane.row(y), plane.pitch};
+  };
+  for (int y = 0; y < out.rows; ++y)
+    halve_420_row<kChromaStride>(
+        {from(planes.luma, 2 * y), from(planes.low_chroma, y), from(planes.high_chroma, y)}, matrix,
+        out.row(y), count);
+}
+
+void halve_to_8888(const Format& format, const YuvRows& planes, const FixedMatrix& factors, RowOutput out,
                    size_t count) {
-  (format.planes() == 2 ? halve<2> : halve<1>)(row, Matrix(factors), out, count);
+  (format.planes() == 2 ? halve_420<2> : halve_420<1>)(planes, factors, out, count);
 }
 
 void split_pairs(const Format& packed, const uint8_t* src, const SplitRow out, size_t pairs) {
@@ -178,7 +251,7 @@ void split_pairs(const Format& packed, const uint8_t* src, const SplitRow out, s
 
 }  // namespace
 
-YuvKernels yuv_kernels() { return {split_pairs, unscaled_to_8888, halve_to_8888}; }
+YuvKernels yuv_kernels() { return {split_pairs, unscaled, halve_to_8888}; }
 
 }  // namespace soft9::SOFT9_ISA
 HWY_AFTER_NAMESPACE();

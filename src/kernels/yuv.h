@@ -27,14 +27,22 @@ struct FixedMatrix {
   int16_t low, high;                      // from chroma to its term
   int16_t middle_by_low, middle_by_high;  // from those terms
   int16_t gain, alpha_gain;
+  uint16_t word_mask;   // the bits of a sample that count; 0 for bytes
+  uint16_t word_scale;  // from a word of luma to its working value, in 65536ths
 };
 
-// One row of 8-bit YUV with a chroma sample to every two pixels, from the first element of each channel.
-struct YuvRow {
-  const uint8_t* luma;
-  const uint8_t* low_chroma;
-  const uint8_t* high_chroma;
-  size_t luma_pitch, chroma_pitch;
+// YUV with a chroma sample to every two pixels, from the first element of each channel.
+struct YuvRows {
+  RowInput luma, low_chroma, high_chroma;
+};
+
+// Bytes become YuvOutput::Bytes. Words may also become TenBits.
+struct UnscaledYuv {
+  const Format* format;
+  FixedMatrix matrix;
+  YuvOutput output;
+  const int* chroma_rows;  // for each row of luma
+  int16_t* terms;          // a working row: three for each pixel, and for 2 * kRowPadding more
 };
 
 // Working rows, each with room for whole steps of 64 pairs.
@@ -45,9 +53,9 @@ struct SplitRow {
 struct YuvKernels {
   void (*split_pairs)(const Format& packed, const uint8_t* src, SplitRow, size_t pairs);
   // Starts at an even pixel, and reads whole pairs.
-  void (*unscaled_to_8888)(const Format&, const YuvRow&, const FixedMatrix&, const RowOutput&, size_t count);
-  // 4:2:0 at half its size, from an even pixel and row to the right edge of the source rectangle.
-  void (*halve_to_8888)(const Format&, const YuvRow&, const FixedMatrix&, const RowOutput&, size_t count);
+  void (*unscaled)(const UnscaledYuv&, const YuvRows&, RowOutput, size_t count);
+  // 8-bit 4:2:0 at half its size, from an even pixel and row to the right edge of the source rectangle.
+  void (*halve_to_8888)(const Format&, const YuvRows&, const FixedMatrix&, RowOutput, size_t count);
 };
 
 }  // namespace soft9
