@@ -22,6 +22,13 @@ struct Tap {
   [[nodiscard]] int16_t centred_weight() const {
     return static_cast<int16_t>(std::min(weight_in(65536), 65535) - 32768);
   }
+  // In 256ths, so that each weight fits a byte. One of 256 would not, so then that sample is both taps.
+  [[nodiscard]] Tap in_bytes() const {
+    const auto steps = static_cast<uint32_t>(weight_in(256));
+    if (steps % 256) return {first, second, steps, 256};
+    const int only = steps ? second : first;
+    return {only, only, 128, 256};
+  }
   // The same blend, from the other end. A lone sample stays as it is.
   [[nodiscard]] Tap reversed() const { return {second, first, part ? whole - part : 0, whole}; }
   [[nodiscard]] float fraction() const { return static_cast<float>(part) / static_cast<float>(whole); }

@@ -23,6 +23,11 @@ bool is_linear_in_bytes(const BlitKey& k) {
   return k.from->fits_bytes() && k.to->fits_bytes() && k.samples == 1;
 }
 
+bool is_linear_between_rows(const BlitKey& k) {
+  return is_linear_in_bytes(k) && k.from->is_8888() && k.to->is_8888() &&
+         k.src_size.width == k.placement.whole.width;
+}
+
 bool is_linear_from_five_bits(const BlitKey& k) {
   const bool is_five_bits =
       k.from->bytes == 2 && k.from->channels[kBlue].bits == 5 && !k.from->channels[kAlpha].present();
@@ -67,6 +72,7 @@ constexpr Route kRoutes[] = {
     {"convert", is_conversion, plan_convert},
     {"point", is_rgb_point, plan_point},
     {"halve", is_halving, plan_halve},
+    {"linear-rows", is_linear_between_rows, plan_linear_rows},
     {"linear-five-bits", is_linear_from_five_bits, plan_linear_five_bits},
     {"linear-bytes", is_linear_in_bytes, plan_linear_bytes},
     {"yuv-unscaled", is_unscaled_yuv, plan_yuv_unscaled},

@@ -100,6 +100,35 @@ class LinearFiveBitsPlan final : public Plan {
   std::vector<LinearStrip> strips_;
 };
 
+class LinearRowsPlan final : public Plan {
+ public:
+  LinearRowsPlan(const BlitKey& key, const Kernels& kernels)
+      : kernels_(kernels),
+        axis_(Axis::rows(key)),
+        skipped_(key.placement.corner.x),
+        sink_(*key.from, *key.to, kernels) {}
+
+  void run(const BlitRows& job, Scratch scratch) const override {
+    const Plane whole = job.src.pixels();
+    sink_.write_rows(
+        job, {0, job.dst.rect.width()}, scratch, [&](Range rows, Range pixels, const RowOutput& out) {
+          const RowInput from{whole.data + size_t{4} * (skipped_ + pixels.begin), whole.pitch};
+          for (int y = rows.begin; y < rows.end; ++y) {
+            const Tap tap = axis_.tap(y).in_bytes();
+            kernels_.copy.lerp_8888(from.row(tap.first), from.row(tap.second), static_cast<int>(tap.part),
+                                    {from.row(axis_.tap(y + 2).first), from.pitch}, out.row(y - rows.begin),
+                                    pixels.size());
+          }
+        });
+  }
+
+ private:
+  const Kernels& kernels_;
+  Axis axis_;
+  int skipped_;  // columns, left of the part that is made
+  PixelSink sink_;
+};
+
 class HalvePlan final : public Plan {
  public:
   HalvePlan(const BlitKey& key, const Kernels& kernels)
@@ -123,6 +152,10 @@ class HalvePlan final : public Plan {
 
 OwnedPlan plan_halve(const BlitKey& key, const Kernels& kernels) {
   return std::make_unique<HalvePlan>(key, kernels);
+}
+
+OwnedPlan plan_linear_rows(const BlitKey& key, const Kernels& kernels) {
+  return std::make_unique<LinearRowsPlan>(key, kernels);
 }
 
 OwnedPlan plan_linear_five_bits(const BlitKey& key, const Kernels& kernels) {

@@ -13,6 +13,7 @@ OwnedPlan plan_decode(const BlitKey&, const Kernels&);
 OwnedPlan plan_convert(const BlitKey&, const Kernels&);
 OwnedPlan plan_point(const BlitKey&, const Kernels&);
 OwnedPlan plan_halve(const BlitKey&, const Kernels&);
+OwnedPlan plan_linear_rows(const BlitKey&, const Kernels&);
 OwnedPlan plan_linear_five_bits(const BlitKey&, const Kernels&);
 OwnedPlan plan_linear_bytes(const BlitKey&, const Kernels&);
 OwnedPlan plan_yuv_unscaled(const BlitKey&, const Kernels&);

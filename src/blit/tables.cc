@@ -61,12 +61,8 @@ struct ByteTap {
 };
 
 ByteTap byte_tap_at(const Columns& columns, int index) {
-  const Tap tap = tap_at(columns, index);
-  const int first = columns.layout.offset(tap.first), second = columns.layout.offset(tap.second);
-  const int weight = tap.weight_in(256);
-  if (weight % 256) return {first, second, weight};
-  const int only = weight ? second : first;  // a weight of 256 does not fit, so that sample is both taps
-  return {only, only, 128};
+  const Tap tap = tap_at(columns, index).in_bytes();
+  return {columns.layout.offset(tap.first), columns.layout.offset(tap.second), static_cast<int>(tap.part)};
 }
 
 ShuffleTable taps_sharing_blocks(std::span<const int> sources, const Columns& columns) {

@@ -83,6 +83,33 @@ void average_bytes(const uint8_t* src, size_t sample_stride, int samples, uint8_
       samples, [&](auto count) SOFT9_LAMBDA { average_samples<count>(src, sample_stride, dst, bytes); });
 }
 
+// Weights need all 8 bits, so it is the samples that are made signed.
+void lerp_8888(const uint8_t* first, const uint8_t* second, int weight, const RowInput upcoming,
+               const RowOutput out, size_t count) {
+  const U8 weights = as_bytes(hn::Set(du16, static_cast<uint16_t>(weight << 8 | (256 - weight)))),
+           sign = hn::Set(du8, 0x80);
+  const auto blended = [&](U8 pairs) SOFT9_LAMBDA {
+    const I16 sum = multiply_pairs(weights, hn::BitCast(di16, pairs));
+    return hn::MulFixedPoint15(sum, hn::Set(di16, 32768 / 256)) + hn::Set(di16, 128);
+  };
+  write_pixels<1>(out, count, [&](size_t x, auto may_be_last) SOFT9_LAMBDA {
+    prefetch(upcoming.data, 4 * x);
+    prefetch(upcoming.data, 4 * x + upcoming.pitch);
+    uint8_t tails[2][kCacheLine];
+    const Line a =
+        Line::from(may_be_last ? readable(first + 4 * x, 4 * (count - x), tails[0]) : first + 4 * x);
+    const Line b =
+        Line::from(may_be_last ? readable(second + 4 * x, 4 * (count - x), tails[1]) : second + 4 * x);
+    Line step;
+    unrolled<kCacheLine / kVector>([&](auto i) SOFT9_LAMBDA {
+      const U8 upper = a.at[i] ^ sign, lower = b.at[i] ^ sign;
+      step.at[i] = pack_blocks(blended(hn::InterleaveLower(du8, upper, lower)),
+                               blended(hn::InterleaveUpper(du8, upper, lower)));
+    });
+    return step;
+  });
+}
+
 HWY_INLINE void halve_row(const uint8_t* src, size_t pitch, const RowOutput& out, size_t count) {
   constexpr size_t kCount = kCacheLine / kVector;
   alignas(16) static constexpr uint8_t kPairChannels[16] = {0, 4,  1, 5,  2,  6,  3,  7,
@@ -116,7 +143,9 @@ void halve_8888(const RowInput src, const RowOutput out, size_t count) {
 
 }  // namespace
 
-CopyKernels copy_kernels() { return {copy, finish_streaming, fill, fill_masked, average_bytes, halve_8888}; }
+CopyKernels copy_kernels() {
+  return {copy, finish_streaming, fill, fill_masked, average_bytes, lerp_8888, halve_8888};
+}
 
 }  // namespace soft9::SOFT9_ISA
 HWY_AFTER_NAMESPACE();

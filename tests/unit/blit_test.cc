@@ -27,6 +27,8 @@ const std::pair<const char*, const char*> kPairs[] = {{"X8R8G8B8", "X8R8G8B8"},
                                                       {"YV12", "A8R8G8B8"},
                                                       {"I420", "R5G6B5"},
                                                       {"P010", "A2R10G10B10"},
+                                                      {"P010", "X8B8G8R8"},
+                                                      {"X8R8G8B8", "R5G6B5"},
                                                       {"P016", "A16B16G16R16"},
                                                       {"AYUV", "A8R8G8B8"},
                                                       {"YUY2", "A16B16G16R16F"},
@@ -149,7 +151,7 @@ TEST(Blit, RatiosOfEveryReachInTallBands) {
   Dice dice(7);
   uint32_t seed = 0;
   for (const auto& [from, to] : kPairs)
-    for (const int width : {70, 150, 215, 290, 420, 700, 1300})
+    for (const int width : {70, 150, 215, 290, 420, 570, 700, 1300})
       ASSERT_BLITS({.from = from,
                     .to = to,
                     .src_size = {width, dice.between(5, 90)},
@@ -181,12 +183,13 @@ TEST(Blit, WholeRatios) {
   for (const auto& [from, to] : kPairs)
     for (const auto& [a, b] : {std::pair{2, 1}, {1, 2}, {3, 2}, {2, 3}, {4, 1}, {1, 4}, {3, 1}, {3, 8}})
       for (const int skip : {0, 1})
-        ASSERT_BLITS({from,
-                      to,
-                      {70 * a + skip, 3 * a + skip},
-                      {70 * b, 3 * b},
-                      Filter::Linear,
-                      Rect::of({70 * a, 3 * a}, {skip, skip})});
+        for (const Filter filter : {Filter::Point, Filter::Linear})
+          ASSERT_BLITS({from,
+                        to,
+                        {70 * a + skip, 3 * a + skip},
+                        {70 * b, 3 * b},
+                        filter,
+                        Rect::of({70 * a, 3 * a}, {skip, skip})});
 }
 
 TEST(Blit, HalvingAtEveryTailLength) {
@@ -207,9 +210,41 @@ TEST(Blit, HalvingAtEveryTailLength) {
   }
 }
 
+TEST(Blit, OneWidthAtEveryTailLength) {
+  Dice dice(10);
+  for (uint32_t seed = 2; seed < 100; ++seed) {
+    const int width = static_cast<int>(seed / 2), height = dice.between(1, 300);
+    const Outcome outcome = run_case({.from = seed % 5 ? "A8R8G8B8" : "X8R8G8B8",
+                                      .to = seed % 3 ? "A8R8G8B8" : "A8B8G8R8",
+                                      .src_size = {width, height + (seed % 4 < 2 ? dice.between(1, 9) : 0)},
+                                      .dst_size = {width, height + (seed % 4 < 2 ? 0 : dice.between(1, 9))},
+                                      .seed = seed});
+    ASSERT_EQ(outcome.fault, "");
+    ASSERT_EQ(outcome.route, "linear-rows");
+  }
+}
+
+// Rows share work, and are streamed, according to where they start in a chroma sample and in a cache line.
+TEST(Blit, UnscaledRectanglesStartAnywhere) {
+  Dice dice(11);
+  for (uint32_t seed = 0; seed < 20 * std::size(kPairs); ++seed) {
+    const auto& [from, to] = kPairs[seed / 20];
+    const Size size{dice.between(1, seed % 10 ? 200 : 2500), dice.between(1, 14)};
+    const Point at{dice.between(0, 3), dice.between(0, 3)}, onto{dice.between(0, 17), 1};
+    ASSERT_BLITS({.from = from,
+                  .to = to,
+                  .src_size = {size.width + at.x, size.height + at.y},
+                  .dst_size = {round_up(size.width + onto.x, dice.between(0, 1) ? 32 : 2), size.height + 2},
+                  .src_rect = Rect::of(size, at),
+                  .dst_rect = Rect::of(size, onto),
+                  .seed = seed});
+  }
+}
+
 TEST(Blit, IsUnbiased) {
   for (const auto& [from, to] : kPairs) {
-    for (const Size size : {Size{131, 97}, Size{80, 60}, Size{160, 60}, Size{240, 180}, Size{160, 120}}) {
+    for (const Size size : {Size{131, 97}, Size{80, 60}, Size{160, 60}, Size{160, 97}, Size{160, 240},
+                            Size{240, 180}, Size{160, 120}}) {
       const Outcome outcome = run_case({from, to, {160, 120}, size});
       ASSERT_EQ(outcome.fault, "");
       EXPECT_LT(outcome.bias, 0.1) << from << " to " << to << " at width " << size.width;
@@ -420,7 +455,8 @@ TEST(Blit, APartHasThePixelsOfTheWhole) {
     if (find_format(from)->is_yuv()) continue;  // only back buffers are stretched in parts
     const auto most = [&] { return dice.between(0, 3) ? 150 : 5000; };
     const FencedImage src(from, dice.size(most()), 1, true);
-    const FencedImage dst(to, dice.size(most()), 1, true);
+    const FencedImage dst(to, seed % 3 ? dice.size(most()) : Size{src.image.size.width, dice.between(1, 12)},
+                          1, true);
     std::mt19937 random(seed);
     src.picture.randomise(random);
     const Filter filter = dice.filter();
