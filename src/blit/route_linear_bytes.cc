@@ -1,7 +1,8 @@
 // LINEAR between RGB formats of up to 8 bits a channel.
 //
-// Weights along a row have 8 bits, which costs at most 0.498 of a code. Widening a narrower channel costs at
-// most 0.484, and the vertical blend under 0.017: together less than the 1 that the accuracy promise allows.
+// Weights have 8 bits in one direction, which costs at most 0.498 of a code. Widening a narrower channel
+// costs at most 0.484, and the blend in the other direction under 0.017: together less than the 1 that the
+// accuracy promise allows.
 #include "blit/band_reader.h"
 #include "blit/routes.h"
 

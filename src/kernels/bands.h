@@ -47,8 +47,8 @@ struct Upcoming {
     bytes += row_bytes + 128;
   }
 
-  // For a first band, which no kernel has looked ahead to.
-  void prefetch_all() const {
+  // For a first band, which no kernel has looked ahead to. GCC would drop a call that only prefetches.
+  [[gnu::always_inline]] void prefetch_all() const {
     for (const Run& run : std::span(runs.data(), count))
       for (uintptr_t at = run.begin; at < run.end; at += kCacheLine) prefetch(at);
   }

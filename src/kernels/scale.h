@@ -78,7 +78,8 @@ struct WordPicks {
 struct ScaleKernels {
   VectorShape shape;
   void (*point)(const Shuffle&, const RowSchedule&, const BandOutput&);
-  // It asks for the same part of `upcoming`. Null where vectors are one block, which `point` serves better.
+  // It asks for the same part of `upcoming`. Where vectors are one block, there is no such kernel: `point` is
+  // quicker.
   void (*point_words)(WordPicks, const uint8_t* src, const uint8_t* upcoming, const RowOutput&, size_t count);
   // The taps are pairs of bytes, and each pair's weights add up to 256. A BandRow has the weights of the
   // older and the newer row, in 16384ths; or where it enlarges, of the older in 32768ths.

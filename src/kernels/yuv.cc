@@ -43,13 +43,15 @@ constexpr uint32_t dealt_in_pairs(uint32_t word) {
   return (word / 2 % 2 * kBlocks + word / 4) * 2 + word % 2;
 }
 
+constexpr size_t kAmongLuma = 0;  // for the stride of chroma that has no plane of its own
+
 // These two read a step's samples: chroma() gives working values of low and high chroma, and pixels() adds
 // luma to their terms. With kPlanes of 2, `low` is whichever chroma comes first.
 template <size_t kPlanes>
 class ByteSamples {
  public:
   static constexpr size_t kPixels = kVector, kLumaStride = kPlanes == 1 ? 2 : 1;
-  static constexpr size_t kChromaStride = kPlanes == 1 ? 0 : kPlanes == 2 ? 2 : 1;
+  static constexpr size_t kChromaStride = kPlanes == 1 ? kAmongLuma : kPlanes == 2 ? 2 : 1;
 
   HWY_INLINE ByteSamples(const Format& format, bool low_is_first)
       : low_picker_(hn::Set(di16, kPlanes == 3 || low_is_first ? 0x0080 : INT16_MIN)),
@@ -124,15 +126,14 @@ class WordSamples {
 };
 
 // A row of 4:2:0 leaves its chroma terms for the next, which takes them if its steps fall alike.
-template <class Samples>
+template <class Source>
 HWY_NOINLINE void unscaled_as(const UnscaledYuv& how, const YuvRows& planes, const RowOutput out,
                               size_t count) {
-  constexpr size_t kLumaBytes = Samples::kPixels * Samples::kLumaStride,
-                   kChromaStride = Samples::kChromaStride;
+  constexpr size_t kLumaBytes = Source::kPixels * Source::kLumaStride, kChromaStride = Source::kChromaStride;
   const Matrix matrix(how.matrix);
   const bool low_is_first = planes.low_chroma.data < planes.high_chroma.data;
-  const Samples samples(*how.format, low_is_first);
-  const bool may_share = kChromaStride && (out.stores == Stores::Cached || out.pitch % kCacheLine == 0);
+  const Source samples(*how.format, low_is_first);
+  const bool may_share = out.stores == Stores::Cached || out.pitch % kCacheLine == 0;
   const size_t luma_pitch = planes.luma.pitch, chroma_pitch = planes.low_chroma.pitch;
   for (int y = 0; y < out.rows; ++y) {
     const int chroma_row = how.chroma_rows[y];
@@ -144,21 +145,21 @@ HWY_NOINLINE void unscaled_as(const UnscaledYuv& how, const YuvRows& planes, con
     auto* kept = reinterpret_cast<Triple*>(how.terms);
     write_pixels<2>(out.row(y), count, [&](size_t x, auto may_be_last) SOFT9_LAMBDA {
       const auto plane = [&](const uint8_t* row, size_t pair_bytes, size_t ahead, auto& tail) SOFT9_LAMBDA {
-        const uint8_t* const from = row + (pair_bytes == 1 ? x / 2 : x * (pair_bytes / 2));
+        const uint8_t* const from = row + (pair_bytes == 1 ? x / 2 : x * (pair_bytes / 2));  // x is even
         Vectors<divide_up(sizeof tail, kVector)>::prefetch_at(from, ahead);
         return may_be_last ? readable(from, (count - x + 1) / 2 * pair_bytes, tail) : from;
       };
       uint8_t luma_tail[kLumaBytes];
-      const uint8_t* const luma = plane(luma_row, 2 * Samples::kLumaStride, 2 * luma_pitch, luma_tail);
+      const uint8_t* const luma = plane(luma_row, 2 * Source::kLumaStride, 2 * luma_pitch, luma_tail);
       const auto terms_of = [&](const uint8_t* low, const uint8_t* high) SOFT9_LAMBDA {
         const Two<I16> chroma = samples.chroma(matrix, luma, low, high);
         return matrix.with_middle(matrix.chroma_terms(chroma.first, chroma.second));
       };
-      if constexpr (kChromaStride == 0) {
+      if constexpr (kChromaStride == kAmongLuma) {
         return samples.pixels(matrix, luma, terms_of(nullptr, nullptr));
       } else {
         if (!shares) {
-          uint8_t tails[2][Samples::kPixels / 2 * kChromaStride];
+          uint8_t tails[2][Source::kPixels / 2 * kChromaStride];
           *kept = terms_of(plane(low_row, kChromaStride, chroma_pitch, tails[0]),
                            kChromaStride == 1 ? plane(high_row, 1, chroma_pitch, tails[1]) : nullptr);
         }

@@ -75,14 +75,14 @@ StoreChooser::Choice StoreChooser::choose(const Plan* plan, Storage& src, uint64
   Choice choice{trial.timed < kTimings ? trial.chosen : other_than(trial.chosen)};
   // A time tells nothing until the destination has settled into the cache, or out of it.
   const bool may_stay = choice.stores == Stores::Cached && cycle < cache_bytes_;
-  const bool is_settled = count_blit(dst, choice.stores) >= (may_stay ? kRoundsToFillACache : 1);
+  const uint32_t alike = count_blit(dst, choice.stores);
   if (trial.blits_left > 0) {
     --trial.blits_left;
-  } else if (is_settled) {
+  } else if (alike >= (may_stay ? kRoundsToFillACache : 1)) {
     choice.timing = &trial.timings[trial.timed / kTimings][trial.timed % kTimings];
     choice.timing->clear();
     ++trial.timed;
-  } else if (++trial.unsettled == kMostUnsettled) {
+  } else if (alike == 0 && ++trial.unsettled == kMostUnsettled) {
     trial.rest();  // another blit keeps writing this destination the other way
   }
   return choice;

@@ -55,7 +55,7 @@ class StoreChooser {
     Stores chosen = Stores::Cached;
     size_t timed = 0;    // first the chosen way, then the other
     int blits_left = 0;  // until it is timed again
-    int unsettled = 0;   // blits of this trial that could not be timed
+    int unsettled = 0;   // blits of this trial that found their destination written the other way
     std::array<std::array<BlitTiming, kTimings>, 2> timings;
     LeastTimes earlier;  // of trials since the choice was last confirmed
 

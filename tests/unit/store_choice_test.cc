@@ -7,7 +7,7 @@
 namespace soft9 {
 namespace {
 
-// Blits of 4 MiB round a ring, on a made-up machine with 32 MiB of cache.
+// Blits round a ring, on a made-up machine with 32 MiB of cache.
 class StoreChoice : public testing::Test {
  protected:
   // Gives how many were streamed.
@@ -15,12 +15,15 @@ class StoreChoice : public testing::Test {
     while (ring_.size() < frames) ring_.emplace_back(nullptr);
     int streamed = 0;
     for (int i = 0; i < count; ++i) {
-      const auto [stores, timing] = chooser_.choose(nullptr, source_, 0, ring_[turn_++ % frames], 4 << 20);
+      const auto [stores, timing] =
+          chooser_.choose(nullptr, source_, 0, ring_[turn_++ % frames], frame_bytes_);
       streamed += stores == Stores::Streamed;
       if (timing) timing->add(100, Clock::duration(stores == Stores::Streamed ? streamed_time : cached_time));
     }
     return streamed;
   }
+
+  uint64_t frame_bytes_ = 4 << 20;
 
  private:
   StoreChooser chooser_{32 << 20};
@@ -61,6 +64,13 @@ TEST_F(StoreChoice, TakesTheQuickerWayWhateverItGuessed) {
   EXPECT_EQ(blit(100, 4, 900, 300), 100);
   blit(120, 12, 300, 900);
   EXPECT_EQ(blit(100, 12, 300, 900), 0);
+}
+
+TEST_F(StoreChoice, ComesBackToTheCacheInALongRing) {
+  frame_bytes_ = 1 << 20;
+  blit(1000, 24, 900, 300);
+  blit(1000, 24, 300, 900);
+  EXPECT_LT(blit(1000, 24, 300, 900), 100);
 }
 
 TEST(StoreChoices, OfTwoBlitsToOneSurfaceDoNotStayOnTrial) {
