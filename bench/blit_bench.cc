@@ -7,7 +7,8 @@
 int main(int argc, char** argv) try {
   using namespace bench;
   Options options;
-  std::vector<std::string> suites{"main", "common", "odd", "resize", "player", "pairs", "small", "growth"};
+  std::vector<std::string> suites{"main",   "common", "simple", "odd",   "resize",
+                                  "player", "pairs",  "small",  "growth"};
   CLI::App app("StretchRect beside libyuv, pixman, libswscale, OpenCV, SDL2 and zimg");
   app.add_option("suites", suites)->check(CLI::IsMember(suites));
   app.add_option("--match", options.match, "Only workloads whose name contains this");
@@ -24,6 +25,7 @@ int main(int argc, char** argv) try {
   for (const std::string& suite : suites) {
     if (suite == "main") against_peers(twelve_workloads(), options);
     if (suite == "common") against_peers(common_workloads(), options);
+    if (suite == "simple") against_peers(simple_workloads(), options);
     if (suite == "odd") against_peers(odd_workloads(options.seed), options);
     if (suite == "resize") against_peers(resizing_workloads(), options);
     if (suite == "player") player(options);

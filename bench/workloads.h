@@ -90,6 +90,24 @@ inline std::vector<Workload> common_workloads() {
   return result;
 }
 
+// Where a peer has a special loop: no scaling, one direction only, and exactly twice or half the size.
+inline std::vector<Workload> simple_workloads() {
+  constexpr Size kVga{640, 480}, k720{1280, 720}, k1080{1920, 1080};
+  const std::pair<Size, Size> sizes[] = {
+      {kVga, kVga}, {k720, k720}, {{1920, 1088}, k1080}, {kVga, {1280, 960}}, {k1080, {960, 540}}};
+  std::vector<Workload> result;
+  for (const auto& [name, format] : {std::pair{"XRGB", D3DFMT_X8R8G8B8},
+                                     {"R5G6B5", D3DFMT_R5G6B5},
+                                     {"NV12", kNv12},
+                                     {"YUY2", D3DFMT_YUY2},
+                                     {"P010", kP010}})
+    for (const auto& [src, dst] : sizes) {
+      result.push_back(named(name, format, src, dst, D3DTEXF_LINEAR));
+      if (format == kP010) result.back().to = D3DFMT_A2R10G10B10;
+    }
+  return result;
+}
+
 // Peers can start a YUV rectangle only on a chroma sample, so those are even.
 inline std::vector<Workload> odd_workloads(uint32_t seed) {
   const std::pair<const char*, D3DFORMAT> formats[] = {{"XRGB", D3DFMT_X8R8G8B8}, {"NV12", kNv12},

@@ -167,8 +167,8 @@ class BandWriter {
         step.store_at(row);
       } else {
         const size_t back = bytes_into_line(row);
+        step.store_at(staged);  // first, to free its registers
         Step::from(staged - kBytes - back).stream_to(row - back);
-        step.store_at(staged);
         staged += kStagePitch;
       }
       row += pitch;
