@@ -26,16 +26,17 @@ inline double median(std::vector<double> values) {
   return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
 }
 
-// Takes turns, so that a busy spell hurts all alike. A turn goes round a ring of frames once to settle the
-// caches, and is then timed on each. With one frame, the caches are warm. The first turn is longer, so that a
-// contender that tries several ways has chosen one.
+// Takes turns, so that a busy spell hurts all alike. A turn goes round a ring of frames three times, as a
+// cache needs to fill, and is then timed on each. With one frame, the caches are warm. The first turn is
+// longer, so that a contender that tries several ways has chosen one.
 inline void race(const std::vector<Contender*>& contenders, size_t frames, int rounds) {
   const size_t runs = std::max<size_t>(frames, 3);
   std::vector<std::vector<double>> times(contenders.size());
   for (int round = 0; round < rounds; ++round) {
     for (size_t i = 0; i < contenders.size(); ++i) {
       Contender& contender = *contenders[i];
-      for (size_t run = 0; run < (round == 0 ? 3 * frames + 9 : runs); ++run) contender.run(run % frames);
+      for (size_t run = 0; run < (round == 0 ? 7 * frames + 12 : 3 * frames); ++run)
+        contender.run(run % frames);
       for (size_t run = 0; run < runs; ++run)
         times[i].push_back(seconds_for([&] { contender.run(run % frames); }));
       contender.seconds = median(times[i]);

@@ -236,12 +236,21 @@ class BandWriter {
 template <class Column, class... Arguments>
 HWY_INLINE void write_band(const RowSchedule& schedule, const BandOutput& out,
                            const Arguments&... arguments) {
-  BandWriter<Column::Step::kBytes> writer(out);
+  // Too many prefetches at once hold up everything behind them, so a shrinking column makes them on its way.
+  constexpr size_t kMostAtOnce = 8 * kCacheLine;
+  const size_t per_column = out.upcoming->bytes * Column::Step::kBytes / out.row_bytes;
+  const size_t stops_between = divide_up(schedule.count, std::max<size_t>(per_column / kMostAtOnce, 1));
+  BandWriter<Column::Step::kBytes> writer(out, (schedule.count - 1) / stops_between);
   const BandRow* const last = schedule.rows.data() + schedule.count;
   for (size_t index = 0; index < writer.columns(); ++index) {
     auto destination = writer.begin(index);
     Column column(arguments..., index);
+    size_t until_prefetch = stops_between;
     for (const BandRow* band_row = schedule.rows.data(); band_row != last; ++band_row) {
+      if (HWY_UNLIKELY(until_prefetch-- == 0)) {
+        writer.prefetch_more();
+        until_prefetch = stops_between - 1;
+      }
       column.read(*band_row);
       if (band_row->writes) destination.put(column.make(*band_row));
     }
