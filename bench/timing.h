@@ -35,7 +35,7 @@ inline void race(const std::vector<Contender*>& contenders, size_t frames, int r
   for (int round = 0; round < rounds; ++round) {
     for (size_t i = 0; i < contenders.size(); ++i) {
       Contender& contender = *contenders[i];
-      for (size_t run = 0; run < (round == 0 ? 7 * frames + 12 : 3 * frames); ++run)
+      for (size_t run = 0; run < (round == 0 ? 9 * frames + 12 : 3 * frames); ++run)
         contender.run(run % frames);
       for (size_t run = 0; run < runs; ++run)
         times[i].push_back(seconds_for([&] { contender.run(run % frames); }));

@@ -10,7 +10,7 @@ using Line = Vectors<kCacheLine / kVector>;
 
 // For longer ones, the C library knows how to spare the caches' reads, where that can be done. It is given
 // this much at a time, since with megabytes it would write past the caches.
-constexpr size_t kLongCopy = 64 << 10;
+constexpr size_t kLongCopy = 256 << 10;
 
 void copy(const RowInput src, RowOutput out, size_t bytes) {
   if (bytes == src.pitch && bytes == out.pitch) bytes *= std::exchange(out.rows, 1);

@@ -8,7 +8,7 @@ namespace {
 
 constexpr uint64_t kWorthStreaming = 256 << 10;
 constexpr int kBlitsBetweenTrials = 500, kBlitsAfterAChange = 16, kMostUnsettled = 64;
-constexpr uint32_t kRoundsToFillACache = 3;  // it takes in only part of what is new to it each time
+constexpr uint32_t kRoundsToFillACache = 5;  // it takes in only part of what is new to it each time
 
 Stores other_than(Stores stores) { return stores == Stores::Cached ? Stores::Streamed : Stores::Cached; }
 

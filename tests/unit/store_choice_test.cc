@@ -33,21 +33,21 @@ class StoreChoice : public testing::Test {
 };
 
 TEST_F(StoreChoice, SoonUndoesWhatABusyMomentMadeItChoose) {
-  blit(24, 3, 900, 400);
-  blit(60, 3, 300, 400);
+  blit(27, 3, 900, 400);
+  blit(90, 3, 300, 400);
   EXPECT_EQ(blit(300, 3, 300, 400), 0);
 }
 
 TEST_F(StoreChoice, IsNotSwayedToAndFroByBusyMomentsThatKeepComing) {
   for (int i = 0; i < 70; ++i) {
-    const int load = i % 27 < 7 ? 2 : 1;  // just as each trial begins
+    const int load = i % 29 < 9 ? 2 : 1;  // just as each trial begins
     blit(1, 1, 300 * load, 310 * load);
   }
   EXPECT_EQ(blit(100, 1, 300, 310), 0);
 }
 
 TEST_F(StoreChoice, WaitsForTheCacheToFill) {
-  for (const int cached_time : {900, 900, 800, 700, 600, 300, 300}) blit(1, 1, cached_time, 400);
+  for (const int cached_time : {900, 900, 900, 900, 800, 700, 600, 300, 300}) blit(1, 1, cached_time, 400);
   blit(7, 1, 300, 400);
   EXPECT_EQ(blit(100, 1, 300, 400), 0);
 }
@@ -98,7 +98,7 @@ TEST_F(StoreChoice, KeepsOneFrameInTheCacheForASmallLoss) {
 TEST_F(StoreChoice, SeldomTriesTheOtherWayButNoticesAChange) {
   EXPECT_LT(blit(2000, 4, 300, 900), 50);
   blit(600, 4, 900, 300);
-  EXPECT_GT(blit(2000, 4, 900, 300), 1920);
+  EXPECT_GT(blit(2000, 4, 900, 300), 1900);
 }
 
 }  // namespace
