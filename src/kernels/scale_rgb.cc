@@ -148,19 +148,20 @@ HWY_NOINLINE void linear_in_passes(const typename Filter::Table table, const Row
         });
       }
     }
-    auto destination = writer.begin(column);
-    for (const Write& write : std::span(writes, write_count)) {
-      Step step;
-      unrolled<kParts>([&](auto p) SOFT9_LAMBDA {
-        Part part;
-        unrolled<Filter::kChannels>([&](auto c) SOFT9_LAMBDA {
-          const auto& stored = write.row[0][p].channels[c];
-          part.channels[c] = {kEnlarges ? stored.older : write.row[-1][p].channels[c].newer, stored.newer};
+    writer.write_column(column, [&](auto destination) SOFT9_LAMBDA {
+      for (const Write& write : std::span(writes, write_count)) {
+        Step step;
+        unrolled<kParts>([&](auto p) SOFT9_LAMBDA {
+          Part part;
+          unrolled<Filter::kChannels>([&](auto c) SOFT9_LAMBDA {
+            const auto& stored = write.row[0][p].channels[c];
+            part.channels[c] = {kEnlarges ? stored.older : write.row[-1][p].channels[c].newer, stored.newer};
+          });
+          part.blend(write.weights, rounding, &step.at[p * Filter::kPixels]);
         });
-        part.blend(write.weights, rounding, &step.at[p * Filter::kPixels]);
-      });
-      destination.put(step);
-    }
+        destination.put(step);
+      }
+    });
   }
   writer.finish();
 }

@@ -200,6 +200,16 @@ class BandWriter {
     return {streams_ ? Way::Streamed : Way::Stored, dst, pitch, nullptr};
   }
 
+  // Calls body(begin(column)), compiled once for each Way. That pays in the shortest loops.
+  template <class Body>
+  HWY_INLINE void write_column(size_t column, const Body& body) {
+    const auto [way, row, pitch, stage] = begin(column);
+    if (kScalar) return body(Column{way, row, pitch, stage});
+    if (way == Way::Stored) return body(Column{Way::Stored, row, pitch, stage});
+    if (way == Way::Streamed) return body(Column{Way::Streamed, row, pitch, stage});
+    body(Column{Way::Realigned, row, pitch, stage});
+  }
+
   HWY_NOINLINE void finish() {
     const size_t last = (columns_ - 1) * kBytes, bytes = out_.row_bytes - last;
     if (realigns_ || bytes < kBytes) {

@@ -177,9 +177,11 @@ void unscaled(const UnscaledYuv& how, const YuvRows& planes, RowOutput out, size
   (how.matrix.word_mask ? of_words : kByPlanes[how.format->planes() - 1])(how, planes, out, count);
 }
 
-// Luma is the mean of 2x2 samples. Chroma lies a quarter of the way from its sample to the next.
-template <size_t kChromaStride>
+// Luma is the mean of 2x2 samples. Chroma lies a quarter of the way from its sample to the next. High chroma
+// is kToHigh bytes from low, which spares a register; or with 0, in a plane of its own.
+template <int kToHigh>
 HWY_INLINE void halve_420_row(const YuvRows row, const Matrix& matrix, const RowOutput& out, size_t count) {
+  constexpr size_t kChromaStride = kToHigh ? 2 : 1;
   const auto chroma = [](const uint8_t* from) SOFT9_LAMBDA {
     const U8 pairs = kChromaStride == 2
                          ? hn::OddEven(load(du8, from + 1), load(du8, from))
@@ -192,7 +194,7 @@ HWY_INLINE void halve_420_row(const YuvRows row, const Matrix& matrix, const Row
     const uint8_t* top = row.luma.row(0) + 2 * x;
     const uint8_t* bottom = row.luma.row(1) + 2 * x;
     const uint8_t* low = row.low_chroma.data + x * kChromaStride;
-    const uint8_t* high = row.high_chroma.data + x * kChromaStride;
+    const uint8_t* high = kToHigh ? low + kToHigh : row.high_chroma.data + x;
     prefetch(top, 2 * row.luma.pitch);
     prefetch(bottom, 2 * row.luma.pitch);
     prefetch(low, row.low_chroma.pitch);
@@ -217,21 +219,22 @@ HWY_INLINE void halve_420_row(const YuvRows row, const Matrix& matrix, const Row
   });
 }
 
-template <size_t kChromaStride>
+template <int kToHigh>
 void halve_420(const YuvRows& planes, const FixedMatrix& factors, const RowOutput out, size_t count) {
   const Matrix matrix(factors);
   const auto from = [](const RowInput& plane, int y) SOFT9_LAMBDA {
     return RowInput{plane.row(y), plane.pitch};
   };
   for (int y = 0; y < out.rows; ++y)
-    halve_420_row<kChromaStride>(
+    halve_420_row<kToHigh>(
         {from(planes.luma, 2 * y), from(planes.low_chroma, y), from(planes.high_chroma, y)}, matrix,
         out.row(y), count);
 }
 
 void halve_to_8888(const Format& format, const YuvRows& planes, const FixedMatrix& factors, RowOutput out,
                    size_t count) {
-  (format.planes() == 2 ? halve_420<2> : halve_420<1>)(planes, factors, out, count);
+  const auto interleaved = planes.low_chroma.data < planes.high_chroma.data ? halve_420<1> : halve_420<-1>;
+  (format.planes() == 2 ? interleaved : halve_420<0>)(planes, factors, out, count);
 }
 
 void split_pairs(const Format& packed, const uint8_t* src, const SplitRow out, size_t pairs) {
