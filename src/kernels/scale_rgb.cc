@@ -188,8 +188,9 @@ void linear_8888(const RowFilter<uint8_t>& filter, ChannelOrder order, const Row
 }
 
 void linear_five_bits(const FiveBitFilter& table, const RowSchedule& schedule, const BandOutput& out) {
+  const I16 none = hn::Zero(di16);  // the gain does the rounding
   with_reach_of_blocks(table.filter.taps, [&](auto reach) SOFT9_LAMBDA {
-    linear_by<FiveBits<reach>>(table, schedule, {}, out);
+    linear_by<FiveBits<reach>>(table, schedule, {none, none, none}, out);
   });
 }
 

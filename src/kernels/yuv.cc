@@ -14,6 +14,11 @@ HWY_INLINE U8 widened(const uint8_t* from) {
   return as_bytes(hn::PromoteTo(du16, hn::LoadU(hn::Half<decltype(du8)>(), from)));
 }
 
+// Each 16-bit lane has a byte, and the one after it.
+HWY_INLINE U8 neighbouring_pairs(const uint8_t* from) {
+  return widened(from) | as_bytes(hn::ShiftLeft<8>(hn::BitCast(du16, widened(from + 1))));
+}
+
 // 32-bit word i of the result is word kSource(i).
 template <uint32_t (*kSource)(uint32_t), class V>
 HWY_INLINE U8 permuted(V words) {
@@ -183,9 +188,7 @@ template <int kToHigh>
 HWY_INLINE void halve_420_row(const YuvRows row, const Matrix& matrix, const RowOutput& out, size_t count) {
   constexpr size_t kChromaStride = kToHigh ? 2 : 1;
   const auto chroma = [](const uint8_t* from) SOFT9_LAMBDA {
-    const U8 pairs = kChromaStride == 2
-                         ? hn::OddEven(load(du8, from + 1), load(du8, from))
-                         : widened(from) | as_bytes(hn::ShiftLeft<8>(hn::BitCast(du16, widened(from + 1))));
+    const U8 pairs = kToHigh ? hn::OddEven(load(du8, from + 1), load(du8, from)) : neighbouring_pairs(from);
     return centred(multiply_pairs(pairs, hn::Set(di16, 32 << 8 | 96)));
   };
   const auto luma = [](const uint8_t* from)
