@@ -26,9 +26,9 @@ inline double median(std::vector<double> values) {
   return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
 }
 
-// Takes turns, so that a busy spell hurts all alike. A turn goes round a ring of frames three times, as a
-// cache needs to fill, and is then timed on each. With one frame, the caches are warm. The first turn is
-// longer, so that a contender that tries several ways has chosen one.
+// Takes turns, so that a busy spell hurts all alike. A turn goes round a ring of frames three times to settle
+// the caches, and is then timed on each. With one frame, the caches are warm. The first turn is longer, so
+// that a contender that tries several ways has chosen one.
 inline void race(const std::vector<Contender*>& contenders, size_t frames, int rounds) {
   const size_t runs = std::max<size_t>(frames, 3);
   std::vector<std::vector<double>> times(contenders.size());

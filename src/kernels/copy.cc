@@ -16,7 +16,7 @@ void copy(const RowInput src, RowOutput out, size_t bytes) {
   if (bytes == src.pitch && bytes == out.pitch) bytes *= std::exchange(out.rows, 1);
   for (int y = 0; y < out.rows; ++y) {
     const uint8_t* const from = src.row(y);
-    uint8_t* const to = out.data + y * out.pitch;
+    uint8_t* const to = out.row(y).data;
     if (bytes < kCacheLine) {
       copy_short(from, to, bytes);
     } else if (out.stores == Stores::Streamed) {

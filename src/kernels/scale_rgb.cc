@@ -60,8 +60,8 @@ void point_words_as(const WordPicks picks, const uint8_t* src, const uint8_t* up
   });
 }
 
-[[maybe_unused]] void point_words(WordPicks picks, const uint8_t* src, const uint8_t* upcoming,
-                                  const RowOutput& out, size_t count) {
+void point_words(WordPicks picks, const uint8_t* src, const uint8_t* upcoming, const RowOutput& out,
+                 size_t count) {
   with_constant<1, 2, 3, WordPicks::kWidestWindow>(picks.window, [&](auto window) SOFT9_LAMBDA {
     point_words_as<window>(picks, src, upcoming, out, count);
   });

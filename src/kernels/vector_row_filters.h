@@ -42,8 +42,9 @@ struct FiveBitRows {
   }
 
   [[nodiscard]] HWY_INLINE I16 codes(I16 older_weight, I16 /*newer_weight*/, I16 /*rounding*/) const {
-    return hn::MulFixedPoint15(newer + hn::MulFixedPoint15(kEnlarges ? older : older - newer, older_weight),
-                               hn::Set(di16, kFiveBitGain));
+    const I16 blend =
+        kEnlarges ? newer + hn::MulFixedPoint15(older, older_weight) : lerp(newer, older, older_weight);
+    return hn::MulFixedPoint15(blend, hn::Set(di16, kFiveBitGain));
   }
 };
 

@@ -1,4 +1,5 @@
 // The YUV kernels that need no table.
+#include "kernels/scale.h"
 #include "kernels/vector_yuv_output.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -43,9 +44,9 @@ constexpr uint32_t collected(uint32_t word) {
 
 constexpr uint32_t dealt_from_packed(uint32_t word) { return collected<2>(dealt(word)); }
 
-// The same for pairs of words, and one round.
+// Moves words of two pixels to where one round of interleaving will leave them in order.
 constexpr uint32_t dealt_in_pairs(uint32_t word) {
-  return (word / 2 % 2 * kBlocks + word / 4) * 2 + word % 2;
+  return interleaved_pixel(2 * static_cast<int>(word), {kVector}) / 2;
 }
 
 constexpr size_t kAmongLuma = 0;  // for the stride of chroma that has no plane of its own
