@@ -51,8 +51,8 @@ bool halves_to_8888(const BlitKey& k) {
 
 bool is_halving(const BlitKey& k) { return halves_to_8888(k) && k.from->is_8888(); }
 
-bool is_halving_420(const BlitKey& k) {
-  return halves_to_8888(k) && k.from->planes() > 1 && k.from->widest_channel() == 8 &&
+bool is_halving_yuv(const BlitKey& k) {
+  return halves_to_8888(k) && k.from->chroma.width == 2 && k.from->widest_channel() == 8 &&
          k.chroma_phase == Point{};
 }
 
@@ -76,7 +76,7 @@ constexpr Route kRoutes[] = {
     {"linear-five-bits", is_linear_from_five_bits, plan_linear_five_bits},
     {"linear-bytes", is_linear_in_bytes, plan_linear_bytes},
     {"yuv-unscaled", is_unscaled_yuv, plan_yuv_unscaled},
-    {"yuv-halve", is_halving_420, plan_yuv_halve},
+    {"yuv-halve", is_halving_yuv, plan_yuv_halve},
     {"yuv-scaled", is_fixed_point_yuv, plan_yuv_scaled},
     {"general", is_anything, plan_general},
 };

@@ -96,10 +96,10 @@ class UnscaledPlan final : public Plan {
   std::vector<int> chroma_rows_;
 };
 
-// Each destination row lies between two luma rows, and exactly on a chroma row.
-class Halve420Plan final : public Plan {
+// Each destination row lies between two luma rows, and with 4:2:0 exactly on a chroma row.
+class HalveYuvPlan final : public Plan {
  public:
-  Halve420Plan(const BlitKey& key, const Kernels& kernels) : kernels_(kernels), conversion_(key, *key.to) {}
+  HalveYuvPlan(const BlitKey& key, const Kernels& kernels) : kernels_(kernels), conversion_(key, *key.to) {}
 
   void run(const BlitRows& job, Scratch /*scratch*/) const override {
     const YuvPlanes planes(job.src, conversion_.low, conversion_.high);
@@ -206,7 +206,7 @@ OwnedPlan plan_yuv_unscaled(const BlitKey& key, const Kernels& kernels) {
   return std::make_unique<UnscaledPlan>(key, kernels);
 }
 OwnedPlan plan_yuv_halve(const BlitKey& key, const Kernels& kernels) {
-  return std::make_unique<Halve420Plan>(key, kernels);
+  return std::make_unique<HalveYuvPlan>(key, kernels);
 }
 OwnedPlan plan_yuv_scaled(const BlitKey& key, const Kernels& kernels) {
   return std::make_unique<ScaledPlan>(key, kernels);

@@ -3,6 +3,7 @@
 
 #include <bit>
 #include <cassert>
+#include <functional>
 #include <new>
 
 #include "kernels/bands.h"
@@ -69,36 +70,52 @@ HWY_INLINE void prefetch_ends(const RowOutput& out, size_t bytes) {
   if ((bytes_into_line(out.data) + out.pitch + bytes) % kCacheLine) prefetch(out.data, out.pitch + bytes - 1);
 }
 
-// Writes one row of pixels. make(x, may_be_last) gives the Vectors from pixel x on, where x is a
+// Writes one row of pixels. make(read(x, may_be_last)) gives the Vectors from pixel x on, where x is a
 // multiple of kGranule. Unless `may_be_last`, which is a constant, the row goes on beyond them.
-template <size_t kGranule, size_t kPixelBytes = 4, class Make>
-HWY_INLINE void write_pixels(const RowOutput out, size_t count, const Make& make) {
-  using Step = decltype(make(0, std::true_type()));
+//
+// Steps are read once each, in order. Where the registers allow, one is read before the one behind it is
+// made: a processor stalls on a long chain of vector instructions, and that cuts the chain in two.
+template <size_t kGranule, size_t kPixelBytes = 4, class Read, class Make = std::identity>
+HWY_INLINE void write_pixels(const RowOutput out, size_t count, const Read& read, const Make& make = {}) {
+  using Step = std::remove_cvref_t<decltype(make(read(0, std::true_type())))>;
   constexpr size_t kPixels = Step::kBytes / kPixelBytes;
+  constexpr bool kReadsAhead = !std::is_same_v<Make, std::identity> && (sizeof(void*) == 8 || kVector == 64);
   const size_t lead = bytes_to_line(out.data);
   const bool streams = Step::streams(out.stores) && lead % (kPixelBytes * kGranule) == 0;
   if (streams) prefetch_ends(out, kPixelBytes * count);
-  const auto write_end = [&](size_t x, size_t pixels) SOFT9_LAMBDA {
-    const Step step = make(x, std::true_type());
-    uint8_t* const dst = out.data + kPixelBytes * x;
-    if (pixels < kPixels) return step.store_first(kPixelBytes * pixels, dst);
-    streams ? step.stream_to(dst) : step.store_at(dst);
-  };
-  // This goes round once up to a cache line, if that matters, and once to the row's end. As a loop, it has
-  // `make` inlined only twice.
-  for (size_t x = 0, end = streams && lead ? std::min(lead / kPixelBytes, count) : count; x < count;
-       x = std::exchange(end, count)) {
-    for (; x + kPixels < end; x += kPixels) {
-      const Step step = make(x, std::false_type());
-      uint8_t* const dst = out.data + kPixelBytes * x;
-      if (streams) {
-        step.stream_to(dst);
-      } else {
+  // The first end is at a cache line, if that matters.
+  size_t x = 0, end = streams && lead ? std::min(lead / kPixelBytes, count) : count;
+  const auto write_all_but = [&](size_t steps, const auto& next) SOFT9_LAMBDA {
+    uint8_t* dst = out.data + kPixelBytes * x;
+    const size_t all = divide_up(end - x, kPixels);
+    uint8_t* const stop = dst + (all - std::min(steps, all)) * Step::kBytes;
+    if (streams) {
+      for (; dst != stop; dst += Step::kBytes, x += kPixels) next().stream_to(dst);
+    } else {
+      for (; dst != stop; dst += Step::kBytes, x += kPixels) {
         Step::prefetch_at(dst, out.pitch);
-        step.store_at(dst);
+        next().store_at(dst);
       }
     }
-    write_end(x, end - x);
+  };
+  while (x < count) {
+    if constexpr (!kReadsAhead)
+      write_all_but(1, [&]() SOFT9_LAMBDA -> Step { return make(read(x, std::false_type())); });
+    auto samples = read(x, std::true_type());
+    if constexpr (kReadsAhead)
+      write_all_but(2, [&]() SOFT9_LAMBDA {
+        return make(std::exchange(samples, read(x + kPixels, std::false_type())));
+      });
+    const Step step = make(samples);
+    uint8_t* const dst = out.data + kPixelBytes * x;
+    const size_t pixels = std::min(kPixels, end - x);
+    if (pixels < kPixels) {
+      step.store_first(kPixelBytes * pixels, dst);
+    } else {
+      streams ? step.stream_to(dst) : step.store_at(dst);
+    }
+    x += pixels;
+    if (x == end) end = count;
   }
 }
 

@@ -16,8 +16,17 @@ HWY_INLINE U8 widened(const uint8_t* from) {
 }
 
 // Each 16-bit lane has a byte, and the one after it.
-HWY_INLINE U8 neighbouring_pairs(const uint8_t* from) {
+HWY_INLINE U8 neighbours(const uint8_t* from) {
   return widened(from) | as_bytes(hn::ShiftLeft<8>(hn::BitCast(du16, widened(from + 1))));
+}
+
+// The same for two channels that take turns.
+HWY_INLINE Two<U8> interleaved_neighbours(const uint8_t* from) {
+  U8 middle = load(du8, from + 1);
+#if defined(__i386__) && defined(SOFT9_X86)
+  asm("" : "+v"(middle.raw));  // or GCC loads it twice, in a loop that waits for its loads
+#endif
+  return {hn::OddEven(middle, load(du8, from)), hn::OddEven(load(du8, from + 2), middle)};
 }
 
 // 32-bit word i of the result is word kSource(i).
@@ -42,66 +51,54 @@ constexpr uint32_t collected(uint32_t word) {
   return word / kEach % kBlocks * 4 + word / kEach / kBlocks * kEach + word % kEach;
 }
 
-constexpr uint32_t dealt_from_packed(uint32_t word) { return collected<2>(dealt(word)); }
-
 // Moves words of two pixels to where one round of interleaving will leave them in order.
 constexpr uint32_t dealt_in_pairs(uint32_t word) {
   return interleaved_pixel(2 * static_cast<int>(word), {kVector}) / 2;
 }
 
-constexpr size_t kAmongLuma = 0;  // for the stride of chroma that has no plane of its own
+// `order` sorts a block that has eight pixels from `even`, and then those from `odd`.
+HWY_INLINE Vectors<4> pairs_of_pixels(const Matrix& matrix, I16 even_luma, I16 odd_luma, const Triple& terms,
+                                      U8 order) {
+  const Triple even = matrix.colour(matrix.luma_term(even_luma), terms),
+               odd = matrix.colour(matrix.luma_term(odd_luma), terms);
+  const auto bytes = [&](I16 a, I16 b)
+                         SOFT9_LAMBDA { return hn::TableLookupBytes(pack_blocks(a, b), order); };
+  return interleave_bytes(bytes(even.low, odd.low), bytes(even.middle, odd.middle),
+                          bytes(even.high, odd.high), hn::Set(du8, 255));
+}
 
-// These two read a step's samples: chroma() gives working values of low and high chroma, and pixels() adds
-// luma to their terms. With kPlanes of 2, `low` is whichever chroma comes first.
+// These two are 4:2:0. chroma() gives a step's working values of low and high chroma, and pixels() adds
+// luma() to their terms. With kPlanes of 2, `low` is whichever chroma comes first.
 template <size_t kPlanes>
 class ByteSamples {
  public:
-  static constexpr size_t kPixels = kVector, kLumaStride = kPlanes == 1 ? 2 : 1;
-  static constexpr size_t kChromaStride = kPlanes == 1 ? kAmongLuma : kPlanes == 2 ? 2 : 1;
+  static constexpr size_t kPixels = kVector, kLumaStride = 1, kChromaStride = kPlanes == 2 ? 2 : 1;
 
-  HWY_INLINE ByteSamples(const Format& format, bool low_is_first)
+  HWY_INLINE explicit ByteSamples(bool low_is_first)
       : low_picker_(hn::Set(di16, kPlanes == 3 || low_is_first ? 0x0080 : INT16_MIN)),
-        high_picker_(hn::Set(di16, INT16_MIN | 0x0080) ^ low_picker_),
-        luma_first_(hn::LoadDup128(du8, kEvenThenOdd) ^ hn::Set(du8, format.channels[kLuma].shift / 8)) {}
+        high_picker_(hn::Set(di16, INT16_MIN | 0x0080) ^ low_picker_) {}
 
-  HWY_INLINE Two<I16> chroma(const Matrix& /*matrix*/, const uint8_t* luma, const uint8_t* low,
-                             const uint8_t* high) const {
+  HWY_INLINE Two<I16> chroma(const Matrix& /*matrix*/, const uint8_t* low, const uint8_t* high) const {
     if constexpr (kPlanes == 3)
       return {chroma_from(permuted<dealt>(widened(low)), low_picker_),
               chroma_from(permuted<dealt>(widened(high)), low_picker_)};
-    const U8 both = kPlanes == 1 ? unpacked(luma).second : permuted<dealt>(load(du8, low));
+    const U8 both = permuted<dealt>(load(du8, low));
     return {chroma_from(both, low_picker_), chroma_from(both, high_picker_)};
   }
 
-  HWY_INLINE Vectors<4> pixels(const Matrix& matrix, const uint8_t* from, const Triple& terms) const {
-    const U8 luma = kPlanes == 1 ? unpacked(from).first : permuted<dealt>(load(du8, from));
-    const Triple even =
-        matrix.colour(matrix.luma_term(multiply_pairs(luma, hn::Set(di16, kLumaUnit))), terms);
-    const Triple odd =
-        matrix.colour(matrix.luma_term(multiply_pairs(luma, hn::Set(di16, kLumaUnit << 8))), terms);
-    const auto bytes = [](I16 a, I16 b) SOFT9_LAMBDA {
-      return hn::TableLookupBytes(pack_blocks(a, b), hn::LoadDup128(du8, kAlternate));
-    };
-    return interleave_bytes(bytes(even.low, odd.low), bytes(even.middle, odd.middle),
-                            bytes(even.high, odd.high), hn::Set(du8, 255));
+  static HWY_INLINE U8 luma(const uint8_t* from) { return permuted<dealt>(load(du8, from)); }
+
+  static HWY_INLINE Vectors<4> pixels(const Matrix& matrix, U8 luma, const Triple& terms) {
+    return pairs_of_pixels(matrix, multiply_pairs(luma, hn::Set(di16, kLumaUnit)),
+                           multiply_pairs(luma, hn::Set(di16, kLumaUnit << 8)), terms,
+                           hn::LoadDup128(du8, kAlternate));
   }
 
  private:
-  alignas(16) static constexpr uint8_t kEvenThenOdd[16] = {0, 2, 4, 6, 8, 10, 12, 14,
-                                                           1, 3, 5, 7, 9, 11, 13, 15};
   alignas(16) static constexpr uint8_t kAlternate[16] = {0, 8,  1, 9,  2, 10, 3, 11,
                                                          4, 12, 5, 13, 6, 14, 7, 15};
 
-  // One plane's luma, and its chroma.
-  HWY_INLINE Two<U8> unpacked(const uint8_t* from) const {
-    const U8 a = hn::TableLookupBytes(load(du8, from), luma_first_),
-             b = hn::TableLookupBytes(load(du8, from + kVector), luma_first_);
-    return {permuted<dealt_from_packed>(lower_halves(du8, a, b)),
-            permuted<dealt_from_packed>(upper_halves(du8, a, b))};
-  }
-
   I16 low_picker_, high_picker_;
-  U8 luma_first_;
 };
 
 template <YuvOutput kOutput>
@@ -109,20 +106,21 @@ class WordSamples {
  public:
   static constexpr size_t kPixels = kLanes16, kLumaStride = 2, kChromaStride = 4;
 
-  HWY_INLINE WordSamples(const Format& /*format*/, bool low_is_first)
+  HWY_INLINE explicit WordSamples(bool low_is_first)
       : low_twice_(hn::LoadDup128(du8, kFirstTwice) ^ hn::Set(du8, low_is_first ? 0 : 2)),
         high_twice_(low_twice_ ^ hn::Set(du8, 2)) {}
 
-  HWY_INLINE Two<I16> chroma(const Matrix& matrix, const uint8_t* /*luma*/, const uint8_t* low,
-                             const uint8_t* /*high*/) const {
+  HWY_INLINE Two<I16> chroma(const Matrix& matrix, const uint8_t* low, const uint8_t* /*high*/) const {
     const U8 both = as_bytes(centred(matrix.from_words<true>(permuted<dealt_in_pairs>(load(du8, low)))));
     return {hn::BitCast(di16, hn::TableLookupBytes(both, low_twice_)),
             hn::BitCast(di16, hn::TableLookupBytes(both, high_twice_))};
   }
 
-  static HWY_INLINE Vectors<2> pixels(const Matrix& matrix, const uint8_t* from, const Triple& terms) {
-    const I16 luma = matrix.luma_term(matrix.from_words<false>(permuted<dealt_in_pairs>(load(du8, from))));
-    return SOFT9_ISA::pixels<kOutput>(matrix.colour(luma, terms), hn::Set(di16, full_intensity(kOutput)));
+  static HWY_INLINE U8 luma(const uint8_t* from) { return permuted<dealt_in_pairs>(load(du8, from)); }
+
+  static HWY_INLINE Vectors<2> pixels(const Matrix& matrix, U8 luma, const Triple& terms) {
+    return SOFT9_ISA::pixels<kOutput>(matrix.colour(matrix.luma_term(matrix.from_words<false>(luma)), terms),
+                                      hn::Set(di16, full_intensity(kOutput)));
   }
 
  private:
@@ -131,114 +129,190 @@ class WordSamples {
   U8 low_twice_, high_twice_;
 };
 
-// A row of 4:2:0 leaves its chroma terms for the next, which takes them if its steps fall alike.
+// A row leaves its chroma terms for the next, which takes them if its steps fall alike.
 template <class Source>
-HWY_NOINLINE void unscaled_as(const UnscaledYuv& how, const YuvRows& planes, const RowOutput out,
-                              size_t count) {
+HWY_NOINLINE void unscaled_420(const UnscaledYuv& how, const YuvRows& planes, const RowOutput out,
+                               size_t count) {
   constexpr size_t kLumaBytes = Source::kPixels * Source::kLumaStride, kChromaStride = Source::kChromaStride;
   const Matrix matrix(how.matrix);
   const bool low_is_first = planes.low_chroma.data < planes.high_chroma.data;
-  const Source samples(*how.format, low_is_first);
+  const Source samples(low_is_first);
   const bool may_share = out.stores == Stores::Cached || out.pitch % kCacheLine == 0;
   const size_t luma_pitch = planes.luma.pitch, chroma_pitch = planes.low_chroma.pitch;
   for (int y = 0; y < out.rows; ++y) {
     const int chroma_row = how.chroma_rows[y];
-    const uint8_t* const luma_row = planes.luma.row(y) - how.format->channels[kLuma].shift / 8;
+    const uint8_t* const luma_row = planes.luma.row(y);
     const uint8_t* const high_row = planes.high_chroma.row(chroma_row);
     const uint8_t* const low_row =
         kChromaStride == 1 || low_is_first ? planes.low_chroma.row(chroma_row) : high_row;
     const bool shares = may_share && y > 0 && chroma_row == how.chroma_rows[y - 1];
     auto* kept = reinterpret_cast<Triple*>(how.terms);
-    write_pixels<2>(out.row(y), count, [&](size_t x, auto may_be_last) SOFT9_LAMBDA {
+    const Triple* used = kept;
+    const auto read = [&](size_t x, auto may_be_last) SOFT9_LAMBDA {
       const auto plane = [&](const uint8_t* row, size_t pair_bytes, size_t ahead, auto& tail) SOFT9_LAMBDA {
         const uint8_t* const from = row + (pair_bytes == 1 ? x / 2 : x * (pair_bytes / 2));  // x is even
         Vectors<divide_up(sizeof tail, kVector)>::prefetch_at(from, ahead);
         return may_be_last ? readable(from, (count - x + 1) / 2 * pair_bytes, tail) : from;
       };
-      uint8_t luma_tail[kLumaBytes];
-      const uint8_t* const luma = plane(luma_row, 2 * Source::kLumaStride, 2 * luma_pitch, luma_tail);
-      const auto terms_of = [&](const uint8_t* low, const uint8_t* high) SOFT9_LAMBDA {
-        const Two<I16> chroma = samples.chroma(matrix, luma, low, high);
-        return matrix.with_middle(matrix.chroma_terms(chroma.first, chroma.second));
-      };
-      if constexpr (kChromaStride == kAmongLuma) {
-        return samples.pixels(matrix, luma, terms_of(nullptr, nullptr));
-      } else {
-        if (!shares) {
-          uint8_t tails[2][Source::kPixels / 2 * kChromaStride];
-          *kept = terms_of(plane(low_row, kChromaStride, chroma_pitch, tails[0]),
+      if (!shares) {
+        uint8_t tails[2][Source::kPixels / 2 * kChromaStride];
+        const Two<I16> chroma =
+            samples.chroma(matrix, plane(low_row, kChromaStride, chroma_pitch, tails[0]),
                            kChromaStride == 1 ? plane(high_row, 1, chroma_pitch, tails[1]) : nullptr);
-        }
-        return samples.pixels(matrix, luma, *kept++);
+        *kept++ = matrix.with_middle(matrix.chroma_terms(chroma.first, chroma.second));
       }
-    });
+      uint8_t luma_tail[kLumaBytes];
+      return Source::luma(plane(luma_row, 2 * Source::kLumaStride, 2 * luma_pitch, luma_tail));
+    };
+    write_pixels<2>(out.row(y), count, read,
+                    [&](U8 luma) SOFT9_LAMBDA { return Source::pixels(matrix, luma, *used++); });
+  }
+}
+
+// Each 16-bit word has a pixel's luma and one of its chroma samples. So the words with low chroma are put in
+// one vector and those with high in another, taking turns between the two halves of a step.
+HWY_NOINLINE void unscaled_422(const UnscaledYuv& how, const YuvRows& planes, const RowOutput out,
+                               size_t count) {
+  alignas(16) static constexpr uint8_t kOrder[16] = {0, 8, 2, 10, 4, 12, 6, 14, 1, 9, 3, 11, 5, 13, 7, 15};
+  const Matrix matrix(how.matrix);
+  const int luma_shift = how.format->channels[kLuma].shift;
+  const size_t low_at = planes.low_chroma.data < planes.high_chroma.data ? 0 : 2;
+  const I16 luma_picker = hn::Set(di16, static_cast<int16_t>(kLumaUnit << luma_shift)),
+            chroma_picker = hn::Set(di16, luma_shift ? 0x0080 : INT16_MIN);
+  const U8 order = hn::LoadDup128(du8, kOrder) ^ hn::Set(du8, low_at ? 8 : 0);
+  const auto make = [&](const Two<U8>& words) SOFT9_LAMBDA {
+    const Two<I16> terms = matrix.chroma_terms(chroma_from(words.first, chroma_picker),
+                                               chroma_from(words.second, chroma_picker));
+    return pairs_of_pixels(matrix, multiply_pairs(words.first, luma_picker),
+                           multiply_pairs(words.second, luma_picker), matrix.with_middle(terms), order);
+  };
+  const size_t pitch = planes.luma.pitch;
+  for (int y = 0; y < out.rows; ++y) {
+    const uint8_t* const row = planes.luma.row(y) - luma_shift / 8;
+    const auto read = [&](size_t x, auto may_be_last) SOFT9_LAMBDA -> Two<U8> {
+      const uint8_t* from = row + 2 * x;
+      Vectors<2>::prefetch_at(from, 2 * pitch);
+      uint8_t tail[2 * kVector];
+      if constexpr (may_be_last) from = readable(from, (count - x + 1) / 2 * 4, tail);
+      const auto words = [](const uint8_t* first) SOFT9_LAMBDA {
+        return permuted<dealt_in_pairs>(hn::OddEven(load(du16, first + kVector - 2), load(du16, first)));
+      };
+      return {words(from + low_at), words(from + 2 - low_at)};
+    };
+    write_pixels<2>(out.row(y), count, read, make);
   }
 }
 
 void unscaled(const UnscaledYuv& how, const YuvRows& planes, RowOutput out, size_t count) {
-  constexpr std::array kByPlanes{unscaled_as<ByteSamples<1>>, unscaled_as<ByteSamples<2>>,
-                                 unscaled_as<ByteSamples<3>>};
-  const auto of_words = how.output == YuvOutput::Bytes ? unscaled_as<WordSamples<YuvOutput::Bytes>>
-                                                       : unscaled_as<WordSamples<YuvOutput::TenBits>>;
+  constexpr std::array kByPlanes{unscaled_422, unscaled_420<ByteSamples<2>>, unscaled_420<ByteSamples<3>>};
+  const auto of_words = how.output == YuvOutput::Bytes ? unscaled_420<WordSamples<YuvOutput::Bytes>>
+                                                       : unscaled_420<WordSamples<YuvOutput::TenBits>>;
   (how.matrix.word_mask ? of_words : kByPlanes[how.format->planes() - 1])(how, planes, out, count);
 }
 
-// Luma is the mean of 2x2 samples. Chroma lies a quarter of the way from its sample to the next. High chroma
-// is kToHigh bytes from low, which spares a register; or with 0, in a plane of its own.
-template <int kToHigh>
-HWY_INLINE void halve_420_row(const YuvRows row, const Matrix& matrix, const RowOutput& out, size_t count) {
-  constexpr size_t kChromaStride = kToHigh ? 2 : 1;
-  const auto chroma = [](const uint8_t* from) SOFT9_LAMBDA {
-    const U8 pairs = kToHigh ? hn::OddEven(load(du8, from + 1), load(du8, from)) : neighbouring_pairs(from);
-    return centred(multiply_pairs(pairs, hn::Set(di16, 32 << 8 | 96)));
-  };
-  const auto luma = [](const uint8_t* from)
-                        SOFT9_LAMBDA { return multiply_pairs(load(du8, from), hn::Set(di16, 16 << 8 | 16)); };
-  write_pixels<1>(out, count, [&](size_t x, auto may_be_last) SOFT9_LAMBDA -> Vectors<2> {
-    const uint8_t* top = row.luma.row(0) + 2 * x;
-    const uint8_t* bottom = row.luma.row(1) + 2 * x;
-    const uint8_t* low = row.low_chroma.data + x * kChromaStride;
-    const uint8_t* high = kToHigh ? low + kToHigh : row.high_chroma.data + x;
-    prefetch(top, 2 * row.luma.pitch);
-    prefetch(bottom, 2 * row.luma.pitch);
-    prefetch(low, row.low_chroma.pitch);
-    if (kChromaStride == 1) prefetch(high, row.low_chroma.pitch);
-    uint8_t tails[4][kVector + 2];
-    if (const size_t rest = count - x; may_be_last && rest <= kLanes16) {
-      const auto repeating_the_last = [&](const uint8_t* from, auto& tail) SOFT9_LAMBDA {
-        readable(from, (rest - 1) * kChromaStride + 1, tail);
-        tail[rest * kChromaStride] = from[(rest - 1) * kChromaStride];
-        return tail;
-      };
-      top = readable(top, 2 * rest, tails[0]);
-      bottom = readable(bottom, 2 * rest, tails[1]);
-      low = repeating_the_last(low, tails[2]);
-      high = repeating_the_last(high, tails[3]);
-    }
-    const Triple terms = matrix.with_middle(matrix.chroma_terms(chroma(low), chroma(high)));
-    const Triple colour = matrix.colour(matrix.luma_term(luma(top) + luma(bottom)), terms);
-    const Two<U8> blocks = to_8888(colour, hn::Set(di16, 255));
-    const Two<U8> ordered = in_memory_order(blocks.first, blocks.second);
-    return {ordered.first, ordered.second};
-  });
+// Halving takes the mean of 2x2 luma samples, and chroma a quarter of the way from its sample to the next.
+HWY_INLINE Two<U8> halved_pixels(const Matrix& matrix, U8 top_luma, U8 bottom_luma, const Two<I16>& chroma) {
+  const I16 quarters = hn::Set(di16, kLumaUnit / 4 * 0x101);
+  const I16 luma =
+      matrix.luma_term(multiply_pairs(top_luma, quarters) + multiply_pairs(bottom_luma, quarters));
+  const Triple terms = matrix.with_middle(matrix.chroma_terms(centred(chroma.first), centred(chroma.second)));
+  return to_8888(matrix.colour(luma, terms), hn::Set(di16, 255));
 }
 
-template <int kToHigh>
-void halve_420(const YuvRows& planes, const FixedMatrix& factors, const RowOutput out, size_t count) {
+template <int kRows>
+HWY_INLINE I16 a_quarter_along(U8 pairs) {
+  return multiply_pairs(pairs, hn::Set(di16, kChromaUnit / 4 / kRows * 0x103));
+}
+
+// A step's samples, of kStride bytes each, and the next. Past the `rest` of the row, that repeats the last.
+template <size_t kStride>
+HWY_INLINE const uint8_t* with_next(const uint8_t* from, size_t rest,
+                                    uint8_t (&tail)[(kLanes16 + 1) * kStride]) {
+  if (rest > kLanes16) return from;
+  readable(from, rest * kStride, tail);
+  std::memcpy(tail + rest * kStride, from + (rest - 1) * kStride, kStride);
+  return tail;
+}
+
+// With kPlanes of 2, the chroma that comes first is low if kLowIsFirst.
+template <size_t kPlanes, bool kLowIsFirst = true>
+HWY_NOINLINE void halve_420(const Format& /*format*/, const YuvRows& planes, const FixedMatrix& factors,
+                            const RowOutput out, size_t count) {
+  constexpr size_t kChromaStride = kPlanes == 2 ? 2 : 1;
   const Matrix matrix(factors);
-  const auto from = [](const RowInput& plane, int y) SOFT9_LAMBDA {
-    return RowInput{plane.row(y), plane.pitch};
-  };
-  for (int y = 0; y < out.rows; ++y)
-    halve_420_row<kToHigh>(
-        {from(planes.luma, 2 * y), from(planes.low_chroma, y), from(planes.high_chroma, y)}, matrix,
-        out.row(y), count);
+  const RowInput luma = planes.luma, first = kLowIsFirst ? planes.low_chroma : planes.high_chroma;
+  for (int y = 0; y < out.rows; ++y) {
+    const uint8_t *const luma_row = luma.row(2 * y), *const first_row = first.row(y),
+                         *const high_row = planes.high_chroma.row(y);
+    write_pixels<1>(out.row(y), count, [&](size_t x, auto may_be_last) SOFT9_LAMBDA -> Vectors<2> {
+      const auto luma_from = [&](const uint8_t* row) SOFT9_LAMBDA {
+        prefetch(row + 2 * x, 2 * luma.pitch);
+        uint8_t tail[kVector];
+        return load(du8, may_be_last ? readable(row + 2 * x, 2 * (count - x), tail) : row + 2 * x);
+      };
+      const auto chroma_in = [&](const uint8_t* row, auto& tail) SOFT9_LAMBDA {
+        const uint8_t* const from = row + x * kChromaStride;
+        prefetch(from, first.pitch);
+        return may_be_last ? with_next<kChromaStride>(from, count - x, tail) : from;
+      };
+      uint8_t tails[2][(kLanes16 + 1) * kChromaStride];
+      const uint8_t* const from = chroma_in(first_row, tails[0]);
+      const Two<U8> pairs = kPlanes == 2
+                                ? interleaved_neighbours(from)
+                                : Two<U8>{neighbours(from), neighbours(chroma_in(high_row, tails[1]))};
+      const Two<U8> blocks = halved_pixels(matrix, luma_from(luma_row), luma_from(luma_row + luma.pitch),
+                                           {a_quarter_along<1>(kLowIsFirst ? pairs.first : pairs.second),
+                                            a_quarter_along<1>(kLowIsFirst ? pairs.second : pairs.first)});
+      const Two<U8> ordered = in_memory_order(blocks.first, blocks.second);
+      return {ordered.first, ordered.second};
+    });
+  }
+}
+
+// Each block takes four pixels from either vector of a step, which is the order that to_8888() wants.
+HWY_NOINLINE void halve_422(const Format& format, const YuvRows& planes, const FixedMatrix& factors,
+                            const RowOutput out, size_t count) {
+  alignas(16) static constexpr uint8_t kEvenBytes[16] = {0, 2, 4, 6, 8, 10, 12, 14};
+  alignas(16) static constexpr uint8_t kEvenWords[16] = {0, 1, 4, 5, 8,  9,  12, 13,
+                                                         2, 3, 6, 7, 10, 11, 14, 15};
+  const Matrix matrix(factors);
+  const uint8_t luma_at = format.channels[kLuma].shift / 8;
+  const U8 luma_first = hn::LoadDup128(du8, kEvenBytes) ^ hn::Set(du8, luma_at),
+           low_first = hn::LoadDup128(du8, kEvenWords) ^
+                       hn::Set(du8, planes.low_chroma.data < planes.high_chroma.data ? 0 : 2);
+  const RowInput src{planes.luma.data - luma_at, planes.luma.pitch};
+  for (int y = 0; y < out.rows; ++y) {
+    write_pixels<1>(out.row(y), count, [&](size_t x, auto may_be_last) SOFT9_LAMBDA -> Vectors<2> {
+      uint8_t tails[2][(kLanes16 + 1) * 4];
+      const auto rows = array_of<2>([&](size_t r) SOFT9_LAMBDA {
+        const uint8_t* const from = src.row(2 * y) + r * src.pitch + 4 * x;
+        Vectors<2>::prefetch_at(from, 2 * src.pitch);
+        return may_be_last ? with_next<4>(from, count - x, tails[r]) : from;
+      });
+      const auto luma = [&](const uint8_t* from) SOFT9_LAMBDA {
+        return lower_halves(du8, hn::TableLookupBytes(load(du8, from), luma_first),
+                            hn::TableLookupBytes(load(du8, from + kVector), luma_first));
+      };
+      const auto chroma = [&](size_t at) SOFT9_LAMBDA {
+        const auto half = [&](const uint8_t* first) SOFT9_LAMBDA {
+          return a_quarter_along<2>(hn::OddEven(load(du8, first + 3), load(du8, first)));
+        };
+        return hn::TableLookupBytes(as_bytes(half(rows[0] + at) + half(rows[1] + at)), low_first);
+      };
+      const U8 left = chroma(1 - luma_at), right = chroma(1 - luma_at + kVector);
+      const Two<U8> both = halved_pixels(matrix, luma(rows[0]), luma(rows[1]),
+                                         {lower_halves(di16, left, right), upper_halves(di16, left, right)});
+      return {both.first, both.second};
+    });
+  }
 }
 
 void halve_to_8888(const Format& format, const YuvRows& planes, const FixedMatrix& factors, RowOutput out,
                    size_t count) {
-  const auto interleaved = planes.low_chroma.data < planes.high_chroma.data ? halve_420<1> : halve_420<-1>;
-  (format.planes() == 2 ? interleaved : halve_420<0>)(planes, factors, out, count);
+  const std::array by_planes{
+      halve_422, planes.low_chroma.data < planes.high_chroma.data ? halve_420<2> : halve_420<2, false>,
+      halve_420<3>};
+  by_planes[format.planes() - 1](format, planes, factors, out, count);
 }
 
 void split_pairs(const Format& packed, const uint8_t* src, const SplitRow out, size_t pairs) {

@@ -54,7 +54,7 @@ struct YuvKernels {
   void (*split_pairs)(const Format& packed, const uint8_t* src, SplitRow, size_t pairs);
   // Starts at an even pixel, and reads whole pairs.
   void (*unscaled)(const UnscaledYuv&, const YuvRows&, RowOutput, size_t count);
-  // 8-bit 4:2:0 at half its size, from an even pixel and row to the right edge of the source rectangle.
+  // Bytes at half its size, from an even pixel and row to the right edge of the source rectangle.
   void (*halve_to_8888)(const Format&, const YuvRows&, const FixedMatrix&, RowOutput, size_t count);
 };
 

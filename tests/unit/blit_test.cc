@@ -196,7 +196,9 @@ TEST(Blit, HalvingAtEveryTailLength) {
   for (const auto& [from, route] : {std::pair{"A8R8G8B8", "halve"},
                                     {"X8B8G8R8", "halve"},
                                     {"NV12", "yuv-halve"},
-                                    {"YV12", "yuv-halve"}}) {
+                                    {"YV12", "yuv-halve"},
+                                    {"YUY2", "yuv-halve"},
+                                    {"UYVY", "yuv-halve"}}) {
     for (uint32_t seed = 2; seed < 100; ++seed) {
       const int width = static_cast<int>(seed / 2);
       const Outcome outcome = run_case({.from = from,
