@@ -108,58 +108,55 @@ HWY_NOINLINE void linear_as(const typename Filter::Table filter, const RowSchedu
 }
 
 // The same where a column does not fit in the registers: its rows are first filtered into memory, one part
-// after another.
+// after another. Where it enlarges, two of those stay in registers for all the rows that lie between them.
 template <class Filter, bool kEnlarges>
 HWY_NOINLINE void linear_in_passes(const typename Filter::Table table, const RowSchedule& schedule,
                                    const typename Filter::Channels& given_rounding, const BandOutput& out) {
-  using Step = Vectors<kWideColumn / kVector>;
+  constexpr size_t kVectors = kEnlarges ? 2 : kWideColumn / kVector;
+  constexpr size_t kParts = kVectors / Filter::kPixels;
   using Part = LastRows<Filter, kEnlarges>;
-  constexpr size_t kParts = kWideColumn / kVector / Filter::kPixels;
-  using Row = std::array<Part, kParts>;
+  using Row = std::array<typename Filter::Channels, kParts>;
   struct Write {
-    const Row* row;
+    const Row* newer;
     BandRow::Weights weights;
   };
   Row* const filtered = in_scratch<std::array<Row, kBandSourceRows + 1>>(out).data();
-  for (Part& part : filtered[0]) part.clear();
+  for (auto& channels : filtered[0]) channels.fill(hn::Zero(di16));
   const uint8_t* rows[kBandSourceRows];
+  size_t row_count = 0;
   Write writes[kBandRows];
-  size_t row_count = 0, write_count = 0;
+  Write* last = writes;
   for (const BandRow& band_row : std::span(schedule.rows.data(), schedule.count)) {
     if (band_row.row) rows[row_count++] = band_row.row;
-    if (band_row.writes) writes[write_count++] = {&filtered[row_count], band_row.weights};
+    if (band_row.writes) *last++ = {&filtered[row_count], band_row.weights};
   }
 
   const auto rounding = given_rounding;
-  BandWriter<Step::kBytes> writer(out, kParts);
+  BandWriter<kVectors * kVector> writer(out, kParts);
   for (size_t column = 0; column < writer.columns(); ++column) {
     for (size_t p = 0; p < kParts; ++p) {
       writer.prefetch_more();
       const Filter filter(table, kParts * column + p);
-      Part part;
-      part.clear();
       Row* to = filtered;
       for (const uint8_t* const row : std::span(rows, row_count)) {
-        part.push(filter(row), rounding);
-        auto& stored = (*++to)[p].channels;
-        unrolled<Filter::kChannels>([&](auto c) SOFT9_LAMBDA {
-          stored[c].newer = part.channels[c].newer;
-          if constexpr (kEnlarges) stored[c].older = part.channels[c].older;
-        });
+        const auto channels = filter(row);
+        ++to;
+        unrolled<Filter::kChannels>(
+            [&](auto c) SOFT9_LAMBDA { (*to)[p][c] = Part::Rows::kept(channels[c], rounding[c]); });
       }
     }
     writer.write_column(column, [&](auto destination) SOFT9_LAMBDA {
-      for (const Write& write : std::span(writes, write_count)) {
-        Step step;
-        unrolled<kParts>([&](auto p) SOFT9_LAMBDA {
-          Part part;
-          unrolled<Filter::kChannels>([&](auto c) SOFT9_LAMBDA {
-            const auto& stored = write.row[0][p].channels[c];
-            part.channels[c] = {kEnlarges ? stored.older : write.row[-1][p].channels[c].newer, stored.newer};
+      for (const Write* write = writes; write != last;) {
+        const Row* const newer = write->newer;
+        const auto parts =
+            array_of<kParts>([&](size_t p) SOFT9_LAMBDA { return Part::of(newer[-1][p], newer[0][p]); });
+        do {
+          Vectors<kVectors> step;
+          unrolled<kParts>([&](auto p) SOFT9_LAMBDA {
+            parts[p].blend(write->weights, rounding, &step.at[p * Filter::kPixels]);
           });
-          part.blend(write.weights, rounding, &step.at[p * Filter::kPixels]);
-        });
-        destination.put(step);
+          destination.put(step);
+        } while (++write != last && kEnlarges && write->newer == newer);
       }
     });
   }

@@ -15,10 +15,11 @@ template <bool kEnlarges>
 struct ByteRows {
   I16 older, newer;
 
-  HWY_INLINE void push(I16 filtered, I16 rounding) {
-    const I16 next = kEnlarges ? hn::ShiftRight<1>(filtered) + rounding : filtered;
-    older = kEnlarges ? newer - next : newer;
-    newer = next;
+  static HWY_INLINE I16 kept(I16 filtered, I16 rounding) {
+    return kEnlarges ? hn::ShiftRight<1>(filtered) + rounding : filtered;
+  }
+  static HWY_INLINE ByteRows of(I16 first, I16 second) {
+    return {kEnlarges ? first - second : first, second};
   }
 
   [[nodiscard]] HWY_INLINE I16 codes(I16 older_weight, I16 newer_weight, I16 rounding) const {
@@ -32,19 +33,15 @@ struct ByteRows {
 inline constexpr int16_t kSixBitsToFive = 16124, kFiveBitGain = 1053;
 
 // The same for five-bit codes times 256, which one multiplication widens and rounds.
-template <bool kEnlarges>
 struct FiveBitRows {
-  I16 older, newer;
+  I16 to_older, newer;
 
-  HWY_INLINE void push(I16 filtered, I16 /*rounding*/) {
-    older = kEnlarges ? newer - filtered : newer;
-    newer = filtered;
-  }
+  static HWY_INLINE I16 kept(I16 filtered, I16 /*rounding*/) { return filtered; }
+  static HWY_INLINE FiveBitRows of(I16 first, I16 second) { return {first - second, second}; }
 
   [[nodiscard]] HWY_INLINE I16 codes(I16 older_weight, I16 /*newer_weight*/, I16 /*rounding*/) const {
-    const I16 blend =
-        kEnlarges ? newer + hn::MulFixedPoint15(older, older_weight) : lerp(newer, older, older_weight);
-    return hn::MulFixedPoint15(blend, hn::Set(di16, kFiveBitGain));
+    return hn::MulFixedPoint15(newer + hn::MulFixedPoint15(to_older, older_weight),
+                               hn::Set(di16, kFiveBitGain));
   }
 };
 
@@ -154,7 +151,7 @@ class FiveBits {
   using Channels = std::array<I16, kChannels>;
   using Table = FiveBitFilter;
   template <bool kEnlarges>
-  using Rows = FiveBitRows<kEnlarges>;
+  using Rows = FiveBitRows;
 
   HWY_INLINE FiveBits(const Table& table, size_t index)
       : left_(table.filter.taps, 2 * index),
@@ -195,13 +192,21 @@ class FiveBits {
 template <class Filter, bool kEnlarges>
 struct LastRows {
   using Channels = typename Filter::Channels;
+  using Rows = typename Filter::template Rows<kEnlarges>;
+
+  // Of two rows as they are kept.
+  static HWY_INLINE LastRows of(const Channels& older, const Channels& newer) {
+    return {array_of<Filter::kChannels>([&](size_t c) SOFT9_LAMBDA { return Rows::of(older[c], newer[c]); })};
+  }
 
   HWY_INLINE void clear() {
     unrolled<Filter::kChannels>([&](auto c) SOFT9_LAMBDA { channels[c] = {hn::Zero(di16), hn::Zero(di16)}; });
   }
 
   HWY_INLINE void push(const Channels& filtered, const Channels& rounding) {
-    unrolled<Filter::kChannels>([&](auto c) SOFT9_LAMBDA { channels[c].push(filtered[c], rounding[c]); });
+    unrolled<Filter::kChannels>([&](auto c) SOFT9_LAMBDA {
+      channels[c] = Rows::of(channels[c].newer, Rows::kept(filtered[c], rounding[c]));
+    });
   }
 
   HWY_INLINE void blend(const BandRow::Weights& weights, const Channels& rounding, U8* pixels) const {
@@ -212,7 +217,7 @@ struct LastRows {
     Filter::pack(codes, pixels);
   }
 
-  std::array<typename Filter::template Rows<kEnlarges>, Filter::kChannels> channels;
+  std::array<Rows, Filter::kChannels> channels;
 };
 
 }  // namespace soft9::SOFT9_ISA
