@@ -19,7 +19,8 @@ uint32_t constant_bits(const Format& from, const Format& to, size_t word) {
 
 // Calls body(in, out) for every kStep pixels, of kIn bytes each in the source and kOut in the destination.
 template <size_t kStep, size_t kIn, size_t kOut, class Body>
-HWY_INLINE void convert_rows(const RowInput src, const RowOutput dst, size_t count, const Body& body) {
+HWY_INLINE void convert_rows(const RowInput src, RowOutput dst, size_t count, const Body& body) {
+  if (src.pitch == count * kIn && dst.pitch == count * kOut) count *= std::exchange(dst.rows, 1);
   for (int y = 0; y < dst.rows; ++y) {
     if constexpr (kOut % 2 || kScalar) {
       for_each_step<kStep, kIn, kOut>(src.row(y), dst.row(y).data, count,
@@ -106,7 +107,7 @@ void expand_as(const Format& from, RowInput src, const Format& to, RowOutput dst
     factor[i] = hn::Set(di16, expanding_factor(channel.bits));
   }
   const uint32_t ones = constant_bits<4>(from, to, 0);
-  const U16 low_ones = hn::Set(du16, static_cast<uint16_t>(ones));
+  assert(ones % 0x10000 == 0);  // only alpha can be missing and read as 1
   const U16 high_ones = hn::Set(du16, static_cast<uint16_t>(ones >> 16));
   convert_rows<kLanes16, kIn, 4>(src, dst, count, [&](const uint8_t* in, uint8_t* out) SOFT9_LAMBDA {
     U16 pixels;
@@ -115,13 +116,15 @@ void expand_as(const Format& from, RowInput src, const Format& to, RowOutput dst
     } else {
       pixels = load(du16, in);
     }
+    pixels = hn::BitCast(du16, permuted<dealt_in_pairs>(pixels));
     const auto byte = [&](size_t i) SOFT9_LAMBDA {
       const U16 nine_bits = hn::ShiftRight<7>(pixels * to_top[i]) & mask[i];
       return hn::BitCast(du16, hn::MulFixedPoint15(hn::BitCast(di16, nine_bits), factor[i]));
     };
     U16 high = byte(2) | high_ones;
     if constexpr (kHasAlpha) high = high | hn::ShiftLeft<8>(byte(3));
-    store(zip(byte(0) | hn::ShiftLeft<8>(byte(1)) | low_ones, high), out);
+    store(interleave_words(hn::BitCast(di16, byte(0) | hn::ShiftLeft<8>(byte(1))), hn::BitCast(di16, high)),
+          out);
   });
 }
 

@@ -257,6 +257,23 @@ HWY_INLINE Two<U8> interleave_words(I16 low, I16 high) {
   return {as_bytes(hn::InterleaveLower(di16, low, high)), as_bytes(hn::InterleaveUpper(di16, low, high))};
 }
 
+// 32-bit word i of the result is word kSource(i).
+template <uint32_t (*kSource)(uint32_t), class V>
+HWY_INLINE U8 permuted(V words) {
+  if constexpr (kBlocks == 1) return as_bytes(words);
+  static constexpr auto kSources = [] {
+    std::array<uint32_t, kLanes32> sources{};
+    for (uint32_t i = 0; i < kLanes32; ++i) sources[i] = kSource(i);
+    return sources;
+  }();
+  return as_bytes(hn::TableLookupLanes(hn::BitCast(du32, words), hn::SetTableIndices(du32, kSources.data())));
+}
+
+// Moves words of two pixels to where interleave_words() will leave them in order.
+constexpr uint32_t dealt_in_pairs(uint32_t word) {
+  return (word / 2 % 2 * kBlocks + word / 4) * 2 + word % 2;
+}
+
 // a0 b0 a1 b1 ...
 template <class V>
 HWY_INLINE Two<V> zip(V a, V b) {

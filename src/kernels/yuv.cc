@@ -1,5 +1,4 @@
 // The YUV kernels that need no table.
-#include "kernels/scale.h"
 #include "kernels/vector_yuv_output.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -29,18 +28,6 @@ HWY_INLINE Two<U8> interleaved_neighbours(const uint8_t* from) {
   return {hn::OddEven(middle, load(du8, from)), hn::OddEven(load(du8, from + 2), middle)};
 }
 
-// 32-bit word i of the result is word kSource(i).
-template <uint32_t (*kSource)(uint32_t), class V>
-HWY_INLINE U8 permuted(V words) {
-  if constexpr (kBlocks == 1) return as_bytes(words);
-  static constexpr auto kSources = [] {
-    std::array<uint32_t, kLanes32> sources{};
-    for (uint32_t i = 0; i < kLanes32; ++i) sources[i] = kSource(i);
-    return sources;
-  }();
-  return as_bytes(hn::TableLookupLanes(hn::BitCast(du32, words), hn::SetTableIndices(du32, kSources.data())));
-}
-
 // Moves words of four pixels to where two rounds of interleaving will leave them in order.
 constexpr uint32_t dealt(uint32_t word) { return word % 4 * kBlocks + word / 4; }
 
@@ -49,11 +36,6 @@ template <uint32_t kParts>
 constexpr uint32_t collected(uint32_t word) {
   constexpr uint32_t kEach = 4 / kParts;
   return word / kEach % kBlocks * 4 + word / kEach / kBlocks * kEach + word % kEach;
-}
-
-// Moves words of two pixels to where one round of interleaving will leave them in order.
-constexpr uint32_t dealt_in_pairs(uint32_t word) {
-  return interleaved_pixel(2 * static_cast<int>(word), {kVector}) / 2;
 }
 
 // `order` sorts a block that has eight pixels from `even`, and then those from `odd`.
@@ -171,8 +153,7 @@ HWY_NOINLINE void unscaled_420(const UnscaledYuv& how, const YuvRows& planes, co
 
 // Each 16-bit word has a pixel's luma and one of its chroma samples. So the words with low chroma are put in
 // one vector and those with high in another, taking turns between the two halves of a step.
-HWY_NOINLINE void unscaled_422(const UnscaledYuv& how, const YuvRows& planes, const RowOutput out,
-                               size_t count) {
+HWY_NOINLINE void unscaled_422(const UnscaledYuv& how, const YuvRows& planes, RowOutput out, size_t count) {
   alignas(16) static constexpr uint8_t kOrder[16] = {0, 8, 2, 10, 4, 12, 6, 14, 1, 9, 3, 11, 5, 13, 7, 15};
   const Matrix matrix(how.matrix);
   const int luma_shift = how.format->channels[kLuma].shift;
@@ -187,6 +168,7 @@ HWY_NOINLINE void unscaled_422(const UnscaledYuv& how, const YuvRows& planes, co
                            multiply_pairs(words.second, luma_picker), matrix.with_middle(terms), order);
   };
   const size_t pitch = planes.luma.pitch;
+  if (pitch == 2 * count && out.pitch == 4 * count) count *= std::exchange(out.rows, 1);
   for (int y = 0; y < out.rows; ++y) {
     const uint8_t* const row = planes.luma.row(y) - luma_shift / 8;
     const auto read = [&](size_t x, auto may_be_last) SOFT9_LAMBDA -> Two<U8> {
