@@ -16,6 +16,7 @@ struct Look {
   D3DTEXTUREOP first_stage = D3DTOP_MODULATE, second_stage = D3DTOP_DISABLE;
   const char* pixel_shader = nullptr;
   bool depth = false;
+  bool is_shaded = false;      // from one colour at the top to another at the bottom
   bool is_transformed = true;  // else by an orthographic projection
   D3DMULTISAMPLE_TYPE samples = D3DMULTISAMPLE_NONE;
 };
@@ -82,7 +83,7 @@ Frame sprites(IDirect3DDevice9& device, const Look& look) {
       const float u = corner & 1 ? 1 : 0, v = corner & 2 ? 1 : 0;
       const float x = left + 128 * u - 0.5F, y = top + 128 * v - 0.5F;
       vertices.push_back({look.is_transformed ? x : x / 960 - 1, look.is_transformed ? y : 1 - y / 540, 0.5F,
-                          1, tint, u, v});
+                          1, look.is_shaded && corner & 2 ? tint ^ 0x20808080 : tint, u, v});
     }
   }
   set_look(device, look);
@@ -136,6 +137,8 @@ std::vector<Scene> scenes_of_states() {
       {"State: multiplying blend", {blending(D3DBLEND_DESTCOLOR, D3DBLEND_ZERO)}},
       {"State: second stage", {.second_stage = D3DTOP_MODULATE}},
       {"State: short pixel shader", {.pixel_shader = kGrey}},
+      {"State: a gradient", {.is_shaded = true}},
+      {"State: a gradient, added", {.first_stage = D3DTOP_ADD, .is_shaded = true}},
       {"Program: ID3DXSprite",
        {.states = alpha_test(D3DCMP_GREATER, 0),
         .filter = D3DTEXF_ANISOTROPIC,

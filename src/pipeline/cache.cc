@@ -28,7 +28,8 @@ void append_shader(std::string& bytes, const BoundShader& bound) {
 
 size_t bytes_of(const LinkedProgram& program) {
   size_t bytes = sizeof program + sizeof(ProgramKey);
-  for (const shader::Program* const stage : {&program.vertex, &program.pixel, &program.narrow.combine})
+  for (const shader::Program* const stage :
+       {&program.vertex, &program.pixel, &program.narrow.combine, &program.narrow.shaded_combine})
     bytes += (stage->code.capacity() + stage->uniform_code.capacity()) * sizeof(shader::Instruction) +
              stage->uniforms.capacity() * 2 * sizeof(float);
   if (program.machine_code) bytes += program.machine_code->bytes();

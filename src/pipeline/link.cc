@@ -107,9 +107,12 @@ LinkedProgram link(const ProgramKey& key, SimdLevel level) {
     log_program("vertex", program.vertex);
     log_program("pixel", program.pixel);
     if (!program.narrow.combine.code.empty()) log_program("narrow", program.narrow.combine);
+    if (!program.narrow.shaded_combine.code.empty())
+      log_program("shaded narrow", program.narrow.shaded_combine);
   }
-  program.machine_code =
-      compiler::compile(std::array{&program.vertex, &program.pixel, &program.narrow.combine}, level);
+  program.machine_code = compiler::compile(
+      std::array{&program.vertex, &program.pixel, &program.narrow.combine, &program.narrow.shaded_combine},
+      level);
   if (program.slots() > Machine::kOwnSlots)
     program.spare_slots = std::make_unique<SpareSlots>(program.slots());
   return program;

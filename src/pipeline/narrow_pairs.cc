@@ -75,8 +75,12 @@ class PairBuilder {
   [[nodiscard]] Bounds bounds(NodeId id) const {
     return id == NodeId::None ? Bounds{} : bounds_[static_cast<size_t>(id)];
   }
+  // A clamped varying, which stays a float until it joins a pair.
+  [[nodiscard]] bool is_shade(const Node& n) const {
+    return n.op == Op::Saturate && node(n.in[0]).op == Op::Part && node(node(n.in[0]).in[0]).op == Op::Shaded;
+  }
   [[nodiscard]] NodeId without_clamp(NodeId id) const {
-    return node(id).op == Op::Saturate && !node(id).uniform ? node(id).in[0] : id;
+    return node(id).op == Op::Saturate && !node(id).uniform && !is_shade(node(id)) ? node(id).in[0] : id;
   }
   [[nodiscard]] Pair operands(Pair pair, size_t i) const {
     return {node(pair[0]).in[i], node(pair[1]).in[i]};
@@ -99,7 +103,7 @@ class PairBuilder {
       case Op::Mad: return sum_bounds(product_bounds(a, b), c);
       case Op::Min: return {std::min(a.least, b.least), std::min(a.most, b.most), larger_error};
       case Op::Max: return {std::max(a.least, b.least), std::max(a.most, b.most), larger_error};
-      case Op::Saturate: return {0, 1, a.error};
+      case Op::Saturate: return {0, 1, is_shade(n) ? 1 : a.error};
       case Op::Lerp: {
         const Bounds way = sum_bounds(c, negated(b));
         if (a.least < 0 || a.most > 1 || !way.fits()) return {};
@@ -167,7 +171,8 @@ class PairBuilder {
     const bool is_fetched = low.op == Op::LowChannel || low.op == Op::HighChannel;
     if (is_fetched && low.in == high.in && (high.op == Op::HighChannel || high.op == low.op))
       return fetched(low, high);
-    if (is_fetched || low.op != high.op || low.uniform != high.uniform) {
+    if (is_shade(low) && is_shade(high)) return b_.arithmetic(Op::Channels, {&b_, pair[0]}, {&b_, pair[1]});
+    if (is_fetched || is_shade(low) || is_shade(high) || low.op != high.op || low.uniform != high.uniform) {
       const Value of_low = one_half(pair[0], Op::LowTwice);
       return b_.arithmetic(Op::PairJoin, of_low, one_half(pair[1], Op::HighTwice));
     }

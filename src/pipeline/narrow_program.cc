@@ -27,10 +27,11 @@ struct PixelGraph {
     return static_cast<uint32_t>(std::ranges::find(samplers, sample.which) - samplers.begin());
   }
 
+  [[nodiscard]] bool is_varying(NodeId id) const {
+    return b.node(id).op == Op::Input && place_of(id) != shader::kNoOperand;
+  }
+
   [[nodiscard]] std::optional<NarrowProgram::Read> as_read(const Node& node) const {
-    const auto is_varying = [&](NodeId id) {
-      return b.node(id).op == Op::Input && place_of(id) != shader::kNoOperand;
-    };
     if (node.op != Op::Sample || node.in[2] != NodeId::None || !is_varying(node.in[0]) ||
         !is_varying(node.in[1]) || sampler_of(node) == lowered.program.samplers.size())
       return std::nullopt;
@@ -68,13 +69,18 @@ bool find_product(const PixelGraph& graph, NodeId result, uint8_t channel, Narro
   return open.empty();
 }
 
-// Builds the colour again, with fetched texels in place of plain reads, and uniforms in place of colours.
+enum class Varyings { Flat, Shaded };
+
+// Builds the colour again, from what the stages before the code give it.
 class CombineCutter {
  public:
-  CombineCutter(const PixelGraph& graph, NarrowProgram& out) : graph_(graph), out_(out) {}
+  CombineCutter(const PixelGraph& graph, Varyings varyings, NarrowProgram& out)
+      : graph_(graph), varyings_(varyings), out_(out) {}
 
-  bool cut(const shader::Vec4& colour, bool tests_alpha) {
-    if (!find_needed(colour)) return false;
+  // Empty if the narrow path cannot run it.
+  shader::Program cut(const shader::Vec4& colour, bool tests_alpha) {
+    if (!find_needed(colour)) return {};
+    out_.reads.clear();
     for (const auto& [id, copy] : copies_) {
       const std::optional<NarrowProgram::Read> read = graph_.as_read(graph_.b.node(id));
       if (!read) continue;
@@ -82,7 +88,11 @@ class CombineCutter {
       fetched_[id] = {number, b_.read(Op::Fetched, number)};
       out_.reads.push_back(*read);
     }
-    for (auto& [id, copy] : copies_) copy = copied(id);
+    for (auto& [id, copy] : copies_)
+      if (varyings_ == Varyings::Shaded && graph_.is_varying(id))
+        copy = b_.read(Op::Shaded, graph_.place_of(id));
+    for (auto& [id, copy] : copies_)
+      if (!copy[0]) copy = copied(id);
     const shader::Vec4 own = shader::components<4>(
         [&](size_t c) { return colour[c] ? saturate(copies_.at(colour[c].id)[0]) : shader::Value{}; });
     const auto in_floats = [&](size_t low, size_t high) {
@@ -93,13 +103,14 @@ class CombineCutter {
     b_.effect(Op::Combined, 0,
               {pairs ? (*pairs)[0] : in_floats(kBlue, kRed), pairs ? (*pairs)[1] : in_floats(kGreen, kAlpha),
                tests_alpha ? own[kAlpha] : shader::Value{}});
-    out_.combine = lower(b_, kStripSlot).program;
-    for (shader::Instruction& instruction : out_.combine.code)
-      if (instruction.op == Op::Sample) instruction.which = out_.combine.samplers[instruction.which];
+    shader::Program program = lower(b_, kStripSlot).program;
+    for (shader::Instruction& instruction : program.code)
+      if (instruction.op == Op::Sample) instruction.which = program.samplers[instruction.which];
     constexpr size_t kCompilersConstants = 16;
     constexpr int kMostSlots = 32;  // the compiler may need one more for each node
-    return out_.combine.slots <= kMostSlots && out_.reads.size() <= kMostFetches &&
-           out_.combine.uniforms.size() + kCompilersConstants <= NarrowProgram::kMostUniforms;
+    const bool fits = program.slots <= kMostSlots && out_.reads.size() <= kMostFetches &&
+                      program.uniforms.size() + kCompilersConstants <= NarrowProgram::kMostUniforms;
+    return fits ? program : shader::Program{};
   }
 
  private:
@@ -164,6 +175,7 @@ class CombineCutter {
   }
 
   const PixelGraph& graph_;
+  Varyings varyings_;
   NarrowProgram& out_;
   shader::Builder b_;
   std::map<NodeId, shader::Vec4> copies_;
@@ -281,10 +293,13 @@ Obstacle cut(const PixelGraph& graph, const shader::PixelResult& result, const s
   // A tint multiplies its factors in its own order, and the last bit can decide an alpha test.
   const auto alpha_factors = std::ranges::count(out.factors, kAlpha, &NarrowProgram::Factor::channel);
   if (is_product && !(tests_alpha && alpha_factors > 1)) return Obstacle::None;
-  out.reads.clear();
   out.factors.clear();
   out.untextured = 0;
-  return CombineCutter(graph, out).cut(colour, tests_alpha) ? Obstacle::None : Obstacle::Program;
+  out.combine = CombineCutter(graph, Varyings::Flat, out).cut(colour, tests_alpha);
+  if (out.combine.code.empty()) return Obstacle::Program;
+  if (std::ranges::count(out.combine.sources, shader::Bank::Varyings, &shader::UniformSource::bank) > 0)
+    out.shaded_combine = CombineCutter(graph, Varyings::Shaded, out).cut(colour, tests_alpha);
+  return Obstacle::None;
 }
 
 }  // namespace

@@ -30,8 +30,9 @@ struct NarrowProgram {
   // Either each channel is a product of some factors, and perhaps of the same channel of the one texture...
   std::vector<Factor> factors;
   uint8_t untextured = 0;  // a bit for each channel
-  // ...or this code makes the colour, from the texels and from varyings that must be flat.
-  shader::Program combine;
+  // ...or code makes the colour from the texels. The first takes varyings as uniforms, so they must be flat;
+  // the second, if there is one, takes them pixel by pixel.
+  shader::Program combine, shaded_combine;
   // That code compares, rounds or looks up, so a texel's last bit can change much.
   bool is_discontinuous = false;
 

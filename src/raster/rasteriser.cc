@@ -171,8 +171,7 @@ bool Rasteriser::narrow_rectangle(const PlaneSetup& planes, const Rect& extent, 
   Interpolants& interpolants = fragments_.interpolants();
   planes.set_depth(pipeline_->raster, is_back_, interpolants);
   planes.set_barycentrics(interpolants);
-  if (routes_.prepare(interpolants) != Obstacle::None || !routes_.is_upright_and_flat(interpolants))
-    return false;
+  if (routes_.prepare(interpolants) != Obstacle::None || !routes_.can_go_by_rows(interpolants)) return false;
 
   const PixelState& state = pipeline_->pixel;
   std::array<Rect, kMostSamples> covered;

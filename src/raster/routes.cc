@@ -68,13 +68,22 @@ bool RouteChooser::add_factor(const NarrowProgram::Factor& factor) {
 }
 
 // Texels are fetched straight into the slots that the code reads, and blended from those that it writes.
-void RouteChooser::place_strips(const shader::Program& combine) {
+void RouteChooser::take_up_code(const shader::Program& combine) {
   const Machine& machine = fragments_.machine;
+  combine_ = &combine;
+  draw_.combine_once = combine.uniform_code;
+  draw_.uniforms = uniforms_.data();
+  assert(combine.uniforms.size() <= uniforms_.size());
+  std::ranges::copy(combine.uniforms, uniforms_.begin());
+
+  for (Fetch& fetch : draw_.fetches)
+    fetch.texels.fill(fragments_.narrow.coarser[0].data());  // unless it is needed
   const uint32_t spare = combine.slots * kStripSlot;
   assert(spare + 2 * kStripSlot <= Machine::kOwnSlots * shader::kWave);
   draw_.fetches[0].texels = draw_.colours = {machine.slot(spare), machine.slot(spare + kStripSlot)};
   draw_.combine = combine.code;
   draw_.combine_samples = !combine.samplers.empty();
+  draw_.shaded_reads = {};
   if (combine.code.empty()) return;
   for (; draw_.combine[0].op == shader::Op::Fetched; draw_.combine = draw_.combine.subspan(1)) {
     const shader::Instruction& read = draw_.combine[0];
@@ -83,8 +92,12 @@ void RouteChooser::place_strips(const shader::Program& combine) {
       draw_.fetches[read.which].texels[half] = machine.slot(is_read ? read.out[half] : spare);
     }
   }
+  draw_.shaded_reads =
+      draw_.combine.first(std::ranges::count(draw_.combine, shader::Op::Shaded, &shader::Instruction::op));
+  assert(std::ranges::all_of(draw_.shaded_reads,
+                             [](const auto& read) { return read.op == shader::Op::Shaded; }));
   const shader::Instruction& write = combine.code.back();
-  draw_.combine = draw_.combine.first(draw_.combine.size() - 1);
+  draw_.combine = draw_.combine.first(draw_.combine.size() - 1).subspan(draw_.shaded_reads.size());
   draw_.colours = {machine.slot(write.in[0]), machine.slot(write.in[1])};
   draw_.alpha = machine.slot(write.in[2]);
 }
@@ -98,13 +111,7 @@ void RouteChooser::take_up_pipeline() {
   for (const NarrowProgram::Read& read : program.reads)
     draw_.fetches[draw_.fetch_count++] =
         fetch_of(pipeline_->pixel_samplers[read.sampler], read, program.untextured);
-  for (Fetch& fetch : draw_.fetches)
-    fetch.texels.fill(fragments_.narrow.coarser[0].data());  // unless it is needed
-  place_strips(program.combine);
-  draw_.combine_once = program.combine.uniform_code;
-  draw_.uniforms = uniforms_.data();
-  assert(program.combine.uniforms.size() <= uniforms_.size());
-  std::ranges::copy(program.combine.uniforms, uniforms_.begin());
+  take_up_code(program.combine);
   draw_.target = target_of(*fragments_.attachments.targets[0].format, program.written);
 }
 
@@ -130,14 +137,20 @@ void RouteChooser::take_up_piece() {
 // Those that are the same at every corner become uniforms, or part of the tint.
 bool RouteChooser::add_varyings(const Interpolants& primitive) {
   const auto& [first, second, third] = primitive.corners;
-  const std::vector<shader::UniformSource>& sources = program_->combine.sources;
+  const bool are_flat = std::ranges::all_of(program_->combine.sources, [&](shader::UniformSource source) {
+    const auto& corners = primitive.corners;
+    return source.bank != shader::Bank::Varyings || (corners[0][source.index] == corners[1][source.index] &&
+                                                     corners[0][source.index] == corners[2][source.index]);
+  });
+  const shader::Program& combine = are_flat ? program_->combine : program_->shaded_combine;
+  if (!are_flat && combine.code.empty()) return false;
+  if (&combine != combine_) take_up_code(combine);
+  const std::vector<shader::UniformSource>& sources = combine.sources;
   for (size_t i = 0; i < sources.size(); ++i) {
     const auto [bank, place] = sources[i];
     if (bank == shader::Bank::Uniforms) uniforms_[i] = piece_->pixel.uniforms[place];
     if (bank == shader::Bank::Scales) uniforms_[i] = 1 / static_cast<float>(draw_.fetches[place].full);
-    if (bank != shader::Bank::Varyings) continue;
-    if (first[place] != second[place] || first[place] != third[place]) return false;
-    uniforms_[i] = first[place];
+    if (bank == shader::Bank::Varyings) uniforms_[i] = first[place];
   }
 
   bool varies = false, are_within_one = true;
@@ -188,12 +201,13 @@ Obstacle RouteChooser::prepare(const Interpolants& primitive) {
                                                                             : Obstacle::None;
 }
 
-bool RouteChooser::is_upright_and_flat(const Interpolants& rectangle) const {
+bool RouteChooser::can_go_by_rows(const Interpolants& rectangle) const {
   const auto is_upright = [&](const Fetch& fetch) {
     const auto& [first, beside, below] = rectangle.corners;
     return first[fetch.u] == below[fetch.u] && first[fetch.v] == beside[fetch.v];
   };
-  return !draw_.is_shaded() &&
+  // With samples, a shader's colours are taken at centroids.
+  return (!draw_.is_shaded() || pipeline_->pixel.samples == 1) &&
          std::ranges::all_of(std::span(draw_.fetches).first(draw_.fetch_count), is_upright);
 }
 

@@ -21,10 +21,10 @@ class RouteChooser {
 
   [[nodiscard]] bool has_border() const { return has_border_; }
   // Of a rectangle that has been prepared.
-  [[nodiscard]] bool is_upright_and_flat(const Interpolants& rectangle) const;
+  [[nodiscard]] bool can_go_by_rows(const Interpolants& rectangle) const;
 
  private:
-  void place_strips(const shader::Program& combine);
+  void take_up_code(const shader::Program& combine);
   void take_up_pipeline();
   void take_up_piece();
   bool add_factor(const NarrowProgram::Factor& factor);
@@ -36,6 +36,7 @@ class RouteChooser {
   const Piece* piece_ = nullptr;
   const Pipeline* pipeline_ = nullptr;  // that draw_ was last made for
   const NarrowProgram* program_ = nullptr;
+  const shader::Program* combine_ = nullptr;  // the one of its two that draw_ has
   Obstacle obstacle_ = Obstacle::None;
   bool needs_lod_ = false, has_border_ = false;
   bool is_taken_up_ = false;

@@ -12,7 +12,8 @@ inline constexpr int kWave = 128;
 
 // Each value of each lane is a float. A condition is one whose bits are all set, or all clear. For the
 // narrow path a value may also be a pair: two signed channels of 16 bits, which Channels makes from floats.
-// Sums of pairs saturate. That path's stages stand in for Fetched and Combined, which begin and end its code.
+// Sums of pairs saturate. That path's stages stand in for Fetched and Shaded, which begin its code, and for
+// Combined, which ends it.
 // clang-format off
 #define SOFT9_OPS(X)                                                                                    \
   /* Only in the graph. */                                                                              \
@@ -30,7 +31,7 @@ inline constexpr int kWave = 128;
   X(Broadcast) X(Keep)                                                                                  \
   /* Reads, most with four results. */                                                                  \
   X(Element) X(Lookup) X(Interpolate) X(Builtin) X(Sample) X(SampleBiased) X(SampleLevel)               \
-  X(Fetched) X(LoadTarget)                                                                              \
+  X(Fetched) X(Shaded) X(LoadTarget)                                                                              \
   /* Control. */                                                                                        \
   X(If) X(Loop) X(EndLoop) X(EachSample) X(NextSample) X(Compiled)                                      \
   /* Effects. */                                                                                        \

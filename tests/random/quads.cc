@@ -32,7 +32,17 @@ Mesh random_quad(Scene& s, const std::array<int, 3>& texels) {
   const Span x = random_span(s, s.width, texels[0], is_texel_for_pixel);
   const Span y = random_span(s, s.height, texels[1], is_texel_for_pixel);
   const Floats tint = s.pick({Floats{1, 1, 1, 1}, Floats{1, 1, 1, s.between(0, 1)}, s.floats(0, 1)});
-  const Floats right_tint = s.chance(10) ? s.floats(0, 1) : tint;
+  // Each channel of a gradient changes across, or down, or at one corner alone.
+  const bool is_shaded = !s.chance(75);
+  const Floats far_tint = is_shaded ? s.floats(0, 1) : tint;
+  const uint32_t down = is_shaded ? s.bits() : 0;
+  const bool is_at_corner = is_shaded && s.chance(20);
+  const auto colour = [&](const Floats& at) {
+    Floats own = tint;
+    for (size_t c = 0; c < 4; ++c)
+      if (is_at_corner ? at[0] * at[1] > 0 : at[down >> c & 1] > 0) own[c] = far_tint[c];
+    return own;
+  };
   const float slant = s.chance(15) ? s.between(-9, 9) : 0, z = s.between(0.2F, 0.8F);
   const Layout layout{
       {{D3DDECLUSAGE_POSITIONT},
@@ -40,8 +50,7 @@ Mesh random_quad(Scene& s, const std::array<int, 3>& texels) {
        [&](const Floats& at) {
          return Floats{at[0] > 0 ? x.to : x.from, (at[1] > 0 ? y.to : y.from) + at[0] * slant, z, 1};
        }},
-      {renderer::kDiffuse, D3DDECLTYPE_D3DCOLOR,
-       [&](const Floats& at) { return at[0] > 0 ? right_tint : tint; }},
+      {renderer::kDiffuse, D3DDECLTYPE_D3DCOLOR, colour},
       {renderer::texcoord(0), D3DDECLTYPE_FLOAT2, [&](const Floats& at) {
          return Floats{at[0] > 0 ? x.texture_to : x.texture_from, at[1] > 0 ? y.texture_to : y.texture_from};
        }}};

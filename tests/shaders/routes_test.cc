@@ -76,6 +76,29 @@ TEST_F(Routes, AreNarrowForTheStatesThatProgramsLeaveOn) {
   EXPECT_TRUE(takes("narrow-upright"));
 }
 
+TEST_F(Routes, AreNarrowForAGradient) {
+  device->SetTexture(0, solid(0xFF402010));
+  std::vector<Vertex> strip = quad({0, 0, 64, 64});
+  for (Vertex& corner : strip) {  // red and blue rise by 3 from pixel to pixel
+    const auto ramp = [](float at) { return at > 0 ? 192 : 0; };
+    corner.diffuse = D3DCOLOR_XRGB(ramp(corner.x), 100, ramp(corner.y));
+  }
+  for (const DWORD op : {D3DTOP_MODULATE, D3DTOP_ADD}) {
+    set_stage(0, {{D3DTSS_COLOROP, op}});
+    EXPECT_TRUE(takes("narrow-upright", strip));
+    expect_pixels(
+        [&](int x, int y) {
+          const double texel[] = {0x40, 0x20, 0x10, 255}, shade[] = {3 * (x + 0.5), 100, 3 * (y + 0.5), 255};
+          return colour_of([&](int c) {
+            return (op == D3DTOP_ADD ? texel[c] + shade[c] : texel[c] * shade[c] / 255) / 255;
+          });
+        },
+        1);
+  }
+  strip[3].diffuse = kWhite;
+  EXPECT_TRUE(takes("narrow", strip));
+}
+
 TEST_F(Routes, SayWhatKeptADrawGeneral) {
   set({{D3DRS_SRGBWRITEENABLE, TRUE}});
   EXPECT_TRUE(takes("general, not narrow for an sRGB target"));

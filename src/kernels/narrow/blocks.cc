@@ -60,7 +60,7 @@ void draw_strip(const NarrowDraw& draw, std::span<const CoveredBlock> blocks, Fr
   const size_t vectors = blocks.size();
   if (draw.fetch_count || draw.is_shaded()) weigh_corners(blocks, f);
   for (size_t i = 0; i < draw.fetch_count; ++i) fetch_blocks(draw.fetches[i], vectors, f);
-  const uint16_t untested = combine(draw, vectors, f) ? 0 : UINT16_MAX;
+  const uint16_t untested = combine(draw, StripOf::Blocks, vectors, f) ? 0 : UINT16_MAX;
 
   StripMask mask;  // NOLINT(cppcoreguidelines-pro-type-member-init)
   for (size_t i = 0; i < vectors; ++i) mask[i] = blocks[i].pixels & (f.narrow.passes_alpha[i] | untested);

@@ -83,6 +83,7 @@ struct NarrowDraw {
 
   // The colour is what this code makes; or without any, the one texture, or white, times the tint.
   std::span<const shader::Instruction> combine, combine_once;
+  std::span<const shader::Instruction> shaded_reads;  // the varyings that it takes pixel by pixel
   float* uniforms = nullptr;
   bool combine_samples = false;
   StripColours colours{};        // where the colour then is, but for the tint
@@ -97,7 +98,7 @@ struct NarrowDraw {
   NarrowTarget target;
 
   [[nodiscard]] bool is_shaded() const {
-    return (shaded[0] & shaded[1] & shaded[2] & shaded[3]) != shader::kNoOperand;
+    return (shaded[0] & shaded[1] & shaded[2] & shaded[3]) != shader::kNoOperand || !shaded_reads.empty();
   }
   [[nodiscard]] bool tests_alpha() const { return alpha_test != shader::Comparison::Always; }
 };
@@ -123,6 +124,11 @@ struct NarrowScratch {
   std::array<std::array<UprightLevel, 2>, kMostFetches> levels;              // the finer, and the coarser
   alignas(kCacheLine) std::array<uint32_t, kStripVectors * 16> staged;       // pixels at the target's edge
   StripMask passes_alpha;
+
+  // In a shaded rectangle, the second corner's barycentric for a strip's columns, and the third's for its
+  // rows.
+  alignas(kCacheLine) std::array<float, 16> column_weights;
+  alignas(kCacheLine) std::array<float, kStripVectors> row_weights;
 
   // Where a rectangle's equal rows or columns are made only once: which column has each one's colours, and
   // the colours of a strip when they have been spread out again.

@@ -13,6 +13,8 @@ namespace {
 
 constexpr int kStripWidth = kLanes32;
 
+HWY_INLINE I32 counting_from(size_t first) { return hn::Iota(di32, 0) + ints(static_cast<int>(first)); }
+
 class RectangleDrawer {
  public:
   // Strips start on an even row and column, as the tile's depths do. Several are aligned.
@@ -61,11 +63,15 @@ class RectangleDrawer {
   [[nodiscard]] size_t columns() const { return area_.right - left_; }
 
   // Of some columns or rows. Those outside the area get its nearest one's.
-  [[nodiscard]] HWY_INLINE F32 coordinates(const Fetch& fetch, size_t axis, I32 pixels) const {
+  [[nodiscard]] HWY_INLINE Barycentrics barycentrics(size_t axis, I32 pixels) const {
     const Range inside = axis ? Range{area_.top, area_.bottom} : Range{area_.left, area_.right};
     const F32 along = to_float(hn::Min(hn::Max(pixels, ints(inside.begin)), ints(inside.end - 1)));
     const F32 other = to_float(ints(axis ? area_.left : area_.top));
-    const Barycentrics b = AffinePlanes(planes_, {}).at(axis ? other : along, axis ? along : other);
+    return AffinePlanes(planes_, {}).at(axis ? other : along, axis ? along : other);
+  }
+
+  [[nodiscard]] HWY_INLINE F32 coordinates(const Fetch& fetch, size_t axis, I32 pixels) const {
+    const Barycentrics b = barycentrics(axis, pixels);
     return Interpolator(planes_, axis ? fetch.v : fetch.u).at(b.second, b.third);
   }
 
@@ -124,19 +130,21 @@ class RectangleDrawer {
         UprightLevel& level = f_.narrow.levels[i][coarser];
         level.level = fetch.level + coarser;
         for (size_t at = 0; at < columns(); at += kLanes32)
-          put(coordinates(fetch, 0, hn::Iota(di32, 0) + ints(left_ + static_cast<int>(at))), level.u.data(),
-              at);
+          put(coordinates(fetch, 0, counting_from(left_ + at)), level.u.data(), at);
         for (size_t at = 0; at < rows(); at += kLanes32)
-          put(coordinates(fetch, 1, hn::Iota(di32, 0) + ints(top_ + static_cast<int>(at))), level.v.data(),
-              at);
+          put(coordinates(fetch, 1, counting_from(top_ + at)), level.v.data(), at);
         find_texel_columns(fetch, columns(), level);
         find_texel_rows(fetch, rows(), level);
       }
     }
-    if (draw_.combine.empty()) return;
     prepare_combining(draw_, f_.machine);
-    merge_equal_rows();
-    merge_equal_columns();
+    if (draw_.is_shaded()) {
+      for (size_t at = 0; at < rows(); at += kLanes32)
+        put(barycentrics(1, counting_from(top_ + at)).third, f_.narrow.row_weights.data(), at);
+    } else if (!draw_.combine.empty()) {
+      merge_equal_rows();
+      merge_equal_columns();
+    }
   }
 
   // Of the vector of columns from `first` on. Says whether the alpha test has dropped any pixel.
@@ -149,7 +157,9 @@ class RectangleDrawer {
       });
     }
     made_columns_ = {first, first + kStripWidth};
-    return combine(draw_, made_rows_, f_);
+    if (draw_.is_shaded())
+      put(barycentrics(0, counting_from(left_ + first)).second, scratch.column_weights.data(), 0);
+    return combine(draw_, StripOf::Rows, made_rows_, f_);
   }
 
   // Sets colours_, and says the same.
@@ -158,8 +168,8 @@ class RectangleDrawer {
     if (made_rows_ == rows()) return make_colours(left - left_);
 
     NarrowScratch& scratch = f_.narrow;
-    const I32 made_in = merges_columns_ ? get(scratch.made_in_column.data(), left - left_)
-                                        : hn::Iota(di32, 0) + ints(left - left_);
+    const I32 made_in =
+        merges_columns_ ? get(scratch.made_in_column.data(), left - left_) : counting_from(left - left_);
     const bool is_made = hn::AllTrue(di32, made_in < ints(made_columns_.end));
     const bool drops = !is_made && make_colours(hn::GetLane(made_in));
     const auto lanes = hn::IndicesFromVec(df32, made_in - ints(made_columns_.begin));

@@ -44,9 +44,13 @@ void find_texel_rows(const Fetch& fetch, size_t rows, UprightLevel& level);
 void fetch_rows(const Fetch& fetch, const UprightLevel& level, size_t at, size_t vectors,
                 SampleScratch& scratch, StripColours out);
 
+// What a strip's vectors are. For a shaded draw, Fragments has the barycentrics of blocks, and NarrowScratch
+// those of rows.
+enum class StripOf { Blocks, Rows };
+
 // combine.cc. Fills NarrowDraw::colours. If the alpha test drops any pixel it says so, and fills
-// NarrowScratch::passes_alpha. For a shaded draw, Fragments::barycentrics are of the strip.
-bool combine(const NarrowDraw& draw, size_t vectors, Fragments& f);
+// NarrowScratch::passes_alpha.
+bool combine(const NarrowDraw& draw, StripOf strip, size_t vectors, Fragments& f);
 
 // Some vectors of a strip, and the pixels that they go onto: a row each, or blocks of a tile.
 struct Blending {

@@ -124,8 +124,8 @@ struct DrawKernels {
   bool (*choose_levels)(NarrowDraw&, const Interpolants&, Machine&);
   // These two make all the tests and draw at once, and so need an empty queue. The first takes the blocks.
   void (*draw_narrow_blocks)(const NarrowDraw&, const Rect& area, Fragments&);
-  // For one that is not shaded, and whose textures are upright, with the pixels that it covers in each
-  // sample. False, with nothing drawn, if a texture's border would show.
+  // For one whose textures are upright, with the pixels that it covers in each sample. False, with nothing
+  // drawn, if a texture's border would show.
   bool (*draw_narrow_rectangle)(const NarrowDraw&, std::span<const Rect> covered, Fragments&);
 };
 
