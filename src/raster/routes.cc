@@ -143,7 +143,8 @@ bool RouteChooser::add_varyings(const Interpolants& primitive) {
                                                      corners[0][source.index] == corners[2][source.index]);
   });
   const shader::Program& combine = are_flat ? program_->combine : program_->shaded_combine;
-  if (!are_flat && combine.code.empty()) return false;
+  // A lit mesh's small triangles are quicker on the general route, which shades many at once.
+  if (!are_flat && (combine.code.empty() || !primitive.is_affine())) return false;
   if (&combine != combine_) take_up_code(combine);
   const std::vector<shader::UniformSource>& sources = combine.sources;
   for (size_t i = 0; i < sources.size(); ++i) {
