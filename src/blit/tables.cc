@@ -184,6 +184,15 @@ void ShuffleTable::share_between_vectors(VectorShape shape) {
   pairs_share_ = shape.style != ShuffleStyle::Words && share_windows(bytes, shape.bytes / bytes);
 }
 
+void ShuffleTable::swap_quarters_if_shorter(std::vector<int> sources, int readable, VectorShape shape) {
+  if (shape.bytes != 2 * kBlock || passes_ != 2) return;
+  for (auto vector = sources.begin(); vector != sources.end(); vector += shape.bytes)
+    std::swap_ranges(vector + kBlock / 2, vector + kBlock, vector + kBlock);
+  ShuffleTable swapped(sources, readable, shape);
+  swapped.swaps_quarters_ = true;
+  if (swapped.passes_ == 1) *this = std::move(swapped);
+}
+
 void ShuffleTable::share_between_blocks(VectorShape shape) {
   blocks_share_ =
       shape.style == ShuffleStyle::Blocks && shape.bytes == 2 * kBlock && share_windows(kBlock, 1);
@@ -276,6 +285,7 @@ FilterTable<int16_t> yuv_table(const Columns& columns, int byte_unit) {
   }
   if (!is_coarse) table.coarse_weights = {};
   table.taps = taps_sharing_blocks(sources, columns);
+  table.taps.swap_quarters_if_shorter(std::move(sources), columns.layout.row_bytes(), columns.shape);
   return table;
 }
 

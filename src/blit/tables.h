@@ -43,14 +43,17 @@ class ShuffleTable {
   ShuffleTable(std::span<const int> sources, int readable, VectorShape shape);
 
   [[nodiscard]] Shuffle view() const {
-    return {offsets_.data(), words_.data(),  picks_.data(), vectors_,
-            passes_,         double_window_, pairs_share_,  blocks_share_};
+    return {offsets_.data(), words_.data(), picks_.data(), vectors_,       passes_,
+            double_window_,  pairs_share_,  blocks_share_, swaps_quarters_};
   }
 
   // These let each two vectors, or each vector's two blocks, pick from the same source, if all can. Those of
   // an enlarged row can.
   void share_between_vectors(VectorShape shape);
   void share_between_blocks(VectorShape shape);
+  // In the order of interleaved_pixel(), a block's two halves lie apart. This picks neighbours together, if
+  // that spares a pass. The arguments are the constructor's.
+  void swap_quarters_if_shorter(std::vector<int> sources, int readable, VectorShape shape);
 
  private:
   // Gives windows i and i ^ apart one offset, if all picks then still fit in `bytes`.
@@ -66,7 +69,7 @@ class ShuffleTable {
 
   size_t vectors_ = 0;
   size_t passes_ = 0;
-  bool double_window_ = false, pairs_share_ = false, blocks_share_ = false;
+  bool double_window_ = false, pairs_share_ = false, blocks_share_ = false, swaps_quarters_ = false;
   std::vector<uint32_t> offsets_;
   AlignedVector<uint32_t> words_;
   AlignedVector<uint8_t> picks_;

@@ -116,7 +116,7 @@ void expand_as(const Format& from, RowInput src, const Format& to, RowOutput dst
     } else {
       pixels = load(du16, in);
     }
-    pixels = hn::BitCast(du16, permuted<dealt_in_pairs>(pixels));
+    pixels = hn::BitCast(du16, for_interleaving(pixels));
     const auto byte = [&](size_t i) SOFT9_LAMBDA {
       const U16 nine_bits = hn::ShiftRight<7>(pixels * to_top[i]) & mask[i];
       return hn::BitCast(du16, hn::MulFixedPoint15(hn::BitCast(di16, nine_bits), factor[i]));

@@ -37,9 +37,10 @@ struct Shuffle {
   const uint8_t* picks = nullptr;     // an index for each byte, or kZero
   size_t vectors = 0;
   size_t passes = 0;
-  bool double_window = false;  // of two vectors
-  bool pairs_share = false;    // each odd vector has the offsets of the one before it
-  bool blocks_share = false;   // the blocks of each vector have one offset
+  bool double_window = false;   // of two vectors
+  bool pairs_share = false;     // each odd vector has the offsets of the one before it
+  bool blocks_share = false;    // the blocks of each vector have one offset
+  bool swaps_quarters = false;  // the middle two of each vector change places once they are picked
 };
 
 // A horizontal filter. Each kernel says how its taps and weights lie.

@@ -176,7 +176,7 @@ class FilteredRows {
       : filters_(filters), matrix_(matrix), filtered_(&filtered[1]) {
     filtered[0].fill(Blend::none());
     const RowFilter<int16_t>& table = kChroma ? filters.chroma : filters.luma;
-    with_reach_of_blocks(table.taps, [&](auto reach) SOFT9_LAMBDA {
+    with_reach_of_blocks<kSamples != Samples::Words>(table.taps, [&](auto reach) SOFT9_LAMBDA {
       constexpr bool kMayBeCoarse = kSamples == Samples::Bytes && reach != Reach::Any;
       filter_ = table.coarse_weights ? filter_as<reach, kMayBeCoarse> : filter_as<reach, false>;
     });
@@ -198,8 +198,8 @@ class FilteredRows {
  private:
   template <Reach kReach, bool kCoarse>
   static void filter_as(const FilteredRows& self, size_t column) {
-    constexpr size_t kAtOnce = kReach <= Reach::Single ? kVectors : 1;  // as the registers allow
-    const YuvFilters filters = self.filters_;                           // copies, which no store can change
+    constexpr size_t kAtOnce = kReach <= Reach::Swapped ? kVectors : 1;  // as the registers allow
+    const YuvFilters filters = self.filters_;                            // copies, which no store can change
     const Matrix matrix = self.matrix_;
     const std::span rows(self.rows_, self.count_);
     for (size_t first = 0; first < kVectors; first += kAtOnce) {
@@ -292,18 +292,17 @@ YuvKernel by_reach([[maybe_unused]] const YuvFilters& filters) {
   constexpr bool kCommon =
       kSamples != Samples::BytesWithAlpha &&
       (kOutput == YuvOutput::Bytes || (kOutput == YuvOutput::TenBits && kSamples == Samples::Words));
-  if constexpr (kCommon && !kScalar) {
-    const std::pair reaches(reach_of(filters.luma.taps), reach_of(filters.chroma.taps));
-    if (reaches == std::pair(Reach::Single, Reach::Single)) return scale_as<kSamples, kOutput, Reach::Single>;
-    if (reaches == std::pair(Reach::Double, Reach::Double)) return scale_as<kSamples, kOutput, Reach::Double>;
-    if constexpr (kSamples != Samples::Words) {
-      if (reaches == std::pair(Reach::Double, Reach::Single))
-        return scale_as<kSamples, kOutput, Reach::Double, Reach::Single>;
-      if (reaches == std::pair(Reach::Single, Reach::Double))
-        return scale_as<kSamples, kOutput, Reach::Single, Reach::Double>;
-    }
+  YuvKernel kernel = scale_as<kSamples, kOutput>;
+  if constexpr (kCommon) {
+    with_reach<true>(reach_of(filters.luma.taps), [&](auto luma) SOFT9_LAMBDA {
+      with_reach<true>(reach_of(filters.chroma.taps), [&](auto chroma) SOFT9_LAMBDA {
+        constexpr Reach kOfLuma = decltype(luma)::value;
+        if constexpr (kOfLuma != Reach::Any && chroma != Reach::Any)
+          kernel = scale_as<kSamples, kOutput, kOfLuma, chroma>;
+      });
+    });
   }
-  return scale_as<kSamples, kOutput>;
+  return kernel;
 }
 
 template <Samples kSamples, YuvOutput kOutput>

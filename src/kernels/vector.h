@@ -269,9 +269,18 @@ HWY_INLINE U8 permuted(V words) {
   return as_bytes(hn::TableLookupLanes(hn::BitCast(du32, words), hn::SetTableIndices(du32, kSources.data())));
 }
 
-// Moves words of two pixels to where interleave_words() will leave them in order.
-constexpr uint32_t dealt_in_pairs(uint32_t word) {
+constexpr uint32_t from_either_half(uint32_t word) {
   return (word / 2 % 2 * kBlocks + word / 4) * 2 + word % 2;
+}
+
+// Moves 16-bit lanes to where interleave_words() will leave them in order.
+template <class V>
+HWY_INLINE U8 for_interleaving(V lanes) {
+#if SOFT9_VECTOR_BYTES == 32
+  return U8{_mm256_permute4x64_epi64(lanes.raw, 0xD8)};  // which needs no register of indices
+#else
+  return permuted<from_either_half>(lanes);
+#endif
 }
 
 // a0 b0 a1 b1 ...

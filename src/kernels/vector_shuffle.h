@@ -13,12 +13,14 @@ enum class Reach {
   OneBlock,  // 16 bytes, for all its blocks
   Shared,    // one vector's worth, which also serves the next
   Single,
+  Swapped,  // the same, for a table that swaps_quarters
   Double,
   Any,
 };
 
 inline Reach reach_of(const Shuffle& table) {
   if (kScalar) return Reach::Any;  // the scalar kernels are built for size
+  if (table.swaps_quarters) return Reach::Swapped;
   if (table.passes == 1) return table.double_window ? Reach::Double : Reach::Single;
   return table.passes == 2 && kVector < 64 ? Reach::Double : Reach::Any;
 }
@@ -117,12 +119,13 @@ class Picker {
     if constexpr (kReach == Reach::OneBlock) return first_.pick(first_.first_block(row));
 #endif
     if constexpr (kTwoPasses) return first_.from<true>(row, false) | second_.from<true>(row, false);
+    if constexpr (kReach == Reach::Swapped) return for_interleaving(first_.from<false>(row, false));
     if constexpr (kReach != Reach::Any) return first_.from<false>(row, kReach == Reach::Double);
     U8 result = first_.from<true>(row, table_.double_window);
     for (size_t pass = 1; pass < table_.passes; ++pass)
       result =
           result | ShufflePass(table_, pass * table_.vectors + vector_).from<true>(row, table_.double_window);
-    return result;
+    return kBlocks == 2 && table_.swaps_quarters ? for_interleaving(result) : result;
   }
 
   [[nodiscard]] HWY_INLINE const ShufflePass& pass() const { return first_; }
@@ -135,8 +138,11 @@ class Picker {
 };
 
 // Calls body with the table's reach as a constant.
-template <class Body>
+template <bool kMaySwap = false, class Body>
 HWY_INLINE void with_reach(Reach reach, const Body& body) {
+  if constexpr (kMaySwap && kBlocks == 2) {
+    if (reach == Reach::Swapped) return body(std::integral_constant<Reach, Reach::Swapped>());
+  }
   if constexpr (!kScalar) {
     if (reach == Reach::Single) return body(std::integral_constant<Reach, Reach::Single>());
     if (reach == Reach::Double) return body(std::integral_constant<Reach, Reach::Double>());
@@ -145,12 +151,12 @@ HWY_INLINE void with_reach(Reach reach, const Body& body) {
 }
 
 // The same for a table whose blocks may share their source.
-template <class Body>
+template <bool kMaySwap = false, class Body>
 HWY_INLINE void with_reach_of_blocks(const Shuffle& table, const Body& body) {
   if constexpr (kShuffleStyle == ShuffleStyle::Blocks && kBlocks > 1) {
     if (table.blocks_share) return body(std::integral_constant<Reach, Reach::OneBlock>());
   }
-  with_reach(reach_of(table), body);
+  with_reach<kMaySwap>(reach_of(table), body);
 }
 
 // The same for a kernel that takes two vectors at a time.

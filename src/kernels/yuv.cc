@@ -93,12 +93,12 @@ class WordSamples {
         high_twice_(low_twice_ ^ hn::Set(du8, 2)) {}
 
   HWY_INLINE Two<I16> chroma(const Matrix& matrix, const uint8_t* low, const uint8_t* /*high*/) const {
-    const U8 both = as_bytes(centred(matrix.from_words<true>(permuted<dealt_in_pairs>(load(du8, low)))));
+    const U8 both = as_bytes(centred(matrix.from_words<true>(for_interleaving(load(du8, low)))));
     return {hn::BitCast(di16, hn::TableLookupBytes(both, low_twice_)),
             hn::BitCast(di16, hn::TableLookupBytes(both, high_twice_))};
   }
 
-  static HWY_INLINE U8 luma(const uint8_t* from) { return permuted<dealt_in_pairs>(load(du8, from)); }
+  static HWY_INLINE U8 luma(const uint8_t* from) { return for_interleaving(load(du8, from)); }
 
   static HWY_INLINE Vectors<2> pixels(const Matrix& matrix, U8 luma, const Triple& terms) {
     return SOFT9_ISA::pixels<kOutput>(matrix.colour(matrix.luma_term(matrix.from_words<false>(luma)), terms),
@@ -177,7 +177,7 @@ HWY_NOINLINE void unscaled_422(const UnscaledYuv& how, const YuvRows& planes, Ro
       uint8_t tail[2 * kVector];
       if constexpr (may_be_last) from = readable(from, (count - x + 1) / 2 * 4, tail);
       const auto words = [](const uint8_t* first) SOFT9_LAMBDA {
-        return permuted<dealt_in_pairs>(hn::OddEven(load(du16, first + kVector - 2), load(du16, first)));
+        return for_interleaving(hn::OddEven(load(du16, first + kVector - 2), load(du16, first)));
       };
       return {words(from + low_at), words(from + 2 - low_at)};
     };
