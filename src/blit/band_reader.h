@@ -98,11 +98,7 @@ struct BandMemory {
     }
   }
 
-  BandOutput lent_to(BandOutput out) {
-    out.upcoming = &upcoming;
-    out.scratch = &scratch;
-    return out;
-  }
+  BandOutput lent_to(const RowOutput& dst, size_t row_bytes) { return {dst, row_bytes, &upcoming, &scratch}; }
 };
 
 inline constexpr int kWideRow = 16384;
@@ -166,7 +162,8 @@ class RgbReader {
     auto& band = scratch.take<BandMemory>();
     const auto source = [&](int row) -> const uint8_t* {
       if (!copies) return from.row(row);
-      return recent.get(row, [&](uint8_t* copy) { converter_.convert(from.row(row), copy, span.size()); });
+      return recent.get(row,
+                        [&](uint8_t* copy) { converter_.convert({from.row(row)}, {copy}, span.size()); });
     };
 
     const auto look_ahead = [&](Range rows) {
@@ -184,8 +181,9 @@ class RgbReader {
               row, nullptr, {twice(older), twice(steps_ - older)}, writes};
         }
       }
-      sink.write(job, strip.pixels, rows, scratch,
-                 [&](const BandOutput& out) { produce(band.schedule, band.lent_to(out)); });
+      sink.write(job, strip.pixels, rows, scratch, [&](const RowOutput& out) {
+        produce(band.schedule, band.lent_to(out, sink.row_bytes(strip.pixels)));
+      });
     });
   }
 

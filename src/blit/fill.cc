@@ -34,10 +34,10 @@ FillPattern rgb_pattern(const Format& format, uint32_t argb, bool encode_srgb, c
     Colour colour = colour_from_argb(argb);
     for (int c = 0; c < 3; ++c) colour[c] = linear_to_srgb(colour[c]);
     RowConverter(kA32B32G32R32F, format, kernels)
-        .convert(std::bit_cast<decltype(pixel)>(colour).data(), pixel.data(), 1);
+        .convert({std::bit_cast<decltype(pixel)>(colour).data()}, {pixel.data()}, 1);
   } else {
     if (format.is_luminance()) argb = as_grey(argb);
-    RowConverter(kA8R8G8B8, format, kernels).convert(repeated(argb, 4).data(), pixel.data(), 1);
+    RowConverter(kA8R8G8B8, format, kernels).convert({repeated(argb, 4).data()}, {pixel.data()}, 1);
   }
   return repeated(pixel.data(), format.bytes);
 }

@@ -74,7 +74,7 @@ class ResolvePlan final : public Plan {
       uint8_t* const out = dst.pixels().row(y);
       kernels_.copy.average_bytes(src.pixels().row(y), src.image.sample_stride, src.image.samples, out,
                                   4 * width);
-      if (src.format() != dst.format()) converter_.convert(out, out, width);
+      if (src.format() != dst.format()) converter_.convert({out}, {out}, width);
     }
   }
 
@@ -102,9 +102,9 @@ class DecodePlan final : public Plan {
       for_each_piece(src.rect.width(), kPiece, [&](size_t x, size_t n) {
         const uint8_t* const blocks = src.image.at({src.rect.left + static_cast<int>(x), src.rect.top + y});
         kernels_.convert.decode_dxt(src.format(), blocks, decoded.data(), kPitch, divide_up(lead + n, 4));
-        for (int i = 0; i < count; ++i)
-          converter_.convert(decoded.data() + (row_in_block + i) * kPitch + size_t{4} * lead,
-                             dst.pixels().row(y + i) + x * dst.format().bytes, n);
+        const Plane to = dst.pixels();
+        converter_.convert({decoded.data() + row_in_block * kPitch + size_t{4} * lead, kPitch},
+                           {to.row(y) + x * dst.format().bytes, to.pitch, Stores::Cached, count}, n);
       });
       y += count;
     }

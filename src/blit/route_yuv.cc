@@ -184,9 +184,9 @@ class ScaledPlan final : public Plan {
           band.schedule.rows[band.schedule.count++] = {luma_row, chroma_row, weights, writes};
         }
       }
-      sink_.write(job, strip.pixels, rows, scratch, [&](const BandOutput& out) {
+      sink_.write(job, strip.pixels, rows, scratch, [&](const RowOutput& out) {
         kernels_.scale.yuv(filters, band.schedule, conversion_.matrix, output_for(sink_.made()),
-                           band.lent_to(out));
+                           band.lent_to(out, sink_.row_bytes(strip.pixels)));
       });
     });
   }

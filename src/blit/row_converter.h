@@ -10,12 +10,11 @@ class RowConverter {
   RowConverter(const Format& from, const Format& to, const Kernels& kernels)
       : from_(from), to_(to), kernels_(kernels), channels_(from, to) {}
 
-  void convert(const uint8_t* src, uint8_t* dst, size_t count) const;
   void convert(RowInput src, RowOutput dst, size_t count) const;
 
  private:
-  [[nodiscard]] bool is_in_bytes() const { return from_.fits_bytes() && to_.fits_bytes(); }
-  [[nodiscard]] bool has_byte_kernel() const { return is_in_bytes() && (from_.is_8888() || to_.is_8888()); }
+  // Where no one kernel will do.
+  void convert_in_steps(const uint8_t* src, uint8_t* dst, size_t count) const;
 
   const Format& from_;
   const Format& to_;
@@ -37,6 +36,10 @@ class PixelSink {
 
   [[nodiscard]] const Format& made() const { return made_; }
 
+  [[nodiscard]] size_t row_bytes(Range pixels) const {
+    return static_cast<size_t>(pixels.size()) * made_.bytes;
+  }
+
   // The most pixels of a row that can be written at once.
   [[nodiscard]] int widest() const { return made_ == to_ ? kMaxSide : kRowBytes / made_.bytes; }
 
@@ -44,15 +47,12 @@ class PixelSink {
   template <class Produce>
   void write(const BlitRows& job, Range pixels, Range rows, Scratch scratch, const Produce& produce) const {
     const Plane whole = job.dst.pixels();
-    const Plane dst{whole.row(rows.begin) + static_cast<size_t>(pixels.begin) * to_.bytes, whole.pitch};
-    const bool converts = made_ != to_;
-    const Plane made =
-        converts ? Plane{scratch.take<Row<uint8_t, kBandRows * kPitch>>().data(), kPitch} : dst;
-    produce(BandOutput{made, rows.size(), static_cast<size_t>(pixels.size()) * made_.bytes,
-                       converts ? Stores::Cached : job.stores});
-    if (converts)
-      converter_.convert({made.data, made.pitch}, {dst.data, dst.pitch, job.stores, rows.size()},
-                         pixels.size());
+    const RowOutput dst{whole.row(rows.begin) + static_cast<size_t>(pixels.begin) * to_.bytes, whole.pitch,
+                        job.stores, rows.size()};
+    if (made_ == to_) return produce(dst);
+    uint8_t* const made = scratch.take<Row<uint8_t, kBandRows * kPitch>>().data();
+    produce(RowOutput{made, kPitch, Stores::Cached, dst.rows});
+    converter_.convert({made, kPitch}, dst, pixels.size());
   }
 
   // Calls produce(rows, pixels, output) for pieces of the job's rows, which are small if they are converted.
@@ -63,9 +63,7 @@ class PixelSink {
       const Range rows{y, std::min(y + height, job.rows.end)};
       for (int x = pixels.begin; x < pixels.end; x += widest()) {
         const Range piece{x, std::min(x + widest(), pixels.end)};
-        write(job, piece, rows, scratch, [&](const BandOutput& out) {
-          produce(rows, piece, RowOutput{out.dst.data, out.dst.pitch, out.stores, out.rows});
-        });
+        write(job, piece, rows, scratch, [&](const RowOutput& out) { produce(rows, piece, out); });
       }
     }
   }

@@ -68,10 +68,8 @@ struct BandScratch {
 };
 
 struct BandOutput {
-  Plane dst;
-  int rows = 0;
+  RowOutput dst;
   size_t row_bytes = 0;
-  Stores stores = Stores::Cached;
   const Upcoming* upcoming = nullptr;
   BandScratch* scratch = nullptr;
 };

@@ -196,10 +196,10 @@ class BandWriter {
   explicit BandWriter(const BandOutput& out, size_t more_prefetches = 0)
       : out_(out),
         columns_(divide_up(out.row_bytes, kBytes)),
-        streams_(Step::streams(out.stores) && columns_ > 2),
+        streams_(Step::streams(out.dst.stores) && columns_ > 2),
         realigns_(streams_ && (bytes_into_line(out.dst.data) || out.dst.pitch % kCacheLine)),
         prefetcher_(*out.upcoming, columns_ * (1 + more_prefetches)) {
-    assert(out.rows <= kBandRows && out.row_bytes <= BandScratch::kLongestRow);
+    assert(out.dst.rows <= kBandRows && out.row_bytes <= BandScratch::kLongestRow);
   }
 
   HWY_INLINE void prefetch_more() { prefetcher_.step(); }
@@ -230,8 +230,8 @@ class BandWriter {
   HWY_NOINLINE void finish() {
     const size_t last = (columns_ - 1) * kBytes, bytes = out_.row_bytes - last;
     if (realigns_ || bytes < kBytes) {
-      for (int y = 0; y < out_.rows; ++y) {
-        uint8_t* const dst = out_.dst.row(y) + last;
+      for (int y = 0; y < out_.dst.rows; ++y) {
+        uint8_t* const dst = out_.dst.row(y).data + last;
         const size_t back = realigns_ ? bytes_into_line(dst) : 0;
         (streams_ ? stream_bytes : store_bytes)(staged(y, columns_ - 1) - back, dst - back, back + bytes);
       }
@@ -245,10 +245,10 @@ class BandWriter {
 
   // The ends of rows are stored, and so must be read first: those that come next are asked for now.
   HWY_NOINLINE void write_first_column() {
-    for (int y = 0; y < out_.rows; ++y) {
-      uint8_t* const row = out_.dst.row(y);
+    for (int y = 0; y < out_.dst.rows; ++y) {
+      uint8_t* const row = out_.dst.row(y).data;
       stream_bytes(staged(y, 0), row, kBytes - bytes_into_line(row));
-      prefetch_ends({row, out_.rows * out_.dst.pitch}, out_.row_bytes);
+      prefetch_ends({row, out_.dst.rows * out_.dst.pitch}, out_.row_bytes);
     }
   }
 
