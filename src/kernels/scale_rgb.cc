@@ -112,7 +112,8 @@ HWY_NOINLINE void linear_as(const typename Filter::Table filter, const RowSchedu
 template <class Filter, bool kEnlarges>
 HWY_NOINLINE void linear_in_passes(const typename Filter::Table table, const RowSchedule& schedule,
                                    const typename Filter::Channels& given_rounding, const BandOutput& out) {
-  constexpr size_t kVectors = kEnlarges ? 2 : kWideColumn / kVector;
+  // A column of less than a cache line could not be streamed.
+  constexpr size_t kVectors = (kEnlarges ? std::max(2 * kVector, kCacheLine) : kWideColumn) / kVector;
   constexpr size_t kParts = kVectors / Filter::kPixels;
   using Part = LastRows<Filter, kEnlarges>;
   using Row = std::array<typename Filter::Channels, kParts>;

@@ -73,8 +73,9 @@ HWY_INLINE void prefetch_ends(const RowOutput& out, size_t bytes) {
 // Writes one row of pixels. make(read(x, may_be_last)) gives the Vectors from pixel x on, where x is a
 // multiple of kGranule. Unless `may_be_last`, which is a constant, the row goes on beyond them.
 //
-// Steps are read once each, in order. Where the registers allow, one is read before the one behind it is
-// made: a processor stalls on a long chain of vector instructions, and that cuts the chain in two.
+// Steps are read once each, in order. Given a `make`, and where the registers allow, the next step is read
+// before this one is made: a processor stalls on a long chain of vector instructions, and that cuts it in
+// two.
 template <size_t kGranule, size_t kPixelBytes = 4, class Read, class Make = std::identity>
 HWY_INLINE void write_pixels(const RowOutput out, size_t count, const Read& read, const Make& make = {}) {
   using Step = std::remove_cvref_t<decltype(make(read(0, std::true_type())))>;

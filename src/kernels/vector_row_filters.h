@@ -32,7 +32,7 @@ struct ByteRows {
 // 31 / 63 and 255 / (31 * 256), in 32768ths. They are near enough that a flat colour rounds exactly.
 inline constexpr int16_t kSixBitsToFive = 16124, kFiveBitGain = 1053;
 
-// The same for five-bit codes times 256, which one multiplication widens and rounds.
+// The last two rows of five-bit codes times 256, which one multiplication widens and rounds.
 struct FiveBitRows {
   I16 to_older, newer;
 

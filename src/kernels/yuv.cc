@@ -129,7 +129,7 @@ HWY_NOINLINE void unscaled_420(const UnscaledYuv& how, const YuvRows& planes, co
         kChromaStride == 1 || low_is_first ? planes.low_chroma.row(chroma_row) : high_row;
     const bool shares = may_share && y > 0 && chroma_row == how.chroma_rows[y - 1];
     auto* kept = reinterpret_cast<Triple*>(how.terms);
-    const Triple* used = kept;
+    const Triple* used = kept;  // which may be a step behind
     const auto read = [&](size_t x, auto may_be_last) SOFT9_LAMBDA {
       const auto plane = [&](const uint8_t* row, size_t pair_bytes, size_t ahead, auto& tail) SOFT9_LAMBDA {
         const uint8_t* const from = row + (pair_bytes == 1 ? x / 2 : x * (pair_bytes / 2));  // x is even
@@ -203,7 +203,8 @@ HWY_INLINE Two<U8> halved_pixels(const Matrix& matrix, U8 top_luma, U8 bottom_lu
 
 template <int kRows>
 HWY_INLINE I16 a_quarter_along(U8 pairs) {
-  return multiply_pairs(pairs, hn::Set(di16, kChromaUnit / 4 / kRows * 0x103));
+  constexpr int kQuarter = kChromaUnit / 4 / kRows;
+  return multiply_pairs(pairs, hn::Set(di16, kQuarter << 8 | 3 * kQuarter));
 }
 
 // A step's samples, of kStride bytes each, and the next. Past the `rest` of the row, that repeats the last.

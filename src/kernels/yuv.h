@@ -54,7 +54,7 @@ struct YuvKernels {
   void (*split_pairs)(const Format& packed, const uint8_t* src, SplitRow, size_t pairs);
   // Starts at an even pixel, and reads whole pairs.
   void (*unscaled)(const UnscaledYuv&, const YuvRows&, RowOutput, size_t count);
-  // Bytes at half its size, from an even pixel and row to the right edge of the source rectangle.
+  // An 8-bit source at half its size, from an even pixel and row to the right edge of the source rectangle.
   void (*halve_to_8888)(const Format&, const YuvRows&, const FixedMatrix&, RowOutput, size_t count);
 };
 

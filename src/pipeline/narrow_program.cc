@@ -80,6 +80,7 @@ class CombineCutter {
   // Empty if the narrow path cannot run it.
   shader::Program cut(const shader::Vec4& colour, bool tests_alpha) {
     if (!find_needed(colour)) return {};
+    // The code starts with what is fetched, and then what is shaded. Both of its forms have the same reads.
     out_.reads.clear();
     for (const auto& [id, copy] : copies_) {
       const std::optional<NarrowProgram::Read> read = graph_.as_read(graph_.b.node(id));

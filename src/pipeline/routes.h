@@ -33,7 +33,7 @@ inline constexpr std::array<std::string_view, 12> kObstacleNames{
     "an occlusion query",
     "multisampling",
     "a long program, or one that computes with more than textures and colours",
-    "colours that exceed 1 or vary in perspective",
+    "colours that exceed 1, or that vary in perspective or in a long program",
     "a texture that is wide, signed or not flat",
     "a texture's border",
     "a level of detail that varies",

@@ -31,7 +31,7 @@ inline constexpr int kWave = 128;
   X(Broadcast) X(Keep)                                                                                  \
   /* Reads, most with four results. */                                                                  \
   X(Element) X(Lookup) X(Interpolate) X(Builtin) X(Sample) X(SampleBiased) X(SampleLevel)               \
-  X(Fetched) X(Shaded) X(LoadTarget)                                                                              \
+  X(Fetched) X(Shaded) X(LoadTarget)                                                                    \
   /* Control. */                                                                                        \
   X(If) X(Loop) X(EndLoop) X(EachSample) X(NextSample) X(Compiled)                                      \
   /* Effects. */                                                                                        \

@@ -98,7 +98,7 @@ TEST_F(Routes, AreNarrowForAGradient) {
   strip[3].diffuse = kWhite;
   EXPECT_TRUE(takes("narrow", strip));
   strip[1].w = 0.5F;
-  EXPECT_TRUE(takes("general, not narrow for colours that exceed 1 or vary in perspective", strip));
+  EXPECT_TRUE(takes("general, not narrow for colours that exceed 1", strip));
 }
 
 TEST_F(Routes, SayWhatKeptADrawGeneral) {
