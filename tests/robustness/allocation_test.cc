@@ -156,10 +156,11 @@ TEST_F(Allocation, MillionsOfMixedCallsLeaveMemoryFlat) {
     for (uint8_t& byte : bytes) byte = static_cast<uint8_t>(random());
     made += calls.run(bytes);
   }
-  // Once the caches are full, what is alive comes and goes, but a leak would raise the troughs.
+  // Once the caches are full, what is alive comes and goes, but a leak would raise the troughs. So does the
+  // cache of programs, a little: it grows whenever one that it has dropped comes back.
   const auto fifth = std::ssize(levels) / 5;
   EXPECT_LT(*std::min_element(levels.end() - fifth, levels.end()),
-            *std::min_element(levels.begin() + 2 * fifth, levels.begin() + 3 * fifth) + (256 << 10));
+            *std::min_element(levels.begin() + 2 * fifth, levels.begin() + 3 * fifth) + (512 << 10));
 }
 
 TEST_F(Allocation, LimitsHoldInOneGibibyteOfAddressSpace) {
