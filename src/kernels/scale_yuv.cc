@@ -263,23 +263,24 @@ HWY_NOINLINE void scale_in_passes(const YuvFilters filters, const RowSchedule& s
     luma.filter(column);
     writer.prefetch_more();
     chroma.filter(column);
-    auto destination = writer.begin(column);
-    const Matrix in_registers = matrix;
-    for (const Write& write : std::span(writes, last)) {
-      const auto colour = [&](size_t v) SOFT9_LAMBDA {
-        return blended<kSamples, kOutput>(Luma::blend(write.luma, v), Chroma::blend(write.chroma, v),
-                                          write.weights, in_registers);
-      };
-      const Colour a = colour(0);
-      if constexpr (kVectors == 1) {
-        destination.put(pixels<kOutput>(a.rgb, a.alpha));
-      } else {
-        const Colour b = colour(1);
-        destination.put(interleave_bytes(pack_blocks(a.rgb.low, b.rgb.low),
-                                         pack_blocks(a.rgb.middle, b.rgb.middle),
-                                         pack_blocks(a.rgb.high, b.rgb.high), pack_blocks(a.alpha, b.alpha)));
+    writer.write_column(column, [&](auto destination) SOFT9_LAMBDA {
+      const Matrix in_registers = matrix;
+      for (const Write& write : std::span(writes, last)) {
+        const auto colour = [&](size_t v) SOFT9_LAMBDA {
+          return blended<kSamples, kOutput>(Luma::blend(write.luma, v), Chroma::blend(write.chroma, v),
+                                            write.weights, in_registers);
+        };
+        const Colour a = colour(0);
+        if constexpr (kVectors == 1) {
+          destination.put(pixels<kOutput>(a.rgb, a.alpha));
+        } else {
+          const Colour b = colour(1);
+          destination.put(
+              interleave_bytes(pack_blocks(a.rgb.low, b.rgb.low), pack_blocks(a.rgb.middle, b.rgb.middle),
+                               pack_blocks(a.rgb.high, b.rgb.high), pack_blocks(a.alpha, b.alpha)));
+        }
       }
-    }
+    });
   }
   writer.finish();
 }
@@ -310,8 +311,10 @@ YuvKernel blending([[maybe_unused]] const YuvFilters& filters, [[maybe_unused]] 
   if constexpr (kHasManyRegisters) {
     return by_reach<kSamples, kOutput>(filters);
   } else {
-    constexpr bool kCommon = kSamples == Samples::Bytes && kOutput == YuvOutput::Bytes && !kScalar;
-    return enlarges ? scale_in_passes<kSamples, kOutput, kCommon> : scale_in_passes<kSamples, kOutput, false>;
+    // With 8 registers, keeping differences costs more than it saves.
+    constexpr bool kPays =
+        kSamples == Samples::Bytes && kOutput == YuvOutput::Bytes && !kScalar && sizeof(void*) == 8;
+    return enlarges ? scale_in_passes<kSamples, kOutput, kPays> : scale_in_passes<kSamples, kOutput, false>;
   }
 }
 
