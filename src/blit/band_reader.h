@@ -182,7 +182,7 @@ class RgbReader {
         }
       }
       sink.write(job, strip.pixels, rows, scratch, [&](const RowOutput& out) {
-        produce(band.schedule, band.lent_to(out, sink.row_bytes(strip.pixels)));
+        produce(band.schedule, band.lent_to(out, row_bytes(sink.made(), strip.pixels.size())));
       });
     });
   }

@@ -186,7 +186,7 @@ class ScaledPlan final : public Plan {
       }
       sink_.write(job, strip.pixels, rows, scratch, [&](const RowOutput& out) {
         kernels_.scale.yuv(filters, band.schedule, conversion_.matrix, output_for(sink_.made()),
-                           band.lent_to(out, sink_.row_bytes(strip.pixels)));
+                           band.lent_to(out, row_bytes(sink_.made(), strip.pixels.size())));
       });
     });
   }

@@ -13,6 +13,7 @@ class RowConverter {
   void convert(RowInput src, RowOutput dst, size_t count) const;
 
  private:
+  [[nodiscard]] bool is_in_bytes() const { return from_.fits_bytes() && to_.fits_bytes(); }
   // Where no one kernel will do.
   void convert_in_steps(const uint8_t* src, uint8_t* dst, size_t count) const;
 
@@ -35,10 +36,6 @@ class PixelSink {
   }
 
   [[nodiscard]] const Format& made() const { return made_; }
-
-  [[nodiscard]] size_t row_bytes(Range pixels) const {
-    return static_cast<size_t>(pixels.size()) * made_.bytes;
-  }
 
   // The most pixels of a row that can be written at once.
   [[nodiscard]] int widest() const { return made_ == to_ ? kMaxSide : kRowBytes / made_.bytes; }
