@@ -252,6 +252,18 @@ void ApiCalls::draw() {
   }
 }
 
+HRESULT ApiCalls::recover() {
+  surfaces_ = {};
+  textures_ = {};
+  vertices_.reset();
+  indices_.reset();
+  block_.reset();
+  chain_.reset();
+  soft9_restore_device(device_.get());
+  D3DPRESENT_PARAMETERS p = kUsualParameters;
+  return device_->Reset(&p);
+}
+
 void ApiCalls::control_device() {
   IDirect3DDevice9& d = *device_;
   D3DPRESENT_PARAMETERS p{
@@ -267,16 +279,7 @@ void ApiCalls::control_device() {
       .Flags = small(4),
       .PresentationInterval = D3DPRESENT_INTERVAL_IMMEDIATE};
   switch (byte() % 14) {
-    case 0:  // as a well-behaved program recovers
-      surfaces_ = {};
-      textures_ = {};
-      vertices_.reset();
-      indices_.reset();
-      block_.reset();
-      chain_.reset();
-      soft9_restore_device(&d);
-      p = kUsualParameters;
-      [[fallthrough]];
+    case 0: recover(); return;
     case 1: d.Reset(&p); return;
     case 2: return replace(chain_, [&](auto out) { d.CreateAdditionalSwapChain(&p, out); });
     case 3:

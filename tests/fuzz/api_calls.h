@@ -15,6 +15,11 @@ class ApiCalls {
   // Says how many calls were made.
   size_t run(std::span<const uint8_t> bytes);
 
+  // As a well-behaved program does.
+  HRESULT recover();
+
+  [[nodiscard]] IDirect3DDevice9& device() const { return *device_; }
+
  private:
   struct Releaser {
     void operator()(IUnknown* object) const { object->Release(); }

@@ -147,20 +147,35 @@ TEST_F(Allocation, ASteadyStreamOfBlitsMakesNone) {
 // A sanitizer's own bookkeeping rules both of these out.
 #ifndef SOFT9_SANITIZED
 TEST_F(Allocation, MillionsOfMixedCallsLeaveMemoryFlat) {
-  const auto in_use = [] { return static_cast<int64_t>(mallinfo2().uordblks + mallinfo2().hblkhd); };
   // With workers, the number of batches that a device has come to need would depend on their timing.
   ApiCalls calls(true, "windows", "1");
-  std::vector<uint8_t> bytes(100'000);
-  std::vector<int64_t> levels;
-  for (size_t made = 0; made < 2'500'000; levels.push_back(in_use())) {
-    for (uint8_t& byte : bytes) byte = static_cast<uint8_t>(random());
-    made += calls.run(bytes);
-  }
-  // Once the caches are full, what is alive comes and goes, but a leak would raise the troughs. So does the
-  // cache of programs, a little: it grows whenever one that it has dropped comes back.
-  const auto fifth = std::ssize(levels) / 5;
-  EXPECT_LT(*std::min_element(levels.end() - fifth, levels.end()),
-            *std::min_element(levels.begin() + 2 * fifth, levels.begin() + 3 * fifth) + (512 << 10));
+  IDirect3DDevice9& wild = calls.device();
+  Com<IDirect3DStateBlock9> first_state;
+  ASSERT_OK(wild.CreateStateBlock(D3DSBT_ALL, first_state.out()));
+  const auto draw_with_program = [&](DWORD number) {
+    wild.SetRenderState(D3DRS_ALPHABLENDENABLE, TRUE);
+    wild.SetRenderState(D3DRS_ALPHATESTENABLE, TRUE);
+    wild.SetRenderState(D3DRS_SRCBLEND, 1 + number % 10);
+    wild.SetRenderState(D3DRS_DESTBLEND, 1 + number / 10 % 10);
+    wild.SetRenderState(D3DRS_ALPHAFUNC, 1 + number / 100 % 8);
+    wild.SetRenderState(D3DRS_COLORWRITEENABLE, 1 + number / 800);
+    const std::array<float, 7> point{};
+    EXPECT_OK(wild.DrawPrimitiveUP(D3DPT_POINTLIST, 1, point.data(), sizeof point));
+  };
+  const auto in_use_after = [&](size_t count) {
+    std::vector<uint8_t> bytes(100'000);
+    for (size_t made = 0; made < count; made += calls.run(bytes))
+      for (uint8_t& byte : bytes) byte = static_cast<uint8_t>(random());
+    wild.EndStateBlock(Com<IDirect3DStateBlock9>().out());
+    EXPECT_OK(calls.recover());
+    EXPECT_OK(first_state->Apply());
+    // The cache of programs gives up any room that it has gained, and is then filled with known ones.
+    for (DWORD i = 0; i < 40'000; ++i) draw_with_program(i % 2);
+    for (DWORD i = 0; i < 4'000; ++i) draw_with_program(i);
+    return mallinfo2().uordblks + mallinfo2().hblkhd;
+  };
+  const size_t with_full_caches = in_use_after(1'500'000);
+  EXPECT_LT(in_use_after(1'000'000), with_full_caches + (64 << 10));
 }
 
 TEST_F(Allocation, LimitsHoldInOneGibibyteOfAddressSpace) {
