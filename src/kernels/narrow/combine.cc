@@ -145,16 +145,8 @@ bool shade_strip(const NarrowDraw& draw, size_t vectors, Fragments& f) {
   return drops;
 }
 
-}  // namespace
-
-bool combine(const NarrowDraw& draw, StripOf strip, size_t vectors, Fragments& f) {
-  assert(vectors > 0 && vectors <= kStripVectors);
-  if (!draw.shaded_reads.empty())
-    (strip == StripOf::Rows ? shade_slots<StripOf::Rows> : shade_slots<StripOf::Blocks>)(draw, vectors, f);
-  if (!draw.combine.empty()) return run_combining_code(draw, vectors, f);
-  if (draw.is_shaded())
-    return (strip == StripOf::Rows ? shade_strip<StripOf::Rows> : shade_strip<StripOf::Blocks>)(draw, vectors,
-                                                                                                f);
+// The tint is left for blending.
+bool take_texels(const NarrowDraw& draw, size_t vectors, Fragments& f) {
   const StripColours colours = draw.colours;
   if (!draw.fetch_count)
     for (size_t i = 0; i < vectors; ++i) put_colour(split(words(~0U)), colours, i);
@@ -166,6 +158,21 @@ bool combine(const NarrowDraw& draw, StripOf strip, size_t vectors, Fragments& f
   };
   return test_alpha(draw, vectors, f.narrow, least,
                     [&](size_t i) SOFT9_LAMBDA { return alpha_of(colour_at(colours, i), per_full) * tint; });
+}
+
+template <StripOf kStrip>
+HWY_INLINE bool combine_as(const NarrowDraw& draw, size_t vectors, Fragments& f) {
+  if (!draw.shaded_reads.empty()) shade_slots<kStrip>(draw, vectors, f);
+  if (!draw.combine.empty()) return run_combining_code(draw, vectors, f);
+  return draw.is_shaded() ? shade_strip<kStrip>(draw, vectors, f) : take_texels(draw, vectors, f);
+}
+
+}  // namespace
+
+bool combine(const NarrowDraw& draw, StripOf strip, size_t vectors, Fragments& f) {
+  assert(vectors > 0 && vectors <= kStripVectors);
+  return strip == StripOf::Rows ? combine_as<StripOf::Rows>(draw, vectors, f)
+                                : combine_as<StripOf::Blocks>(draw, vectors, f);
 }
 
 void prepare_combining(const NarrowDraw& draw, Machine& machine) {
