@@ -6,23 +6,14 @@
 
 namespace soft9 {
 
-inline bool enlarges_rows(const BlitKey& key) {
-  return 2 * key.placement.whole.height > 3 * key.src_size.height;
-}
-
 // How many destination rows a band has. The more source rows each needs, the fewer: the processor can follow
 // only so many rows at once, and fewer where reading them is most of the work.
 inline int band_height(const BlitKey& key) {
-  const int covered = enlarges_rows(key) ? kBandSourceRows - 2 : 12;  // the filter reaches two further
+  const int covered = key.enlarges_rows() ? kBandSourceRows - 2 : 12;  // the filter reaches two further
   const int fewest = key.filter == Filter::Linear ? covered / 2 : covered;
   return std::clamp(covered * key.placement.whole.height / key.src_size.height, fewest, kBandRows);
 }
 
-// The source rows of a destination row.
-struct RowTap {
-  int first = 0, second = 0;
-  int16_t first_weight = 0;  // in the steps that row_taps() was given; 0 if it is also the second
-};
 using RowTaps = std::vector<RowTap>;
 
 inline RowTaps row_taps(const Axis& axis, int rows, uint32_t steps = 32768) {
@@ -88,7 +79,7 @@ struct BandMemory {
       upcoming.count = upcoming.bytes = 0;
       look_ahead(band);
     };
-    schedule.enlarges = enlarges_rows(key);
+    schedule.enlarges = key.enlarges_rows();
     expect(band_at(rows.begin));
     upcoming.prefetch_all();
     for (Range band = band_at(rows.begin); band.size() > 0; band = band_at(band.end)) {

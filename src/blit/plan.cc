@@ -44,6 +44,13 @@ bool is_unscaled_yuv(const BlitKey& k) {
   return k.from->is_yuv() && !k.scales() && k.from->chroma.width == 2 && k.to->widest_channel() <= most_bits;
 }
 
+// Where rows are enlarged, yuv-scaled is quicker: it prepares each source row just once.
+bool is_yuv_between_rows(const BlitKey& k) {
+  return k.from->planes() > 1 && k.from->widest_channel() == 8 && k.to->is_8888() &&
+         k.filter == Filter::Linear && k.src_size.width == k.placement.whole.width &&
+         k.src_size.width == k.dst_size.width && k.chroma_phase.x == 0 && !k.enlarges_rows();
+}
+
 bool halves_to_8888(const BlitKey& k) {
   return k.filter == Filter::Linear && k.src_size == Size{2 * k.dst_size.width, 2 * k.dst_size.height} &&
          k.dst_size == k.placement.whole && k.samples == 1 && k.to->is_8888();
@@ -76,6 +83,7 @@ constexpr Route kRoutes[] = {
     {"linear-five-bits", is_linear_from_five_bits, plan_linear_five_bits},
     {"linear-bytes", is_linear_in_bytes, plan_linear_bytes},
     {"yuv-unscaled", is_unscaled_yuv, plan_yuv_unscaled},
+    {"yuv-rows", is_yuv_between_rows, plan_yuv_rows},
     {"yuv-halve", is_halving_yuv, plan_yuv_halve},
     {"yuv-scaled", is_fixed_point_yuv, plan_yuv_scaled},
     {"general", is_anything, plan_general},

@@ -36,6 +36,7 @@ struct BlitKey {
                     YuvMatrix matrix);
 
   [[nodiscard]] bool scales() const { return src_size != placement.whole; }
+  [[nodiscard]] bool enlarges_rows() const { return 2 * placement.whole.height > 3 * src_size.height; }
   friend bool operator==(const BlitKey&, const BlitKey&) = default;
 };
 

@@ -45,7 +45,7 @@ class LinearBytesPlan final : public Plan {
   LinearBytesPlan(const BlitKey& key, const Kernels& kernels)
       : kernels_(kernels),
         reader_(key, key.from->is_8888() ? *key.from : kA8R8G8B8, kernels,
-                enlarges_rows(key) ? 32768 : 16384),
+                key.enlarges_rows() ? 32768 : 16384),
         sink_(PixelSink::of_8888(*key.to, kernels)),
         rounding_(rounding_for(*key.from, sink_.made())),
         order_(order_for(key)) {
@@ -104,28 +104,26 @@ class LinearFiveBitsPlan final : public Plan {
 class LinearRowsPlan final : public Plan {
  public:
   LinearRowsPlan(const BlitKey& key, const Kernels& kernels)
-      : kernels_(kernels),
-        axis_(Axis::rows(key)),
-        skipped_(key.placement.corner.x),
-        sink_(*key.from, *key.to, kernels) {}
+      : kernels_(kernels), skipped_(key.placement.corner.x), sink_(*key.from, *key.to, kernels) {
+    const Axis axis = Axis::rows(key);
+    for (int y = 0; y < key.dst_size.height + 2; ++y) {
+      const Tap tap = axis.tap(y).in_bytes();
+      rows_.push_back({tap.first, tap.second, tap.reversed().weight(256)});
+    }
+  }
 
   void run(const BlitRows& job, Scratch scratch) const override {
-    const Plane whole = job.src.pixels();
+    const Plane from = job.src.pixels();
     sink_.write_rows(
         job, {0, job.dst.rect.width()}, scratch, [&](Range rows, Range pixels, const RowOutput& out) {
-          const RowInput from{whole.data + size_t{4} * (skipped_ + pixels.begin), whole.pitch};
-          for (int y = rows.begin; y < rows.end; ++y) {
-            const Tap tap = axis_.tap(y).in_bytes();
-            kernels_.copy.lerp_8888(from.row(tap.first), from.row(tap.second), static_cast<int>(tap.part),
-                                    {from.row(axis_.tap(y + 2).first), from.pitch}, out.row(y - rows.begin),
-                                    pixels.size());
-          }
+          kernels_.copy.lerp_8888({from.data + size_t{4} * (skipped_ + pixels.begin), from.pitch},
+                                  &rows_[rows.begin], out, pixels.size());
         });
   }
 
  private:
   const Kernels& kernels_;
-  Axis axis_;
+  RowTaps rows_;
   int skipped_;  // columns, left of the part that is made
   PixelSink sink_;
 };

@@ -96,6 +96,31 @@ class UnscaledPlan final : public Plan {
   std::vector<int> chroma_rows_;
 };
 
+class YuvRowsPlan final : public Plan {
+ public:
+  YuvRowsPlan(const BlitKey& key, const Kernels& kernels)
+      : kernels_(kernels),
+        conversion_(key, *key.to),
+        luma_rows_(row_taps(Axis::rows(key), key.dst_size.height)),
+        chroma_rows_(row_taps(Axis::chroma_rows(key), key.dst_size.height)) {}
+
+  void run(const BlitRows& job, Scratch scratch) const override {
+    using Terms = Row<int16_t, kMaxSide / 2 + 2 * kRowPadding>;
+    const std::array terms{scratch.take<Terms>().data(), scratch.take<Terms>().data()};
+    const YuvPlanes planes(job.src, conversion_.low, conversion_.high);
+    const Plane to = job.dst.pixels();
+    const int y = job.rows.begin;
+    kernels_.yuv.blend_to_8888(
+        {&job.src.format(), conversion_.matrix, &luma_rows_[y], &chroma_rows_[y], terms}, planes.from(0, 0),
+        {to.row(y), to.pitch, job.stores, job.rows.size()}, job.dst.rect.width());
+  }
+
+ private:
+  const Kernels& kernels_;
+  Conversion conversion_;
+  RowTaps luma_rows_, chroma_rows_;
+};
+
 // Each destination row lies between two luma rows, and with 4:2:0 exactly on a chroma row.
 class HalveYuvPlan final : public Plan {
  public:
@@ -204,6 +229,9 @@ class ScaledPlan final : public Plan {
 
 OwnedPlan plan_yuv_unscaled(const BlitKey& key, const Kernels& kernels) {
   return std::make_unique<UnscaledPlan>(key, kernels);
+}
+OwnedPlan plan_yuv_rows(const BlitKey& key, const Kernels& kernels) {
+  return std::make_unique<YuvRowsPlan>(key, kernels);
 }
 OwnedPlan plan_yuv_halve(const BlitKey& key, const Kernels& kernels) {
   return std::make_unique<HalveYuvPlan>(key, kernels);

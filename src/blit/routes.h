@@ -17,6 +17,7 @@ OwnedPlan plan_linear_rows(const BlitKey&, const Kernels&);
 OwnedPlan plan_linear_five_bits(const BlitKey&, const Kernels&);
 OwnedPlan plan_linear_bytes(const BlitKey&, const Kernels&);
 OwnedPlan plan_yuv_unscaled(const BlitKey&, const Kernels&);
+OwnedPlan plan_yuv_rows(const BlitKey&, const Kernels&);
 OwnedPlan plan_yuv_halve(const BlitKey&, const Kernels&);
 OwnedPlan plan_yuv_scaled(const BlitKey&, const Kernels&);
 OwnedPlan plan_general(const BlitKey&, const Kernels&);

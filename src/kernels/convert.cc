@@ -20,7 +20,7 @@ uint32_t constant_bits(const Format& from, const Format& to, size_t word) {
 // Calls body(in, out) for every kStep pixels, of kIn bytes each in the source and kOut in the destination.
 template <size_t kStep, size_t kIn, size_t kOut, class Body>
 HWY_INLINE void convert_rows(const RowInput src, RowOutput dst, size_t count, const Body& body) {
-  if (src.pitch == count * kIn && dst.pitch == count * kOut) count *= std::exchange(dst.rows, 1);
+  count = join_rows(src, kIn, dst, kOut, count);
   for (int y = 0; y < dst.rows; ++y) {
     if constexpr (kOut % 2 || kScalar) {
       for_each_step<kStep, kIn, kOut>(src.row(y), dst.row(y).data, count,
@@ -33,7 +33,7 @@ HWY_INLINE void convert_rows(const RowInput src, RowOutput dst, size_t count, co
         uint8_t tail[kRead], made[Made::kBytes];
         const uint8_t* in = src.row(y) + x * kIn;
         Vectors<divide_up(kRead, kVector)>::prefetch_at(in, 2 * src.pitch);
-        if constexpr (may_be_last) in = readable(in, (count - x) * kIn, tail);
+        if constexpr (may_be_last) in = readable(in, src.row(dst.rows - 1) + count * kIn, tail);
         unrolled<kSteps>([&](auto i) SOFT9_LAMBDA { body(in + i * kStep * kIn, made + i * kStep * kOut); });
         return Made::from(made);
       });

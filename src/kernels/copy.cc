@@ -13,7 +13,7 @@ using Line = Vectors<kCacheLine / kVector>;
 constexpr size_t kLongCopy = 256 << 10;
 
 void copy(const RowInput src, RowOutput out, size_t bytes) {
-  if (bytes == src.pitch && bytes == out.pitch) bytes *= std::exchange(out.rows, 1);
+  bytes = join_rows(src, 1, out, 1, bytes);
   for (int y = 0; y < out.rows; ++y) {
     const uint8_t* const from = src.row(y);
     uint8_t* const to = out.row(y).data;
@@ -84,22 +84,25 @@ void average_bytes(const uint8_t* src, size_t sample_stride, int samples, uint8_
 }
 
 // Weights need all 8 bits, so it is the samples that are made signed.
-void lerp_8888(const uint8_t* first, const uint8_t* second, int weight, const RowInput upcoming,
-               const RowOutput out, size_t count) {
-  const U8 weights = as_bytes(hn::Set(du16, static_cast<uint16_t>(weight << 8 | (256 - weight)))),
+HWY_INLINE void lerp_row(const RowInput src, const uint8_t* end, const RowTap* taps, const RowOutput& out,
+                         size_t count) {
+  const uint8_t *const first = src.row(taps->first), *const second = src.row(taps->second),
+                       *const upcoming = src.row(taps[2].first);
+  const U8 weights = as_bytes(
+               hn::Set(du16, static_cast<uint16_t>((256 - taps->first_weight) << 8 | taps->first_weight))),
            sign = hn::Set(du8, 0x80);
   const auto blended = [&](U8 pairs) SOFT9_LAMBDA {
     const I16 sum = multiply_pairs(weights, hn::BitCast(di16, pairs));
     return hn::MulFixedPoint15(sum, hn::Set(di16, 32768 / 256)) + hn::Set(di16, 128);
   };
   write_pixels<1>(out, count, [&](size_t x, auto may_be_last) SOFT9_LAMBDA {
-    prefetch(upcoming.data, 4 * x);
-    prefetch(upcoming.data, 4 * x + upcoming.pitch);
-    uint8_t tails[2][kCacheLine];
-    const Line a =
-        Line::from(may_be_last ? readable(first + 4 * x, 4 * (count - x), tails[0]) : first + 4 * x);
-    const Line b =
-        Line::from(may_be_last ? readable(second + 4 * x, 4 * (count - x), tails[1]) : second + 4 * x);
+    prefetch(upcoming, 4 * x);
+    prefetch(upcoming, 4 * x + src.pitch);
+    const auto line_at = [&](const uint8_t* from) SOFT9_LAMBDA {
+      uint8_t tail[kCacheLine];
+      return Line::from(may_be_last ? readable(from, end, tail) : from);
+    };
+    const Line a = line_at(first + 4 * x), b = line_at(second + 4 * x);
     Line step;
     unrolled<kCacheLine / kVector>([&](auto i) SOFT9_LAMBDA {
       const U8 upper = a.at[i] ^ sign, lower = b.at[i] ^ sign;
@@ -110,7 +113,13 @@ void lerp_8888(const uint8_t* first, const uint8_t* second, int weight, const Ro
   });
 }
 
-HWY_INLINE void halve_row(const uint8_t* src, size_t pitch, const RowOutput& out, size_t count) {
+void lerp_8888(const RowInput src, const RowTap* taps, const RowOutput out, size_t count) {
+  const uint8_t* const end = src.row(taps[out.rows - 1].second) + 4 * count;
+  for (int y = 0; y < out.rows; ++y) lerp_row(src, end, &taps[y], out.row(y), count);
+}
+
+HWY_INLINE void halve_row(const uint8_t* src, size_t pitch, const uint8_t* end, const RowOutput& out,
+                          size_t count) {
   constexpr size_t kCount = kCacheLine / kVector;
   alignas(16) static constexpr uint8_t kPairChannels[16] = {0, 4,  1, 5,  2,  6,  3,  7,
                                                             8, 12, 9, 13, 10, 14, 11, 15};
@@ -120,8 +129,8 @@ HWY_INLINE void halve_row(const uint8_t* src, size_t pitch, const RowOutput& out
     const uint8_t *top = src + 8 * x, *bottom = top + pitch;
     unrolled<2>([&](auto row) SOFT9_LAMBDA { Vectors<2 * kCount>::prefetch_at(top, (row + 2) * pitch); });
     if constexpr (may_be_last) {
-      top = readable(top, 8 * (count - x), tails[0]);
-      bottom = readable(bottom, 8 * (count - x), tails[1]);
+      top = readable(top, end, tails[0]);
+      bottom = readable(bottom, end, tails[1]);
     }
     const auto means = [&](size_t vector) SOFT9_LAMBDA {
       const auto sums = [&](const uint8_t* row) SOFT9_LAMBDA {
@@ -138,7 +147,8 @@ HWY_INLINE void halve_row(const uint8_t* src, size_t pitch, const RowOutput& out
 }
 
 void halve_8888(const RowInput src, const RowOutput out, size_t count) {
-  for (int y = 0; y < out.rows; ++y) halve_row(src.row(2 * y), src.pitch, out.row(y), count);
+  const uint8_t* const end = src.row(2 * out.rows - 1) + 8 * count;
+  for (int y = 0; y < out.rows; ++y) halve_row(src.row(2 * y), src.pitch, end, out.row(y), count);
 }
 
 }  // namespace

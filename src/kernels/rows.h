@@ -1,11 +1,12 @@
-// What all kernels agree on. A pointer into a surface (`src`, `dst`) may have any alignment, and nothing
-// past `count` is touched. Working rows are scratch: kernels read and write them up to a multiple of
-// kRowPadding.
+// What all kernels agree on. A pointer into a surface (`src`, `dst`) may have any alignment. Nothing past
+// `count` is written, and nothing past the end of the last row is read. Working rows are scratch: kernels
+// read and write them up to a multiple of kRowPadding.
 #pragma once
 
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 
 namespace soft9 {
 
@@ -51,6 +52,12 @@ struct RowFilter {
   const T* coarse_weights = nullptr;  // a cheaper form, if the table has one that gives the same results
 };
 
+// The source rows of a destination row.
+struct RowTap {
+  int first = 0, second = 0;
+  int16_t first_weight = 0;  // usually in 32768ths; 0 if it is also the second
+};
+
 // How a destination is written.
 enum class Stores : uint8_t {
   Cached,
@@ -81,5 +88,12 @@ struct RowInput {
 
   [[nodiscard]] [[gnu::always_inline]] const uint8_t* row(int y) const { return data + y * pitch; }
 };
+
+// Makes one row of several that have no gaps between them, on either side. Gives the pixels in a row.
+[[gnu::always_inline]] inline size_t join_rows(const RowInput& src, size_t src_stride, RowOutput& dst,
+                                               size_t dst_stride, size_t count) {
+  const bool touch = src.pitch == count * src_stride && dst.pitch == count * dst_stride;
+  return touch ? count * std::exchange(dst.rows, 1) : count;
+}
 
 }  // namespace soft9

@@ -153,9 +153,11 @@ HWY_INLINE void copy_short(const uint8_t* from, uint8_t* to, size_t bytes) {
 #endif
 }
 
-// `from`, of which `bytes` may be read; or a copy, if they are fewer than the buffer holds.
+// `from`; or a copy, if the buffer holds more than there is before `end`. A load from a copy stalls, so `end`
+// should be that of the last row.
 template <size_t kSize>
-HWY_INLINE const uint8_t* readable(const uint8_t* from, size_t bytes, uint8_t (&buffer)[kSize]) {
+HWY_INLINE const uint8_t* readable(const uint8_t* from, const uint8_t* end, uint8_t (&buffer)[kSize]) {
+  const auto bytes = static_cast<size_t>(end - from);
   if (HWY_LIKELY(bytes >= kSize)) return from;
   std::memset(buffer, 0, kSize);
   copy_short(from, buffer, bytes);

@@ -38,15 +38,22 @@ constexpr uint32_t collected(uint32_t word) {
   return word / kEach % kBlocks * 4 + word / kEach / kBlocks * kEach + word % kEach;
 }
 
-// `order` sorts a block that has eight pixels from `even`, and then those from `odd`.
-HWY_INLINE Vectors<4> pairs_of_pixels(const Matrix& matrix, I16 even_luma, I16 odd_luma, const Triple& terms,
-                                      U8 order) {
-  const Triple even = matrix.colour(matrix.luma_term(even_luma), terms),
-               odd = matrix.colour(matrix.luma_term(odd_luma), terms);
-  const auto bytes = [&](I16 a, I16 b)
-                         SOFT9_LAMBDA { return hn::TableLookupBytes(pack_blocks(a, b), order); };
-  return interleave_bytes(bytes(even.low, odd.low), bytes(even.middle, odd.middle),
-                          bytes(even.high, odd.high), hn::Set(du8, 255));
+// sort(bytes) is given a channel whose blocks have eight pixels from `even`, and then those from `odd`.
+template <class Sort>
+HWY_INLINE Vectors<4> pairs_of_pixels(const Triple& even, const Triple& odd, const Sort& sort) {
+  return interleave_bytes(sort(pack_blocks(even.low, odd.low)), sort(pack_blocks(even.middle, odd.middle)),
+                          sort(pack_blocks(even.high, odd.high)), hn::Set(du8, 255));
+}
+
+HWY_INLINE U8 alternating(U8 halves) {
+  alignas(16) static constexpr uint8_t kOrder[16] = {0, 8, 1, 9, 2, 10, 3, 11, 4, 12, 5, 13, 6, 14, 7, 15};
+  return hn::TableLookupBytes(halves, hn::LoadDup128(du8, kOrder));
+}
+
+// Of the even and the odd bytes.
+HWY_INLINE Two<I16> luma_from(U8 bytes) {
+  return {multiply_pairs(bytes, hn::Set(di16, kLumaUnit)),
+          multiply_pairs(bytes, hn::Set(di16, kLumaUnit << 8))};
 }
 
 // These two are 4:2:0. chroma() gives a step's working values of low and high chroma, and pixels() adds
@@ -71,15 +78,13 @@ class ByteSamples {
   static HWY_INLINE U8 luma(const uint8_t* from) { return permuted<dealt>(load(du8, from)); }
 
   static HWY_INLINE Vectors<4> pixels(const Matrix& matrix, U8 luma, const Triple& terms) {
-    return pairs_of_pixels(matrix, multiply_pairs(luma, hn::Set(di16, kLumaUnit)),
-                           multiply_pairs(luma, hn::Set(di16, kLumaUnit << 8)), terms,
-                           hn::LoadDup128(du8, kAlternate));
+    const auto [even, odd] = luma_from(luma);
+    return pairs_of_pixels(matrix.colour(matrix.luma_term(even), terms),
+                           matrix.colour(matrix.luma_term(odd), terms),
+                           [](U8 bytes) SOFT9_LAMBDA { return alternating(bytes); });
   }
 
  private:
-  alignas(16) static constexpr uint8_t kAlternate[16] = {0, 8,  1, 9,  2, 10, 3, 11,
-                                                         4, 12, 5, 13, 6, 14, 7, 15};
-
   I16 low_picker_, high_picker_;
 };
 
@@ -120,34 +125,36 @@ HWY_NOINLINE void unscaled_420(const UnscaledYuv& how, const YuvRows& planes, co
   const bool low_is_first = planes.low_chroma.data < planes.high_chroma.data;
   const Source samples(low_is_first);
   const bool may_share = out.stores == Stores::Cached || out.pitch % kCacheLine == 0;
-  const size_t luma_pitch = planes.luma.pitch, chroma_pitch = planes.low_chroma.pitch;
+  const RowInput luma = planes.luma, high = planes.high_chroma,
+                 low = kChromaStride == 1 || low_is_first ? planes.low_chroma : high;
+  const int last_chroma = how.chroma_rows[out.rows - 1];
   for (int y = 0; y < out.rows; ++y) {
     const int chroma_row = how.chroma_rows[y];
-    const uint8_t* const luma_row = planes.luma.row(y);
-    const uint8_t* const high_row = planes.high_chroma.row(chroma_row);
-    const uint8_t* const low_row =
-        kChromaStride == 1 || low_is_first ? planes.low_chroma.row(chroma_row) : high_row;
+    const uint8_t *const luma_row = luma.row(y), *const low_row = low.row(chroma_row),
+                         *const high_row = high.row(chroma_row);
     const bool shares = may_share && y > 0 && chroma_row == how.chroma_rows[y - 1];
     auto* kept = reinterpret_cast<Triple*>(how.terms);
     const Triple* used = kept;  // which may be a step behind
     const auto read = [&](size_t x, auto may_be_last) SOFT9_LAMBDA {
-      const auto plane = [&](const uint8_t* row, size_t pair_bytes, size_t ahead, auto& tail) SOFT9_LAMBDA {
+      const auto plane = [&](const uint8_t* row, const uint8_t* last_row, size_t pair_bytes, size_t ahead,
+                             auto& tail) SOFT9_LAMBDA {
         const uint8_t* const from = row + (pair_bytes == 1 ? x / 2 : x * (pair_bytes / 2));  // x is even
         Vectors<divide_up(sizeof tail, kVector)>::prefetch_at(from, ahead);
-        return may_be_last ? readable(from, (count - x + 1) / 2 * pair_bytes, tail) : from;
+        return may_be_last ? readable(from, last_row + divide_up(count, 2) * pair_bytes, tail) : from;
       };
       if (!shares) {
         uint8_t tails[2][Source::kPixels / 2 * kChromaStride];
-        const Two<I16> chroma =
-            samples.chroma(matrix, plane(low_row, kChromaStride, chroma_pitch, tails[0]),
-                           kChromaStride == 1 ? plane(high_row, 1, chroma_pitch, tails[1]) : nullptr);
+        const Two<I16> chroma = samples.chroma(
+            matrix, plane(low_row, low.row(last_chroma), kChromaStride, low.pitch, tails[0]),
+            kChromaStride == 1 ? plane(high_row, high.row(last_chroma), 1, low.pitch, tails[1]) : nullptr);
         *kept++ = matrix.with_middle(matrix.chroma_terms(chroma.first, chroma.second));
       }
       uint8_t luma_tail[kLumaBytes];
-      return Source::luma(plane(luma_row, 2 * Source::kLumaStride, 2 * luma_pitch, luma_tail));
+      return Source::luma(
+          plane(luma_row, luma.row(out.rows - 1), 2 * Source::kLumaStride, 2 * luma.pitch, luma_tail));
     };
     write_pixels<2>(out.row(y), count, read,
-                    [&](U8 luma) SOFT9_LAMBDA { return Source::pixels(matrix, luma, *used++); });
+                    [&](U8 own) SOFT9_LAMBDA { return Source::pixels(matrix, own, *used++); });
   }
 }
 
@@ -162,20 +169,24 @@ HWY_NOINLINE void unscaled_422(const UnscaledYuv& how, const YuvRows& planes, Ro
             chroma_picker = hn::Set(di16, luma_shift ? 0x0080 : INT16_MIN);
   const U8 order = hn::LoadDup128(du8, kOrder) ^ hn::Set(du8, low_at ? 8 : 0);
   const auto make = [&](const Two<U8>& words) SOFT9_LAMBDA {
-    const Two<I16> terms = matrix.chroma_terms(chroma_from(words.first, chroma_picker),
-                                               chroma_from(words.second, chroma_picker));
-    return pairs_of_pixels(matrix, multiply_pairs(words.first, luma_picker),
-                           multiply_pairs(words.second, luma_picker), matrix.with_middle(terms), order);
+    const Triple terms = matrix.with_middle(matrix.chroma_terms(chroma_from(words.first, chroma_picker),
+                                                                chroma_from(words.second, chroma_picker)));
+    const auto colour = [&](U8 own) SOFT9_LAMBDA {
+      return matrix.colour(matrix.luma_term(multiply_pairs(own, luma_picker)), terms);
+    };
+    return pairs_of_pixels(colour(words.first), colour(words.second),
+                           [&](U8 bytes) SOFT9_LAMBDA { return hn::TableLookupBytes(bytes, order); });
   };
-  const size_t pitch = planes.luma.pitch;
-  if (pitch == 2 * count && out.pitch == 4 * count) count *= std::exchange(out.rows, 1);
+  const RowInput src{planes.luma.data - luma_shift / 8, planes.luma.pitch};
+  count = join_rows(src, 2, out, 4, count);
+  const uint8_t* const end = src.row(out.rows - 1) + 2 * round_up(count, 2);
   for (int y = 0; y < out.rows; ++y) {
-    const uint8_t* const row = planes.luma.row(y) - luma_shift / 8;
+    const uint8_t* const row = src.row(y);
     const auto read = [&](size_t x, auto may_be_last) SOFT9_LAMBDA -> Two<U8> {
       const uint8_t* from = row + 2 * x;
-      Vectors<2>::prefetch_at(from, 2 * pitch);
+      Vectors<2>::prefetch_at(from, 2 * src.pitch);
       uint8_t tail[2 * kVector];
-      if constexpr (may_be_last) from = readable(from, (count - x + 1) / 2 * 4, tail);
+      if constexpr (may_be_last) from = readable(from, end, tail);
       const auto words = [](const uint8_t* first) SOFT9_LAMBDA {
         return for_interleaving(hn::OddEven(load(du16, first + kVector - 2), load(du16, first)));
       };
@@ -192,6 +203,75 @@ void unscaled(const UnscaledYuv& how, const YuvRows& planes, RowOutput out, size
   (how.matrix.word_mask ? of_words : kByPlanes[how.format->planes() - 1])(how, planes, out, count);
 }
 
+// Fills the working rows with the terms between two rows of chroma, and repeats the last.
+template <size_t kStride>
+HWY_INLINE void blend_chroma(const Matrix& matrix, const YuvRows& planes, const RowTap tap, int last_row,
+                             const std::array<int16_t*, 2> terms, size_t pairs) {
+  const I16 weight = hn::Set(di16, tap.first_weight);
+  const auto blend_step = [&](size_t x, bool is_last) SOFT9_LAMBDA {
+    const auto channel = [&](const RowInput& plane) SOFT9_LAMBDA {
+      const auto samples = [&](int row) SOFT9_LAMBDA {
+        uint8_t tail[kLanes16 * kStride];
+        const uint8_t* from = plane.row(row) + x * kStride;
+        if (is_last) from = readable(from, plane.row(last_row) + (pairs - 1) * kStride + 1, tail);
+        return chroma_from(kStride == 2 ? load(du8, from) : widened(from), hn::Set(di16, 0x0080));
+      };
+      prefetch(plane.row(tap.second), plane.pitch + x * kStride);
+      return lerp(samples(tap.second), samples(tap.first), weight);
+    };
+    const auto [low, high] = matrix.chroma_terms(channel(planes.low_chroma), channel(planes.high_chroma));
+    hn::StoreU(low, di16, terms[0] + x);
+    hn::StoreU(high, di16, terms[1] + x);
+  };
+  size_t x = 0;
+  for (; x + kLanes16 < pairs; x += kLanes16) blend_step(x, false);
+  blend_step(x, true);
+  for (int16_t* const row : terms) row[pairs] = row[pairs - 1];
+}
+
+// An even pixel has its own sample's chroma, and an odd one the mean of two.
+template <size_t kChromaStride>
+HWY_NOINLINE void blend_420(const BlendedYuv how, const YuvRows planes, const RowOutput out, size_t count) {
+  struct Terms {
+    I16 luma;
+    Two<I16> chroma;
+  };
+  const Matrix matrix(how.matrix);
+  const auto make = [&](const Two<Terms>& pair) SOFT9_LAMBDA {
+    const auto colour = [&](const Terms& own)
+                            SOFT9_LAMBDA { return matrix.colour(own.luma, matrix.with_middle(own.chroma)); };
+    return pairs_of_pixels(colour(pair.first), colour(pair.second),
+                           [](U8 bytes) SOFT9_LAMBDA { return permuted<dealt>(alternating(bytes)); });
+  };
+  const uint8_t* const end = planes.luma.row(how.luma_rows[out.rows - 1].second) + count;
+  for (int y = 0; y < out.rows; ++y) {
+    blend_chroma<kChromaStride>(matrix, planes, how.chroma_rows[y], how.chroma_rows[out.rows - 1].second,
+                                how.terms, divide_up(count, 2));
+    const RowTap tap = how.luma_rows[y];
+    const I16 weight = hn::Set(di16, tap.first_weight);
+    const auto read = [&](size_t x, auto may_be_last) SOFT9_LAMBDA -> Two<Terms> {
+      const auto luma = [&](int row) SOFT9_LAMBDA {
+        uint8_t tail[kVector];
+        const uint8_t* const from = planes.luma.row(row) + x;
+        prefetch(from, 2 * planes.luma.pitch);
+        return luma_from(load(du8, may_be_last ? readable(from, end, tail) : from));
+      };
+      const auto term = [&](size_t which, size_t on)
+                            SOFT9_LAMBDA { return hn::LoadU(di16, how.terms[which] + x / 2 + on); };
+      const auto mean = [&](size_t which)
+                            SOFT9_LAMBDA { return hn::ShiftRight<1>(term(which, 0) + term(which, 1)); };
+      const Two<I16> upper = luma(tap.first), lower = luma(tap.second);
+      return {{matrix.luma_term(lerp(lower.first, upper.first, weight)), {term(0, 0), term(1, 0)}},
+              {matrix.luma_term(lerp(lower.second, upper.second, weight)), {mean(0), mean(1)}}};
+    };
+    write_pixels<2>(out.row(y), count, read, make);
+  }
+}
+
+void blend_to_8888(const BlendedYuv& how, const YuvRows& planes, RowOutput out, size_t count) {
+  (how.format->planes() == 2 ? blend_420<2> : blend_420<1>)(how, planes, out, count);
+}
+
 // Halving takes the mean of 2x2 luma samples, and chroma a quarter of the way from its sample to the next.
 HWY_INLINE Two<U8> halved_pixels(const Matrix& matrix, U8 top_luma, U8 bottom_luma, const Two<I16>& chroma) {
   const I16 quarters = hn::Set(di16, kLumaUnit / 4 * 0x101);
@@ -201,20 +281,15 @@ HWY_INLINE Two<U8> halved_pixels(const Matrix& matrix, U8 top_luma, U8 bottom_lu
   return to_8888(matrix.colour(luma, terms), hn::Set(di16, 255));
 }
 
-template <int kRows>
-HWY_INLINE I16 a_quarter_along(U8 pairs) {
+// In a row's last step, only the first `followed` lanes have a next sample. The others take their own twice.
+template <int kRows, bool kMayBeLast>
+HWY_INLINE I16 a_quarter_along(U8 pairs, ptrdiff_t followed) {
   constexpr int kQuarter = kChromaUnit / 4 / kRows;
-  return multiply_pairs(pairs, hn::Set(di16, kQuarter << 8 | 3 * kQuarter));
-}
-
-// A step's samples, of kStride bytes each, and the next. Past the `rest` of the row, that repeats the last.
-template <size_t kStride>
-HWY_INLINE const uint8_t* with_next(const uint8_t* from, size_t rest,
-                                    uint8_t (&tail)[(kLanes16 + 1) * kStride]) {
-  if (rest > kLanes16) return from;
-  readable(from, rest * kStride, tail);
-  std::memcpy(tail + rest * kStride, from + (rest - 1) * kStride, kStride);
-  return tail;
+  const I16 along = multiply_pairs(pairs, hn::Set(di16, kQuarter << 8 | 3 * kQuarter));
+  if (!kMayBeLast) return along;
+  const I16 half = multiply_pairs(pairs, hn::Set(di16, 2 * kQuarter));
+  return hn::IfThenElse(hn::Iota(di16, 0) < hn::Set(di16, static_cast<int16_t>(followed)), along,
+                        half + half);
 }
 
 // With kPlanes of 2, the chroma that comes first is low if kLowIsFirst.
@@ -228,24 +303,28 @@ HWY_NOINLINE void halve_420(const Format& /*format*/, const YuvRows& planes, con
     const uint8_t *const luma_row = luma.row(2 * y), *const first_row = first.row(y),
                          *const high_row = planes.high_chroma.row(y);
     write_pixels<1>(out.row(y), count, [&](size_t x, auto may_be_last) SOFT9_LAMBDA -> Vectors<2> {
-      const auto luma_from = [&](const uint8_t* row) SOFT9_LAMBDA {
+      const auto luma_in = [&](const uint8_t* row) SOFT9_LAMBDA {
         prefetch(row + 2 * x, 2 * luma.pitch);
         uint8_t tail[kVector];
-        return load(du8, may_be_last ? readable(row + 2 * x, 2 * (count - x), tail) : row + 2 * x);
+        return load(du8, may_be_last ? readable(row + 2 * x, luma.row(2 * out.rows - 1) + 2 * count, tail)
+                                     : row + 2 * x);
       };
-      const auto chroma_in = [&](const uint8_t* row, auto& tail) SOFT9_LAMBDA {
+      const auto chroma_in = [&](const uint8_t* row, const RowInput& plane, auto& tail) SOFT9_LAMBDA {
         const uint8_t* const from = row + x * kChromaStride;
         prefetch(from, first.pitch);
-        return may_be_last ? with_next<kChromaStride>(from, count - x, tail) : from;
+        return may_be_last ? readable(from, plane.row(out.rows - 1) + count * kChromaStride, tail) : from;
       };
+      const auto along = [&](U8 pairs)
+                             SOFT9_LAMBDA { return a_quarter_along<1, may_be_last>(pairs, count - 1 - x); };
       uint8_t tails[2][(kLanes16 + 1) * kChromaStride];
-      const uint8_t* const from = chroma_in(first_row, tails[0]);
-      const Two<U8> pairs = kPlanes == 2
-                                ? interleaved_neighbours(from)
-                                : Two<U8>{neighbours(from), neighbours(chroma_in(high_row, tails[1]))};
-      const Two<U8> blocks = halved_pixels(matrix, luma_from(luma_row), luma_from(luma_row + luma.pitch),
-                                           {a_quarter_along<1>(kLowIsFirst ? pairs.first : pairs.second),
-                                            a_quarter_along<1>(kLowIsFirst ? pairs.second : pairs.first)});
+      const uint8_t* const from = chroma_in(first_row, first, tails[0]);
+      const Two<U8> pairs =
+          kPlanes == 2
+              ? interleaved_neighbours(from)
+              : Two<U8>{neighbours(from), neighbours(chroma_in(high_row, planes.high_chroma, tails[1]))};
+      const Two<U8> blocks = halved_pixels(
+          matrix, luma_in(luma_row), luma_in(luma_row + luma.pitch),
+          {along(kLowIsFirst ? pairs.first : pairs.second), along(kLowIsFirst ? pairs.second : pairs.first)});
       const Two<U8> ordered = in_memory_order(blocks.first, blocks.second);
       return {ordered.first, ordered.second};
     });
@@ -270,7 +349,7 @@ HWY_NOINLINE void halve_422(const Format& format, const YuvRows& planes, const F
       const auto rows = array_of<2>([&](size_t r) SOFT9_LAMBDA {
         const uint8_t* const from = src.row(2 * y) + r * src.pitch + 4 * x;
         Vectors<2>::prefetch_at(from, 2 * src.pitch);
-        return may_be_last ? with_next<4>(from, count - x, tails[r]) : from;
+        return may_be_last ? readable(from, src.row(2 * out.rows - 1) + 4 * count, tails[r]) : from;
       });
       const auto luma = [&](const uint8_t* from) SOFT9_LAMBDA {
         return lower_halves(du8, hn::TableLookupBytes(load(du8, from), luma_first),
@@ -278,7 +357,8 @@ HWY_NOINLINE void halve_422(const Format& format, const YuvRows& planes, const F
       };
       const auto chroma = [&](size_t at) SOFT9_LAMBDA {
         const auto half = [&](const uint8_t* first) SOFT9_LAMBDA {
-          return a_quarter_along<2>(hn::OddEven(load(du8, first + 3), load(du8, first)));
+          return a_quarter_along<2, may_be_last>(hn::OddEven(load(du8, first + 3), load(du8, first)),
+                                                 2 * (count - 1 - x) - at / 2);
         };
         return hn::TableLookupBytes(as_bytes(half(rows[0] + at) + half(rows[1] + at)), low_first);
       };
@@ -316,7 +396,7 @@ void split_pairs(const Format& packed, const uint8_t* src, const SplitRow out, s
 
 }  // namespace
 
-YuvKernels yuv_kernels() { return {split_pairs, unscaled, halve_to_8888}; }
+YuvKernels yuv_kernels() { return {split_pairs, unscaled, blend_to_8888, halve_to_8888}; }
 
 }  // namespace soft9::SOFT9_ISA
 HWY_AFTER_NAMESPACE();

@@ -45,6 +45,14 @@ struct UnscaledYuv {
   int16_t* terms;          // a working row: three for each pixel, and for 2 * kRowPadding more
 };
 
+// 8-bit 4:2:0 that keeps its width.
+struct BlendedYuv {
+  const Format* format;
+  FixedMatrix matrix;
+  const RowTap *luma_rows, *chroma_rows;  // for each row that is made
+  std::array<int16_t*, 2> terms;  // working rows: one for each pair of pixels, and for 2 * kRowPadding more
+};
+
 // Working rows, each with room for whole steps of 64 pairs.
 struct SplitRow {
   uint8_t *luma, *u, *v;
@@ -54,6 +62,8 @@ struct YuvKernels {
   void (*split_pairs)(const Format& packed, const uint8_t* src, SplitRow, size_t pairs);
   // Starts at an even pixel, and reads whole pairs.
   void (*unscaled)(const UnscaledYuv&, const YuvRows&, RowOutput, size_t count);
+  // From an even pixel to the right edge of the source rectangle.
+  void (*blend_to_8888)(const BlendedYuv&, const YuvRows&, RowOutput, size_t count);
   // An 8-bit source at half its size, from an even pixel and row to the right edge of the source rectangle.
   void (*halve_to_8888)(const Format&, const YuvRows&, const FixedMatrix&, RowOutput, size_t count);
 };

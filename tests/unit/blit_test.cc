@@ -226,6 +226,24 @@ TEST(Blit, OneWidthAtEveryTailLength) {
   }
 }
 
+TEST(Blit, YuvOfOneWidthAtEveryTailLength) {
+  Dice dice(12);
+  for (uint32_t seed = 2; seed < 300; ++seed) {
+    const int height = dice.between(3, 20);
+    const Size size{static_cast<int>(seed / 2), height};
+    const Point at{2 * dice.between(0, 2), dice.between(0, 3)};
+    const Outcome outcome =
+        run_case({.from = seed % 2 ? "NV12" : "YV12",
+                  .to = seed % 3 ? "A8R8G8B8" : "A8B8G8R8",
+                  .src_size = {size.width + at.x, height + at.y},
+                  .dst_size = {size.width, seed % 5 ? dice.between(1, height - 1) : height + 1},
+                  .src_rect = Rect::of(size, at),
+                  .seed = seed});
+    ASSERT_EQ(outcome.fault, "");
+    ASSERT_EQ(outcome.route, "yuv-rows");
+  }
+}
+
 // Rows share work, and are streamed, according to where they start in a chroma sample and in a cache line.
 TEST(Blit, UnscaledRectanglesStartAnywhere) {
   Dice dice(11);
