@@ -43,9 +43,9 @@ class Matrix {
   }
 
   // Rounded, but not yet clamped.
+  [[nodiscard]] HWY_INLINE I16 intensity(I16 terms) const { return hn::MulFixedPoint15(terms, gain_); }
   [[nodiscard]] HWY_INLINE Triple colour(I16 luma, const Triple& chroma) const {
-    return {hn::MulFixedPoint15(luma + chroma.low, gain_), hn::MulFixedPoint15(luma + chroma.middle, gain_),
-            hn::MulFixedPoint15(luma + chroma.high, gain_)};
+    return {intensity(luma + chroma.low), intensity(luma + chroma.middle), intensity(luma + chroma.high)};
   }
 
   [[nodiscard]] HWY_INLINE I16 alpha(I16 sample) const { return hn::MulFixedPoint15(sample, alpha_gain_); }

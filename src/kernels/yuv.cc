@@ -10,6 +10,15 @@ HWY_INLINE I16 chroma_from(U8 bytes, I16 picker) {
   return multiply_pairs(as_bytes(picker), hn::BitCast(di16, bytes ^ hn::Set(du8, 0x80)));
 }
 
+// With 8 registers, GCC loads a vector again for each use, in loops that already wait for their loads.
+template <class V>
+HWY_INLINE V loaded_once(V vector) {
+#if defined(__i386__) && defined(SOFT9_X86)
+  asm("" : "+v"(vector.raw));
+#endif
+  return vector;
+}
+
 HWY_INLINE U8 widened(const uint8_t* from) {
   return as_bytes(hn::PromoteTo(du16, hn::LoadU(hn::Half<decltype(du8)>(), from)));
 }
@@ -21,10 +30,7 @@ HWY_INLINE U8 neighbours(const uint8_t* from) {
 
 // The same for two channels that take turns.
 HWY_INLINE Two<U8> interleaved_neighbours(const uint8_t* from) {
-  U8 middle = load(du8, from + 1);
-#if defined(__i386__) && defined(SOFT9_X86)
-  asm("" : "+v"(middle.raw));  // or GCC loads it twice, in a loop that waits for its loads
-#endif
+  const U8 middle = loaded_once(load(du8, from + 1));
   return {hn::OddEven(middle, load(du8, from)), hn::OddEven(load(du8, from + 2), middle)};
 }
 
@@ -38,16 +44,20 @@ constexpr uint32_t collected(uint32_t word) {
   return word / kEach % kBlocks * 4 + word / kEach / kBlocks * kEach + word % kEach;
 }
 
-// sort(bytes) is given a channel whose blocks have eight pixels from `even`, and then those from `odd`.
-template <class Sort>
-HWY_INLINE Vectors<4> pairs_of_pixels(const Triple& even, const Triple& odd, const Sort& sort) {
-  return interleave_bytes(sort(pack_blocks(even.low, odd.low)), sort(pack_blocks(even.middle, odd.middle)),
-                          sort(pack_blocks(even.high, odd.high)), hn::Set(du8, 255));
+// `order` sorts a block that has eight pixels of the first luma, and then those of the second.
+HWY_INLINE Vectors<4> pairs_of_pixels(const Matrix& matrix, const Two<I16>& luma, const Triple& terms,
+                                      U8 order) {
+  const auto channel = [&](I16 term) SOFT9_LAMBDA {
+    return hn::TableLookupBytes(
+        pack_blocks(matrix.intensity(luma.first + term), matrix.intensity(luma.second + term)), order);
+  };
+  const U8 low = channel(terms.low), middle = channel(terms.middle), high = channel(terms.high);
+  return interleave_bytes(low, middle, high, hn::Set(du8, 255));
 }
 
-HWY_INLINE U8 alternating(U8 halves) {
+HWY_INLINE U8 alternating() {
   alignas(16) static constexpr uint8_t kOrder[16] = {0, 8, 1, 9, 2, 10, 3, 11, 4, 12, 5, 13, 6, 14, 7, 15};
-  return hn::TableLookupBytes(halves, hn::LoadDup128(du8, kOrder));
+  return hn::LoadDup128(du8, kOrder);
 }
 
 // Of the even and the odd bytes.
@@ -57,7 +67,7 @@ HWY_INLINE Two<I16> luma_from(U8 bytes) {
 }
 
 // These two are 4:2:0. chroma() gives a step's working values of low and high chroma, and pixels() adds
-// luma() to their terms. With kPlanes of 2, `low` is whichever chroma comes first.
+// luma() to what kept() made of their terms. With kPlanes of 2, `low` is whichever chroma comes first.
 template <size_t kPlanes>
 class ByteSamples {
  public:
@@ -75,13 +85,15 @@ class ByteSamples {
     return {chroma_from(both, low_picker_), chroma_from(both, high_picker_)};
   }
 
+  // A term serves four samples of luma, so it is cheaper to take black from here.
+  static HWY_INLINE I16 kept(const Matrix& matrix, I16 term) { return matrix.luma_term(term); }
+
   static HWY_INLINE U8 luma(const uint8_t* from) { return permuted<dealt>(load(du8, from)); }
 
   static HWY_INLINE Vectors<4> pixels(const Matrix& matrix, U8 luma, const Triple& terms) {
-    const auto [even, odd] = luma_from(luma);
-    return pairs_of_pixels(matrix.colour(matrix.luma_term(even), terms),
-                           matrix.colour(matrix.luma_term(odd), terms),
-                           [](U8 bytes) SOFT9_LAMBDA { return alternating(bytes); });
+    return pairs_of_pixels(matrix, luma_from(luma),
+                           {loaded_once(terms.low), loaded_once(terms.middle), loaded_once(terms.high)},
+                           alternating());
   }
 
  private:
@@ -102,6 +114,8 @@ class WordSamples {
     return {hn::BitCast(di16, hn::TableLookupBytes(both, low_twice_)),
             hn::BitCast(di16, hn::TableLookupBytes(both, high_twice_))};
   }
+
+  static HWY_INLINE I16 kept(const Matrix& /*matrix*/, I16 term) { return term; }
 
   static HWY_INLINE U8 luma(const uint8_t* from) { return for_interleaving(load(du8, from)); }
 
@@ -147,7 +161,10 @@ HWY_NOINLINE void unscaled_420(const UnscaledYuv& how, const YuvRows& planes, co
         const Two<I16> chroma = samples.chroma(
             matrix, plane(low_row, low.row(last_chroma), kChromaStride, low.pitch, tails[0]),
             kChromaStride == 1 ? plane(high_row, high.row(last_chroma), 1, low.pitch, tails[1]) : nullptr);
-        *kept++ = matrix.with_middle(matrix.chroma_terms(chroma.first, chroma.second));
+        const Triple terms = matrix.with_middle(matrix.chroma_terms(chroma.first, chroma.second));
+        kept->low = Source::kept(matrix, terms.low);  // one by one, or GCC also stores a temporary
+        kept->middle = Source::kept(matrix, terms.middle);
+        kept++->high = Source::kept(matrix, terms.high);
       }
       uint8_t luma_tail[kLumaBytes];
       return Source::luma(
@@ -171,11 +188,8 @@ HWY_NOINLINE void unscaled_422(const UnscaledYuv& how, const YuvRows& planes, Ro
   const auto make = [&](const Two<U8>& words) SOFT9_LAMBDA {
     const Triple terms = matrix.with_middle(matrix.chroma_terms(chroma_from(words.first, chroma_picker),
                                                                 chroma_from(words.second, chroma_picker)));
-    const auto colour = [&](U8 own) SOFT9_LAMBDA {
-      return matrix.colour(matrix.luma_term(multiply_pairs(own, luma_picker)), terms);
-    };
-    return pairs_of_pixels(colour(words.first), colour(words.second),
-                           [&](U8 bytes) SOFT9_LAMBDA { return hn::TableLookupBytes(bytes, order); });
+    const auto luma = [&](U8 own) SOFT9_LAMBDA { return matrix.luma_term(multiply_pairs(own, luma_picker)); };
+    return pairs_of_pixels(matrix, {luma(words.first), luma(words.second)}, terms, order);
   };
   const RowInput src{planes.luma.data - luma_shift / 8, planes.luma.pitch};
   count = join_rows(src, 2, out, 4, count);
@@ -240,8 +254,12 @@ HWY_NOINLINE void blend_420(const BlendedYuv how, const YuvRows planes, const Ro
   const auto make = [&](const Two<Terms>& pair) SOFT9_LAMBDA {
     const auto colour = [&](const Terms& own)
                             SOFT9_LAMBDA { return matrix.colour(own.luma, matrix.with_middle(own.chroma)); };
-    return pairs_of_pixels(colour(pair.first), colour(pair.second),
-                           [](U8 bytes) SOFT9_LAMBDA { return permuted<dealt>(alternating(bytes)); });
+    const auto bytes = [](I16 a, I16 b) SOFT9_LAMBDA {
+      return permuted<dealt>(hn::TableLookupBytes(pack_blocks(a, b), alternating()));
+    };
+    const Triple even = colour(pair.first), odd = colour(pair.second);
+    return interleave_bytes(bytes(even.low, odd.low), bytes(even.middle, odd.middle),
+                            bytes(even.high, odd.high), hn::Set(du8, 255));
   };
   const uint8_t* const end = planes.luma.row(how.luma_rows[out.rows - 1].second) + count;
   for (int y = 0; y < out.rows; ++y) {
