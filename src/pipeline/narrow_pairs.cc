@@ -4,7 +4,7 @@
 //   blue = saturate(texel.b * colour.b * 2)        red = saturate(texel.r * colour.r * 2)
 //
 // become p = PairScale(texel.br, colour.br), PairAdd(p, p) and a clamp. Where two graphs differ, each is
-// built for both halves, and PairJoin takes a half of each.
+// built with no care for the other half, and PairJoin takes a half of each.
 #include "pipeline/narrow_pairs.h"
 
 #include <bit>
@@ -60,7 +60,10 @@ class PairBuilder {
     // Three eighths of a code. Each operation adds some, so this also limits the depth of the recursion.
     constexpr float kMostError = 24;
     if (!low && !high) return b_.constant(0);
-    const Pair both{without_clamp(low ? low.id : high.id), without_clamp(high ? high.id : low.id)};
+    const Pair both{{without_clamp(low ? low.id : high.id), without_clamp(high ? high.id : low.id)},
+                    !high ? Halves::Low
+                    : low ? Halves::Both
+                          : Halves::High};
     for (const NodeId id : both)
       if (!(bounds(id).error <= kMostError) || (node(id).uniform && !bounds(id).fits())) return std::nullopt;
     const Value pair =
@@ -69,13 +72,19 @@ class PairBuilder {
   }
 
  private:
-  using Pair = std::array<NodeId, 2>;
+  enum class Halves { Both, Low, High };
+
+  // Where only one half is used, both name its node.
+  struct Pair : std::array<NodeId, 2> {
+    Halves used = Halves::Both;
+    auto operator<=>(const Pair&) const = default;
+  };
 
   [[nodiscard]] Node node(NodeId id) const { return b_.node(id); }
   [[nodiscard]] Bounds bounds(NodeId id) const {
     return id == NodeId::None ? Bounds{} : bounds_[static_cast<size_t>(id)];
   }
-  // A clamped varying, which stays a float until it joins a pair.
+  // A clamped varying.
   [[nodiscard]] bool is_shade(const Node& n) const {
     return n.op == Op::Saturate && node(n.in[0]).op == Op::Part && node(node(n.in[0]).in[0]).op == Op::Shaded;
   }
@@ -83,7 +92,7 @@ class PairBuilder {
     return node(id).op == Op::Saturate && !node(id).uniform && !is_shade(node(id)) ? node(id).in[0] : id;
   }
   [[nodiscard]] Pair operands(Pair pair, size_t i) const {
-    return {node(pair[0]).in[i], node(pair[1]).in[i]};
+    return {{node(pair[0]).in[i], node(pair[1]).in[i]}, pair.used};
   }
   [[nodiscard]] float reach(Pair pair) const {
     return std::max(bounds(pair[0]).reach(), bounds(pair[1]).reach());
@@ -145,36 +154,50 @@ class PairBuilder {
     return product(built(a), factor);
   }
 
-  // Two channels of one texel.
-  Value fetched(const Node& low, const Node& high) {
-    const NodeId per_full = low.in[1];
-    const Value half = b_.arithmetic(Op::PairScale, {&b_, low.in[0]},
-                                     uniform_pair({per_full, per_full}, kFullChannel * kAsFactor));
-    return low.op != high.op ? half
-                             : b_.arithmetic(low.op == Op::LowChannel ? Op::LowTwice : Op::HighTwice, half);
+  // A channel that is given as half of a pair: of a texel, or of a gradient.
+  struct Given {
+    Value pair;
+    bool is_high = false;
+  };
+
+  [[nodiscard]] bool is_given(const Node& n) const {
+    return n.op == Op::LowChannel || n.op == Op::HighChannel || is_shade(n);
+  }
+
+  Given given(const Node& n) {
+    if (is_shade(n)) {
+      const Node part = node(n.in[0]);
+      return {b_.read(Op::Shaded, node(part.in[0]).which)[2], part.which == 1};
+    }
+    const NodeId per_full = n.in[1];
+    return {b_.arithmetic(Op::PairScale, {&b_, n.in[0]},
+                          uniform_pair({{per_full, per_full}}, kFullChannel * kAsFactor)),
+            n.op == Op::HighChannel};
   }
 
   Value built(Pair pair) {
+    // What has been worked out for both halves serves for one.
+    if (!is_given(node(pair[0])) && built_.contains({{pair[0], pair[1]}})) pair.used = Halves::Both;
     if (!built_.contains(pair)) built_.emplace(pair, build(pair));
     return built_.at(pair);
   }
 
-  // Only the half that `doubling` would copy is sure to have the value.
-  Value one_half(NodeId id, Op doubling) {
-    const Value both = built({id, id});
-    return node(both.id).op == doubling ? Value{&b_, node(both.id).in[0]} : both;
+  Value joined(Pair pair) {
+    const Value low = built({{pair[0], pair[0]}, Halves::Low}),
+                high = built({{pair[1], pair[1]}, Halves::High});
+    return low.id == high.id ? low : b_.arithmetic(Op::PairJoin, low, high);
   }
 
   Value build(Pair pair) {
     if (is_uniform(pair)) return uniform_pair(pair, 1);
     const Node low = node(pair[0]), high = node(pair[1]);
-    const bool is_fetched = low.op == Op::LowChannel || low.op == Op::HighChannel;
-    if (is_fetched && low.in == high.in && (high.op == Op::HighChannel || high.op == low.op))
-      return fetched(low, high);
-    if (is_shade(low) && is_shade(high)) return b_.arithmetic(Op::Channels, {&b_, pair[0]}, {&b_, pair[1]});
-    if (is_fetched || is_shade(low) || is_shade(high) || low.op != high.op || low.uniform != high.uniform) {
-      const Value of_low = one_half(pair[0], Op::LowTwice);
-      return b_.arithmetic(Op::PairJoin, of_low, one_half(pair[1], Op::HighTwice));
+    if (pair[0] != pair[1] &&
+        (is_given(low) || is_given(high) || low.op != high.op || low.uniform != high.uniform))
+      return joined(pair);
+    if (is_given(low)) {
+      const auto [both, is_high] = given(low);
+      if (pair.used == (is_high ? Halves::High : Halves::Low)) return both;
+      return b_.arithmetic(is_high ? Op::HighTwice : Op::LowTwice, both);
     }
     const auto operand = [&](size_t i) { return built(operands(pair, i)); };
     const auto with_operands = [&](Op op, Value first, size_t second) {

@@ -90,8 +90,7 @@ class CombineCutter {
       out_.reads.push_back(*read);
     }
     for (auto& [id, copy] : copies_)
-      if (varyings_ == Varyings::Shaded && graph_.is_varying(id))
-        copy = b_.read(Op::Shaded, graph_.place_of(id));
+      if (varyings_ == Varyings::Shaded && graph_.is_varying(id)) copy = {shaded(id)};
     for (auto& [id, copy] : copies_)
       if (!copy[0]) copy = copied(id);
     const shader::Vec4 own = shader::components<4>(
@@ -109,8 +108,11 @@ class CombineCutter {
       if (instruction.op == Op::Sample) instruction.which = program.samplers[instruction.which];
     constexpr size_t kCompilersConstants = 16;
     constexpr int kMostSlots = 32;  // the compiler may need one more for each node
-    const bool fits = program.slots <= kMostSlots && out_.reads.size() <= kMostFetches &&
-                      program.uniforms.size() + kCompilersConstants <= NarrowProgram::kMostUniforms;
+    const bool fits =
+        program.slots <= kMostSlots && out_.reads.size() <= kMostFetches &&
+        std::cmp_less_equal(std::ranges::count(program.code, Op::Shaded, &shader::Instruction::op),
+                            kMostGradients) &&
+        program.uniforms.size() + kCompilersConstants <= NarrowProgram::kMostUniforms;
     return fits ? program : shader::Program{};
   }
 
@@ -149,6 +151,20 @@ class CombineCutter {
       if (!is_given(id)) open.insert(open.end(), node.in.begin(), node.in.end());
     }
     return true;
+  }
+
+  // A varying is read with the one that shares its ChannelWord, if that is needed too.
+  shader::Value shaded(NodeId id) {
+    auto varying = std::bit_cast<shader::Varying>(graph_.b.node(id).which);
+    const bool is_high = varying.component == kRed || varying.component == kAlpha;
+    varying.component ^= 2;
+    const auto own = static_cast<uint16_t>(graph_.place_of(id));
+    uint16_t other = own;
+    for (const auto& [needed, copy] : copies_)
+      if (graph_.is_varying(needed) && graph_.b.node(needed).which == std::bit_cast<uint32_t>(varying))
+        other = static_cast<uint16_t>(graph_.place_of(needed));
+    const shader::ShadedPlaces places{is_high ? other : own, is_high ? own : other};
+    return b_.read(Op::Shaded, std::bit_cast<uint32_t>(places))[is_high];
   }
 
   // Any operands have been copied by now.

@@ -13,7 +13,7 @@ inline constexpr int kWave = 128;
 // Each value of each lane is a float. A condition is one whose bits are all set, or all clear. For the
 // narrow path a value may also be a pair: two signed channels of 16 bits, which Channels makes from floats.
 // Sums of pairs saturate. That path's stages stand in for Fetched and Shaded, which begin its code, and for
-// Combined, which ends it.
+// Combined, which ends it. Shaded gives two varyings, and then both as a pair, clamped.
 // clang-format off
 #define SOFT9_OPS(X)                                                                                    \
   /* Only in the graph. */                                                                              \
@@ -46,6 +46,11 @@ enum class Op : uint8_t {
 
 constexpr bool is_arithmetic(Op op) { return op >= Op::Add && op <= Op::Ddy; }
 constexpr bool is_effect(Op op) { return op >= Op::Position; }
+
+// The `which` of Op::Shaded.
+struct ShadedPlaces {
+  uint16_t low, high;
+};
 
 enum class Builtin : uint8_t { X, Y, Depth, W, Face };
 

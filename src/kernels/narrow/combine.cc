@@ -51,7 +51,9 @@ template <StripOf kStrip>
 class StripWeights {
  public:
   HWY_INLINE explicit StripWeights(const Fragments& f)
-      : f_(f), of_columns_(kStrip == StripOf::Rows ? get(f.narrow.column_weights.data(), 0) : all(0)) {}
+      : f_(f),
+        of_columns_(kStrip == StripOf::Rows ? get(f.narrow.column_weights.data(), f.narrow.first_column)
+                                            : all(0)) {}
 
   HWY_INLINE Two<F32> operator[](size_t vector) const {
     if (kStrip == StripOf::Rows) return {of_columns_, all(f_.narrow.row_weights[vector])};
@@ -64,14 +66,68 @@ class StripWeights {
   F32 of_columns_;
 };
 
+// Two varyings, clamped, as a pair of channels.
+class Gradient {
+ public:
+  // Code has one for each of its reads, and a product one for each half of its colour.
+  static size_t count_in(const NarrowDraw& draw) {
+    return draw.shaded_reads.empty() ? 2 : draw.shaded_reads.size();
+  }
+
+  static HWY_INLINE Gradient of(const NarrowDraw& draw, size_t index, const Interpolants& p) {
+    if (draw.shaded_reads.empty())
+      return {p, draw.shaded[index ? kGreen : kBlue], draw.shaded[index ? kAlpha : kRed],
+              draw.fetch_count ? INT16_MAX : kFullChannel};
+    const auto [low, high] = std::bit_cast<shader::ShadedPlaces>(draw.shaded_reads[index].which);
+    return {p, low, high, kFullChannel};
+  }
+
+  [[nodiscard]] HWY_INLINE I16 at(const Two<F32>& weights) const {
+    const auto channel = [&](const Interpolator& varying) SOFT9_LAMBDA {
+      return truncate(clamp_to(varying.at(weights.first, weights.second), all(1)) * full_);
+    };
+    return hn::BitCast(di16, low_halves(channel(low_), channel(high_)));
+  }
+
+ private:
+  HWY_INLINE Gradient(const Interpolants& p, uint32_t low, uint32_t high, int full)
+      : low_(p, low), high_(p, high), full_(to_float(ints(full))) {}
+
+  Interpolator low_, high_;
+  F32 full_;
+};
+
+// Gives a function from a vector's number to its part of a Gradient.
+template <StripOf kStrip>
+HWY_INLINE auto strip_of_gradient(const NarrowDraw& draw, size_t index, Fragments& f) {
+  if constexpr (kStrip == StripOf::Rows) {
+    const UprightGradient& upright = f.narrow.gradients[index];
+    const I16 change = hn::BitCast(di16, get(upright.by_column.data(), f.narrow.first_column));
+    return [&upright, change](size_t row) SOFT9_LAMBDA { return repeated(upright.of_row[row]) + change; };
+  } else {
+    return [gradient = Gradient::of(draw, index, f.interpolants()), weights = StripWeights<kStrip>(f)](
+               size_t block) SOFT9_LAMBDA { return gradient.at(weights[block]); };
+  }
+}
+
 template <StripOf kStrip>
 void shade_slots(const NarrowDraw& draw, size_t vectors, Fragments& f) {
   const StripWeights<kStrip> weights(f);
-  for (const shader::Instruction& read : draw.shaded_reads) {
-    const Interpolator varying(f.interpolants(), read.which);
-    float* const slot = f.machine.slot(read.out[0]);
-    for (size_t i = 0; i < vectors; ++i)
-      put(varying.at(weights[i].first, weights[i].second), slot, i * kLanes32);
+  for (size_t index = 0; index < draw.shaded_reads.size(); ++index) {
+    const shader::Instruction& read = draw.shaded_reads[index];
+    const auto fill = [&](size_t result, const auto& value) SOFT9_LAMBDA {
+      float* const slot = f.machine.slot(read.out[result]);
+      for (size_t i = 0; i < vectors; ++i) put(value(i), slot, i * kLanes32);
+    };
+    const auto [low, high] = std::bit_cast<shader::ShadedPlaces>(read.which);
+    for (const size_t half : {0, 1}) {
+      if (read.out[half] == shader::kNoOperand) continue;
+      const Interpolator varying(f.interpolants(), half ? high : low);
+      fill(half, [&](size_t i) SOFT9_LAMBDA { return varying.at(weights[i].first, weights[i].second); });
+    }
+    if (read.out[2] == shader::kNoOperand) continue;
+    const auto pair = strip_of_gradient<kStrip>(draw, index, f);
+    fill(2, [&](size_t i) SOFT9_LAMBDA { return as_floats(pair(i)); });
   }
 }
 
@@ -100,47 +156,21 @@ bool run_combining_code(const NarrowDraw& draw, size_t vectors, Fragments& f) {
 
 template <StripOf kStrip>
 bool shade_strip(const NarrowDraw& draw, size_t vectors, Fragments& f) {
-  const Interpolants& p = f.interpolants();
-  const Interpolator shadings[] = {
-      {p, draw.shaded[0]}, {p, draw.shaded[1]}, {p, draw.shaded[2]}, {p, draw.shaded[3]}};
+  const Interpolator shading(f.interpolants(), draw.shaded[kAlpha]);
   const StripWeights<kStrip> weights(f);
-  const auto shading = [&](size_t c, const Two<F32>& at)
-                           SOFT9_LAMBDA { return clamp_to(shadings[c].at(at.first, at.second), all(1)); };
   const StripColours texels = draw.colours;
   const bool is_textured = draw.fetch_count > 0;
   const F32 per_full = all(1 / static_cast<float>(draw.fetches[0].full));
   const auto alpha = [&](size_t i) SOFT9_LAMBDA {
-    return (is_textured ? alpha_of(colour_at(texels, i), per_full) : all(1)) * shading(kAlpha, weights[i]) *
-           all(draw.tint_alpha);
+    return (is_textured ? alpha_of(colour_at(texels, i), per_full) : all(1)) *
+           clamp_to(shading.at(weights[i].first, weights[i].second), all(1)) * all(draw.tint_alpha);
   };
   const auto least = []() SOFT9_LAMBDA { return all(0); };  // a closer bound would cost as much as the test
   const bool drops = test_alpha(draw, vectors, f.narrow, least, alpha);
-  const F32 full = all(is_textured ? 32767 : kFullChannel);
-  const auto shade = [&](const Two<F32>& at) SOFT9_LAMBDA -> Channels16 {
-    const auto both = [&](size_t low, size_t high) SOFT9_LAMBDA {
-      return hn::BitCast(di16,
-                         low_halves(truncate(shading(low, at) * full), truncate(shading(high, at) * full)));
-    };
-    return {both(kBlue, kRed), both(kGreen, kAlpha)};
-  };
-  const auto tint = [&](size_t i, const Channels16& own) SOFT9_LAMBDA {
+  const auto first = strip_of_gradient<kStrip>(draw, 0, f), second = strip_of_gradient<kStrip>(draw, 1, f);
+  for (size_t i = 0; i < vectors; ++i) {
+    const Channels16 own{first(i), second(i)};
     put_colour(is_textured ? times(colour_at(texels, i), own) : own, texels, i);
-  };
-  if constexpr (kStrip == StripOf::Blocks) {
-    for (size_t i = 0; i < vectors; ++i) tint(i, shade(weights[i]));
-  } else {
-    // A rectangle's varyings change along one side at most, so a pixel's is its row's plus its column's
-    // change.
-    alignas(kVector) float of_rows[2][kStripVectors];
-    for (size_t at = 0; at < vectors; at += kLanes32)
-      put_colour(shade({all(0), get(f.narrow.row_weights.data(), at)}), {of_rows[0], of_rows[1]},
-                 at / kLanes32);
-    const Channels16 corner = shade({all(0), all(0)}), columns = shade({weights[0].first, all(0)});
-    const Channels16 change{columns.first - corner.first, columns.second - corner.second};
-    const auto spread = [](const float& pair)
-                            SOFT9_LAMBDA { return hn::BitCast(di16, words(std::bit_cast<uint32_t>(pair))); };
-    for (size_t i = 0; i < vectors; ++i)
-      tint(i, {spread(of_rows[0][i]) + change.first, spread(of_rows[1][i]) + change.second});
   }
   return drops;
 }
@@ -173,6 +203,20 @@ bool combine(const NarrowDraw& draw, StripOf strip, size_t vectors, Fragments& f
   assert(vectors > 0 && vectors <= kStripVectors);
   return strip == StripOf::Rows ? combine_as<StripOf::Rows>(draw, vectors, f)
                                 : combine_as<StripOf::Blocks>(draw, vectors, f);
+}
+
+void prepare_gradients(const NarrowDraw& draw, size_t rows, size_t columns, Fragments& f) {
+  NarrowScratch& scratch = f.narrow;
+  for (size_t index = 0; index < Gradient::count_in(draw); ++index) {
+    const Gradient gradient = Gradient::of(draw, index, f.interpolants());
+    UprightGradient& upright = scratch.gradients[index];
+    const I16 corner = gradient.at({all(0), all(0)});
+    for (size_t at = 0; at < rows; at += kLanes32)
+      put(as_words(gradient.at({all(0), get(scratch.row_weights.data(), at)})), upright.of_row.data(), at);
+    for (size_t at = 0; at < columns; at += kLanes32)
+      put(as_words(gradient.at({get(scratch.column_weights.data(), at), all(0)}) - corner),
+          upright.by_column.data(), at);
+  }
 }
 
 void prepare_combining(const NarrowDraw& draw, Machine& machine) {

@@ -15,6 +15,7 @@
 namespace soft9 {
 
 inline constexpr size_t kStripVectors = kTile.height, kMostFetches = 4;
+inline constexpr size_t kMostGradients = 5;  // the halves of two colours, and fog
 
 // The combining code's slots are this far apart, so that each holds a whole strip.
 inline constexpr uint32_t kStripSlot = (kStripVectors + 1) * 16;
@@ -118,6 +119,13 @@ struct alignas(kCacheLine) UprightLevel {
   bool filters_down;
 };
 
+// Two varyings of a rectangle, as a pair of channels. They change along one side at most, so a pixel's is its
+// row's plus its column's change.
+struct alignas(kCacheLine) UprightGradient {
+  std::array<uint32_t, kStripVectors> of_row;
+  std::array<uint32_t, kTile.width> by_column;
+};
+
 // What the stages hand each other.
 struct NarrowScratch {
   alignas(kCacheLine) std::array<std::array<float, kStripSlot>, 2> coarser;  // the texels of a second level
@@ -125,10 +133,11 @@ struct NarrowScratch {
   alignas(kCacheLine) std::array<uint32_t, kStripVectors * 16> staged;       // pixels at the target's edge
   StripMask passes_alpha;
 
-  // In a shaded rectangle, the second corner's barycentric for a strip's columns, and the third's for its
-  // rows.
-  alignas(kCacheLine) std::array<float, 16> column_weights;
+  // In a shaded rectangle, the second corner's barycentric for its columns, and the third's for its rows.
+  alignas(kCacheLine) std::array<float, kTile.width> column_weights;
   alignas(kCacheLine) std::array<float, kStripVectors> row_weights;
+  std::array<UprightGradient, kMostGradients> gradients;
+  size_t first_column;  // of the strip
 
   // Where a rectangle's equal rows or columns are made only once: which column has each one's colours, and
   // the colours of a strip when they have been spread out again.

@@ -141,6 +141,9 @@ class RectangleDrawer {
     if (draw_.is_shaded()) {
       for (size_t at = 0; at < rows(); at += kLanes32)
         put(barycentrics(1, counting_from(top_ + at)).third, f_.narrow.row_weights.data(), at);
+      for (size_t at = 0; at < columns(); at += kLanes32)
+        put(barycentrics(0, counting_from(left_ + at)).second, f_.narrow.column_weights.data(), at);
+      prepare_gradients(draw_, rows(), columns(), f_);
     } else if (!draw_.combine.empty()) {
       merge_equal_rows();
       merge_equal_columns();
@@ -157,8 +160,7 @@ class RectangleDrawer {
       });
     }
     made_columns_ = {first, first + kStripWidth};
-    if (draw_.is_shaded())
-      put(barycentrics(0, counting_from(left_ + first)).second, scratch.column_weights.data(), 0);
+    scratch.first_column = first;
     return combine(draw_, StripOf::Rows, made_rows_, f_);
   }
 

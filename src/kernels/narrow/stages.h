@@ -52,6 +52,9 @@ enum class StripOf { Blocks, Rows };
 // NarrowScratch::passes_alpha.
 bool combine(const NarrowDraw& draw, StripOf strip, size_t vectors, Fragments& f);
 
+// Fills NarrowScratch::gradients, from the weights of a shaded rectangle.
+void prepare_gradients(const NarrowDraw& draw, size_t rows, size_t columns, Fragments& f);
+
 // Some vectors of a strip, and the pixels that they go onto: a row each, or blocks of a tile.
 struct Blending {
   StripColours colours;
