@@ -31,52 +31,43 @@ struct Columns {
   bool fit = true;
 };
 
-// Finds the windows of the left and the right texels in each row, stored or in pages.
-class Windows {
+// Finds two windows in each row of a decoded texture.
+class PagedWindows {
  public:
-  Windows(const Sampler& sampler, int level, const std::array<int, 4>& starts, TexelFetch& decoding)
-      : sampler_(sampler),
-        level_(level),
-        starts_(starts),
-        decoding_(decoding),
-        pitch_(sampler.is_decoded() ? 4 * kPagePitch : sampler.row_pitches[level]),
-        rows_in_page_(sampler.is_decoded() ? kPageSide - 1 : INT32_MAX) {}
+  PagedWindows(const Sampler& sampler, int level, std::array<int, 2> starts, TexelFetch& decoding)
+      : sampler_(sampler), level_(level), starts_(starts), decoding_(decoding) {}
 
-  // Gives what is added to origin() for the row.
-  HWY_INLINE size_t move_to(int row) {
-    if (HWY_UNLIKELY((row & ~rows_in_page_) != top_)) find_origins(row & ~rows_in_page_);
-    return (row & rows_in_page_) * pitch_;
+  HWY_INLINE Two<const uint8_t*> in_row(int row) {
+    if (HWY_UNLIKELY(row >> kPageBits != page_row_)) move_to(row >> kPageBits);
+    const size_t offset = size_t{4} * kPagePitch * (row & (kPageSide - 1));
+    return {origins_.first + offset, origins_.second + offset};
   }
-  [[nodiscard]] HWY_INLINE const uint8_t* origin(size_t window) const { return origins_[window]; }
 
   bool lacks_pages = false;  // and has given rubbish in their place
 
  private:
-  HWY_NOINLINE void find_origins(int top) {
-    top_ = top;
-    for (size_t i = 0; i < origins_.size(); ++i)
-      origins_[i] = sampler_.is_decoded() ? in_page(starts_[i])
-                                          : sampler_.texels + sampler_.level_offsets[level_] +
-                                                static_cast<size_t>(starts_[i]) * sampler_.format->bytes;
+  HWY_NOINLINE void move_to(int page_row) {
+    page_row_ = page_row;
+    origins_.first = in_page(starts_[0]);
+    origins_.second = starts_[1] == starts_[0] ? origins_.first : in_page(starts_[1]);
   }
 
   const uint8_t* in_page(int column) {
     const PageTable& table = *sampler_.pages;
     const int across = divide_up(std::max(sampler_.size[0] >> level_, 1), kPageSide);
-    const uint32_t page = table.level_starts[level_] + top_ / kPageSide * across + column / kPageSide;
+    const uint32_t page = table.level_starts[level_] + page_row_ * across + (column >> kPageBits);
     uint32_t offset = table.offsets[page].load(std::memory_order_acquire);
     if (offset == 0) offset = decode_page(sampler_, page, decoding_);
     lacks_pages |= offset == 0;
-    return table.pool->memory + offset + size_t{4} * (column % kPageSide);
+    return table.pool->memory + offset + size_t{4} * (column & (kPageSide - 1));
   }
 
   const Sampler& sampler_;
   int level_;
-  std::array<int, 4> starts_;
+  std::array<int, 2> starts_;
   TexelFetch& decoding_;
-  size_t pitch_;
-  int rows_in_page_, top_ = -1;
-  std::array<const uint8_t*, 4> origins_{};
+  int page_row_ = -1;
+  Two<const uint8_t*> origins_{};
 };
 
 // From texels of four bytes to Channels16.
@@ -139,6 +130,12 @@ HWY_INLINE U32 picked(const uint8_t* window, I32 index) {
   return hn::TableLookupLanes(load_words<kBytes>(window).word[0], hn::IndicesFromVec(du32, index));
 }
 
+template <size_t kBytes>
+HWY_INLINE U32 picked(const uint8_t* first, const uint8_t* second, const Columns& columns) {
+  return hn::IfThenElse(hn::RebindMask(du32, columns.in_second), picked<kBytes>(second, columns.index),
+                        picked<kBytes>(first, columns.index));
+}
+
 // For stored texels of which each has its right one beside it.
 template <size_t kBytes>
 HWY_NOINLINE bool fetch_by_one_window(const Fetch& fetch, const UprightLevel& level, size_t at,
@@ -163,25 +160,37 @@ HWY_NOINLINE bool fetch_by_one_window(const Fetch& fetch, const UprightLevel& le
 
 template <size_t kBytes>
 HWY_NOINLINE bool fetch_by_two_windows(const Fetch& fetch, const UprightLevel& level, size_t at,
-                                       size_t vectors, TexelFetch& decoding, StripColours out) {
+                                       size_t vectors, StripColours out) {
   const Sampler& sampler = *fetch.sampler;
   const I32 x = hn::LoadU(di32, &level.x[at]), fraction = x & ints(fetch.filters ? 255 : 0);
   const I32 column = hn::ShiftRight<8>(x), next = column + hn::Min(fraction, ints(1));
   const I32 width = ints(std::max(sampler.size[0] >> level.level, 1));
-  const Columns left(column, sampler.is_decoded()),
-      right(hn::IfThenZeroElse(next == width, next), sampler.is_decoded());
+  const Columns left(column, /*is_paged=*/false),
+      right(hn::IfThenZeroElse(next == width, next), /*is_paged=*/false);
   if (!left.fit || !right.fit) return false;
-  Windows windows(sampler, level.level, {left.starts[0], left.starts[1], right.starts[0], right.starts[1]},
-                  decoding);
+  const RowInput texels{sampler.texels + sampler.level_offsets[level.level],
+                        sampler.row_pitches[level.level]};
   read_strip<kBytes>(fetch, level, fraction, vectors, out, [&](int row) SOFT9_LAMBDA {
-    const size_t offset = windows.move_to(row);
-    prefetch(windows.origin(1), offset + 2 * kCacheLine);
-    const auto from = [&](size_t first, const Columns& columns) SOFT9_LAMBDA {
-      return hn::IfThenElse(hn::RebindMask(du32, columns.in_second),
-                            picked<kBytes>(windows.origin(first + 1) + offset, columns.index),
-                            picked<kBytes>(windows.origin(first) + offset, columns.index));
+    const uint8_t* const start = texels.row(row);
+    prefetch(start, left.starts[1] * kBytes + 2 * kCacheLine);
+    const auto from = [&](const Columns& columns) SOFT9_LAMBDA {
+      return picked<kBytes>(start + columns.starts[0] * kBytes, start + columns.starts[1] * kBytes, columns);
     };
-    return Two<U32>{from(0, left), from(2, right)};
+    return Two<U32>{from(left), from(right)};
+  });
+  return true;
+}
+
+// In a page, every texel has its right one beside it.
+HWY_NOINLINE bool fetch_from_pages(const Fetch& fetch, const UprightLevel& level, size_t at, size_t vectors,
+                                   TexelFetch& decoding, StripColours out) {
+  const I32 x = hn::LoadU(di32, &level.x[at]);
+  const Columns columns(hn::ShiftRight<8>(x), /*is_paged=*/true);
+  if (!columns.fit) return false;
+  PagedWindows windows(*fetch.sampler, level.level, columns.starts, decoding);
+  read_strip<4>(fetch, level, x & ints(fetch.filters ? 255 : 0), vectors, out, [&](int row) SOFT9_LAMBDA {
+    const auto [first, second] = windows.in_row(row);
+    return Two<U32>{picked<4>(first, second, columns), picked<4>(first + 4, second + 4, columns)};
   });
   return !windows.lacks_pages;
 }
@@ -213,15 +222,17 @@ void find_texel_rows(const Fetch& fetch, size_t rows, UprightLevel& level) {
 void fetch_rows(const Fetch& fetch, const UprightLevel& level, size_t at, size_t vectors,
                 SampleScratch& scratch, StripColours out) {
   const Sampler& sampler = *fetch.sampler;
-  const bool is_paged = sampler.is_decoded();
-  if (!sampler.srgb && (is_paged ? sampler.pages != nullptr : sampler.format->bytes != 3)) {
-    bool is_done = false;
-    with_constant<4, 2, 1>(is_paged ? 4 : sampler.format->bytes, [&](auto bytes) SOFT9_LAMBDA {
-      is_done = (!is_paged && fetch_by_one_window<bytes>(fetch, level, at, vectors, out)) ||
-                fetch_by_two_windows<bytes>(fetch, level, at, vectors, scratch.fetch, out);
+  bool is_done = false;
+  if (sampler.is_decoded()) {
+    is_done =
+        !sampler.srgb && sampler.pages && fetch_from_pages(fetch, level, at, vectors, scratch.fetch, out);
+  } else if (!sampler.srgb && sampler.format->bytes != 3) {
+    with_constant<4, 2, 1>(sampler.format->bytes, [&](auto bytes) SOFT9_LAMBDA {
+      is_done = fetch_by_one_window<bytes>(fetch, level, at, vectors, out) ||
+                fetch_by_two_windows<bytes>(fetch, level, at, vectors, out);
     });
-    if (is_done) return;
   }
+  if (is_done) return;
   for (size_t first = 0; first < vectors; first += kWaveVectors) {
     const size_t count = std::min(vectors - first, kWaveVectors);
     for (size_t i = 0; i < count; ++i) {

@@ -31,8 +31,9 @@ class StripDepths {
   }
 
   // In a 2D scene most strips pass whole, which their nearest and furthest depths are enough to show. If they
-  // do show it, this writes the depth where `covered` is, and says so.
-  [[nodiscard]] HWY_NOINLINE bool pass_whole(int left, size_t sample, const Rect& covered) const {
+  // do show it, this writes the depth where `covered` is, or only where a mask of that has bits, and says so.
+  [[nodiscard]] HWY_NOINLINE bool pass_whole(int left, size_t sample, const Rect& covered,
+                                             const StripMask* mask) const {
     if (!has_one_range_ || covered.empty()) return false;
     uint32_t* const first = blocks_at(left, covered.top & -2, sample);
     const uint32_t* const last = blocks_at(left, (covered.bottom - 1) & -2, sample);
@@ -63,13 +64,26 @@ class StripDepths {
 
     const U32 depth = shift.left(words(code_)), depth_bits = shift.left(words(~0U));
     const U32 upper_row = as_words(quad_row() - ints(1));
+    const auto write_block = [&](uint32_t* block, U32 changed) SOFT9_LAMBDA {
+      hn::StoreU(hn::AndNot(changed, hn::LoadU(du32, block)) | (changed & depth), du32, block);
+    };
     const auto write = [&](uint32_t* pair, U32 bits) SOFT9_LAMBDA {
-      unrolled<2>([&](auto block) SOFT9_LAMBDA {
-        const U32 changed = bits & inside[block], stored = hn::LoadU(du32, pair + block * kLanes32);
-        hn::StoreU(hn::AndNot(changed, stored) | (changed & depth), du32, pair + block * kLanes32);
-      });
+      unrolled<2>([&](auto block)
+                      SOFT9_LAMBDA { write_block(pair + block * kLanes32, bits & inside[block]); });
     };
     uint32_t* pair = first;
+    if (mask) {
+      const U32 own_bit = words(1) << as_words(block_columns() + hn::ShiftLeft<4>(quad_row()));
+      for (size_t row = (covered.top & -2) - top_; pair <= last; row += 2, pair += kPairPitch) {
+        const U32 rows = words((*mask)[row] | uint32_t{(*mask)[row + 1]} << 16);
+        unrolled<2>([&](auto block) SOFT9_LAMBDA {
+          write_block(
+              pair + block * kLanes32,
+              hn::IfThenElseZero(hn::TestBit(rows, hn::ShiftLeft<block * kBlockWidth>(own_bit)), depth_bits));
+        });
+      }
+      return true;
+    }
     if (covered.top % 2) write(std::exchange(pair, pair + kPairPitch), hn::AndNot(upper_row, depth_bits));
     for (int y = (covered.top + 1) & -2; y + 1 < covered.bottom; y += 2, pair += kPairPitch)
       write(pair, depth_bits);
