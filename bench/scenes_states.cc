@@ -118,6 +118,7 @@ Look random_look(std::mt19937& random) {
   perhaps(look.pixel_shader, {kModulateShader, kGrey});
   perhaps(look.depth, {true});
   perhaps(look.is_transformed, {false});
+  perhaps(look.is_shaded, {true});
   return look;
 }
 

@@ -101,6 +101,46 @@ TEST_F(Routes, AreNarrowForAGradient) {
   EXPECT_TRUE(takes("general, not narrow for colours that exceed 1", strip));
 }
 
+TEST_F(Routes, AreNarrowForGradientsOfBothColours) {
+  std::vector<Vertex> strip = quad({0, 0, 64, 64});
+  for (Vertex& corner : strip) {
+    const int across = corner.x > 0 ? 128 : 0, down = corner.y > 0 ? 64 : 0;
+    corner.diffuse = D3DCOLOR_ARGB(across, down, across, 30);
+    corner.specular = D3DCOLOR_ARGB(down, across, 20, down);
+  }
+  use_shader("ps_1_1 | mad r0.rgb, v0, v1.a, v1 | +add r0.a, v0.a, v1.b");
+  EXPECT_TRUE(takes("narrow-upright", strip));
+  expect_pixels(
+      [&](int x, int y) {
+        const double across = (2 * x + 1) / 255.0, down = (y + 0.5) / 255;
+        const double channels[] = {down * down + across, across * down + 20 / 255.0, 30 / 255.0 * down + down,
+                                   across + down};
+        return colour_of([&](int c) { return channels[c]; });
+      },
+      1);
+}
+
+TEST_F(Routes, WriteNoDepthWhereASpriteFailsItsAlphaTest) {
+  const auto is_hole = [](int x, int y) { return (x * 7 + y * y * 3) % 5 < 2; };
+  constexpr RECT kSprite{3, 5, 60, 62};
+  for (const D3DFORMAT format : {D3DFMT_D16, D3DFMT_D24S8}) {
+    device->SetDepthStencilSurface(depth(64, 64, format));
+    ASSERT_OK(device->Clear(0, nullptr, D3DCLEAR_TARGET | D3DCLEAR_ZBUFFER, 0, 1, 0));
+    set({{D3DRS_ZENABLE, TRUE}, {D3DRS_ALPHATESTENABLE, TRUE}, {D3DRS_ALPHAFUNC, D3DCMP_GREATER}});
+    device->SetTexture(0, painted(57, 57, [&](int x, int y) { return is_hole(x, y) ? 0 : kWhite; }));
+    EXPECT_TRUE(takes("narrow-upright", quad(kSprite)));
+    device->SetTexture(0, nullptr);
+    fill(0xFF0000FF, 0.75F);
+    expect_pixels(
+        [&](int x, int y) {
+          const bool is_inside =
+              x >= kSprite.left && x < kSprite.right && y >= kSprite.top && y < kSprite.bottom;
+          return is_inside && !is_hole(x - kSprite.left, y - kSprite.top) ? kWhite : 0xFF0000FF;
+        },
+        0);
+  }
+}
+
 TEST_F(Routes, SayWhatKeptADrawGeneral) {
   set({{D3DRS_SRGBWRITEENABLE, TRUE}});
   EXPECT_TRUE(takes("general, not narrow for an sRGB target"));
