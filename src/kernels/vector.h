@@ -120,6 +120,15 @@ HWY_INLINE hn::Vec<D> load(D d, const uint8_t* from) {
   return hn::BitCast(d, hn::LoadU(du8, from));
 }
 
+// With 8 registers, GCC loads a vector again for each use, in loops that already wait for their loads.
+template <class V>
+HWY_INLINE V loaded_once(V vector) {
+#if defined(__i386__) && defined(SOFT9_X86)
+  asm("" : "+v"(vector.raw));
+#endif
+  return vector;
+}
+
 template <class V>
 HWY_INLINE void store(V v, uint8_t* to) {
   hn::StoreU(hn::BitCast(du8, v), du8, to);

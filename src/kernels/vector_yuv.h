@@ -58,6 +58,30 @@ class Matrix {
 // From 15 unsigned bits to a working value of chroma.
 HWY_INLINE I16 centred(I16 sample) { return sample - hn::Set(di16, 1 << 14); }
 
+// The byte of each 16-bit lane that `picker` has 128 for, as a working value of chroma.
+HWY_INLINE I16 chroma_from(U8 bytes, I16 picker) {
+  return multiply_pairs(as_bytes(picker), hn::BitCast(di16, bytes ^ hn::Set(du8, 0x80)));
+}
+
+// Of the even and the odd bytes.
+HWY_INLINE Two<I16> luma_from(U8 bytes) {
+  return {multiply_pairs(bytes, hn::Set(di16, kLumaUnit)),
+          multiply_pairs(bytes, hn::Set(di16, kLumaUnit << 8))};
+}
+
+HWY_INLINE U8 widened(const uint8_t* from) {
+  return as_bytes(hn::PromoteTo(du16, hn::LoadU(hn::Half<decltype(du8)>(), from)));
+}
+
+// Sorts each block, whose halves have the even and the odd pixels.
+HWY_INLINE U8 alternating() {
+  alignas(16) static constexpr uint8_t kOrder[16] = {0, 8, 1, 9, 2, 10, 3, 11, 4, 12, 5, 13, 6, 14, 7, 15};
+  return hn::LoadDup128(du8, kOrder);
+}
+
+// Moves words of four pixels to where two rounds of interleaving will leave them in order.
+constexpr uint32_t dealt(uint32_t word) { return word % 4 * kBlocks + word / 4; }
+
 // 32-bit pixels from a vector of each byte: four lanes of each block at a time.
 HWY_INLINE Vectors<4> interleave_bytes(U8 low, U8 middle, U8 high, U8 alpha) {
   const Two<U8> left = interleave_words(hn::BitCast(di16, hn::InterleaveLower(du8, low, middle)),
