@@ -55,7 +55,7 @@ struct RowFilter {
 // The source rows of a destination row.
 struct RowTap {
   int first = 0, second = 0;
-  int16_t first_weight = 0;  // usually in 32768ths; 0 if it is also the second
+  int16_t first_weight = 0;  // in 32768ths, and 0 if it is also the second, unless a kernel says otherwise
 };
 
 // How a destination is written.

@@ -26,6 +26,7 @@ constexpr uint64_t _bzhi_u64(uint64_t bits, uint64_t count) {
 #include <hwy/highway.h>
 
 #include <algorithm>
+#include <cassert>
 #include <cstring>
 #include <utility>
 
@@ -166,6 +167,7 @@ HWY_INLINE void copy_short(const uint8_t* from, uint8_t* to, size_t bytes) {
 // should be that of the last row.
 template <size_t kSize>
 HWY_INLINE const uint8_t* readable(const uint8_t* from, const uint8_t* end, uint8_t (&buffer)[kSize]) {
+  assert(from <= end);
   const auto bytes = static_cast<size_t>(end - from);
   if (HWY_LIKELY(bytes >= kSize)) return from;
   std::memset(buffer, 0, kSize);

@@ -77,7 +77,7 @@ class PairBuilder {
   // Where only one half is used, both name its node.
   struct Pair : std::array<NodeId, 2> {
     Halves used = Halves::Both;
-    auto operator<=>(const Pair&) const = default;
+    auto operator<=>(const Pair&) const = default;  // NOLINT(modernize-use-nullptr)
   };
 
   [[nodiscard]] Node node(NodeId id) const { return b_.node(id); }

@@ -44,7 +44,7 @@ Mesh random_quad(Scene& s, const std::array<int, 3>& texels) {
     return own;
   };
   const float slant = s.chance(15) ? s.between(-9, 9) : 0, z = s.between(0.2F, 0.8F);
-  const Layout layout{
+  Layout layout{
       {{D3DDECLUSAGE_POSITIONT},
        D3DDECLTYPE_FLOAT4,
        [&](const Floats& at) {
@@ -54,6 +54,11 @@ Mesh random_quad(Scene& s, const std::array<int, 3>& texels) {
       {renderer::texcoord(0), D3DDECLTYPE_FLOAT2, [&](const Floats& at) {
          return Floats{at[0] > 0 ? x.texture_to : x.texture_from, at[1] > 0 ? y.texture_to : y.texture_from};
        }}};
+  if (is_shaded)
+    layout.push_back({renderer::kSpecular, D3DDECLTYPE_D3DCOLOR, [&](const Floats& at) {
+                        const Floats crossed = colour({at[1], at[0]});
+                        return Floats{crossed[1], crossed[2], crossed[3], crossed[0]};
+                      }});
   const Floats a{0, 0}, b{1, 0}, c{1, 1}, d{0, 1};
   switch (s.below(4)) {
     case 0: return make_mesh(D3DPT_TRIANGLESTRIP, layout, {a, b, d, c});

@@ -120,6 +120,15 @@ TEST_F(Routes, AreNarrowForGradientsOfBothColours) {
       1);
 }
 
+TEST_F(Routes, LeaveGradientsOfThreeColoursToTheGeneralOne) {
+  std::vector<Vertex> strip = quad({0, 0, 64, 64}, 0);
+  strip[1].diffuse = strip[3].diffuse = kWhite;
+  use_shader("ps_3_0 | dcl_color0 v0 | dcl_color1 v1 | add oC0, v0, v1");
+  EXPECT_TRUE(takes("narrow-upright", strip));
+  use_shader("ps_3_0 | dcl_color0 v0 | dcl_color1 v1 | dcl_color2 v2 | mad oC0, v1, v2, v0");
+  EXPECT_TRUE(takes("general, not narrow for colours that exceed 1", strip));
+}
+
 TEST_F(Routes, WriteNoDepthWhereASpriteFailsItsAlphaTest) {
   const auto is_hole = [](int x, int y) { return (x * 7 + y * y * 3) % 5 < 2; };
   constexpr RECT kSprite{3, 5, 60, 62};

@@ -228,12 +228,12 @@ TEST(Blit, OneWidthAtEveryTailLength) {
 
 TEST(Blit, YuvOfOneWidthAtEveryTailLength) {
   Dice dice(12);
-  for (uint32_t seed = 2; seed < 300; ++seed) {
+  for (uint32_t seed = 4; seed < 600; ++seed) {
     const int height = dice.between(3, 20);
-    const Size size{static_cast<int>(seed / 2), height};
+    const Size size{static_cast<int>(seed / 4), height};
     const Point at{2 * dice.between(0, 2), dice.between(0, 3)};
     const Outcome outcome =
-        run_case({.from = seed % 2 ? "NV12" : "YV12",
+        run_case({.from = seed / 2 % 2 ? "NV12" : "YV12",
                   .to = seed % 3 ? "A8R8G8B8" : "A8B8G8R8",
                   .src_size = {size.width + at.x, height + at.y},
                   .dst_size = {size.width, seed % 5 ? dice.between(1, height - 1) : height + 1},

@@ -248,19 +248,19 @@ class RectangleDrawer {
     const bool drops = colour_strip(left);
     for (size_t sample = 0; sample < covered_.size(); ++sample) {
       const bool spans = covered_[sample].left <= left && left + kStripWidth <= covered_[sample].right;
-      const bool tests_now =
-          is_late && (drops || !depths_.pass_whole(left, sample, covered_[sample], nullptr));
+      bool tests_now = is_late && !drops && !depths_.pass_whole(left, sample, covered_[sample], nullptr);
       if (spans && !drops && !is_masked[sample] && !tests_now) {
         blend_strip(left, sample, nullptr);
         continue;
       }
       if (!is_masked[sample]) cover(sample);
       StripMask& mask = masks[sample];
-      if (drops)
+      if (drops) {
         for (size_t at = 0; at < kRowPairs; at += kLanes32)
           put_row_pairs(row_pairs(mask, at) & row_pairs(f_.narrow.passes_alpha, at), mask, at);
-      if (tests_now && !(drops && depths_.pass_whole(left, sample, covered_[sample], &mask)))
-        depths_.test(left, sample, mask);
+        if (is_late) tests_now = !depths_.pass_whole(left, sample, covered_[sample], &mask);
+      }
+      if (tests_now) depths_.test(left, sample, mask);
       if (!shows(sample)) continue;
       const Rect whole{left, covered_[sample].top, left + kStripWidth, covered_[sample].bottom};
       const bool has_gaps = has_any(
