@@ -34,6 +34,19 @@ constexpr const char* kGrey = R"(ps_2_0
   mul r0, r2, v0
   mov oC0, r0)";
 
+constexpr const char* kColourKey = R"(ps_2_0
+  def c0, 1, 0, 1, 0.01
+  dcl t0.xy
+  dcl v0
+  dcl_2d s0
+  texld r0, t0, s0
+  sub r1, r0, c0
+  dp3 r1, r1, r1
+  sub r1, r1, c0.w
+  texkill r1
+  mul r0, r0, v0
+  mov oC0, r0)";
+
 StateList alpha_test(D3DCMPFUNC comparison, DWORD reference) {
   return {{D3DRS_ALPHATESTENABLE, TRUE}, {D3DRS_ALPHAFUNC, comparison}, {D3DRS_ALPHAREF, reference}};
 }
@@ -138,8 +151,10 @@ std::vector<Scene> scenes_of_states() {
       {"State: multiplying blend", {blending(D3DBLEND_DESTCOLOR, D3DBLEND_ZERO)}},
       {"State: second stage", {.second_stage = D3DTOP_MODULATE}},
       {"State: short pixel shader", {.pixel_shader = kGrey}},
+      {"State: a colour key, by texkill", {.pixel_shader = kColourKey}},
       {"State: a gradient", {.is_shaded = true}},
       {"State: a gradient, added", {.first_stage = D3DTOP_ADD, .is_shaded = true}},
+      {"State: a gradient, with four samples", {.is_shaded = true, .samples = D3DMULTISAMPLE_4_SAMPLES}},
       {"Program: ID3DXSprite",
        {.states = alpha_test(D3DCMP_GREATER, 0),
         .filter = D3DTEXF_ANISOTROPIC,

@@ -77,9 +77,12 @@ class CombineCutter {
   CombineCutter(const PixelGraph& graph, Varyings varyings, NarrowProgram& out)
       : graph_(graph), varyings_(varyings), out_(out) {}
 
-  // Empty if the narrow path cannot run it.
-  shader::Program cut(const shader::Vec4& colour, bool tests_alpha) {
-    if (!find_needed(colour)) return {};
+  // Empty if the narrow path cannot run it. With `kills`, the alpha to test is 0 where any of them holds, and
+  // else 1.
+  shader::Program cut(const shader::Vec4& colour, bool tests_alpha, const std::vector<NodeId>& kills) {
+    std::vector<NodeId> results = kills;
+    for (const shader::Value channel : colour) results.push_back(channel.id);
+    if (!find_needed(results)) return {};
     // The code starts with what is fetched, and then what is shaded. Both of its forms have the same reads.
     out_.reads.clear();
     for (const auto& [id, copy] : copies_) {
@@ -99,10 +102,13 @@ class CombineCutter {
       const shader::Value one = b_.constant(1);
       return b_.arithmetic(Op::Channels, own[low] ? own[low] : one, own[high] ? own[high] : one);
     };
+    shader::Value tested = tests_alpha ? own[kAlpha] : shader::Value{}, is_killed = b_.condition(false);
+    for (const NodeId kill : kills) is_killed = either(is_killed, copies_.at(kill)[0]);
+    if (!kills.empty()) tested = select(is_killed, 0.0F, 1.0F);
     const auto pairs = build_in_pairs(b_, own);
     b_.effect(Op::Combined, 0,
               {pairs ? (*pairs)[0] : in_floats(kBlue, kRed), pairs ? (*pairs)[1] : in_floats(kGreen, kAlpha),
-               tests_alpha ? own[kAlpha] : shader::Value{}});
+               tested});
     shader::Program program = lower(b_, kStripSlot).program;
     for (shader::Instruction& instruction : program.code)
       if (instruction.op == Op::Sample) instruction.which = program.samplers[instruction.which];
@@ -138,10 +144,8 @@ class CombineCutter {
     return usage == shader::Usage::Colour || usage == shader::Usage::Fog;
   }
 
-  bool find_needed(const shader::Vec4& colour) {
+  bool find_needed(std::vector<NodeId> open) {
     constexpr size_t kMostNodes = 192;
-    std::vector<NodeId> open;
-    for (const shader::Value channel : colour) open.push_back(channel.id);
     while (!open.empty()) {
       const NodeId id = open.back();
       open.pop_back();
@@ -282,6 +286,15 @@ bool set_blend(const PixelGraph& graph, const shader::OutputKey& output, NarrowP
   return true;
 }
 
+// The conditions on which a pixel is dropped, unless that is by the alpha test alone.
+std::vector<NodeId> kills_in(const shader::Builder& b, bool tests_alpha) {
+  std::vector<NodeId> kills;
+  for (const Node& node : b.nodes())
+    if (node.op == Op::Kill) kills.push_back(node.in[0]);
+  if (tests_alpha && kills.size() == 1) kills.clear();
+  return kills;
+}
+
 Obstacle cut(const PixelGraph& graph, const shader::PixelResult& result, const shader::OutputKey& output,
              NarrowProgram& out) {
   const shader::OutputKey::Target& target = output.targets[0];
@@ -291,18 +304,26 @@ Obstacle cut(const PixelGraph& graph, const shader::PixelResult& result, const s
   if (target.srgb || target.is_float) return Obstacle::TargetFormat;
   if (output.alpha_to_coverage) return Obstacle::Multisampling;
   const bool tests_alpha = output.alpha_test != shader::Comparison::Always;
-  if (result.depth || std::ranges::count(graph.b.nodes(), Op::Kill, &Node::op) > tests_alpha)
+  const std::vector<NodeId> kills = kills_in(graph.b, tests_alpha);
+  const auto is_scope = [](const Node& node) { return node.op == Op::If || node.op == Op::Loop; };
+  if (result.depth || (!kills.empty() && std::ranges::any_of(graph.b.nodes(), is_scope)))
     return Obstacle::Program;
   if (!set_blend(graph, output, out)) return Obstacle::Blending;
   out.written = target.channels;
   out.alpha_test = output.alpha_test;
   out.alpha_reference = graph.place_of(uniform(graph.b, shader::kFixed.alpha_reference).id);
 
+  if (!kills.empty()) {
+    out.alpha_test = shader::Comparison::Greater;
+    out.alpha_reference = shader::kNoOperand;
+    out.clear_pixels_vanish = false;
+  }
+
   // Only the channels that matter have been lowered.
   shader::Vec4 colour = result.colours[0];
   const bool needs_alpha = tests_alpha || out.blend.source.source_alpha != ChannelWords{} ||
                            out.blend.dest.source_alpha != ChannelWords{};
-  bool is_product = true;
+  bool is_product = kills.empty();
   for (uint8_t c = 0; c < 4; ++c) {
     if (!(target.channels >> c & 1) && !(c == kAlpha && needs_alpha)) colour[c] = {};
     is_product = is_product && (!colour[c] || find_product(graph, colour[c].id, c, out));
@@ -312,10 +333,10 @@ Obstacle cut(const PixelGraph& graph, const shader::PixelResult& result, const s
   if (is_product && !(tests_alpha && alpha_factors > 1)) return Obstacle::None;
   out.factors.clear();
   out.untextured = 0;
-  out.combine = CombineCutter(graph, Varyings::Flat, out).cut(colour, tests_alpha);
+  out.combine = CombineCutter(graph, Varyings::Flat, out).cut(colour, tests_alpha, kills);
   if (out.combine.code.empty()) return Obstacle::Program;
   if (std::ranges::count(out.combine.sources, shader::Bank::Varyings, &shader::UniformSource::bank) > 0)
-    out.shaded_combine = CombineCutter(graph, Varyings::Shaded, out).cut(colour, tests_alpha);
+    out.shaded_combine = CombineCutter(graph, Varyings::Shaded, out).cut(colour, tests_alpha, kills);
   return Obstacle::None;
 }
 

@@ -36,8 +36,9 @@ struct NarrowProgram {
   // That code compares, rounds or looks up, so a texel's last bit can change much.
   bool is_discontinuous = false;
 
+  // For a shader with texkill, the code decides which pixels pass, and gives 0 or 1 to be tested.
   shader::Comparison alpha_test = shader::Comparison::Always;
-  uint32_t alpha_reference = shader::kNoOperand;  // a uniform
+  uint32_t alpha_reference = shader::kNoOperand;  // a uniform, or else 0
   NarrowBlend blend;
   bool clear_pixels_vanish = false;  // one whose alpha is 0 leaves the target as it was
   uint8_t written = 0;               // a bit for each channel

@@ -207,8 +207,14 @@ bool RouteChooser::can_go_by_rows(const Interpolants& rectangle) const {
     const auto& [first, beside, below] = rectangle.corners;
     return first[fetch.u] == below[fetch.u] && first[fetch.v] == beside[fetch.v];
   };
-  // With samples, a shader's colours are taken at centroids.
-  return (!draw_.is_shaded() || pipeline_->pixel.samples == 1) &&
+  // With samples, a pixel's centre may lie outside. Fixed function clamps its colours there, as a strip does.
+  const auto is_colour = [&](uint32_t place) {
+    return place == shader::kNoOperand ||
+           pipeline_->program->pixel.varyings[place].semantic.usage == shader::Usage::Colour;
+  };
+  const bool shades_alike = pipeline_->pixel.samples == 1 || (!pipeline_->pixel.needs.centroids &&
+                                                              std::ranges::all_of(draw_.shaded, is_colour));
+  return (!draw_.is_shaded() || shades_alike) &&
          std::ranges::all_of(std::span(draw_.fetches).first(draw_.fetch_count), is_upright);
 }
 

@@ -150,7 +150,7 @@ class RandomQuads : public Api {
 // The textures are noise, so a route that took another texel would be far more than 1 away.
 TEST_F(RandomQuads, AreWithinOneOfTheGeneralRoute) {
   const Com<IDirect3DDevice9> general = with_routes("general"), all = with_routes("all");
-  for (const Script script : {draw_quads, draw_multisampled_quads})
+  for (const Script script : {draw_quads, draw_keyed_quads, draw_multisampled_quads})
     holds_for_seeds(1500, [&](const Case& which) { return agree(general, all, script, which, 1); });
 }
 

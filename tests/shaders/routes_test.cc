@@ -120,6 +120,30 @@ TEST_F(Routes, AreNarrowForGradientsOfBothColours) {
       1);
 }
 
+TEST_F(Routes, AreNarrowForAGradientWithSamples) {
+  device->SetRenderTarget(0, target(64, 64, kArgb, 4));
+  std::vector<Vertex> strip = quad({0, 0, 64, 64}, 0xFF000000);
+  for (Vertex& corner : strip)
+    if (corner.x > 0) corner.diffuse = D3DCOLOR_XRGB(128, 0, 0);
+  EXPECT_TRUE(takes("narrow-upright", strip));
+  expect_pixels([](int x, int) { return D3DCOLOR_XRGB(2 * x + 1, 0, 0); }, 0);
+}
+
+TEST_F(Routes, AreNarrowForAColourKey) {
+  const auto texel = [](int x, int y) { return D3DCOLOR_ARGB(4 * y, 255, x % 3 * 100, 255); };
+  device->SetTexture(0, painted(64, 64, texel));
+  use_shader(R"(ps_2_0 | def c0, 1, 0, 1, 0.01 | dcl t0.xy | dcl_2d s0 | texld r0, t0, s0
+                sub r1, r0, c0 | dp3 r1, r1, r1 | sub r1, r1, c0.w | texkill r1 | mov oC0, r0)");
+  for (const int least_alpha : {0, 100}) {
+    clear(0x12345678);
+    set({{D3DRS_ALPHATESTENABLE, least_alpha > 0},
+         {D3DRS_ALPHAFUNC, D3DCMP_GREATEREQUAL},
+         {D3DRS_ALPHAREF, least_alpha}});
+    EXPECT_TRUE(takes("narrow-upright"));
+    expect_pixels([&](int x, int y) { return x % 3 && 4 * y >= least_alpha ? texel(x, y) : 0x12345678; }, 0);
+  }
+}
+
 TEST_F(Routes, LeaveGradientsOfThreeColoursToTheGeneralOne) {
   std::vector<Vertex> strip = quad({0, 0, 64, 64}, 0);
   strip[1].diffuse = strip[3].diffuse = kWhite;
