@@ -118,7 +118,7 @@ class RecentRows {
 };
 
 // Gives a kernel the rows of an RGB source in the format that it reads: in place, unless they must be
-// converted or are too short to shuffle.
+// converted, are too short to shuffle, or would crowd each other out of the cache.
 class RgbReader {
  public:
   // The weights of two rows add up to `steps`.
@@ -148,7 +148,8 @@ class RgbReader {
     const Range span = strip.layout.present;
     const Plane whole = job.src.pixels();
     const Plane from{whole.data + static_cast<size_t>(span.begin) * key_.from->bytes, whole.pitch};
-    const bool copies = converts() || strip.layout.row_bytes() < Shuffle::kWidestWindow;
+    const size_t bytes = strip.layout.row_bytes();
+    const bool copies = converts() || bytes < Shuffle::kWidestWindow || crowd(whole.pitch, bytes);
     auto& recent = scratch.take<RecentRows<kWideRow>>();
     auto& band = scratch.take<BandMemory>();
     const auto source = [&](int row) -> const uint8_t* {
@@ -180,6 +181,12 @@ class RgbReader {
 
  private:
   [[nodiscard]] bool converts() const { return read_ != *key_.from; }
+
+  // Rows that are whole pages apart share one set of the nearest cache, and narrow vectors come back to each
+  // line several times. Copies of longer rows cost more than that.
+  [[nodiscard]] bool crowd(size_t pitch, size_t bytes) const {
+    return pitch % 4096 == 0 && bytes <= kWideRow / 2 && shape_.bytes < static_cast<int>(kCacheLine);
+  }
 
   BlitKey key_;
   const Format& read_;

@@ -64,7 +64,7 @@ struct BandScratch {
   static constexpr size_t kWidestColumn = 256, kLongestRow = size_t{16} * kMaxSide;
 
   alignas(kCacheLine) std::array<std::byte, 12288> filtered_rows;
-  alignas(kCacheLine) std::array<uint8_t, kBandRows*(kCacheLine + kWidestColumn) + kLongestRow> stage;
+  alignas(kCacheLine) std::array<uint8_t, kWidestColumn * 2 * kBandRows + kLongestRow> stage;
 };
 
 struct BandOutput {

@@ -156,26 +156,45 @@ class Prefetcher {
 // The bytes of a row that a kernel writes at once, if its column is not limited by the registers.
 inline constexpr size_t kWideColumn = std::min<size_t>(4 * kVector, 2 * kCacheLine);
 
+// By how many bytes each row of a band is streamed later than it is made. Rows that start inside a cache
+// line lag by that much, so that whole lines can be cut from two columns.
+struct Lags {
+  size_t first = 0, step = 0, mask = kCacheLine - 1;
+
+  // On a Zen 3, streaming down a column takes three or four times as long if its addresses end alike, as
+  // they do at widths of 1024, 1280, 2560 and 3840. So there each row lags a column more than the one above.
+  static HWY_INLINE Lags of(const RowOutput& dst, size_t column_bytes) {
+    const size_t first = bytes_into_line(dst.data);
+    const bool end_alike = dst.pitch % (column_bytes > kCacheLine ? 4096 : 1024) == 0;
+    return end_alike ? Lags{first, column_bytes, BandScratch::kWidestColumn - 1}
+                     : Lags{first, dst.pitch % kCacheLine};
+  }
+
+  [[nodiscard]] HWY_INLINE bool any() const { return first || step; }
+  [[nodiscard]] HWY_INLINE size_t at(int y) const { return (first + y * step) & mask; }
+  HWY_INLINE size_t next() { return std::exchange(first, first + step) & mask; }
+};
+
 // Takes a band to its destination, a column of kBytes at a time. A last partial column goes by way of a
-// stage. So do streamed rows that start inside a cache line: there each column waits behind the end of the
-// one before it, so that whole lines can be cut from the two.
+// stage, and so do rows that lag.
 //
-// On the stage each row starts only a column and a line before the one above it, and runs on over what that
-// has finished with. So nothing need be moved, and little of the stage is in the cache at once.
+// On the stage each row starts only a column and the longest lag before the one above it, and runs on over
+// what that has finished with. So nothing need be moved, and little of the stage is in the cache at once.
 template <size_t kBytes>
 class BandWriter {
   using Step = Vectors<kBytes / kVector>;
-  static constexpr ptrdiff_t kStagePitch = -static_cast<ptrdiff_t>(kCacheLine + kBytes);
-  static_assert(kBytes <= BandScratch::kWidestColumn);
+  static_assert(BandScratch::kWidestColumn % kBytes == 0);
 
  public:
-  enum class Way { Stored, Streamed, Realigned };
+  enum class Way { Stored, Streamed, Lagging };
 
   struct Column {
     Way way;
     uint8_t* row;
     ptrdiff_t pitch;
-    uint8_t* staged;
+    uint8_t* staged = nullptr;
+    ptrdiff_t stage_pitch = 0;
+    Lags lags{};
 
     HWY_INLINE void put(const Step& step) {
       if (way == Way::Streamed) {
@@ -184,10 +203,10 @@ class BandWriter {
         Step::prefetch_at(row, 256);
         step.store_at(row);
       } else {
-        const size_t back = bytes_into_line(row);
+        const size_t back = kBytes + lags.next();
         step.store_at(staged);  // first, to free its registers
-        Step::from(staged - kBytes - back).stream_to(row - back);
-        staged += kStagePitch;
+        Step::from(staged - back).stream_to(row - back);
+        staged += stage_pitch;
       }
       row += pitch;
     }
@@ -197,8 +216,10 @@ class BandWriter {
   explicit BandWriter(const BandOutput& out, size_t more_prefetches = 0)
       : out_(out),
         columns_(divide_up(out.row_bytes, kBytes)),
-        streams_(Step::streams(out.dst.stores) && columns_ > 2),
-        realigns_(streams_ && (bytes_into_line(out.dst.data) || out.dst.pitch % kCacheLine)),
+        streams_(Step::streams(out.dst.stores) && out.row_bytes > 2 * BandScratch::kWidestColumn),
+        lags_(streams_ ? Lags::of(out.dst, kBytes) : Lags{}),
+        lead_(lags_.any() ? lags_.mask / kBytes + 1 : 0),
+        stage_pitch_(-static_cast<ptrdiff_t>(lags_.mask + 1 + kBytes)),
         prefetcher_(*out.upcoming, columns_ * (1 + more_prefetches)) {
     assert(out.dst.rows <= kBandRows && out.row_bytes <= BandScratch::kLongestRow);
   }
@@ -211,51 +232,53 @@ class BandWriter {
     prefetcher_.step();
     uint8_t* const dst = out_.dst.data + column * kBytes;
     const auto pitch = static_cast<ptrdiff_t>(out_.dst.pitch);
-    if (realigns_ && column > 1) return {Way::Realigned, dst - kBytes, pitch, staged(0, column)};
-    if (realigns_ && column == 1) write_first_column();
-    if (realigns_ || (column + 1) * kBytes > out_.row_bytes)
-      return {Way::Stored, staged(0, column), kStagePitch, nullptr};
-    return {streams_ ? Way::Streamed : Way::Stored, dst, pitch, nullptr};
+    if (lead_ && column > lead_) return {Way::Lagging, dst, pitch, staged(0, column), stage_pitch_, lags_};
+    if (lead_ && column == lead_) write_lead();
+    if (lead_ || (column + 1) * kBytes > out_.row_bytes)
+      return {Way::Stored, staged(0, column), stage_pitch_};
+    return {streams_ ? Way::Streamed : Way::Stored, dst, pitch};
   }
 
   // Calls body(begin(column)), compiled once for each Way. That pays in the shortest loops.
   template <class Body>
   HWY_INLINE void write_column(size_t column, const Body& body) {
-    const auto [way, row, pitch, stage] = begin(column);
-    if (kScalar) return body(Column{way, row, pitch, stage});
-    if (way == Way::Stored) return body(Column{Way::Stored, row, pitch, stage});
-    if (way == Way::Streamed) return body(Column{Way::Streamed, row, pitch, stage});
-    body(Column{Way::Realigned, row, pitch, stage});
+    const Column given = begin(column);
+    const auto [way, row, pitch, stage, stage_pitch, lags] = given;
+    if (kScalar) return body(given);
+    if (way == Way::Stored) return body(Column{Way::Stored, row, pitch});
+    if (way == Way::Streamed) return body(Column{Way::Streamed, row, pitch});
+    body(Column{Way::Lagging, row, pitch, stage, stage_pitch, lags});
   }
 
   HWY_NOINLINE void finish() {
-    const size_t last = (columns_ - 1) * kBytes, bytes = out_.row_bytes - last;
-    if (realigns_ || bytes < kBytes) {
-      for (int y = 0; y < out_.dst.rows; ++y) {
-        uint8_t* const dst = out_.dst.row(y).data + last;
-        const size_t back = realigns_ ? bytes_into_line(dst) : 0;
-        (streams_ ? stream_bytes : store_bytes)(staged(y, columns_ - 1) - back, dst - back, back + bytes);
-      }
+    if (!lead_ && out_.row_bytes % kBytes == 0) return;
+    for (int y = 0; y < out_.dst.rows; ++y) {
+      const size_t written = (columns_ - 1) * kBytes - lags_.at(y);
+      (streams_ ? stream_bytes : store_bytes)(staged(y, 0) + written, out_.dst.row(y).data + written,
+                                              out_.row_bytes - written);
     }
   }
 
  private:
-  uint8_t* staged(int y, size_t column) {
-    return &out_.scratch->stage[column * kBytes] + (y - (kBandRows - 1)) * kStagePitch;
+  HWY_INLINE uint8_t* staged(int y, size_t column) {
+    return &out_.scratch->stage[column * kBytes] + (y - (kBandRows - 1)) * stage_pitch_;
   }
 
   // The ends of rows are stored, and so must be read first: those that come next are asked for now.
-  HWY_NOINLINE void write_first_column() {
+  HWY_NOINLINE void write_lead() {
     for (int y = 0; y < out_.dst.rows; ++y) {
       uint8_t* const row = out_.dst.row(y).data;
-      stream_bytes(staged(y, 0), row, kBytes - bytes_into_line(row));
+      stream_bytes(staged(y, 0), row, lead_ * kBytes - lags_.at(y));
       prefetch_ends({row, out_.dst.rows * out_.dst.pitch}, out_.row_bytes);
     }
   }
 
   BandOutput out_;
   size_t columns_;
-  bool streams_, realigns_;
+  bool streams_;
+  Lags lags_;
+  size_t lead_;  // the columns that are staged before any is written, if rows lag
+  ptrdiff_t stage_pitch_;
   Prefetcher prefetcher_;
 };
 

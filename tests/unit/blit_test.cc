@@ -160,6 +160,29 @@ TEST(Blit, RatiosOfEveryReachInTallBands) {
                     .seed = ++seed});
 }
 
+// There the source's rows are copied, and streamed rows lag behind each other.
+TEST(Blit, PitchesOfWholePagesAndQuarters) {
+  Dice dice(19);
+  uint32_t seed = 0;
+  for (const auto& [from, to] : kPairs)
+    for (const int pitch : {1024, 4096}) {
+      const Size src{4096 / find_format(from)->bytes, 30}, dst{pitch / find_format(to)->bytes, 47};
+      const auto rect_in = [&](Size size) {
+        const int left = dice.between(0, 1) * dice.between(1, 20);
+        return Rect{left, 0, std::min(size.width, left + dice.between(100, 300)),
+                    dice.between(9, size.height)};
+      };
+      ASSERT_BLITS({.from = from,
+                    .to = to,
+                    .src_size = src,
+                    .dst_size = dst,
+                    .filter = dice.filter(),
+                    .src_rect = rect_in(src),
+                    .dst_rect = rect_in(dst),
+                    .seed = ++seed});
+    }
+}
+
 // Rounded weights are furthest off between the extremes.
 TEST(Blit, KeepsThePromiseBetweenBlackAndWhite) {
   const auto extremes = [](const model::Picture& p) {
