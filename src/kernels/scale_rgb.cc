@@ -103,15 +103,15 @@ class LinearColumn {
 
 template <class Filter, bool kEnlarges>
 HWY_NOINLINE void linear_as(const typename Filter::Table filter, const RowSchedule& schedule,
-                            const typename Filter::Channels& rounding, const BandOutput& out) {
-  write_band<LinearColumn<Filter, kEnlarges>>(schedule, out, filter, rounding);
+                            const Rounding& rounding, const BandOutput& out) {
+  write_band<LinearColumn<Filter, kEnlarges>>(schedule, out, filter, Filter::spread(rounding));
 }
 
 // The same where a column does not fit in the registers: its rows are first filtered into memory, one part
 // after another. Where it enlarges, two of those stay in registers for all the rows that lie between them.
 template <class Filter, bool kEnlarges>
 HWY_NOINLINE void linear_in_passes(const typename Filter::Table table, const RowSchedule& schedule,
-                                   const typename Filter::Channels& given_rounding, const BandOutput& out) {
+                                   const Rounding& given_rounding, const BandOutput& out) {
   // A column of less than a cache line could not be streamed.
   constexpr size_t kVectors = (kEnlarges ? std::max(2 * kVector, kCacheLine) : kWideColumn) / kVector;
   constexpr size_t kParts = kVectors / Filter::kPixels;
@@ -132,7 +132,7 @@ HWY_NOINLINE void linear_in_passes(const typename Filter::Table table, const Row
     if (band_row.writes) *last++ = {&filtered[row_count], band_row.weights};
   }
 
-  const auto rounding = given_rounding;
+  const auto rounding = Filter::spread(given_rounding);
   BandWriter<kVectors * kVector> writer(out, kParts);
   for (size_t column = 0; column < writer.columns(); ++column) {
     for (size_t p = 0; p < kParts; ++p) {
@@ -166,7 +166,7 @@ HWY_NOINLINE void linear_in_passes(const typename Filter::Table table, const Row
 
 template <class Filter>
 HWY_INLINE void linear_by(const typename Filter::Table& filter, const RowSchedule& schedule,
-                          const typename Filter::Channels& rounding, const BandOutput& out) {
+                          const Rounding& rounding, const BandOutput& out) {
   with_constant<0, 1>(schedule.enlarges, [&](auto enlarges) SOFT9_LAMBDA {
     if constexpr (kHasManyRegisters) {
       linear_as<Filter, enlarges != 0>(filter, schedule, rounding, out);
@@ -178,17 +178,15 @@ HWY_INLINE void linear_by(const typename Filter::Table& filter, const RowSchedul
 
 void linear_8888(const RowFilter<uint8_t>& filter, ChannelOrder order, const RowSchedule& schedule,
                  const Rounding& rounding, const BandOutput& out) {
-  if (order == ChannelOrder::WithoutAlpha)
-    return linear_by<WithoutAlpha>(filter, schedule, WithoutAlpha::spread(rounding), out);
+  if (order == ChannelOrder::WithoutAlpha) return linear_by<WithoutAlpha>(filter, schedule, rounding, out);
   with_reach_of_pairs(filter.taps, [&](auto reach) SOFT9_LAMBDA {
-    linear_by<ByPixel<reach>>(filter, schedule, ByPixel<reach>::spread(rounding), out);
+    linear_by<ByPixel<reach>>(filter, schedule, rounding, out);
   });
 }
 
 void linear_five_bits(const FiveBitFilter& table, const RowSchedule& schedule, const BandOutput& out) {
-  const I16 none = hn::Zero(di16);  // the gain does the rounding
   with_reach_of_blocks(table.filter.taps, [&](auto reach) SOFT9_LAMBDA {
-    linear_by<FiveBits<reach>>(table, schedule, {none, none, none}, out);
+    linear_by<FiveBits<reach>>(table, schedule, {}, out);
   });
 }
 

@@ -78,9 +78,11 @@ HWY_INLINE void prefetch_ends(const RowOutput& out, size_t bytes) {
 // two.
 template <size_t kGranule, size_t kPixelBytes = 4, class Read, class Make = std::identity>
 HWY_INLINE void write_pixels(const RowOutput out, size_t count, const Read& read, const Make& make = {}) {
-  using Step = std::remove_cvref_t<decltype(make(read(0, std::true_type())))>;
+  using Input = decltype(read(0, std::true_type()));
+  using Step = std::remove_cvref_t<std::invoke_result_t<Make, Input>>;
   constexpr size_t kPixels = Step::kBytes / kPixelBytes;
-  constexpr bool kReadsAhead = !std::is_same_v<Make, std::identity> && (sizeof(void*) == 8 || kVector == 64);
+  constexpr bool kFits = sizeof(void*) == 8 || kVector == 64 || sizeof(Input) <= 2 * kVector;
+  constexpr bool kReadsAhead = !std::is_same_v<Make, std::identity> && kFits;
   const size_t lead = bytes_to_line(out.data);
   const bool streams = Step::streams(out.stores) && lead % (kPixelBytes * kGranule) == 0;
   if (streams) prefetch_ends(out, kPixelBytes * count);
@@ -102,7 +104,7 @@ HWY_INLINE void write_pixels(const RowOutput out, size_t count, const Read& read
   while (x < count) {
     if constexpr (!kReadsAhead)
       write_all_but(1, [&]() SOFT9_LAMBDA -> Step { return make(read(x, std::false_type())); });
-    auto samples = read(x, std::true_type());
+    Input samples = read(x, std::true_type());
     if constexpr (kReadsAhead)
       write_all_but(2, [&]() SOFT9_LAMBDA {
         return make(std::exchange(samples, read(x + kPixels, std::false_type())));

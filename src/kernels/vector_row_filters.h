@@ -170,6 +170,11 @@ class FiveBits {
     return {weighed(blue), hn::MulFixedPoint15(weighed(green), green_factor_), weighed(red)};
   }
 
+  // The gain does the rounding.
+  static HWY_INLINE Channels spread(const Rounding& /*rounding*/) {
+    return {hn::Zero(di16), hn::Zero(di16), hn::Zero(di16)};
+  }
+
   static HWY_INLINE void pack(const Channels& codes, U8* pixels) {
     const Two<U8> both =
         interleave_words(codes[0] | hn::ShiftLeft<8>(codes[1]), codes[2] | hn::Set(di16, -256));

@@ -10,6 +10,11 @@ struct Triple {
   I16 low, middle, high;
 };
 
+struct Terms {
+  I16 luma;
+  Two<I16> chroma;
+};
+
 class Matrix {
  public:
   explicit Matrix(const FixedMatrix& m)
@@ -46,6 +51,10 @@ class Matrix {
   [[nodiscard]] HWY_INLINE I16 intensity(I16 terms) const { return hn::MulFixedPoint15(terms, gain_); }
   [[nodiscard]] HWY_INLINE Triple colour(I16 luma, const Triple& chroma) const {
     return {intensity(luma + chroma.low), intensity(luma + chroma.middle), intensity(luma + chroma.high)};
+  }
+
+  [[nodiscard]] HWY_INLINE Triple colour(const Terms& terms) const {
+    return colour(terms.luma, with_middle(terms.chroma));
   }
 
   [[nodiscard]] HWY_INLINE I16 alpha(I16 sample) const { return hn::MulFixedPoint15(sample, alpha_gain_); }

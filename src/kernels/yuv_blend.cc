@@ -34,18 +34,12 @@ HWY_INLINE void blend_chroma(const Matrix& matrix, const YuvRows& planes, const 
 // An even pixel has its own sample's chroma, and an odd one the mean of two.
 template <size_t kChromaStride>
 HWY_NOINLINE void blend_420(const BlendedYuv how, const YuvRows planes, const RowOutput out, size_t count) {
-  struct Terms {
-    I16 luma;
-    Two<I16> chroma;
-  };
   const Matrix matrix(how.matrix);
   const auto make = [&](const Two<Terms>& pair) SOFT9_LAMBDA {
-    const auto colour = [&](const Terms& own)
-                            SOFT9_LAMBDA { return matrix.colour(own.luma, matrix.with_middle(own.chroma)); };
     const auto bytes = [](I16 a, I16 b) SOFT9_LAMBDA {
       return permuted<dealt>(hn::TableLookupBytes(pack_blocks(a, b), alternating()));
     };
-    const Triple even = colour(pair.first), odd = colour(pair.second);
+    const Triple even = matrix.colour(pair.first), odd = matrix.colour(pair.second);
     return interleave_bytes(bytes(even.low, odd.low), bytes(even.middle, odd.middle),
                             bytes(even.high, odd.high), hn::Set(du8, 255));
   };

@@ -17,12 +17,10 @@ HWY_INLINE Two<U8> interleaved_neighbours(const uint8_t* from) {
   return {hn::OddEven(middle, load(du8, from)), hn::OddEven(load(du8, from + 2), middle)};
 }
 
-HWY_INLINE Two<U8> halved_pixels(const Matrix& matrix, U8 top_luma, U8 bottom_luma, const Two<I16>& chroma) {
+HWY_INLINE Terms halved(const Matrix& matrix, U8 top_luma, U8 bottom_luma, const Two<I16>& chroma) {
   const I16 quarters = hn::Set(di16, kLumaUnit / 4 * 0x101);
-  const I16 luma =
-      matrix.luma_term(multiply_pairs(top_luma, quarters) + multiply_pairs(bottom_luma, quarters));
-  const Triple terms = matrix.with_middle(matrix.chroma_terms(centred(chroma.first), centred(chroma.second)));
-  return to_8888(matrix.colour(luma, terms), hn::Set(di16, 255));
+  return {matrix.luma_term(multiply_pairs(top_luma, quarters) + multiply_pairs(bottom_luma, quarters)),
+          matrix.chroma_terms(centred(chroma.first), centred(chroma.second))};
 }
 
 // In a row's last step, only the first `followed` lanes have a next sample. The others take their own twice.
@@ -47,7 +45,7 @@ HWY_NOINLINE void halve_420(const Format& /*format*/, const YuvRows& planes, con
   for (int y = 0; y < out.rows; ++y) {
     const uint8_t *const luma_row = luma.row(2 * y), *const first_row = first.row(y),
                          *const high_row = planes.high_chroma.row(y);
-    write_pixels<1>(out.row(y), count, [&](size_t x, auto may_be_last) SOFT9_LAMBDA -> Vectors<2> {
+    const auto read = [&](size_t x, auto may_be_last) SOFT9_LAMBDA {
       const auto luma_in = [&](const uint8_t* row) SOFT9_LAMBDA {
         prefetch(row + 2 * x, 2 * luma.pitch);
         uint8_t tail[kVector];
@@ -67,9 +65,12 @@ HWY_NOINLINE void halve_420(const Format& /*format*/, const YuvRows& planes, con
           kPlanes == 2
               ? interleaved_neighbours(from)
               : Two<U8>{neighbours(from), neighbours(chroma_in(high_row, planes.high_chroma, tails[1]))};
-      const Two<U8> blocks = halved_pixels(
+      return halved(
           matrix, luma_in(luma_row), luma_in(luma_row + luma.pitch),
           {along(kLowIsFirst ? pairs.first : pairs.second), along(kLowIsFirst ? pairs.second : pairs.first)});
+    };
+    write_pixels<1>(out.row(y), count, read, [&](const Terms& terms) SOFT9_LAMBDA -> Vectors<2> {
+      const Two<U8> blocks = to_8888(matrix.colour(terms), hn::Set(di16, 255));
       const Two<U8> ordered = in_memory_order(blocks.first, blocks.second);
       return {ordered.first, ordered.second};
     });
@@ -89,7 +90,7 @@ HWY_NOINLINE void halve_422(const Format& format, const YuvRows& planes, const F
                        hn::Set(du8, planes.low_chroma.data < planes.high_chroma.data ? 0 : 2);
   const RowInput src{planes.luma.data - luma_at, planes.luma.pitch};
   for (int y = 0; y < out.rows; ++y) {
-    write_pixels<1>(out.row(y), count, [&](size_t x, auto may_be_last) SOFT9_LAMBDA -> Vectors<2> {
+    const auto read = [&](size_t x, auto may_be_last) SOFT9_LAMBDA {
       uint8_t tails[2][(kLanes16 + 1) * 4];
       const auto rows = array_of<2>([&](size_t r) SOFT9_LAMBDA {
         const uint8_t* const from = src.row(2 * y) + r * src.pitch + 4 * x;
@@ -108,8 +109,11 @@ HWY_NOINLINE void halve_422(const Format& format, const YuvRows& planes, const F
         return hn::TableLookupBytes(as_bytes(half(rows[0] + at) + half(rows[1] + at)), low_first);
       };
       const U8 left = chroma(1 - luma_at), right = chroma(1 - luma_at + kVector);
-      const Two<U8> both = halved_pixels(matrix, luma(rows[0]), luma(rows[1]),
-                                         {lower_halves(di16, left, right), upper_halves(di16, left, right)});
+      return halved(matrix, luma(rows[0]), luma(rows[1]),
+                    {lower_halves(di16, left, right), upper_halves(di16, left, right)});
+    };
+    write_pixels<1>(out.row(y), count, read, [&](const Terms& terms) SOFT9_LAMBDA -> Vectors<2> {
+      const Two<U8> both = to_8888(matrix.colour(terms), hn::Set(di16, 255));
       return {both.first, both.second};
     });
   }
