@@ -163,13 +163,15 @@ inline constexpr size_t kWideColumn = std::min<size_t>(4 * kVector, 2 * kCacheLi
 struct Lags {
   size_t first = 0, step = 0, mask = kCacheLine - 1;
 
-  // On a Zen 3, streaming down a column takes three or four times as long if its addresses end alike, as
-  // they do at widths of 1024, 1280, 2560 and 3840. So there each row lags a column more than the one above.
+  // On a Zen 3, streaming down a column takes three or four times as long if its addresses end alike: in 10
+  // bits for a column of one line, as at widths of 1280, 2560 and 3840, and in 12 for one of two. So there
+  // each row lags a column more than the one above, up to the widest column and then from nothing again.
   static HWY_INLINE Lags of(const RowOutput& dst, size_t column_bytes) {
     const size_t first = bytes_into_line(dst.data);
     const bool end_alike = dst.pitch % (column_bytes > kCacheLine ? 4096 : 1024) == 0;
-    return end_alike ? Lags{first, column_bytes, BandScratch::kWidestColumn - 1}
-                     : Lags{first, dst.pitch % kCacheLine};
+    return end_alike && column_bytes < BandScratch::kWidestColumn
+               ? Lags{first, column_bytes, BandScratch::kWidestColumn - 1}
+               : Lags{first, dst.pitch % kCacheLine};
   }
 
   [[nodiscard]] HWY_INLINE bool any() const { return first || step; }
@@ -224,6 +226,7 @@ class BandWriter {
         stage_pitch_(-static_cast<ptrdiff_t>(lags_.mask + 1 + kBytes)),
         prefetcher_(*out.upcoming, columns_ * (1 + more_prefetches)) {
     assert(out.dst.rows <= kBandRows && out.row_bytes <= BandScratch::kLongestRow);
+    assert(!lead_ || columns_ > lead_);  // which is why short rows are not streamed
   }
 
   HWY_INLINE void prefetch_more() { prefetcher_.step(); }

@@ -102,7 +102,8 @@ class CombineCutter {
       const shader::Value one = b_.constant(1);
       return b_.arithmetic(Op::Channels, own[low] ? own[low] : one, own[high] ? own[high] : one);
     };
-    shader::Value tested = tests_alpha ? own[kAlpha] : shader::Value{}, is_killed = b_.condition(false);
+    shader::Value tested = tests_alpha ? own[kAlpha] : shader::Value{};
+    shader::Value is_killed = b_.condition(false);
     for (const NodeId kill : kills) is_killed = either(is_killed, copies_.at(kill)[0]);
     if (!kills.empty()) tested = select(is_killed, 0.0F, 1.0F);
     const auto pairs = build_in_pairs(b_, own);
@@ -286,7 +287,7 @@ bool set_blend(const PixelGraph& graph, const shader::OutputKey& output, NarrowP
   return true;
 }
 
-// The conditions on which a pixel is dropped, unless that is by the alpha test alone.
+// The conditions on which a pixel is dropped, unless that is by the alpha test alone, which is one Kill.
 std::vector<NodeId> kills_in(const shader::Builder& b, bool tests_alpha) {
   std::vector<NodeId> kills;
   for (const Node& node : b.nodes())

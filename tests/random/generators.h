@@ -73,7 +73,7 @@ void draw_ps_3_0(Scene& s);
 
 // quads.cc
 void draw_quads(Scene& s);
-void draw_keyed_quads(Scene& s);  // mostly by a shader with texkill
+void draw_ps_2_quads(Scene& s);  // mostly with texkill, or tinted by a texture coordinate
 
 // variants.cc: the scenes above, with more samples or another filter
 void draw_multisampled(Scene& s);

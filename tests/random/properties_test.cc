@@ -66,6 +66,7 @@ constexpr Family kFamilies[] = {
     {"Points", draw_points, 100},
     {"AllOfFixedFunction", draw_everything, 100},
     {"Quads", draw_quads, 300},
+    {"Ps2Quads", draw_ps_2_quads, 100, 0.15},
     {"Vs11", draw_vs_1_1, 100},
     {"Vs2", draw_vs_2, 100},
     {"Vs30", draw_vs_3_0, 100},
@@ -150,7 +151,7 @@ class RandomQuads : public Api {
 // The textures are noise, so a route that took another texel would be far more than 1 away.
 TEST_F(RandomQuads, AreWithinOneOfTheGeneralRoute) {
   const Com<IDirect3DDevice9> general = with_routes("general"), all = with_routes("all");
-  for (const Script script : {draw_quads, draw_keyed_quads, draw_multisampled_quads})
+  for (const Script script : {draw_quads, draw_ps_2_quads, draw_multisampled_quads})
     holds_for_seeds(1500, [&](const Case& which) { return agree(general, all, script, which, 1); });
 }
 

@@ -120,12 +120,13 @@ void draw_quads(Scene& s) {
   s.draw(random_quad(s, texels));
 }
 
-void draw_keyed_quads(Scene& s) {
+void draw_ps_2_quads(Scene& s) {
   ProgramWriter program(s, ShaderKind::Pixel, 0x200);
   const auto number = [&] { return std::to_string(s.between(0, 0.6F)); };
   program.line("def", {"c0", number(), number(), number(), number()});
-  program.line("dcl t0.xy | dcl v0 | dcl_2d s0 | texld r0, t0, s0 | mul r2, r0, v0");
-  for (int i = s.from_to(1, 2); i > 0; --i) {
+  program.line("dcl t0.xy | dcl v0 | dcl_2d s0 | texld r0, t0, s0");
+  program.line("mul", {"r2", "r0", s.pick({"v0", "v0", "t0.y"})});
+  for (int i = s.below(3); i > 0; --i) {
     program.line("sub", {"r1", s.pick({"r0", "r0.w", "r2", "v0", "c0.wzyx"}), s.pick({"c0", "c0.y"})});
     program.line("texkill r1");
   }

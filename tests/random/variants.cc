@@ -14,7 +14,7 @@ void draw_multisampled(Scene& s) {
   multisample(s, s.pick({draw_merged, draw_merged, draw_merged, draw_everything, draw_points, draw_lines,
                          draw_outlines}));
 }
-void draw_multisampled_quads(Scene& s) { multisample(s, draw_quads); }
+void draw_multisampled_quads(Scene& s) { multisample(s, s.pick({draw_quads, draw_quads, draw_ps_2_quads})); }
 void draw_multisampled_shaders(Scene& s) { multisample(s, s.pick({draw_ps_1_4, draw_ps_2, draw_ps_3_0})); }
 
 void draw_anisotropic(Scene& s) {

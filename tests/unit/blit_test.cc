@@ -168,7 +168,7 @@ TEST(Blit, PitchesOfWholePagesAndQuarters) {
     for (const int pitch : {1024, 4096}) {
       const Size src{4096 / find_format(from)->bytes, 30}, dst{pitch / find_format(to)->bytes, 47};
       const auto rect_in = [&](Size size) {
-        const int left = dice.between(0, 1) * dice.between(1, 20);
+        const int left = std::max(dice.between(-20, 20), 0);
         return Rect{left, 0, std::min(size.width, left + dice.between(100, 300)),
                     dice.between(9, size.height)};
       };
@@ -222,7 +222,7 @@ TEST(Blit, HalvingAtEveryTailLength) {
                                     {"YV12", "yuv-halve"},
                                     {"YUY2", "yuv-halve"},
                                     {"UYVY", "yuv-halve"}}) {
-    for (uint32_t seed = 2; seed < 100; ++seed) {
+    for (uint32_t seed = 2; seed < 280; ++seed) {
       const int width = static_cast<int>(seed / 2);
       const Outcome outcome = run_case({.from = from,
                                         .to = seed % 3 ? "A8R8G8B8" : "A8B8G8R8",
