@@ -129,16 +129,16 @@ TEST_F(Routes, AreNarrowForAGradientWithSamples) {
   expect_pixels([](int x, int) { return D3DCOLOR_XRGB(2 * x + 1, 0, 0); }, 0);
 }
 
-// From x = 2.75 to 3.75, the quad covers three samples of column 3 and one of column 4, whose centre
-// has 1.25.
-TEST_F(Routes, LeaveASamplesCoordinateUnclamped) {
+// From x = 2.75 to 4.75, the quad covers three samples of column 3, and one of column 5, where u is 1.125.
+TEST_F(Routes, LeaveACoordinateUnclampedBesideAnEdge) {
   device->SetRenderTarget(0, target(64, 64, kArgb, 4));
   clear(0);
   use_shader("ps_2_0 | def c0, 0.50196, 0, 0, 0 | dcl t0.xy | mul r0, c0, t0.x | mov oC0, r0");
-  std::vector<Vertex> strip = quad({3, 0, 4, 64});
+  std::vector<Vertex> strip = quad({3, 0, 5, 64});
   for (Vertex& corner : strip) corner.x += 0.25F;
   draw(D3DPT_TRIANGLESTRIP, strip);
-  expect_pixels([](int x, int) { return D3DCOLOR_ARGB(0, x == 3 ? 24 : x == 4 ? 40 : 0, 0, 0); }, 0);
+  constexpr std::array<int, 64> kReds{0, 0, 0, 16 * 3 / 4, 80, 144 / 4};
+  expect_pixels([&](int x, int) { return D3DCOLOR_ARGB(0, kReds[x], 0, 0); }, 0);
 }
 
 TEST_F(Routes, AreNarrowForAColourKey) {
