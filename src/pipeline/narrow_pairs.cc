@@ -23,9 +23,13 @@ using shader::NodeId;
 using shader::Op;
 using shader::Value;
 
+// Where a value stays, however its error falls.
+enum class Stays { Anywhere, Positive, WithinOne };
+
 // What is known of a value. Its error is in steps of 1 / kFullChannel.
 struct Bounds {
   float least = -INFINITY, most = INFINITY, error = INFINITY;
+  Stays stays = Stays::Anywhere;
 
   [[nodiscard]] float reach() const { return std::max(-least, most); }
   [[nodiscard]] bool fits() const { return reach() <= 2; }
@@ -34,7 +38,8 @@ struct Bounds {
 };
 
 Bounds sum_bounds(const Bounds& a, const Bounds& b) {
-  return {a.least + b.least, a.most + b.most, a.error_as_operand() + b.error_as_operand() + 0.5F};
+  return {a.least + b.least, a.most + b.most, a.error_as_operand() + b.error_as_operand() + 0.5F,
+          std::min({a.stays, b.stays, Stays::Positive})};
 }
 
 Bounds negated(const Bounds& a) { return {-a.most, -a.least, a.error}; }
@@ -43,7 +48,8 @@ Bounds product_bounds(const Bounds& a, const Bounds& b) {
   if (!std::isfinite(a.reach() * b.reach())) return {};
   const auto [least, most] =
       std::minmax({a.least * b.least, a.least * b.most, a.most * b.least, a.most * b.most});
-  return {least, most, a.error * b.reach() + b.error * a.reach() + std::max(1.0F, b.reach())};
+  return {least, most, a.error * b.reach() + b.error * a.reach() + std::max(1.0F, b.reach()),
+          std::min(a.stays, b.stays)};
 }
 
 class PairBuilder {
@@ -52,6 +58,7 @@ class PairBuilder {
     for (const Node& node : b.nodes()) {
       Bounds own = bounds_of(node);
       if (node.uniform) own.error = node.op == Op::Constant ? 0.5F : 1;
+      if (node.uniform && own.least >= 0) own.stays = own.most <= 1 ? Stays::WithinOne : Stays::Positive;
       bounds_.push_back(own);
     }
   }
@@ -66,8 +73,7 @@ class PairBuilder {
                           : Halves::High};
     for (const NodeId id : both)
       if (!(bounds(id).error <= kMostError) || (node(id).uniform && !bounds(id).fits())) return std::nullopt;
-    const Value pair =
-        b_.arithmetic(Op::PairMin, b_.arithmetic(Op::PairMax, built(both), constant(0)), constant(1));
+    const Value pair = clamped(both);
     return has_failed_ ? std::nullopt : std::optional(pair);
   }
 
@@ -105,14 +111,14 @@ class PairBuilder {
     switch (n.op) {
       case Op::Constant: return {std::bit_cast<float>(n.which), std::bit_cast<float>(n.which)};
       case Op::LowChannel:
-      case Op::HighChannel: return {0, 1, 1};
+      case Op::HighChannel: return {0, 1, 1, Stays::WithinOne};
       case Op::Add: return sum_bounds(a, b);
       case Op::Sub: return sum_bounds(a, negated(b));
       case Op::Mul: return product_bounds(a, b);
       case Op::Mad: return sum_bounds(product_bounds(a, b), c);
       case Op::Min: return {std::min(a.least, b.least), std::min(a.most, b.most), larger_error};
       case Op::Max: return {std::max(a.least, b.least), std::max(a.most, b.most), larger_error};
-      case Op::Saturate: return {0, 1, is_shade(n) ? 1 : a.error};
+      case Op::Saturate: return {0, 1, is_shade(n) ? 1 : a.error, Stays::WithinOne};
       case Op::Lerp: {
         const Bounds way = sum_bounds(c, negated(b));
         if (a.least < 0 || a.most > 1 || !way.fits()) return {};
@@ -182,6 +188,13 @@ class PairBuilder {
     return built_.at(pair);
   }
 
+  Value clamped(Pair pair) {
+    const Stays stays = std::min(bounds(pair[0]).stays, bounds(pair[1]).stays);
+    Value value = built(pair);
+    if (stays < Stays::Positive) value = b_.arithmetic(Op::PairMax, value, constant(0));
+    return stays < Stays::WithinOne ? b_.arithmetic(Op::PairMin, value, constant(1)) : value;
+  }
+
   Value joined(Pair pair) {
     const Value low = built({{pair[0], pair[0]}, Halves::Low}),
                 high = built({{pair[1], pair[1]}, Halves::High});
@@ -213,13 +226,7 @@ class PairBuilder {
       case Op::Lerp:
         return with_operands(Op::PairAdd,
                              product(with_operands(Op::PairSub, operand(2), 1), operands(pair, 0)), 1);
-      default: {
-        assert(low.op == Op::Saturate);
-        const bool may_be_negative = bounds(low.in[0]).least < 0 || bounds(high.in[0]).least < 0;
-        const Value positive =
-            may_be_negative ? b_.arithmetic(Op::PairMax, operand(0), constant(0)) : operand(0);
-        return b_.arithmetic(Op::PairMin, positive, constant(1));
-      }
+      default: assert(low.op == Op::Saturate); return clamped(operands(pair, 0));
     }
   }
 

@@ -98,6 +98,7 @@ void RouteChooser::take_up_code(const shader::Program& combine) {
                              [](const auto& read) { return read.op == shader::Op::Shaded; }));
   const shader::Instruction& write = combine.code.back();
   draw_.combine = draw_.combine.first(draw_.combine.size() - 1).subspan(draw_.shaded_reads.size());
+  assert(!draw_.combine.empty());  // or it would have been a product
   draw_.colours = {machine.slot(write.in[0]), machine.slot(write.in[1])};
   draw_.alpha = machine.slot(write.in[2]);
 }

@@ -46,18 +46,18 @@ class PagedWindows {
   bool lacks_pages = false;  // and has given rubbish in their place
 
  private:
-  HWY_NOINLINE void move_to(int page_row) {
+  HWY_INLINE void move_to(int page_row) {
     page_row_ = page_row;
     origins_.first = in_page(starts_[0]);
     origins_.second = starts_[1] == starts_[0] ? origins_.first : in_page(starts_[1]);
   }
 
-  const uint8_t* in_page(int column) {
+  HWY_INLINE const uint8_t* in_page(int column) {
     const PageTable& table = *sampler_.pages;
     const int across = divide_up(std::max(sampler_.size[0] >> level_, 1), kPageSide);
     const uint32_t page = table.level_starts[level_] + page_row_ * across + (column >> kPageBits);
     uint32_t offset = table.offsets[page].load(std::memory_order_acquire);
-    if (offset == 0) offset = decode_page(sampler_, page, decoding_);
+    if (HWY_UNLIKELY(offset == 0)) offset = decode_page(sampler_, page, decoding_);
     lacks_pages |= offset == 0;
     return table.pool->memory + offset + size_t{4} * (column & (kPageSide - 1));
   }
@@ -136,6 +136,14 @@ HWY_INLINE U32 picked(const uint8_t* first, const uint8_t* second, const Columns
                         picked<kBytes>(first, columns.index));
 }
 
+// So it is at a texel for each pixel, and then a window needs no shuffle.
+HWY_INLINE bool is_in_order(I32 index) { return hn::AllTrue(di32, index == hn::Iota(di32, 0)); }
+
+template <size_t kBytes>
+HWY_INLINE Two<U32> in_order(const uint8_t* window) {
+  return {load_words<kBytes>(window).word[0], load_words<kBytes>(window + kBytes).word[0]};
+}
+
 // For stored texels of which each has its right one beside it.
 template <size_t kBytes>
 HWY_NOINLINE bool fetch_by_one_window(const Fetch& fetch, const UprightLevel& level, size_t at,
@@ -149,12 +157,21 @@ HWY_NOINLINE bool fetch_by_one_window(const Fetch& fetch, const UprightLevel& le
     return false;
   const uint8_t* const origin = sampler.texels + sampler.level_offsets[level.level] + start * kBytes;
   const size_t pitch = sampler.row_pitches[level.level];
-  read_strip<kBytes>(fetch, level, x & ints(fetch.filters ? 255 : 0), vectors, out,
-                     [&](int row) SOFT9_LAMBDA {
-                       const uint8_t* const window = origin + static_cast<uint32_t>(row) * pitch;
-                       prefetch(window, 2 * kCacheLine);
-                       return Two<U32>{picked<kBytes>(window, index), picked<kBytes>(window + kBytes, index)};
-                     });
+  const auto read_by = [&](const auto& texels) SOFT9_LAMBDA {
+    read_strip<kBytes>(fetch, level, x & ints(fetch.filters ? 255 : 0), vectors, out,
+                       [&](int row) SOFT9_LAMBDA {
+                         const uint8_t* const window = origin + static_cast<uint32_t>(row) * pitch;
+                         prefetch(window, 2 * kCacheLine);
+                         return texels(window);
+                       });
+  };
+  if (is_in_order(index)) {
+    read_by([](const uint8_t* window) SOFT9_LAMBDA { return in_order<kBytes>(window); });
+  } else {
+    read_by([&](const uint8_t* window) SOFT9_LAMBDA {
+      return Two<U32>{picked<kBytes>(window, index), picked<kBytes>(window + kBytes, index)};
+    });
+  }
   return true;
 }
 
@@ -185,14 +202,24 @@ HWY_NOINLINE bool fetch_by_two_windows(const Fetch& fetch, const UprightLevel& l
 HWY_NOINLINE bool fetch_from_pages(const Fetch& fetch, const UprightLevel& level, size_t at, size_t vectors,
                                    TexelFetch& decoding, StripColours out) {
   const I32 x = hn::LoadU(di32, &level.x[at]);
-  const Columns columns(hn::ShiftRight<8>(x), /*is_paged=*/true);
-  if (!columns.fit) return false;
-  PagedWindows windows(*fetch.sampler, level.level, columns.starts, decoding);
-  read_strip<4>(fetch, level, x & ints(fetch.filters ? 255 : 0), vectors, out, [&](int row) SOFT9_LAMBDA {
-    const auto [first, second] = windows.in_row(row);
-    return Two<U32>{picked<4>(first, second, columns), picked<4>(first + 4, second + 4, columns)};
-  });
-  return !windows.lacks_pages;
+  const I32 column = hn::ShiftRight<8>(x), fraction = x & ints(fetch.filters ? 255 : 0);
+  const auto read_by = [&](std::array<int, 2> starts, const auto& texels) SOFT9_LAMBDA {
+    PagedWindows windows(*fetch.sampler, level.level, starts, decoding);
+    read_strip<4>(fetch, level, fraction, vectors, out,
+                  [&](int row) SOFT9_LAMBDA { return texels(windows.in_row(row)); });
+    return !windows.lacks_pages;
+  };
+  const int start = level.x[at] >> 8;
+  if (is_in_order(column - ints(start)) && start % kPageSide + int{kLanes32} <= kPageSide)
+    return read_by({start, start}, [](Two<const uint8_t*> windows) SOFT9_LAMBDA {
+      prefetch(windows.first, kCacheLine);
+      return in_order<4>(windows.first);
+    });
+  const Columns columns(column, /*is_paged=*/true);
+  return columns.fit && read_by(columns.starts, [&](Two<const uint8_t*> windows) SOFT9_LAMBDA {
+           const auto [first, second] = windows;
+           return Two<U32>{picked<4>(first, second, columns), picked<4>(first + 4, second + 4, columns)};
+         });
 }
 
 }  // namespace
