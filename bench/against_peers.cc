@@ -118,6 +118,8 @@ class Table {
     all = {&alone};
     for (Entry& entry : peers) all.push_back(&entry);
     race(all, 1, options_.rounds);
+    for (const Contender* c : all)
+      if (options_.verbose) std::fprintf(stderr, "  %8.3f ms  %s, warm\n", c->seconds * 1e3, c->name.c_str());
     warm_speeds_.push_back(fastest(peers).seconds / alone.seconds);
     std::printf(
         "| %s | %s | %.3f | %.3f | %.3f | %.2fx | %.2f | %.2fx | %.3f | %.3f | %.2fx | %.0f, %.0f |\n",

@@ -106,7 +106,7 @@ class LinearRowsPlan final : public Plan {
   LinearRowsPlan(const BlitKey& key, const Kernels& kernels)
       : kernels_(kernels), skipped_(key.placement.corner.x), sink_(*key.from, *key.to, kernels) {
     const Axis axis = Axis::rows(key);
-    for (int y = 0; y < key.dst_size.height + 2; ++y) {
+    for (int y = 0; y < key.dst_size.height + 1; ++y) {
       const Tap tap = axis.tap(y).in_bytes();
       rows_.push_back({tap.first, tap.second, tap.reversed().weight(256)});
     }

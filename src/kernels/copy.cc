@@ -83,31 +83,31 @@ void average_bytes(const uint8_t* src, size_t sample_stride, int samples, uint8_
       samples, [&](auto count) SOFT9_LAMBDA { average_samples<count>(src, sample_stride, dst, bytes); });
 }
 
-// Weights need all 8 bits, so it is the samples that are made signed.
+// From the nearer row, the way is under half, so its weight and its length fit signed bytes.
 HWY_INLINE void lerp_row(const RowInput src, const uint8_t* end, const RowTap* taps, const RowOutput& out,
                          size_t count) {
-  const uint8_t *const first = src.row(taps->first), *const second = src.row(taps->second),
-                       *const upcoming = src.row(taps[2].first);
-  const U8 weights = as_bytes(
-               hn::Set(du16, static_cast<uint16_t>((256 - taps->first_weight) << 8 | taps->first_weight))),
-           sign = hn::Set(du8, 0x80);
-  const auto blended = [&](U8 pairs) SOFT9_LAMBDA {
-    const I16 sum = multiply_pairs(weights, hn::BitCast(di16, pairs));
-    return hn::MulFixedPoint15(sum, hn::Set(di16, 32768 / 256)) + hn::Set(di16, 128);
+  const uint8_t *nearer = src.row(taps->first), *further = src.row(taps->second);
+  if (taps->first_weight < 128) std::swap(nearer, further);
+  const Two<const uint8_t*> upcoming{src.row(taps[1].first), src.row(taps[1].second)};
+  const int weight = std::min<int>(taps->first_weight, 256 - taps->first_weight);
+  const I16 weights = hn::Set(di16, static_cast<int16_t>(weight << 8 | (-weight & 0xFF)));
+  const auto way = [&](U8 pairs) SOFT9_LAMBDA {
+    return hn::MulFixedPoint15(multiply_pairs(pairs, weights), hn::Set(di16, 32768 / 256));
   };
   write_pixels<1>(out, count, [&](size_t x, auto may_be_last) SOFT9_LAMBDA {
-    prefetch(upcoming, 4 * x);
-    prefetch(upcoming, 4 * x + src.pitch);
+    prefetch(upcoming.first, 4 * x);
+    prefetch(upcoming.second, 4 * x);
     const auto line_at = [&](const uint8_t* from) SOFT9_LAMBDA {
       uint8_t tail[kCacheLine];
       return Line::from(may_be_last ? readable(from, end, tail) : from);
     };
-    const Line a = line_at(first + 4 * x), b = line_at(second + 4 * x);
+    const Line from = line_at(nearer + 4 * x), to = line_at(further + 4 * x);
     Line step;
     unrolled<kCacheLine / kVector>([&](auto i) SOFT9_LAMBDA {
-      const U8 upper = a.at[i] ^ sign, lower = b.at[i] ^ sign;
-      step.at[i] = pack_blocks(blended(hn::InterleaveLower(du8, upper, lower)),
-                               blended(hn::InterleaveUpper(du8, upper, lower)));
+      const U8 a = from.at[i], b = to.at[i];
+      step.at[i] = HWY_UNLIKELY(weight == 128) ? hn::AverageRound(a, b)
+                                               : a + pack_signed_blocks(way(hn::InterleaveLower(du8, a, b)),
+                                                                        way(hn::InterleaveUpper(du8, a, b)));
     });
     return step;
   });

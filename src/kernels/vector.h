@@ -228,7 +228,16 @@ HWY_INLINE U8 pack_blocks(I16 a, I16 b) {
 #endif
 }
 
-// The same with all of `a` first.
+// The same into -128..127.
+HWY_INLINE U8 pack_signed_blocks(I16 a, I16 b) {
+#ifdef SOFT9_X86
+  return U8{SOFT9_X86(packs_epi16)(a.raw, b.raw)};
+#else
+  return pack_blocks(a + hn::Set(di16, 128), b + hn::Set(di16, 128)) ^ hn::Set(du8, 0x80);
+#endif
+}
+
+// pack_blocks() with all of `a` first.
 HWY_INLINE U8 pack_in_order(I16 a, I16 b) {
 #if SOFT9_VECTOR_BYTES == 64
   return U8{_mm512_permutexvar_epi64(_mm512_setr_epi64(0, 2, 4, 6, 1, 3, 5, 7), pack_blocks(a, b).raw)};

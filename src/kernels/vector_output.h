@@ -86,6 +86,8 @@ HWY_INLINE void write_pixels(const RowOutput out, size_t count, const Read& read
   const size_t lead = bytes_to_line(out.data);
   const bool streams = Step::streams(out.stores) && lead % (kPixelBytes * kGranule) == 0;
   if (streams) prefetch_ends(out, kPixelBytes * count);
+  // A long row, asked for whole, would push the source's rows out of the nearest cache.
+  const size_t ahead = kPixelBytes * count > 2048 ? 1024 : out.pitch;
   // The first end is at a cache line, if that matters.
   size_t x = 0, end = streams && lead ? std::min(lead / kPixelBytes, count) : count;
   const auto write_all_but = [&](size_t steps, const auto& next) SOFT9_LAMBDA {
@@ -96,7 +98,7 @@ HWY_INLINE void write_pixels(const RowOutput out, size_t count, const Read& read
       for (; dst != stop; dst += Step::kBytes, x += kPixels) next().stream_to(dst);
     } else {
       for (; dst != stop; dst += Step::kBytes, x += kPixels) {
-        Step::prefetch_at(dst, out.pitch);
+        Step::prefetch_at(dst, ahead);
         next().store_at(dst);
       }
     }
