@@ -103,9 +103,7 @@ class Table {
     std::vector<Contender*> all{&alone, &together};
     for (Entries* group : {&peers, &pairs, &floors, &shared_floors})
       for (Entry& entry : *group) all.push_back(&entry);
-    race(all, ring.turns(), options_.rounds);
-    for (const Contender* c : all)
-      if (options_.verbose) std::fprintf(stderr, "  %8.3f ms  %s\n", c->seconds * 1e3, c->name.c_str());
+    race_and_show(all, ring.turns(), "");
     const Entry peer = fastest(peers);
     const double time = alone.seconds, floor = fastest(floors).seconds;
     speeds_.push_back(peer.seconds / time);
@@ -117,9 +115,7 @@ class Table {
 
     all = {&alone};
     for (Entry& entry : peers) all.push_back(&entry);
-    race(all, 1, options_.rounds);
-    for (const Contender* c : all)
-      if (options_.verbose) std::fprintf(stderr, "  %8.3f ms  %s, warm\n", c->seconds * 1e3, c->name.c_str());
+    race_and_show(all, 1, ", warm");
     warm_speeds_.push_back(fastest(peers).seconds / alone.seconds);
     std::printf(
         "| %s | %s | %.3f | %.3f | %.3f | %.2fx | %.2f | %.2fx | %.3f | %.3f | %.2fx | %.0f, %.0f |\n",
@@ -147,6 +143,13 @@ class Table {
  private:
   static const Entry& fastest(const Entries& entries) {
     return *std::ranges::min_element(entries, {}, &Entry::seconds);
+  }
+
+  void race_and_show(const std::vector<Contender*>& all, size_t turns, const char* suffix) const {
+    race(all, turns, options_.rounds);
+    if (!options_.verbose) return;
+    for (const Contender* c : all)
+      std::fprintf(stderr, "  %8.3f ms  %s%s\n", c->seconds * 1e3, c->name.c_str(), suffix);
   }
 
   Entry soft9_entry(const char* name, const Ring& ring) {

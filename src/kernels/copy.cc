@@ -83,7 +83,8 @@ void average_bytes(const uint8_t* src, size_t sample_stride, int samples, uint8_
       samples, [&](auto count) SOFT9_LAMBDA { average_samples<count>(src, sample_stride, dst, bytes); });
 }
 
-// From the nearer row, the way is under half, so its weight and its length fit signed bytes.
+// From the nearer row, the way is under half, so its weight and its length fit signed bytes. Exactly half
+// would not, and is the mean.
 HWY_INLINE void lerp_row(const RowInput src, const uint8_t* end, const RowTap* taps, const RowOutput& out,
                          size_t count) {
   const uint8_t *nearer = src.row(taps->first), *further = src.row(taps->second);
