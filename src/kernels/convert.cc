@@ -29,11 +29,11 @@ HWY_INLINE void convert_rows(const RowInput src, RowOutput dst, size_t count, co
     } else {
       constexpr size_t kSteps = divide_up(kCacheLine, kStep * kOut), kRead = kSteps * kStep * kIn;
       using Made = Vectors<kSteps * kStep * kOut / kVector>;
-      write_pixels<1, kOut>(dst.row(y), count, [&](size_t x, auto may_be_last) SOFT9_LAMBDA {
+      write_pixels<1, kOut>(dst.row(y), count, [&](size_t x, auto place) SOFT9_LAMBDA {
         uint8_t tail[kRead], made[Made::kBytes];
         const uint8_t* in = src.row(y) + x * kIn;
-        Vectors<divide_up(kRead, kVector)>::prefetch_at(in, 2 * src.pitch);
-        if constexpr (may_be_last) in = readable(in, src.row(dst.rows - 1) + count * kIn, tail);
+        place.prefetch(in, kRead, 2 * src.pitch);
+        if constexpr (place.may_be_last) in = readable(in, src.row(dst.rows - 1) + count * kIn, tail);
         unrolled<kSteps>([&](auto i) SOFT9_LAMBDA { body(in + i * kStep * kIn, made + i * kStep * kOut); });
         return Made::from(made);
       });

@@ -95,12 +95,12 @@ HWY_INLINE void lerp_row(const RowInput src, const uint8_t* end, const RowTap* t
   const auto way = [&](U8 pairs) SOFT9_LAMBDA {
     return hn::MulFixedPoint15(multiply_pairs(pairs, weights), hn::Set(di16, 32768 / 256));
   };
-  write_pixels<1>(out, count, [&](size_t x, auto may_be_last) SOFT9_LAMBDA {
-    prefetch(upcoming.first, 4 * x);
-    prefetch(upcoming.second, 4 * x);
+  write_pixels<1>(out, count, [&](size_t x, auto place) SOFT9_LAMBDA {
+    place.prefetch(upcoming.first, kCacheLine, 4 * x);
+    place.prefetch(upcoming.second, kCacheLine, 4 * x);
     const auto line_at = [&](const uint8_t* from) SOFT9_LAMBDA {
       uint8_t tail[kCacheLine];
-      return Line::from(may_be_last ? readable(from, end, tail) : from);
+      return Line::from(place.may_be_last ? readable(from, end, tail) : from);
     };
     const Line from = line_at(nearer + 4 * x), to = line_at(further + 4 * x);
     Line step;
@@ -125,11 +125,12 @@ HWY_INLINE void halve_row(const uint8_t* src, size_t pitch, const uint8_t* end, 
   alignas(16) static constexpr uint8_t kPairChannels[16] = {0, 4,  1, 5,  2,  6,  3,  7,
                                                             8, 12, 9, 13, 10, 14, 11, 15};
   const U8 pair_channels = hn::LoadDup128(du8, kPairChannels);
-  write_pixels<1>(out, count, [&](size_t x, auto may_be_last) SOFT9_LAMBDA {
+  write_pixels<1>(out, count, [&](size_t x, auto place) SOFT9_LAMBDA {
     uint8_t tails[2][2 * kCacheLine];
     const uint8_t *top = src + 8 * x, *bottom = top + pitch;
-    unrolled<2>([&](auto row) SOFT9_LAMBDA { Vectors<2 * kCount>::prefetch_at(top, (row + 2) * pitch); });
-    if constexpr (may_be_last) {
+    place.prefetch(top, 2 * kCacheLine, 2 * pitch);
+    place.prefetch(top, 2 * kCacheLine, 3 * pitch);
+    if constexpr (place.may_be_last) {
       top = readable(top, end, tails[0]);
       bottom = readable(bottom, end, tails[1]);
     }

@@ -40,8 +40,8 @@ template <size_t kWindow>
 void point_words_as(const WordPicks picks, const uint8_t* src, const uint8_t* upcoming, const RowOutput& out,
                     size_t count) {
   constexpr size_t kCount = kCacheLine / kVector;
-  write_pixels<1>(out, count, [&](size_t first, auto /*may_be_last*/) SOFT9_LAMBDA {
-    Vectors<kWindow * kCount>::prefetch_at(upcoming, size_t{4} * picks.windows[first]);
+  write_pixels<1>(out, count, [&](size_t first, auto place) SOFT9_LAMBDA {
+    place.prefetch(upcoming, kWindow * kCacheLine, size_t{4} * picks.windows[first]);
     Vectors<kCount> step;
     unrolled<kCount>([&](auto v) SOFT9_LAMBDA {
       const size_t x = first + v * kLanes32;
@@ -83,14 +83,12 @@ class LinearColumn {
   HWY_INLINE void read(const BandRow& band_row) {
     if (!band_row.row) return;
     unrolled<kParts>([&](auto part)
-                         SOFT9_LAMBDA { rows_[part].push(filters_[part](band_row.row), rounding_); });
+                         SOFT9_LAMBDA { rows_[part].push(filters_[part], band_row.row, rounding_); });
   }
 
   [[nodiscard]] HWY_INLINE Step make(const BandRow& band_row) const {
-    Step step;
-    unrolled<kParts>([&](auto part)
-                         SOFT9_LAMBDA { rows_[part].blend(band_row.weights, rounding_, &step.at[part]); });
-    return step;
+    const Two<I16> weights = broadcast(band_row.weights);
+    return joined<kParts>([&](size_t part) SOFT9_LAMBDA { return rows_[part].blend(weights, rounding_); });
   }
 
  private:
@@ -116,20 +114,19 @@ HWY_NOINLINE void linear_in_passes(const typename Filter::Table table, const Row
   constexpr size_t kVectors = (kEnlarges ? std::max(2 * kVector, kCacheLine) : kWideColumn) / kVector;
   constexpr size_t kParts = kVectors / Filter::kPixels;
   using Part = LastRows<Filter, kEnlarges>;
-  using Row = std::array<typename Filter::Channels, kParts>;
+  using Channels = typename Filter::Channels;
+  using Rows = FilteredRows<Channels, kParts>;
   struct Write {
-    const Row* newer;
+    typename Rows::Place rows;
     BandRow::Weights weights;
   };
-  Row* const filtered = in_scratch<std::array<Row, kBandSourceRows + 1>>(out).data();
-  for (auto& channels : filtered[0]) channels.fill(hn::Zero(di16));
-  const uint8_t* rows[kBandSourceRows];
-  size_t row_count = 0;
+  Rows& filtered = in_scratch<Rows>(out);
+  filtered.start();
   Write writes[kBandRows];
   Write* last = writes;
   for (const BandRow& band_row : std::span(schedule.rows.data(), schedule.count)) {
-    if (band_row.row) rows[row_count++] = band_row.row;
-    if (band_row.writes) *last++ = {&filtered[row_count], band_row.weights};
+    const Write write{filtered.note(band_row.row), band_row.weights};
+    if (band_row.writes) *last++ = write;
   }
 
   const auto rounding = Filter::spread(given_rounding);
@@ -138,26 +135,21 @@ HWY_NOINLINE void linear_in_passes(const typename Filter::Table table, const Row
     for (size_t p = 0; p < kParts; ++p) {
       writer.prefetch_more();
       const Filter filter(table, kParts * column + p);
-      Row* to = filtered;
-      for (const uint8_t* const row : std::span(rows, row_count)) {
-        const auto channels = filter(row);
-        ++to;
-        unrolled<Filter::kChannels>(
-            [&](auto c) SOFT9_LAMBDA { (*to)[p][c] = Part::Rows::kept(channels[c], rounding[c]); });
-      }
+      filtered.for_each(p, [&](const uint8_t* row, Channels& result) SOFT9_LAMBDA {
+        filter(row, [&](size_t c, I16 channel)
+                        SOFT9_LAMBDA { result[c] = Part::Rows::kept(channel, rounding[c]); });
+      });
     }
     writer.write_column(column, [&](auto destination) SOFT9_LAMBDA {
       for (const Write* write = writes; write != last;) {
-        const Row* const newer = write->newer;
+        const auto rows = write->rows;
         const auto parts =
-            array_of<kParts>([&](size_t p) SOFT9_LAMBDA { return Part::of(newer[-1][p], newer[0][p]); });
+            array_of<kParts>([&](size_t p) SOFT9_LAMBDA { return Part::of(rows.older(p), rows.newer(p)); });
         do {
-          Vectors<kVectors> step;
-          unrolled<kParts>([&](auto p) SOFT9_LAMBDA {
-            parts[p].blend(write->weights, rounding, &step.at[p * Filter::kPixels]);
-          });
-          destination.put(step);
-        } while (++write != last && kEnlarges && write->newer == newer);
+          const Two<I16> weights = broadcast(write->weights);
+          destination.put(
+              joined<kParts>([&](size_t p) SOFT9_LAMBDA { return parts[p].blend(weights, rounding); }));
+        } while (++write != last && kEnlarges && write->rows == rows);
       }
     });
   }

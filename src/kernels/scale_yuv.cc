@@ -77,25 +77,19 @@ struct Blend {
     return {{terms.first, terms.second}, {newer.first - terms.first, newer.second - terms.second}};
   }
 
-  [[nodiscard]] HWY_INLINE Two<I16> at(const BandRow::Weight& of_older) const {
-    const I16 weight = broadcast(of_older);
+  [[nodiscard]] HWY_INLINE Two<I16> at(I16 weight) const {  // of the older
     return {newer.first + hn::MulFixedPoint15(to_older.first, weight),
             newer.second + hn::MulFixedPoint15(to_older.second, weight)};
   }
 };
 
-struct Colour {
-  Triple rgb;
-  I16 alpha;
-};
-
 template <Samples kSamples, YuvOutput kOutput>
-HWY_INLINE Colour blended(const Blend& luma, const Blend& chroma, const BandRow::Weights& weights,
-                          const Matrix& matrix) {
-  const Two<I16> own = luma.at(weights[0]);
-  return {matrix.colour(own.first, matrix.with_middle(chroma.at(weights[1]))),
-          kSamples == Samples::BytesWithAlpha ? matrix.alpha(own.second)
-                                              : hn::Set(di16, full_intensity(kOutput))};
+HWY_INLINE YuvStep<kOutput> blended(const Blend& luma, const Blend& chroma, const Two<I16>& weights,
+                                    const Matrix& matrix) {
+  const Two<I16> own = luma.at(weights.first);
+  return pixels<kOutput>(matrix.colour({own.first, chroma.at(weights.second)}),
+                         kSamples == Samples::BytesWithAlpha ? matrix.alpha(own.second)
+                                                             : hn::Set(di16, full_intensity(kOutput)));
 }
 
 template <Samples kSamples, YuvOutput kOutput, Reach kLumaReach, Reach kChromaReach>
@@ -116,8 +110,7 @@ class YuvColumn {
   }
 
   [[nodiscard]] HWY_INLINE Step make(const BandRow& band_row) const {
-    const Colour colour = blended<kSamples, kOutput>(luma_, chroma_, band_row.weights, matrix_);
-    return pixels<kOutput>(colour.rgb, colour.alpha);
+    return blended<kSamples, kOutput>(luma_, chroma_, broadcast(band_row.weights), matrix_);
   }
 
  private:
@@ -167,14 +160,15 @@ HWY_NOINLINE void scale_as(const YuvFilters filters, const RowSchedule& schedule
 // The rows of two channels that a band reads, and what one column makes of each. Where it enlarges, each
 // row's difference from the one before is worth keeping too.
 template <Samples kSamples, bool kChroma, size_t kVectors, bool kEnlarges>
-class FilteredRows {
+class TermRows {
  public:
-  using Row = std::array<Blend, kVectors>;
-  using Rows = std::array<Row, kBandSourceRows + 1>;  // the first comes before any that is read
+  using Blends = std::array<Blend, kVectors>;
+  using Rows = FilteredRows<Blends>;
+  using Place = typename Rows::Place;
 
-  HWY_INLINE FilteredRows(const YuvFilters& filters, const Matrix& matrix, Rows& filtered)
-      : filters_(filters), matrix_(matrix), filtered_(&filtered[1]) {
-    filtered[0].fill(Blend::none());
+  HWY_INLINE TermRows(const YuvFilters& filters, const Matrix& matrix, Rows& rows)
+      : filters_(filters), matrix_(matrix), rows_(rows) {
+    rows.start();
     const RowFilter<int16_t>& table = kChroma ? filters.chroma : filters.luma;
     with_reach_of_blocks<kSamples != Samples::Words>(table.taps, [&](auto reach) SOFT9_LAMBDA {
       constexpr bool kMayBeCoarse = kSamples == Samples::Bytes && reach != Reach::Any;
@@ -182,40 +176,30 @@ class FilteredRows {
     });
   }
 
-  // Takes a source row, if there is one. Says where the newest will be.
-  const Row* note(const uint8_t* row) {
-    assert(row ? count_ < kBandSourceRows : count_ > 0);
-    if (row) rows_[count_++] = row;
-    return &filtered_[count_ - 1];
-  }
-
   void filter(size_t column) { filter_(*this, column); }
 
-  static HWY_INLINE Blend blend(const Row* newest, size_t v) {
-    return kEnlarges ? newest[0][v] : newest[-1][v].followed_by(newest[0][v].newer);
+  static HWY_INLINE Blend blend(Place rows, size_t v) {
+    return kEnlarges ? rows.newer()[v] : rows.older()[v].followed_by(rows.newer()[v].newer);
   }
 
  private:
   template <Reach kReach, bool kCoarse>
-  static void filter_as(const FilteredRows& self, size_t column) {
+  static void filter_as(const TermRows& self, size_t column) {
     constexpr size_t kAtOnce = kReach <= Reach::Swapped ? kVectors : 1;  // as the registers allow
     const YuvFilters filters = self.filters_;                            // copies, which no store can change
     const Matrix matrix = self.matrix_;
-    const std::span rows(self.rows_, self.count_);
     for (size_t first = 0; first < kVectors; first += kAtOnce) {
       const auto term_filters = array_of<kAtOnce>([&](size_t v) SOFT9_LAMBDA {
         return TermFilter<kSamples, kChroma, kReach, kCoarse>(filters, column * kVectors + first + v);
       });
       auto blends = array_of<kAtOnce>([](size_t) SOFT9_LAMBDA { return Blend::none(); });
-      Row* to = self.filtered_;
-      for (const uint8_t* const row : rows) {
+      self.rows_.for_each(0, [&](const uint8_t* row, Blends& kept) SOFT9_LAMBDA {
         unrolled<kAtOnce>([&](auto v) SOFT9_LAMBDA {
           blends[v] = blends[v].followed_by(term_filters[v](row, matrix));
-          keep(blends[v].newer, (*to)[first + v].newer);
-          if constexpr (kEnlarges) keep(blends[v].to_older, (*to)[first + v].to_older);
+          keep(blends[v].newer, kept[first + v].newer);
+          if constexpr (kEnlarges) keep(blends[v].to_older, kept[first + v].to_older);
         });
-        ++to;
-      }
+      });
     }
   }
 
@@ -226,10 +210,8 @@ class FilteredRows {
 
   const YuvFilters& filters_;
   const Matrix& matrix_;
-  Row* filtered_;
-  void (*filter_)(const FilteredRows&, size_t column) = nullptr;
-  const uint8_t* rows_[kBandSourceRows];
-  size_t count_ = 0;
+  Rows& rows_;
+  void (*filter_)(const TermRows&, size_t column) = nullptr;
 };
 
 // A YuvColumn does not fit in 16 registers. There it is quicker to go down each column three times: for
@@ -239,11 +221,10 @@ HWY_NOINLINE void scale_in_passes(const YuvFilters filters, const RowSchedule& s
                                   const FixedMatrix& factors, const BandOutput& out) {
   constexpr size_t kEach = vectors_of(kOutput);
   constexpr size_t kVectors = kOutput == YuvOutput::Bytes ? kWideColumn / (kEach * kVector) : 1;
-  using Luma = FilteredRows<kSamples, false, kVectors, kEnlarges>;
-  using Chroma =
-      FilteredRows<kSamples == Samples::Words ? kSamples : Samples::Bytes, true, kVectors, kEnlarges>;
+  using Luma = TermRows<kSamples, false, kVectors, kEnlarges>;
+  using Chroma = TermRows<kSamples == Samples::Words ? kSamples : Samples::Bytes, true, kVectors, kEnlarges>;
   struct Write {
-    const typename Luma::Row *luma, *chroma;
+    typename Luma::Place luma, chroma;
     BandRow::Weights weights;
   };
   const Matrix matrix(factors);
@@ -253,7 +234,8 @@ HWY_NOINLINE void scale_in_passes(const YuvFilters filters, const RowSchedule& s
   Write writes[kBandRows];
   Write* last = writes;
   for (const BandRow& band_row : std::span(schedule.rows.data(), schedule.count)) {
-    const Write write{luma.note(band_row.row), chroma.note(band_row.chroma_row), band_row.weights};
+    const Write write{filtered.first.note(band_row.row), filtered.second.note(band_row.chroma_row),
+                      band_row.weights};
     if (band_row.writes) *last++ = write;
   }
 
@@ -266,19 +248,11 @@ HWY_NOINLINE void scale_in_passes(const YuvFilters filters, const RowSchedule& s
     writer.write_column(column, [&](auto destination) SOFT9_LAMBDA {
       const Matrix in_registers = matrix;
       for (const Write& write : std::span(writes, last)) {
-        const auto colour = [&](size_t v) SOFT9_LAMBDA {
+        const Two<I16> weights = broadcast(write.weights);
+        destination.put(joined<kVectors>([&](size_t v) SOFT9_LAMBDA {
           return blended<kSamples, kOutput>(Luma::blend(write.luma, v), Chroma::blend(write.chroma, v),
-                                            write.weights, in_registers);
-        };
-        const Colour a = colour(0);
-        if constexpr (kVectors == 1) {
-          destination.put(pixels<kOutput>(a.rgb, a.alpha));
-        } else {
-          const Colour b = colour(1);
-          destination.put(
-              interleave_bytes(pack_blocks(a.rgb.low, b.rgb.low), pack_blocks(a.rgb.middle, b.rgb.middle),
-                               pack_blocks(a.rgb.high, b.rgb.high), pack_blocks(a.alpha, b.alpha)));
-        }
+                                            weights, in_registers);
+        }));
       }
     });
   }
@@ -311,10 +285,8 @@ YuvKernel blending([[maybe_unused]] const YuvFilters& filters, [[maybe_unused]] 
   if constexpr (kHasManyRegisters) {
     return by_reach<kSamples, kOutput>(filters);
   } else {
-    // With 8 registers, keeping differences costs more than it saves.
-    constexpr bool kPays =
-        kSamples == Samples::Bytes && kOutput == YuvOutput::Bytes && !kScalar && sizeof(void*) == 8;
-    return enlarges ? scale_in_passes<kSamples, kOutput, kPays> : scale_in_passes<kSamples, kOutput, false>;
+    constexpr bool kCommon = kSamples == Samples::Bytes && kOutput == YuvOutput::Bytes && !kScalar;
+    return enlarges ? scale_in_passes<kSamples, kOutput, kCommon> : scale_in_passes<kSamples, kOutput, false>;
   }
 }
 

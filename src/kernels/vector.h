@@ -121,9 +121,10 @@ HWY_INLINE hn::Vec<D> load(D d, const uint8_t* from) {
   return hn::BitCast(d, hn::LoadU(du8, from));
 }
 
-// With 8 registers, GCC loads a vector again for each use, in loops that already wait for their loads.
+// Has a value made here, once. With 8 registers GCC would load it again for each use, or put off its sum
+// until it no longer had room for the terms.
 template <class V>
-HWY_INLINE V loaded_once(V vector) {
+HWY_INLINE V settled(V vector) {
 #if defined(__i386__) && defined(SOFT9_X86)
   asm("" : "+v"(vector.raw));
 #endif

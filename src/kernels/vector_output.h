@@ -42,6 +42,18 @@ struct Vectors {
   static bool streams(Stores stores) { return kBytes % kCacheLine == 0 && stores == Stores::Streamed; }
 };
 
+// The Vectors of make(0), then those of make(1), and so on.
+template <size_t kParts, class Make>
+HWY_INLINE auto joined(const Make& make) {
+  constexpr size_t kEach = decltype(make(std::integral_constant<size_t, 0>()))::kBytes / kVector;
+  Vectors<kParts * kEach> whole;
+  unrolled<kParts>([&](auto p) SOFT9_LAMBDA {
+    auto part = make(p);
+    unrolled<kEach>([&](auto v) SOFT9_LAMBDA { whole.at[p * kEach + v] = part.at[v]; });
+  });
+  return whole;
+}
+
 inline size_t bytes_into_line(const uint8_t* address) {
   return reinterpret_cast<uintptr_t>(address) % kCacheLine;
 }
@@ -70,19 +82,32 @@ HWY_INLINE void prefetch_ends(const RowOutput& out, size_t bytes) {
   if ((bytes_into_line(out.data) + out.pitch + bytes) % kCacheLine) prefetch(out.data, out.pitch + bytes - 1);
 }
 
-// Writes one row of pixels. make(read(x, may_be_last)) gives the Vectors from pixel x on, where x is a
-// multiple of kGranule. Unless `may_be_last`, which is a constant, the row goes on beyond them.
+// What a kernel knows of a step along a row, as it is compiled.
+template <bool kMayBeLast, size_t kStepsAskedFor = 1>
+struct StepPlace {
+  static constexpr bool may_be_last = kMayBeLast;  // or else the row goes on beyond it
+
+  // For a source of which each step reads `bytes`. Of steps that are taken together, the first asks for all.
+  static HWY_INLINE void prefetch(const uint8_t* from, size_t bytes, size_t ahead) {
+    for (size_t at = 0; at < kStepsAskedFor * bytes; at += kCacheLine) SOFT9_ISA::prefetch(from, ahead + at);
+  }
+};
+
+// Writes one row of pixels. make(read(x, place)) gives the Vectors from pixel x on, where x is a multiple of
+// kGranule.
 //
-// Steps are read once each, in order. Given a `make`, and where the registers allow, the next step is read
-// before this one is made: a processor stalls on a long chain of vector instructions, and that cuts it in
-// two.
+// Steps are read once each, in order. A processor stalls on a long chain of vector instructions. So given a
+// `make`, the next step is read before this one is made, which cuts the chain in two. Where the registers do
+// not allow that, two steps are taken together.
 template <size_t kGranule, size_t kPixelBytes = 4, class Read, class Make = std::identity>
 HWY_INLINE void write_pixels(const RowOutput out, size_t count, const Read& read, const Make& make = {}) {
-  using Input = decltype(read(0, std::true_type()));
+  using Input = decltype(read(0, StepPlace<true>()));
   using Step = std::remove_cvref_t<std::invoke_result_t<Make, Input>>;
   constexpr size_t kPixels = Step::kBytes / kPixelBytes;
   constexpr bool kFits = sizeof(void*) == 8 || kVector == 64 || sizeof(Input) <= 2 * kVector;
-  constexpr bool kReadsAhead = !std::is_same_v<Make, std::identity> && kFits;
+  constexpr bool kIsLong = !std::is_same_v<Make, std::identity>, kReadsAhead = kIsLong && kFits;
+  constexpr size_t kTogether = kIsLong && !kFits ? 2 : 1;
+  using Turn = Vectors<kTogether * Step::kBytes / kVector>;
   const size_t lead = bytes_to_line(out.data);
   const bool streams = Step::streams(out.stores) && lead % (kPixelBytes * kGranule) == 0;
   if (streams) prefetch_ends(out, kPixelBytes * count);
@@ -93,23 +118,27 @@ HWY_INLINE void write_pixels(const RowOutput out, size_t count, const Read& read
   const auto write_all_but = [&](size_t steps, const auto& next) SOFT9_LAMBDA {
     uint8_t* dst = out.data + kPixelBytes * x;
     const size_t all = divide_up(end - x, kPixels);
-    uint8_t* const stop = dst + (all - std::min(steps, all)) * Step::kBytes;
+    uint8_t* const stop = dst + (all - std::min(steps, all)) / kTogether * Turn::kBytes;
     if (streams) {
-      for (; dst != stop; dst += Step::kBytes, x += kPixels) next().stream_to(dst);
+      for (; dst != stop; dst += Turn::kBytes, x += kTogether * kPixels) next().stream_to(dst);
     } else {
-      for (; dst != stop; dst += Step::kBytes, x += kPixels) {
-        Step::prefetch_at(dst, ahead);
+      for (; dst != stop; dst += Turn::kBytes, x += kTogether * kPixels) {
+        Turn::prefetch_at(dst, ahead);
         next().store_at(dst);
       }
     }
   };
   while (x < count) {
     if constexpr (!kReadsAhead)
-      write_all_but(1, [&]() SOFT9_LAMBDA -> Step { return make(read(x, std::false_type())); });
-    Input samples = read(x, std::true_type());
+      write_all_but(1, [&]() SOFT9_LAMBDA {
+        return joined<kTogether>([&](auto i) SOFT9_LAMBDA -> Step {
+          return make(read(x + i * kPixels, StepPlace < false, i == 0 ? kTogether : 0 > ()));
+        });
+      });
+    Input samples = read(x, StepPlace<true>());
     if constexpr (kReadsAhead)
       write_all_but(2, [&]() SOFT9_LAMBDA {
-        return make(std::exchange(samples, read(x + kPixels, std::false_type())));
+        return make(std::exchange(samples, read(x + kPixels, StepPlace<false>())));
       });
     const Step step = make(samples);
     uint8_t* const dst = out.data + kPixelBytes * x;
@@ -316,6 +345,58 @@ HWY_INLINE void write_band(const RowSchedule& schedule, const BandOutput& out,
   writer.finish();
 }
 
+// What each part of a column has made of each source row of a band. The rows' addresses lie among the
+// results, so that a loop over them needs one pointer and no count: a 32-bit process has no register for
+// more.
+template <class Result, size_t kParts = 1>
+class FilteredRows {
+  struct Entry {
+    Result result;
+    const uint8_t* next_source;
+  };
+
+ public:
+  struct Place {
+    const Entry* entries;
+
+    [[nodiscard]] HWY_INLINE const Result& newer(size_t part = 0) const { return entries[part].result; }
+    [[nodiscard]] HWY_INLINE const Result& older(size_t part = 0) const {
+      return (entries - kParts)[part].result;
+    }
+    friend bool operator==(Place, Place) = default;
+  };
+
+  // What comes before the first row is blended with it, at a weight of 0.
+  HWY_INLINE void start() {
+    unrolled<kParts>([&](auto part) SOFT9_LAMBDA { entries_[part] = {}; });
+    count_ = 0;
+  }
+
+  // Takes a source row, if there is one. Says where the newest will be.
+  HWY_INLINE Place note(const uint8_t* source) {
+    assert(source ? count_ < kBandSourceRows : count_ > 0);
+    if (source) {
+      for (size_t part = 0; part < kParts; ++part) {
+        entries_[count_ * kParts + part].next_source = source;
+        entries_[(count_ + 1) * kParts + part].next_source = nullptr;
+      }
+      ++count_;
+    }
+    return {&entries_[count_ * kParts]};
+  }
+
+  // Calls filter(source, result) for each row.
+  template <class Filter>
+  HWY_INLINE void for_each(size_t part, const Filter& filter) {
+    for (Entry* entry = &entries_[part]; entry->next_source; entry += kParts)
+      filter(entry->next_source, entry[kParts].result);
+  }
+
+ private:
+  std::array<Entry, (kBandSourceRows + 1) * kParts> entries_;
+  size_t count_;
+};
+
 template <class T>
 HWY_INLINE T& in_scratch(const BandOutput& out) {
   static_assert(sizeof(T) <= sizeof out.scratch->filtered_rows);
@@ -324,6 +405,9 @@ HWY_INLINE T& in_scratch(const BandOutput& out) {
 
 HWY_INLINE I16 broadcast(const BandRow::Weight& weight) {
   return hn::BitCast(di16, hn::Set(du32, std::bit_cast<uint32_t>(weight)));
+}
+HWY_INLINE Two<I16> broadcast(const BandRow::Weights& weights) {
+  return {broadcast(weights[0]), broadcast(weights[1])};
 }
 
 }  // namespace soft9::SOFT9_ISA

@@ -84,9 +84,11 @@ class ByPixel {
       : taps_(filter.taps, index),
         weights_{weights_at(filter, 2 * index), weights_at(filter, 2 * index + 1)} {}
 
-  HWY_INLINE Channels operator()(const uint8_t* row) const {
+  template <class Keep>
+  HWY_INLINE void operator()(const uint8_t* row, const Keep& keep) const {
     const Two<I16> taps = taps_(row);
-    return {multiply_pairs(weights_[0], taps.first), multiply_pairs(weights_[1], taps.second)};
+    keep(0, multiply_pairs(weights_[0], taps.first));
+    keep(1, multiply_pairs(weights_[1], taps.second));
   }
 
   static HWY_INLINE Channels spread(const Rounding& rounding) {
@@ -94,8 +96,8 @@ class ByPixel {
     return {all, all};
   }
 
-  static HWY_INLINE void pack(const Channels& codes, U8* pixels) {
-    pixels[0] = kVector == 64 ? pack_in_order(codes[0], codes[1]) : pack_blocks(codes[0], codes[1]);
+  static HWY_INLINE Vectors<kPixels> pack(const Channels& codes) {
+    return {kVector == 64 ? pack_in_order(codes[0], codes[1]) : pack_blocks(codes[0], codes[1])};
   }
 
  private:
@@ -118,10 +120,13 @@ class WithoutAlpha {
         weights_{weights_at(filter, 4 * index), weights_at(filter, 4 * index + 2),
                  lower_halves(du8, weights_at(filter, 4 * index + 1), weights_at(filter, 4 * index + 3))} {}
 
-  HWY_INLINE Channels operator()(const uint8_t* row) const {
-    const Two<I16> left = left_(row), right = right_(row);
-    return {multiply_pairs(weights_[0], left.first), multiply_pairs(weights_[1], right.first),
-            multiply_pairs(weights_[2], lower_halves(di16, left.second, right.second))};
+  template <class Keep>
+  HWY_INLINE void operator()(const uint8_t* row, const Keep& keep) const {
+    const Two<I16> left = left_(row);
+    keep(0, multiply_pairs(weights_[0], left.first));
+    const Two<I16> right = right_(row);
+    keep(1, multiply_pairs(weights_[1], right.first));
+    keep(2, multiply_pairs(weights_[2], lower_halves(di16, left.second, right.second)));
   }
 
   // Green also gets its sign bit set. The shift to a code copies that into the upper byte: an alpha of 255.
@@ -132,10 +137,9 @@ class WithoutAlpha {
     return {both, both, hn::LoadDup128(di16, green.data()) ^ hn::Set(di16, INT16_MIN)};
   }
 
-  static HWY_INLINE void pack(const Channels& codes, U8* pixels) {
-    const U8 outer = pack_blocks(codes[0], codes[1]);
-    pixels[0] = hn::InterleaveLower(du8, outer, as_bytes(codes[2]));
-    pixels[1] = hn::InterleaveUpper(du8, outer, as_bytes(codes[2]));
+  static HWY_INLINE Vectors<kPixels> pack(const Channels& codes) {
+    const U8 outer = pack_blocks(codes[0], codes[1]), green = as_bytes(codes[2]);
+    return {hn::InterleaveLower(du8, outer, green), hn::InterleaveUpper(du8, outer, green)};
   }
 
  private:
@@ -161,13 +165,16 @@ class FiveBits {
         red_shifter_(hn::Set(du16, table.has_wide_green ? 65536 >> 3 : 65536 >> 2)),
         green_factor_(hn::Set(di16, table.has_wide_green ? kSixBitsToFive : INT16_MAX)) {}
 
-  HWY_INLINE Channels operator()(const uint8_t* row) const {
+  template <class Keep>
+  HWY_INLINE void operator()(const uint8_t* row, const Keep& keep) const {
     const U8 left = left_(row), right = right_(row), five_bits = hn::Set(du8, 0x1F);
     const U16 low = lower_halves(du16, left, right), high = upper_halves(du16, left, right);
     const U8 blue = as_bytes(low) & five_bits, red = as_bytes(hn::MulHigh(high, red_shifter_)) & five_bits;
     const U8 green = (as_bytes(hn::ShiftRight<5>(low)) & hn::Set(du8, 0x07)) |
                      (as_bytes(hn::ShiftLeft<3>(high)) & upper_green_);
-    return {weighed(blue), hn::MulFixedPoint15(weighed(green), green_factor_), weighed(red)};
+    keep(0, weighed(blue));
+    keep(1, hn::MulFixedPoint15(weighed(green), green_factor_));
+    keep(2, weighed(red));
   }
 
   // The gain does the rounding.
@@ -175,11 +182,10 @@ class FiveBits {
     return {hn::Zero(di16), hn::Zero(di16), hn::Zero(di16)};
   }
 
-  static HWY_INLINE void pack(const Channels& codes, U8* pixels) {
+  static HWY_INLINE Vectors<kPixels> pack(const Channels& codes) {
     const Two<U8> both =
         interleave_words(codes[0] | hn::ShiftLeft<8>(codes[1]), codes[2] | hn::Set(di16, -256));
-    pixels[0] = both.first;
-    pixels[1] = both.second;
+    return {both.first, both.second};
   }
 
  private:
@@ -208,18 +214,16 @@ struct LastRows {
     unrolled<Filter::kChannels>([&](auto c) SOFT9_LAMBDA { channels[c] = {hn::Zero(di16), hn::Zero(di16)}; });
   }
 
-  HWY_INLINE void push(const Channels& filtered, const Channels& rounding) {
-    unrolled<Filter::kChannels>([&](auto c) SOFT9_LAMBDA {
-      channels[c] = Rows::of(channels[c].newer, Rows::kept(filtered[c], rounding[c]));
+  HWY_INLINE void push(const Filter& filter, const uint8_t* row, const Channels& rounding) {
+    filter(row, [&](size_t c, I16 filtered) SOFT9_LAMBDA {
+      channels[c] = Rows::of(channels[c].newer, Rows::kept(filtered, rounding[c]));
     });
   }
 
-  HWY_INLINE void blend(const BandRow::Weights& weights, const Channels& rounding, U8* pixels) const {
-    Channels codes;
-    unrolled<Filter::kChannels>([&](auto c) SOFT9_LAMBDA {
-      codes[c] = channels[c].codes(broadcast(weights[0]), broadcast(weights[1]), rounding[c]);
-    });
-    Filter::pack(codes, pixels);
+  [[nodiscard]] HWY_INLINE auto blend(const Two<I16>& weights, const Channels& rounding) const {
+    return Filter::pack(array_of<Filter::kChannels>([&](size_t c) SOFT9_LAMBDA {
+      return channels[c].codes(weights.first, weights.second, rounding[c]);
+    }));
   }
 
   std::array<Rows, Filter::kChannels> channels;

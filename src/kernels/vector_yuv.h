@@ -53,8 +53,12 @@ class Matrix {
     return {intensity(luma + chroma.low), intensity(luma + chroma.middle), intensity(luma + chroma.high)};
   }
 
+  // The same by way of with_middle(), in an order that needs only four registers.
   [[nodiscard]] HWY_INLINE Triple colour(const Terms& terms) const {
-    return colour(terms.luma, with_middle(terms.chroma));
+    const auto [low, high] = terms.chroma;
+    const I16 partly = settled(terms.luma + hn::MulFixedPoint15(low, middle_by_low_));
+    const I16 made_low = intensity(terms.luma + low), made_high = intensity(terms.luma + high);
+    return {made_low, intensity(partly + hn::MulFixedPoint15(high, middle_by_high_)), made_high};
   }
 
   [[nodiscard]] HWY_INLINE I16 alpha(I16 sample) const { return hn::MulFixedPoint15(sample, alpha_gain_); }

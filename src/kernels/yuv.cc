@@ -49,8 +49,7 @@ class ByteSamples {
 
   static HWY_INLINE Vectors<4> pixels(const Matrix& matrix, U8 luma, const Triple& terms) {
     return pairs_of_pixels(matrix, luma_from(luma),
-                           {loaded_once(terms.low), loaded_once(terms.middle), loaded_once(terms.high)},
-                           alternating());
+                           {settled(terms.low), settled(terms.middle), settled(terms.high)}, alternating());
   }
 
  private:
@@ -103,15 +102,14 @@ HWY_NOINLINE void unscaled_420(const UnscaledYuv& how, const YuvRows& planes, co
     const int chroma_row = how.chroma_rows[y];
     const uint8_t *const luma_row = luma.row(y), *const low_row = low.row(chroma_row),
                          *const high_row = high.row(chroma_row);
-    const bool shares = may_share && y > 0 && chroma_row == how.chroma_rows[y - 1];
     auto* kept = reinterpret_cast<Triple*>(how.terms);
     const Triple* used = kept;  // which may be a step behind
-    const auto read = [&](size_t x, auto may_be_last) SOFT9_LAMBDA {
+    const auto read = [&](size_t x, auto place, bool shares) SOFT9_LAMBDA {
       const auto plane = [&](const uint8_t* row, const uint8_t* last_row, size_t pair_bytes, size_t ahead,
                              auto& tail) SOFT9_LAMBDA {
         const uint8_t* const from = row + (pair_bytes == 1 ? x / 2 : x * (pair_bytes / 2));  // x is even
-        Vectors<divide_up(sizeof tail, kVector)>::prefetch_at(from, ahead);
-        return may_be_last ? readable(from, last_row + divide_up(count, 2) * pair_bytes, tail) : from;
+        place.prefetch(from, sizeof tail, ahead);
+        return place.may_be_last ? readable(from, last_row + divide_up(count, 2) * pair_bytes, tail) : from;
       };
       if (!shares) {
         uint8_t tails[2][Source::kPixels / 2 * kChromaStride];
@@ -127,8 +125,12 @@ HWY_NOINLINE void unscaled_420(const UnscaledYuv& how, const YuvRows& planes, co
       return Source::luma(
           plane(luma_row, luma.row(out.rows - 1), 2 * Source::kLumaStride, 2 * luma.pitch, luma_tail));
     };
-    write_pixels<2>(out.row(y), count, read,
-                    [&](U8 own) SOFT9_LAMBDA { return Source::pixels(matrix, own, *used++); });
+    const bool has_terms = may_share && y > 0 && chroma_row == how.chroma_rows[y - 1];
+    with_constant<0, 1>(has_terms, [&](auto shares) SOFT9_LAMBDA {
+      write_pixels<2>(
+          out.row(y), count, [&](size_t x, auto place) SOFT9_LAMBDA { return read(x, place, shares); },
+          [&](U8 own) SOFT9_LAMBDA { return Source::pixels(matrix, own, *used++); });
+    });
   }
 }
 
@@ -153,11 +155,11 @@ HWY_NOINLINE void unscaled_422(const UnscaledYuv& how, const YuvRows& planes, Ro
   const uint8_t* const end = src.row(out.rows - 1) + 2 * round_up(count, 2);
   for (int y = 0; y < out.rows; ++y) {
     const uint8_t* const row = src.row(y);
-    const auto read = [&](size_t x, auto may_be_last) SOFT9_LAMBDA -> Two<U8> {
+    const auto read = [&](size_t x, auto place) SOFT9_LAMBDA -> Two<U8> {
       const uint8_t* from = row + 2 * x;
-      Vectors<2>::prefetch_at(from, 2 * src.pitch);
+      place.prefetch(from, 2 * kVector, 2 * src.pitch);
       uint8_t tail[2 * kVector];
-      if constexpr (may_be_last) from = readable(from, end, tail);
+      if constexpr (place.may_be_last) from = readable(from, end, tail);
       const auto words = [](const uint8_t* first) SOFT9_LAMBDA {
         return for_interleaving(hn::OddEven(load(du16, first + kVector - 2), load(du16, first)));
       };

@@ -49,12 +49,12 @@ HWY_NOINLINE void blend_420(const BlendedYuv how, const YuvRows planes, const Ro
                                 how.terms, divide_up(count, 2));
     const RowTap tap = how.luma_rows[y];
     const I16 weight = hn::Set(di16, tap.first_weight);
-    const auto read = [&](size_t x, auto may_be_last) SOFT9_LAMBDA -> Two<Terms> {
+    const auto read = [&](size_t x, auto place) SOFT9_LAMBDA -> Two<Terms> {
       const auto luma = [&](int row) SOFT9_LAMBDA {
         uint8_t tail[kVector];
         const uint8_t* const from = planes.luma.row(row) + x;
-        prefetch(from, 2 * planes.luma.pitch);
-        return luma_from(load(du8, may_be_last ? readable(from, end, tail) : from));
+        place.prefetch(from, kVector, 2 * planes.luma.pitch);
+        return luma_from(load(du8, place.may_be_last ? readable(from, end, tail) : from));
       };
       const auto term = [&](size_t which, size_t further)
                             SOFT9_LAMBDA { return hn::LoadU(di16, how.terms[which] + x / 2 + further); };

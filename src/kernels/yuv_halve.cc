@@ -11,10 +11,11 @@ HWY_INLINE U8 neighbours(const uint8_t* from) {
   return widened(from) | as_bytes(hn::ShiftLeft<8>(hn::BitCast(du16, widened(from + 1))));
 }
 
-// The same for two channels that take turns.
-HWY_INLINE Two<U8> interleaved_neighbours(const uint8_t* from) {
-  const U8 middle = loaded_once(load(du8, from + 1));
-  return {hn::OddEven(middle, load(du8, from)), hn::OddEven(load(du8, from + 2), middle)};
+// The same for two channels that take turns. `apart` gives each a half of every block.
+HWY_INLINE Two<U8> interleaved_neighbours(const uint8_t* from, U8 apart) {
+  const U8 own = hn::TableLookupBytes(load(du8, from), apart),
+           next = hn::TableLookupBytes(load(du8, from + 2), apart);
+  return {hn::InterleaveLower(du8, own, next), hn::InterleaveUpper(du8, own, next)};
 }
 
 HWY_INLINE Terms halved(const Matrix& matrix, U8 top_luma, U8 bottom_luma, const Two<I16>& chroma) {
@@ -34,40 +35,43 @@ HWY_INLINE I16 a_quarter_along(U8 pairs, int followed) {
                         half + half);
 }
 
-// With kPlanes of 2, the chroma that comes first is low if kLowIsFirst.
-template <size_t kPlanes, bool kLowIsFirst = true>
+template <size_t kPlanes>
 HWY_NOINLINE void halve_420(const Format& /*format*/, const YuvRows& planes, const FixedMatrix& factors,
                             const RowOutput out, size_t count) {
   constexpr size_t kChromaStride = kPlanes == 2 ? 2 : 1;
   const Matrix matrix(factors);
-  const RowInput luma = planes.luma, first = kLowIsFirst ? planes.low_chroma : planes.high_chroma;
+  alignas(16) static constexpr uint8_t kEvenThenOdd[16] = {0, 2, 4, 6, 8, 10, 12, 14,
+                                                           1, 3, 5, 7, 9, 11, 13, 15};
+  const bool low_is_first = kPlanes == 3 || planes.low_chroma.data < planes.high_chroma.data;
+  const U8 low_then_high = hn::LoadDup128(du8, kEvenThenOdd) ^ hn::Set(du8, low_is_first ? 0 : 1);
+  const RowInput luma = planes.luma, first = low_is_first ? planes.low_chroma : planes.high_chroma;
   const uint8_t* const luma_end = luma.row(2 * out.rows - 1) + 2 * count;
   for (int y = 0; y < out.rows; ++y) {
     const uint8_t *const luma_row = luma.row(2 * y), *const first_row = first.row(y),
                          *const high_row = planes.high_chroma.row(y);
-    const auto read = [&](size_t x, auto may_be_last) SOFT9_LAMBDA {
+    const auto read = [&](size_t x, auto place) SOFT9_LAMBDA {
       const auto luma_in = [&](const uint8_t* row) SOFT9_LAMBDA {
-        prefetch(row + 2 * x, 2 * luma.pitch);
+        place.prefetch(row + 2 * x, kVector, 2 * luma.pitch);
         uint8_t tail[kVector];
-        return load(du8, may_be_last ? readable(row + 2 * x, luma_end, tail) : row + 2 * x);
+        return load(du8, place.may_be_last ? readable(row + 2 * x, luma_end, tail) : row + 2 * x);
       };
       const auto chroma_in = [&](const uint8_t* row, const RowInput& plane, auto& tail) SOFT9_LAMBDA {
         const uint8_t* const from = row + x * kChromaStride;
-        prefetch(from, first.pitch);
-        return may_be_last ? readable(from, plane.row(out.rows - 1) + count * kChromaStride, tail) : from;
+        place.prefetch(from, kLanes16 * kChromaStride, first.pitch);
+        return place.may_be_last ? readable(from, plane.row(out.rows - 1) + count * kChromaStride, tail)
+                                 : from;
       };
       const auto along = [&](U8 pairs) SOFT9_LAMBDA {
-        return a_quarter_along<1, may_be_last>(pairs, static_cast<int>(count - 1 - x));
+        return a_quarter_along<1, place.may_be_last>(pairs, static_cast<int>(count - 1 - x));
       };
       uint8_t tails[2][(kLanes16 + 1) * kChromaStride];
       const uint8_t* const from = chroma_in(first_row, first, tails[0]);
       const Two<U8> pairs =
           kPlanes == 2
-              ? interleaved_neighbours(from)
+              ? interleaved_neighbours(from, low_then_high)
               : Two<U8>{neighbours(from), neighbours(chroma_in(high_row, planes.high_chroma, tails[1]))};
-      return halved(
-          matrix, luma_in(luma_row), luma_in(luma_row + luma.pitch),
-          {along(kLowIsFirst ? pairs.first : pairs.second), along(kLowIsFirst ? pairs.second : pairs.first)});
+      return halved(matrix, luma_in(luma_row), luma_in(luma_row + luma.pitch),
+                    {along(pairs.first), along(pairs.second)});
     };
     write_pixels<1>(out.row(y), count, read, [&](const Terms& terms) SOFT9_LAMBDA -> Vectors<2> {
       const Two<U8> blocks = to_8888(matrix.colour(terms), hn::Set(di16, 255));
@@ -90,12 +94,12 @@ HWY_NOINLINE void halve_422(const Format& format, const YuvRows& planes, const F
                        hn::Set(du8, planes.low_chroma.data < planes.high_chroma.data ? 0 : 2);
   const RowInput src{planes.luma.data - luma_at, planes.luma.pitch};
   for (int y = 0; y < out.rows; ++y) {
-    const auto read = [&](size_t x, auto may_be_last) SOFT9_LAMBDA {
+    const auto read = [&](size_t x, auto place) SOFT9_LAMBDA {
       uint8_t tails[2][(kLanes16 + 1) * 4];
       const auto rows = array_of<2>([&](size_t r) SOFT9_LAMBDA {
         const uint8_t* const from = src.row(2 * y) + r * src.pitch + 4 * x;
-        Vectors<2>::prefetch_at(from, 2 * src.pitch);
-        return may_be_last ? readable(from, src.row(2 * out.rows - 1) + 4 * count, tails[r]) : from;
+        place.prefetch(from, 2 * kVector, 2 * src.pitch);
+        return place.may_be_last ? readable(from, src.row(2 * out.rows - 1) + 4 * count, tails[r]) : from;
       });
       const auto luma = [&](const uint8_t* from) SOFT9_LAMBDA {
         return lower_halves(du8, hn::TableLookupBytes(load(du8, from), luma_first),
@@ -103,8 +107,8 @@ HWY_NOINLINE void halve_422(const Format& format, const YuvRows& planes, const F
       };
       const auto chroma = [&](size_t at) SOFT9_LAMBDA {
         const auto half = [&](const uint8_t* first) SOFT9_LAMBDA {
-          return a_quarter_along<2, may_be_last>(hn::OddEven(load(du8, first + 3), load(du8, first)),
-                                                 static_cast<int>(2 * (count - 1 - x) - at / 2));
+          return a_quarter_along<2, place.may_be_last>(hn::OddEven(load(du8, first + 3), load(du8, first)),
+                                                       static_cast<int>(2 * (count - 1 - x) - at / 2));
         };
         return hn::TableLookupBytes(as_bytes(half(rows[0] + at) + half(rows[1] + at)), low_first);
       };
@@ -123,10 +127,8 @@ HWY_NOINLINE void halve_422(const Format& format, const YuvRows& planes, const F
 
 void halve_to_8888(const Format& format, const YuvRows& planes, const FixedMatrix& factors, RowOutput out,
                    size_t count) {
-  const std::array by_planes{
-      halve_422, planes.low_chroma.data < planes.high_chroma.data ? halve_420<2> : halve_420<2, false>,
-      halve_420<3>};
-  by_planes[format.planes() - 1](format, planes, factors, out, count);
+  constexpr std::array kByPlanes{halve_422, halve_420<2>, halve_420<3>};
+  kByPlanes[format.planes() - 1](format, planes, factors, out, count);
 }
 
 }  // namespace soft9::SOFT9_ISA
