@@ -63,7 +63,7 @@ struct Upcoming {
 struct BandScratch {
   static constexpr size_t kWidestColumn = 256, kLongestRow = size_t{16} * kMaxSide;
 
-  alignas(kCacheLine) std::array<std::byte, 15360> filtered_rows;
+  alignas(kCacheLine) std::array<std::byte, 30720> filtered_rows;
   alignas(kCacheLine) std::array<uint8_t, kWidestColumn * 2 * kBandRows + kLongestRow> stage;
 };
 

@@ -1,5 +1,6 @@
 #include <span>
 
+#include "kernels/vector_passes.h"
 #include "kernels/vector_row_filters.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -105,55 +106,59 @@ HWY_NOINLINE void linear_as(const typename Filter::Table filter, const RowSchedu
   write_band<LinearColumn<Filter, kEnlarges>>(schedule, out, filter, Filter::spread(rounding));
 }
 
-// The same where a column does not fit in the registers: its rows are first filtered into memory, one part
-// after another. Where it enlarges, two of those stay in registers for all the rows that lie between them.
+// Where it enlarges, a column is narrow enough for two of its rows to stay in registers.
 template <class Filter, bool kEnlarges>
-HWY_NOINLINE void linear_in_passes(const typename Filter::Table table, const RowSchedule& schedule,
-                                   const Rounding& given_rounding, const BandOutput& out) {
+class LinearPasses {
   // A column of less than a cache line could not be streamed.
-  constexpr size_t kVectors = (kEnlarges ? std::max(2 * kVector, kCacheLine) : kWideColumn) / kVector;
-  constexpr size_t kParts = kVectors / Filter::kPixels;
-  using Part = LastRows<Filter, kEnlarges>;
+  static constexpr size_t kVectors = (kEnlarges ? std::max(2 * kVector, kCacheLine) : kWideColumn) / kVector;
+  static constexpr size_t kParts = kVectors / Filter::kPixels;
   using Channels = typename Filter::Channels;
-  using Rows = FilteredRows<Channels, kParts>;
-  struct Write {
-    typename Rows::Place rows;
-    BandRow::Weights weights;
-  };
-  Rows& filtered = in_scratch<Rows>(out);
-  filtered.start();
-  Write writes[kBandRows];
-  Write* last = writes;
-  for (const BandRow& band_row : std::span(schedule.rows.data(), schedule.count)) {
-    const Write write{filtered.note(band_row.row), band_row.weights};
-    if (band_row.writes) *last++ = write;
-  }
+  using Part = LastRows<Filter, kEnlarges>;
 
-  const auto rounding = Filter::spread(given_rounding);
-  BandWriter<kVectors * kVector> writer(out, kParts);
-  for (size_t column = 0; column < writer.columns(); ++column) {
-    for (size_t p = 0; p < kParts; ++p) {
-      writer.prefetch_more();
-      const Filter filter(table, kParts * column + p);
-      filtered.for_each(p, [&](const uint8_t* row, Channels& result) SOFT9_LAMBDA {
+ public:
+  using Step = Vectors<kVectors>;
+  static constexpr size_t kSlots = most_abreast(Step::kBytes, kEnlarges), kPrefetches = kParts;
+  static constexpr bool kHoldsRows = kEnlarges;
+  using Rows = FilteredRows<Channels, kSlots, kParts>;
+  using Place = typename Rows::Place;
+
+  HWY_INLINE LinearPasses(const typename Filter::Table& table, const Rounding& rounding, const BandOutput& out)
+      : rounding_(Filter::spread(rounding)), table_(table), rows_(in_scratch<Rows>(out)) {}
+
+  HWY_INLINE void start(size_t slots) { rows_.start(slots); }
+  HWY_INLINE Place note(const BandRow& band_row) { return rows_.note(band_row.row); }
+
+  template <class Prefetch>
+  HWY_INLINE void filter(size_t column, size_t slot, const Prefetch& prefetch) {
+    for (size_t part = 0; part < kParts; ++part) {
+      prefetch();
+      const Filter filter(table_, kParts * column + part);
+      rows_.for_each(slot, part, [&](const uint8_t* row, Channels& result) SOFT9_LAMBDA {
         filter(row, [&](size_t c, I16 channel)
-                        SOFT9_LAMBDA { result[c] = Part::Rows::kept(channel, rounding[c]); });
+                        SOFT9_LAMBDA { result[c] = Part::Rows::kept(channel, rounding_[c]); });
       });
     }
-    writer.write_column(column, [&](auto destination) SOFT9_LAMBDA {
-      for (const Write* write = writes; write != last;) {
-        const auto rows = write->rows;
-        const auto parts =
-            array_of<kParts>([&](size_t p) SOFT9_LAMBDA { return Part::of(rows.older(p), rows.newer(p)); });
-        do {
-          const Two<I16> weights = broadcast(write->weights);
-          destination.put(
-              joined<kParts>([&](size_t p) SOFT9_LAMBDA { return parts[p].blend(weights, rounding); }));
-        } while (++write != last && kEnlarges && write->rows == rows);
-      }
-    });
   }
-  writer.finish();
+
+  static HWY_INLINE std::array<Part, kParts> load(Place rows) {
+    return array_of<kParts>([&](size_t part) SOFT9_LAMBDA { return Part::of(rows.older(part), rows.newer(part)); });
+  }
+
+  [[nodiscard]] HWY_INLINE Step blend(const std::array<Part, kParts>& parts, const Two<I16>& weights) const {
+    return joined<kParts>([&](size_t part) SOFT9_LAMBDA { return parts[part].blend(weights, rounding_); });
+  }
+
+ private:
+  Channels rounding_;
+  const typename Filter::Table& table_;
+  Rows& rows_;
+};
+
+template <class Filter, bool kEnlarges>
+HWY_NOINLINE void linear_in_passes(const typename Filter::Table table, const RowSchedule& schedule,
+                                   const Rounding& rounding, const BandOutput& out) {
+  LinearPasses<Filter, kEnlarges> passes(table, rounding, out);
+  write_band_in_passes(schedule, out, passes);
 }
 
 template <class Filter>

@@ -3,6 +3,7 @@
 #include <span>
 
 #include "kernels/scale.h"
+#include "kernels/vector_passes.h"
 #include "kernels/vector_shuffle.h"
 #include "kernels/vector_yuv_output.h"
 
@@ -159,24 +160,25 @@ HWY_NOINLINE void scale_as(const YuvFilters filters, const RowSchedule& schedule
 
 // The rows of two channels that a band reads, and what one column makes of each. Where it enlarges, each
 // row's difference from the one before is worth keeping too.
-template <Samples kSamples, bool kChroma, size_t kVectors, bool kEnlarges>
+template <Samples kSamples, bool kChroma, size_t kVectors, size_t kSlots, bool kEnlarges>
 class TermRows {
  public:
   using Blends = std::array<Blend, kVectors>;
-  using Rows = FilteredRows<Blends>;
+  using Rows = FilteredRows<Blends, kSlots>;
   using Place = typename Rows::Place;
 
   HWY_INLINE TermRows(const YuvFilters& filters, const Matrix& matrix, Rows& rows)
       : filters_(filters), matrix_(matrix), rows_(rows) {
-    rows.start();
     const RowFilter<int16_t>& table = kChroma ? filters.chroma : filters.luma;
     with_reach_of_blocks<kSamples != Samples::Words>(table.taps, [&](auto reach) SOFT9_LAMBDA {
       constexpr bool kMayBeCoarse = kSamples == Samples::Bytes && reach != Reach::Any;
-      filter_ = table.coarse_weights ? filter_as<reach, kMayBeCoarse> : filter_as<reach, false>;
+      constexpr bool kPicks = kSamples == Samples::PickedBytes;
+      filter_ = table.coarse_weights ? filter_as<reach, kPicks || kMayBeCoarse> : filter_as<reach, kPicks>;
     });
   }
 
-  void filter(size_t column) { filter_(*this, column); }
+  HWY_INLINE Rows& rows() { return rows_; }
+  void filter(size_t column, size_t slot) { filter_(*this, column, slot); }
 
   static HWY_INLINE Blend blend(Place rows, size_t v) {
     return kEnlarges ? rows.newer()[v] : rows.older()[v].followed_by(rows.newer()[v].newer);
@@ -184,7 +186,7 @@ class TermRows {
 
  private:
   template <Reach kReach, bool kCoarse>
-  static void filter_as(const TermRows& self, size_t column) {
+  static void filter_as(const TermRows& self, size_t column, size_t slot) {
     constexpr size_t kAtOnce = kReach <= Reach::Swapped ? kVectors : 1;  // as the registers allow
     const YuvFilters filters = self.filters_;                            // copies, which no store can change
     const Matrix matrix = self.matrix_;
@@ -193,7 +195,7 @@ class TermRows {
         return TermFilter<kSamples, kChroma, kReach, kCoarse>(filters, column * kVectors + first + v);
       });
       auto blends = array_of<kAtOnce>([](size_t) SOFT9_LAMBDA { return Blend::none(); });
-      self.rows_.for_each(0, [&](const uint8_t* row, Blends& kept) SOFT9_LAMBDA {
+      self.rows_.for_each(slot, 0, [&](const uint8_t* row, Blends& kept) SOFT9_LAMBDA {
         unrolled<kAtOnce>([&](auto v) SOFT9_LAMBDA {
           blends[v] = blends[v].followed_by(term_filters[v](row, matrix));
           keep(blends[v].newer, kept[first + v].newer);
@@ -211,52 +213,85 @@ class TermRows {
   const YuvFilters& filters_;
   const Matrix& matrix_;
   Rows& rows_;
-  void (*filter_)(const TermRows&, size_t column) = nullptr;
+  void (*filter_)(const TermRows&, size_t column, size_t slot) = nullptr;
 };
 
 // A YuvColumn does not fit in 16 registers. There it is quicker to go down each column three times: for
 // luma, for chroma and for pixels.
 template <Samples kSamples, YuvOutput kOutput, bool kEnlarges>
-HWY_NOINLINE void scale_in_passes(const YuvFilters filters, const RowSchedule& schedule,
-                                  const FixedMatrix& factors, const BandOutput& out) {
-  constexpr size_t kEach = vectors_of(kOutput);
-  constexpr size_t kVectors = kOutput == YuvOutput::Bytes ? kWideColumn / (kEach * kVector) : 1;
-  using Luma = TermRows<kSamples, false, kVectors, kEnlarges>;
-  using Chroma = TermRows<kSamples == Samples::Words ? kSamples : Samples::Bytes, true, kVectors, kEnlarges>;
-  struct Write {
+class YuvPasses {
+  static constexpr size_t kEach = vectors_of(kOutput);
+  static constexpr size_t kVectors = kOutput == YuvOutput::Bytes ? kWideColumn / (kEach * kVector) : 1;
+  static constexpr bool kPicks = kSamples == Samples::PickedBytes;
+
+ public:
+  using Step = Vectors<kVectors * kEach>;
+  static constexpr size_t kSlots = kOutput <= YuvOutput::TenBits ? most_abreast(Step::kBytes, kEnlarges || kPicks) : 1;
+  static constexpr size_t kPrefetches = 2;
+  static constexpr bool kHoldsRows = kPicks;
+  using Luma = TermRows<kSamples, false, kVectors, kSlots, kEnlarges>;
+  using Chroma = TermRows<kSamples == Samples::BytesWithAlpha ? Samples::Bytes : kSamples, true, kVectors, kSlots, kEnlarges>;
+  struct Place {
     typename Luma::Place luma, chroma;
-    BandRow::Weights weights;
+
+    [[nodiscard]] HWY_INLINE Place in(size_t slot) const { return {luma.in(slot), chroma.in(slot)}; }
+    friend bool operator==(Place, Place) = default;
   };
-  const Matrix matrix(factors);
-  auto& filtered = in_scratch<Two<typename Luma::Rows>>(out);
-  Luma luma(filters, matrix, filtered.first);
-  Chroma chroma(filters, matrix, filtered.second);
-  Write writes[kBandRows];
-  Write* last = writes;
-  for (const BandRow& band_row : std::span(schedule.rows.data(), schedule.count)) {
-    const Write write{filtered.first.note(band_row.row), filtered.second.note(band_row.chroma_row),
-                      band_row.weights};
-    if (band_row.writes) *last++ = write;
+
+  HWY_INLINE YuvPasses(Luma& luma, Chroma& chroma, const FixedMatrix& factors) : matrix_(factors), luma_(luma), chroma_(chroma) {}
+
+  HWY_INLINE void start(size_t slots) {
+    luma_.rows().start(slots);
+    chroma_.rows().start(slots);
   }
 
-  BandWriter<kVectors * kEach * kVector> writer(out, 2);
-  for (size_t column = 0; column < writer.columns(); ++column) {
-    writer.prefetch_more();
-    luma.filter(column);
-    writer.prefetch_more();
-    chroma.filter(column);
-    writer.write_column(column, [&](auto destination) SOFT9_LAMBDA {
-      const Matrix in_registers = matrix;
-      for (const Write& write : std::span(writes, last)) {
-        const Two<I16> weights = broadcast(write.weights);
-        destination.put(joined<kVectors>([&](size_t v) SOFT9_LAMBDA {
-          return blended<kSamples, kOutput>(Luma::blend(write.luma, v), Chroma::blend(write.chroma, v),
-                                            weights, in_registers);
-        }));
-      }
+  HWY_INLINE Place note(const BandRow& band_row) {
+    return {luma_.rows().note(band_row.row), chroma_.rows().note(band_row.chroma_row)};
+  }
+
+  template <class Prefetch>
+  HWY_INLINE void filter(size_t column, size_t slot, const Prefetch& prefetch) {
+    prefetch();
+    luma_.filter(column, slot);
+    prefetch();
+    chroma_.filter(column, slot);
+  }
+
+  // Picked rows need no blending, so it is their pixels that are held.
+  [[nodiscard]] HWY_INLINE auto load(Place rows) const {
+    if constexpr (kPicks) {
+      return joined<kVectors>([&](size_t v) SOFT9_LAMBDA {
+        return pixels<kOutput>(matrix_.colour({rows.luma.newer()[v].newer.first, rows.chroma.newer()[v].newer}),
+                               hn::Set(di16, full_intensity(kOutput)));
+      });
+    } else {
+      return rows;
+    }
+  }
+
+  [[nodiscard]] static HWY_INLINE Step blend(const Step& picked, const Two<I16>& /*weights*/) { return picked; }
+  [[nodiscard]] HWY_INLINE Step blend(Place rows, const Two<I16>& weights) const {
+    return joined<kVectors>([&](size_t v) SOFT9_LAMBDA {
+      return blended<kSamples, kOutput>(Luma::blend(rows.luma, v), Chroma::blend(rows.chroma, v), weights, matrix_);
     });
   }
-  writer.finish();
+
+ private:
+  Matrix matrix_;  // its own, which no store can change
+  Luma& luma_;
+  Chroma& chroma_;
+};
+
+template <Samples kSamples, YuvOutput kOutput, bool kEnlarges>
+HWY_NOINLINE void scale_in_passes(const YuvFilters filters, const RowSchedule& schedule,
+                                  const FixedMatrix& factors, const BandOutput& out) {
+  using Passes = YuvPasses<kSamples, kOutput, kEnlarges>;
+  const Matrix matrix(factors);
+  auto& rows = in_scratch<Two<typename Passes::Luma::Rows>>(out);
+  typename Passes::Luma luma(filters, matrix, rows.first);
+  typename Passes::Chroma chroma(filters, matrix, rows.second);
+  Passes passes(luma, chroma, factors);
+  write_band_in_passes(schedule, out, passes);
 }
 
 using YuvKernel = void (*)(YuvFilters, const RowSchedule&, const FixedMatrix&, const BandOutput&);
@@ -281,7 +316,7 @@ YuvKernel by_reach([[maybe_unused]] const YuvFilters& filters) {
 }
 
 template <Samples kSamples, YuvOutput kOutput>
-YuvKernel blending([[maybe_unused]] const YuvFilters& filters, [[maybe_unused]] bool enlarges) {
+YuvKernel kernel_for([[maybe_unused]] const YuvFilters& filters, [[maybe_unused]] bool enlarges) {
   if constexpr (kHasManyRegisters) {
     return by_reach<kSamples, kOutput>(filters);
   } else {
@@ -292,14 +327,14 @@ YuvKernel blending([[maybe_unused]] const YuvFilters& filters, [[maybe_unused]] 
 
 template <YuvOutput kOutput>
 YuvKernel by_samples(const YuvFilters& filters, const FixedMatrix& factors, bool enlarges) {
-  if (factors.word_mask) return blending<Samples::Words, kOutput>(filters, enlarges);
+  if (factors.word_mask) return kernel_for<Samples::Words, kOutput>(filters, enlarges);
   if constexpr (kOutput != YuvOutput::OneHalf && kOutput != YuvOutput::TwoHalves) {
-    if (filters.to_alpha) return blending<Samples::BytesWithAlpha, kOutput>(filters, enlarges);
+    if (filters.to_alpha) return kernel_for<Samples::BytesWithAlpha, kOutput>(filters, enlarges);
   }
   if constexpr (kOutput == YuvOutput::Bytes) {
-    if (filters.picks) return by_reach<Samples::PickedBytes, kOutput>(filters);
+    if (filters.picks) return kernel_for<Samples::PickedBytes, kOutput>(filters, enlarges);
   }
-  return blending<Samples::Bytes, kOutput>(filters, enlarges);
+  return kernel_for<Samples::Bytes, kOutput>(filters, enlarges);
 }
 
 }  // namespace

@@ -4,7 +4,6 @@
 #include <bit>
 #include <cassert>
 #include <functional>
-#include <new>
 
 #include "kernels/bands.h"
 #include "kernels/vector.h"
@@ -248,11 +247,11 @@ class BandWriter {
   };
 
   // A kernel may call prefetch_more() some times in each column, so that fewer bytes are asked for at once.
-  explicit BandWriter(const BandOutput& out, size_t more_prefetches = 0)
+  BandWriter(const BandOutput& out, size_t more_prefetches, bool may_lag = true)
       : out_(out),
         columns_(divide_up(out.row_bytes, kBytes)),
         streams_(Step::streams(out.dst.stores) && out.row_bytes > 2 * BandScratch::kWidestColumn),
-        lags_(streams_ ? Lags::of(out.dst, kBytes) : Lags{}),
+        lags_(streams_ && may_lag ? Lags::of(out.dst, kBytes) : Lags{}),
         lead_(lags_.any() ? lags_.mask / kBytes + 1 : 0),
         stage_pitch_(-static_cast<ptrdiff_t>(lags_.mask + 1 + kBytes)),
         prefetcher_(*out.upcoming, columns_ * (1 + more_prefetches)) {
@@ -343,64 +342,6 @@ HWY_INLINE void write_band(const RowSchedule& schedule, const BandOutput& out,
     }
   }
   writer.finish();
-}
-
-// What each part of a column has made of each source row of a band. The rows' addresses lie among the
-// results, so that a loop over them needs one pointer and no count: a 32-bit process has no register for
-// more.
-template <class Result, size_t kParts = 1>
-class FilteredRows {
-  struct Entry {
-    Result result;
-    const uint8_t* next_source;
-  };
-
- public:
-  struct Place {
-    const Entry* entries;
-
-    [[nodiscard]] HWY_INLINE const Result& newer(size_t part = 0) const { return entries[part].result; }
-    [[nodiscard]] HWY_INLINE const Result& older(size_t part = 0) const {
-      return (entries - kParts)[part].result;
-    }
-    friend bool operator==(Place, Place) = default;
-  };
-
-  // What comes before the first row is blended with it, at a weight of 0.
-  HWY_INLINE void start() {
-    unrolled<kParts>([&](auto part) SOFT9_LAMBDA { entries_[part] = {}; });
-    count_ = 0;
-  }
-
-  // Takes a source row, if there is one. Says where the newest will be.
-  HWY_INLINE Place note(const uint8_t* source) {
-    assert(source ? count_ < kBandSourceRows : count_ > 0);
-    if (source) {
-      for (size_t part = 0; part < kParts; ++part) {
-        entries_[count_ * kParts + part].next_source = source;
-        entries_[(count_ + 1) * kParts + part].next_source = nullptr;
-      }
-      ++count_;
-    }
-    return {&entries_[count_ * kParts]};
-  }
-
-  // Calls filter(source, result) for each row.
-  template <class Filter>
-  HWY_INLINE void for_each(size_t part, const Filter& filter) {
-    for (Entry* entry = &entries_[part]; entry->next_source; entry += kParts)
-      filter(entry->next_source, entry[kParts].result);
-  }
-
- private:
-  std::array<Entry, (kBandSourceRows + 1) * kParts> entries_;
-  size_t count_;
-};
-
-template <class T>
-HWY_INLINE T& in_scratch(const BandOutput& out) {
-  static_assert(sizeof(T) <= sizeof out.scratch->filtered_rows);
-  return *new (out.scratch->filtered_rows.data()) T;
 }
 
 HWY_INLINE I16 broadcast(const BandRow::Weight& weight) {
