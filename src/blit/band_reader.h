@@ -6,10 +6,12 @@
 
 namespace soft9 {
 
-// How many destination rows a band has. The more source rows each needs, the fewer: the processor can follow
-// only so many rows at once, and fewer where reading them is most of the work.
+// How many destination rows a band has. A tall one wastes less on the two source rows that it shares with the
+// next. But where reading is most of the work, the processor keeps up only with about 64 KiB of them.
 inline int band_height(const BlitKey& key) {
-  const int covered = key.enlarges_rows() ? kBandSourceRows - 2 : 12;  // the filter reaches two further
+  constexpr int kMostCovered = kBandSourceRows - 2;
+  const auto fitting = static_cast<int>(65536 / row_bytes(*key.from, key.src_size.width));
+  const int covered = key.enlarges_rows() ? kMostCovered : std::clamp(fitting, 8, kMostCovered);
   const int fewest = key.filter == Filter::Linear ? covered / 2 : covered;
   return std::clamp(covered * key.placement.whole.height / key.src_size.height, fewest, kBandRows);
 }

@@ -29,9 +29,7 @@ bool is_linear_between_rows(const BlitKey& k) {
 }
 
 bool is_linear_from_five_bits(const BlitKey& k) {
-  const bool is_five_bits =
-      k.from->bytes == 2 && k.from->channels[kBlue].bits == 5 && !k.from->channels[kAlpha].present();
-  return is_linear_in_bytes(k) && is_five_bits && (k.to->is_argb() || !k.to->is_8888());
+  return is_linear_in_bytes(k) && k.from->is_five_bits() && (k.to->is_argb() || !k.to->is_8888());
 }
 
 // 16-bit lanes have four bits to spare for a 10-bit channel, and three for a half float at 1.
@@ -46,7 +44,7 @@ bool is_unscaled_yuv(const BlitKey& k) {
 
 // Where rows are enlarged, yuv-scaled is quicker: it prepares each source row just once.
 bool is_yuv_between_rows(const BlitKey& k) {
-  return k.from->planes() > 1 && k.from->widest_channel() == 8 && k.to->is_8888() &&
+  return k.from->chroma.width == 2 && k.from->widest_channel() == 8 && k.to->is_8888() &&
          k.filter == Filter::Linear && k.src_size.width == k.placement.whole.width &&
          k.src_size.width == k.dst_size.width && k.chroma_phase.x == 0 && !k.enlarges_rows();
 }

@@ -109,10 +109,21 @@ class YuvRowsPlan final : public Plan {
     const std::array terms{scratch.take<Terms>().data(), scratch.take<Terms>().data()};
     const YuvPlanes planes(job.src, conversion_.low, conversion_.high);
     const Plane to = job.dst.pixels();
-    const int y = job.rows.begin;
-    kernels_.yuv.blend_to_8888(
-        {&job.src.format(), conversion_.matrix, &luma_rows_[y], &chroma_rows_[y], terms}, planes.from(0, 0),
-        {to.row(y), to.pitch, job.stores, job.rows.size()}, job.dst.rect.width());
+    const auto blend = [&](Range rows, const YuvRows& from, const RowTap* luma, const RowTap* chroma) {
+      kernels_.yuv.blend_to_8888({job.src.format().planes() == 2, conversion_.matrix, luma, chroma, terms},
+                                 from, {to.row(rows.begin), to.pitch, job.stores, rows.size()},
+                                 job.dst.rect.width());
+    };
+    if (job.src.format().planes() > 1)
+      return blend(job.rows, planes.from(0, 0), &luma_rows_[job.rows.begin], &chroma_rows_[job.rows.begin]);
+
+    auto& band = scratch.take<SplitBand>();
+    for (int y = job.rows.begin; y < job.rows.end; y += SplitBand::kRows) {
+      const Range rows{y, std::min(y + SplitBand::kRows, job.rows.end)};
+      const YuvRows from =
+          band.split(job.src, planes, std::span(luma_rows_).subspan(y, rows.size()), kernels_.yuv);
+      blend(rows, from, band.taps(), band.taps());
+    }
   }
 
  private:

@@ -143,4 +143,40 @@ class SplitRows {
   RecentRows<kWideRow> copies_;
 };
 
+// The same for a kernel that takes planes: all the source rows of a few destination rows. The rectangle
+// starts at an even pixel.
+class SplitBand {
+ public:
+  static constexpr int kRows = 8;
+
+  YuvRows split(const Region& src, const YuvPlanes& planes, std::span<const RowTap> taps,
+                const YuvKernels& kernels) {
+    const size_t pairs = divide_up(src.rect.width(), 2), room = round_up(pairs, Shuffle::kWidestWindow / 2);
+    const Plane packed = src.pixels(), copies{copies_.data(), 4 * room};
+    int count = 0, newest = -1;
+    const auto copy_of = [&](int row) {
+      if (row > newest) {
+        uint8_t* const copy = copies.row(count++);
+        kernels.split_pairs(src.format(), packed.row(row), {copy, copy + 2 * room, copy + 3 * room}, pairs);
+        newest = row;
+      }
+      assert(newest - row < std::min(count, 2));  // and a row before the newest was split just before it
+      return count - 1 - (newest - row);
+    };
+    std::ranges::transform(taps, taps_.begin(), [&](const RowTap& tap) {
+      return RowTap{copy_of(tap.first), copy_of(tap.second), tap.first_weight};
+    });
+    const RowInput u{copies.data + 2 * room, copies.pitch}, v{u.data + room, copies.pitch};
+    const bool low_is_u = planes.low.data < planes.high.data;
+    return {{copies.data, copies.pitch}, low_is_u ? u : v, low_is_u ? v : u};
+  }
+
+  // Of the rows that split() gave.
+  [[nodiscard]] const RowTap* taps() const { return taps_.data(); }
+
+ private:
+  Row<uint8_t, size_t{2} * kRows * 2 * kMaxSide> copies_;
+  std::array<RowTap, kRows> taps_;
+};
+
 }  // namespace soft9

@@ -138,6 +138,10 @@ struct Format {
   // Whether 8 bits a channel lose nothing of it, and whether it is stored just so.
   [[nodiscard]] constexpr bool fits_bytes() const { return family == Family::Unorm && widest_channel() <= 8; }
   [[nodiscard]] constexpr bool is_8888() const { return fits_bytes() && bytes == 4; }
+  // R5G6B5 or X1R5G5B5.
+  [[nodiscard]] constexpr bool is_five_bits() const {
+    return is_rgb() && bytes == 2 && channels[kBlue].bits == 5 && !channels[kAlpha].present();
+  }
   // In the order of A8R8G8B8, with or without its alpha.
   [[nodiscard]] constexpr bool is_argb() const { return is_8888() && channels[kRed].shift == 16; }
 

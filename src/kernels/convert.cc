@@ -64,9 +64,10 @@ constexpr int rescaled(int value, int from_bits, int to_bits) {
   return (2 * value * ((1 << to_bits) - 1) + from) / (2 * from);
 }
 
-// MulFixedPoint15 by these takes a channel, shifted to be 9 bits wide, to 8 bits; and 8 bits to the channel.
-constexpr int16_t expanding_factor(int bits) {
-  return static_cast<int16_t>(bits ? rescaled(1 << (bits + 6), bits, 8) : 0);
+// MulFixedPoint15 by these takes a channel, shifted to be so many bits wide, to 8 bits; and 8 bits to the
+// channel.
+constexpr int16_t expanding_factor(int bits, int width = 9) {
+  return static_cast<int16_t>(bits ? rescaled(32768 >> (width - bits), bits, 8) : 0);
 }
 constexpr int16_t reducing_factor(int bits) {
   return static_cast<int16_t>(std::min(rescaled(32768, 8, bits), 32767));
@@ -94,6 +95,24 @@ int channel_at_byte(const Format& format, size_t index) {
   for (int c = 0; c < 3; ++c)
     if (format.channels[c].shift == 8 * index) return c;
   return kAlpha;
+}
+
+// R5G6B5 and X1R5G5B5 become ARGB in fewer steps than the others: green is as exact from where it lies.
+void expand_five_bits(const Format& from, RowInput src, RowOutput dst, size_t count) {
+  const Channel green = from.channels[kGreen];
+  const U16 five_bits = hn::Set(du16, 31 << 4), green_mask = hn::Set(du16, green.largest() << 5),
+            red_shifter = hn::Set(du16, 65536 >> (green.bits + 1));
+  const I16 factor = hn::Set(di16, expanding_factor(5)),
+            green_factor = hn::Set(di16, expanding_factor(green.bits, green.bits + 5));
+  convert_rows<kLanes16, 2, 4>(src, dst, count, [&](const uint8_t* in, uint8_t* out) SOFT9_LAMBDA {
+    const auto byte = [](U16 field, I16 by)
+                          SOFT9_LAMBDA { return hn::MulFixedPoint15(hn::BitCast(di16, field), by); };
+    const U16 pixels = hn::BitCast(du16, for_interleaving(load(du16, in)));
+    store(interleave_words(byte(hn::ShiftLeft<4>(pixels) & five_bits, factor) |
+                               hn::ShiftLeft<8>(byte(pixels & green_mask, green_factor)),
+                           byte(hn::MulHigh(pixels, red_shifter) & five_bits, factor) | hn::Set(di16, -256)),
+          out);
+  });
 }
 
 template <size_t kIn, bool kHasAlpha>
@@ -130,6 +149,7 @@ void expand_as(const Format& from, RowInput src, const Format& to, RowOutput dst
 
 template <size_t kIn>
 void expand(const Format& from, RowInput src, const Format& to, RowOutput dst, size_t count) {
+  if (kIn == 2 && from.is_five_bits() && to.is_argb()) return expand_five_bits(from, src, dst, count);
   (from.channels[kAlpha].present() ? expand_as<kIn, true> : expand_as<kIn, false>)(from, src, to, dst, count);
 }
 

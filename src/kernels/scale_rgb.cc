@@ -122,7 +122,8 @@ class LinearPasses {
   using Rows = FilteredRows<Channels, kSlots, kParts>;
   using Place = typename Rows::Place;
 
-  HWY_INLINE LinearPasses(const typename Filter::Table& table, const Rounding& rounding, const BandOutput& out)
+  HWY_INLINE LinearPasses(const typename Filter::Table& table, const Rounding& rounding,
+                          const BandOutput& out)
       : rounding_(Filter::spread(rounding)), table_(table), rows_(in_scratch<Rows>(out)) {}
 
   HWY_INLINE void start(size_t slots) { rows_.start(slots); }
@@ -141,7 +142,8 @@ class LinearPasses {
   }
 
   static HWY_INLINE std::array<Part, kParts> load(Place rows) {
-    return array_of<kParts>([&](size_t part) SOFT9_LAMBDA { return Part::of(rows.older(part), rows.newer(part)); });
+    return array_of<kParts>([&](size_t part)
+                                SOFT9_LAMBDA { return Part::of(rows.older(part), rows.newer(part)); });
   }
 
   [[nodiscard]] HWY_INLINE Step blend(const std::array<Part, kParts>& parts, const Two<I16>& weights) const {

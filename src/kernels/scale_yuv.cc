@@ -173,7 +173,7 @@ class TermRows {
     with_reach_of_blocks<kSamples != Samples::Words>(table.taps, [&](auto reach) SOFT9_LAMBDA {
       constexpr bool kMayBeCoarse = kSamples == Samples::Bytes && reach != Reach::Any;
       constexpr bool kPicks = kSamples == Samples::PickedBytes;
-      filter_ = table.coarse_weights ? filter_as<reach, kPicks || kMayBeCoarse> : filter_as<reach, kPicks>;
+      filter_ = table.coarse_weights ? filter_as < reach, kPicks || kMayBeCoarse > : filter_as<reach, kPicks>;
     });
   }
 
@@ -226,11 +226,13 @@ class YuvPasses {
 
  public:
   using Step = Vectors<kVectors * kEach>;
-  static constexpr size_t kSlots = kOutput <= YuvOutput::TenBits ? most_abreast(Step::kBytes, kEnlarges || kPicks) : 1;
+  static constexpr size_t kSlots =
+      kOutput <= YuvOutput::TenBits ? most_abreast(Step::kBytes, kEnlarges || kPicks) : 1;
   static constexpr size_t kPrefetches = 2;
   static constexpr bool kHoldsRows = kPicks;
   using Luma = TermRows<kSamples, false, kVectors, kSlots, kEnlarges>;
-  using Chroma = TermRows<kSamples == Samples::BytesWithAlpha ? Samples::Bytes : kSamples, true, kVectors, kSlots, kEnlarges>;
+  using Chroma = TermRows<kSamples == Samples::BytesWithAlpha ? Samples::Bytes : kSamples, true, kVectors,
+                          kSlots, kEnlarges>;
   struct Place {
     typename Luma::Place luma, chroma;
 
@@ -238,7 +240,8 @@ class YuvPasses {
     friend bool operator==(Place, Place) = default;
   };
 
-  HWY_INLINE YuvPasses(Luma& luma, Chroma& chroma, const FixedMatrix& factors) : matrix_(factors), luma_(luma), chroma_(chroma) {}
+  HWY_INLINE YuvPasses(Luma& luma, Chroma& chroma, const FixedMatrix& factors)
+      : matrix_(factors), luma_(luma), chroma_(chroma) {}
 
   HWY_INLINE void start(size_t slots) {
     luma_.rows().start(slots);
@@ -261,18 +264,22 @@ class YuvPasses {
   [[nodiscard]] HWY_INLINE auto load(Place rows) const {
     if constexpr (kPicks) {
       return joined<kVectors>([&](size_t v) SOFT9_LAMBDA {
-        return pixels<kOutput>(matrix_.colour({rows.luma.newer()[v].newer.first, rows.chroma.newer()[v].newer}),
-                               hn::Set(di16, full_intensity(kOutput)));
+        return pixels<kOutput>(
+            matrix_.colour({rows.luma.newer()[v].newer.first, rows.chroma.newer()[v].newer}),
+            hn::Set(di16, full_intensity(kOutput)));
       });
     } else {
       return rows;
     }
   }
 
-  [[nodiscard]] static HWY_INLINE Step blend(const Step& picked, const Two<I16>& /*weights*/) { return picked; }
+  [[nodiscard]] static HWY_INLINE Step blend(const Step& picked, const Two<I16>& /*weights*/) {
+    return picked;
+  }
   [[nodiscard]] HWY_INLINE Step blend(Place rows, const Two<I16>& weights) const {
     return joined<kVectors>([&](size_t v) SOFT9_LAMBDA {
-      return blended<kSamples, kOutput>(Luma::blend(rows.luma, v), Chroma::blend(rows.chroma, v), weights, matrix_);
+      return blended<kSamples, kOutput>(Luma::blend(rows.luma, v), Chroma::blend(rows.chroma, v), weights,
+                                        matrix_);
     });
   }
 

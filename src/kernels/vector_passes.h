@@ -63,7 +63,8 @@ class FilteredRows {
   template <class Visit>
   HWY_INLINE void in_newest_row(const Visit& visit) {
     for (size_t slot = 0; slot < slots_; ++slot)
-      unrolled<kParts>([&](auto part) SOFT9_LAMBDA { visit(entries_[slot * kSlot + count_ * kParts + part]); });
+      unrolled<kParts>([&](auto part)
+                           SOFT9_LAMBDA { visit(entries_[slot * kSlot + count_ * kParts + part]); });
   }
 
   std::array<Entry, kSlots * kSlot> entries_;
@@ -77,7 +78,8 @@ HWY_INLINE T& in_scratch(const BandOutput& out) {
 }
 
 // At the round pitches that Lags tells of, it is quicker still to stream several columns abreast, unless the
-// pitch is whole pages. A column of two lines gains by that only where it enlarges, and so waits for its stores.
+// pitch is whole pages. A column of two lines gains by that only where it enlarges, and so waits for its
+// stores.
 constexpr size_t most_abreast(size_t column_bytes, bool enlarges) {
   const bool gains = column_bytes == kCacheLine || (column_bytes > kCacheLine && enlarges);
   return gains && !kScalar ? BandScratch::kWidestColumn / column_bytes : 1;

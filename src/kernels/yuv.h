@@ -45,9 +45,9 @@ struct UnscaledYuv {
   int16_t* terms;          // a working row: three for each pixel, and for 2 * kRowPadding more
 };
 
-// 8-bit 4:2:0 that keeps its width.
+// Planes of bytes that keep their width.
 struct BlendedYuv {
-  const Format* format;
+  bool chroma_is_interleaved;
   FixedMatrix matrix;
   const RowTap *luma_rows, *chroma_rows;  // for each row that is made
   std::array<int16_t*, 2> terms;  // working rows: one for each pair of pixels, and for 2 * kRowPadding more

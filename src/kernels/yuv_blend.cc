@@ -1,4 +1,4 @@
-// LINEAR from 4:2:0 that keeps its width.
+// LINEAR from planes of YUV that keep their width.
 #include "kernels/vector_yuv.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -33,7 +33,8 @@ HWY_INLINE void blend_chroma(const Matrix& matrix, const YuvRows& planes, const 
 
 // An even pixel has its own sample's chroma, and an odd one the mean of two.
 template <size_t kChromaStride>
-HWY_NOINLINE void blend_420(const BlendedYuv how, const YuvRows planes, const RowOutput out, size_t count) {
+HWY_NOINLINE void blend_planes(const BlendedYuv how, const YuvRows planes, const RowOutput out,
+                               size_t count) {
   const Matrix matrix(how.matrix);
   const auto make = [&](const Two<Terms>& pair) SOFT9_LAMBDA {
     const auto bytes = [](I16 a, I16 b) SOFT9_LAMBDA {
@@ -71,7 +72,7 @@ HWY_NOINLINE void blend_420(const BlendedYuv how, const YuvRows planes, const Ro
 }  // namespace
 
 void blend_to_8888(const BlendedYuv& how, const YuvRows& planes, RowOutput out, size_t count) {
-  (how.format->planes() == 2 ? blend_420<2> : blend_420<1>)(how, planes, out, count);
+  (how.chroma_is_interleaved ? blend_planes<2> : blend_planes<1>)(how, planes, out, count);
 }
 
 }  // namespace soft9::SOFT9_ISA

@@ -53,9 +53,10 @@ void StoreChooser::decide(Trial& trial, uint64_t cycle) const {
   const bool was_cached = trial.chosen == Stores::Cached;
   const LeastTimes least{least_time(trial.earlier.cached, trial.timings[was_cached ? 0 : 1]),
                          least_time(trial.earlier.streamed, trial.timings[was_cached ? 1 : 0])};
-  const Stores quicker = least.streamed < least.cached * (cycle < cache_bytes_ / 2 ? 0.8 : 1.1)
-                             ? Stores::Streamed
-                             : Stores::Cached;
+  const double filled = static_cast<double>(cycle) / static_cast<double>(cache_bytes_);
+  const double allowed =
+      std::lerp(0.8, 1.1, std::clamp((filled - 0.5) / 0.25, 0.0, 1.0));  // of the cached time
+  const Stores quicker = least.streamed < least.cached * allowed ? Stores::Streamed : Stores::Cached;
   trial.rest();
   if (std::exchange(trial.chosen, quicker) != quicker) {  // a busy moment may have swayed it
     trial.blits_left = kBlitsAfterAChange;

@@ -183,6 +183,24 @@ TEST(Blit, PitchesOfWholePagesAndQuarters) {
     }
 }
 
+// From the start of a cache line, several columns are then streamed abreast, and any that are left over
+// singly.
+TEST(Blit, EnlargingOntoQuartersOfPages) {
+  Dice dice(20);
+  for (uint32_t seed = 0; seed < 4 * std::size(kPairs); ++seed) {
+    const auto& [from, to] = kPairs[seed / 4];
+    const int bytes = find_format(to)->bytes;
+    const Size size{dice.between(seed % 4 ? 130 : 30, 330), dice.between(20, 50)};
+    ASSERT_BLITS({.from = from,
+                  .to = to,
+                  .src_size = {dice.between(20, 400), dice.between(2, seed % 4 ? 13 : 60)},
+                  .dst_size = {3072 / bytes, size.height},
+                  .filter = dice.filter(),
+                  .dst_rect = Rect::of(size, {dice.between(0, 3) * 64 / bytes, 0}),
+                  .seed = seed});
+  }
+}
+
 // Rounded weights are furthest off between the extremes.
 TEST(Blit, KeepsThePromiseBetweenBlackAndWhite) {
   const auto extremes = [](const model::Picture& p) {
@@ -251,12 +269,13 @@ TEST(Blit, OneWidthAtEveryTailLength) {
 
 TEST(Blit, YuvOfOneWidthAtEveryTailLength) {
   Dice dice(12);
-  for (uint32_t seed = 4; seed < 600; ++seed) {
-    const int height = dice.between(3, 20);
-    const Size size{static_cast<int>(seed / 4), height};
+  constexpr std::array kSources{"NV12", "YV12", "YUY2", "UYVY"};
+  for (uint32_t seed = 0; seed < 1200; ++seed) {
+    const int height = dice.between(3, 40);
+    const Size size{seed < 8 ? kMaxSide - 4 : static_cast<int>(seed / 8), height};
     const Point at{2 * dice.between(0, 2), dice.between(0, 3)};
     const Outcome outcome =
-        run_case({.from = seed / 2 % 2 ? "NV12" : "YV12",
+        run_case({.from = kSources[seed / 2 % 4],
                   .to = seed % 3 ? "A8R8G8B8" : "A8B8G8R8",
                   .src_size = {size.width + at.x, height + at.y},
                   .dst_size = {size.width, seed % 5 ? dice.between(1, height - 1) : height + 1},
@@ -330,7 +349,7 @@ TEST(Blit, PointRoundsEverySixteenBitCodeExactly) {
   const auto every_code = [](const model::Picture& p) {
     for (size_t i = 0; i < p.sample_stride; ++i) p.data[i] = static_cast<uint8_t>(i / 2 >> (i % 2 * 8));
   };
-  for (const char* from : {"L16", "R5G6B5", "A1R5G5B5", "A4R4G4B4", "A8R3G3B2", "A2R10G10B10"})
+  for (const char* from : {"L16", "R5G6B5", "X1R5G5B5", "A1R5G5B5", "A4R4G4B4", "A8R3G3B2", "A2R10G10B10"})
     for (const model::Spec& to : model::colour_formats())
       if (to.renderable && to.kind == model::Kind::Integer) {
         ASSERT_BLITS({.from = from,

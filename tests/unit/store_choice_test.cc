@@ -53,10 +53,17 @@ TEST_F(StoreChoice, WaitsForTheCacheToFill) {
 }
 
 TEST_F(StoreChoice, StreamsWhatBarelyFitsUnlessTheCacheClearlyWins) {
-  blit(100, 5, 300, 315);
-  EXPECT_EQ(blit(100, 5, 300, 315), 100);
-  blit(600, 5, 300, 345);
-  EXPECT_EQ(blit(100, 5, 300, 345), 0);
+  blit(120, 6, 300, 315);
+  EXPECT_EQ(blit(100, 6, 300, 315), 100);
+  blit(600, 6, 300, 345);
+  EXPECT_EQ(blit(100, 6, 300, 345), 0);
+}
+
+TEST_F(StoreChoice, KeepsWhatFillsLittleMoreThanHalfTheCacheUnlessStreamingWins) {
+  blit(100, 5, 300, 300);
+  EXPECT_EQ(blit(100, 5, 300, 300), 0);
+  blit(600, 5, 300, 270);
+  EXPECT_EQ(blit(100, 5, 300, 270), 100);
 }
 
 TEST_F(StoreChoice, TakesTheQuickerWayWhateverItGuessed) {
