@@ -7,11 +7,13 @@
 namespace soft9 {
 
 // How many destination rows a band has. A tall one wastes less on the two source rows that it shares with the
-// next. But where reading is most of the work, the processor keeps up only with about 64 KiB of them.
+// next. But where reading is most of the work, the processor can follow only so many rows at once, and the
+// longer they are the fewer.
 inline int band_height(const BlitKey& key) {
   constexpr int kMostCovered = kBandSourceRows - 2;
-  const auto fitting = static_cast<int>(65536 / row_bytes(*key.from, key.src_size.width));
-  const int covered = key.enlarges_rows() ? kMostCovered : std::clamp(fitting, 8, kMostCovered);
+  const auto bytes = static_cast<int>(row_bytes(*key.from, key.src_size.width));
+  const int followed = bytes > 8192 ? 8 : std::clamp(65536 / bytes, 12, kMostCovered);
+  const int covered = key.enlarges_rows() ? kMostCovered : followed;
   const int fewest = key.filter == Filter::Linear ? covered / 2 : covered;
   return std::clamp(covered * key.placement.whole.height / key.src_size.height, fewest, kBandRows);
 }
