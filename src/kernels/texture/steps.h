@@ -27,9 +27,15 @@ HWY_INLINE void for_each_lane_multiple(size_t lanes, const Visit& visit) {
   for (size_t at = 0; at < lanes; at += kLaneMultiple)
     unrolled<kLaneMultiple / kLanes32>([&](auto k) SOFT9_LAMBDA { visit(at + k * kLanes32); });
 }
+// By runs. A 32-bit process keeps the set in memory, and each vector's addresses would wait for it.
 template <class Visit>
 HWY_INLINE void for_each_vector(VectorSet vectors, const Visit& visit) {
-  for (; vectors; vectors &= vectors - 1) visit(static_cast<size_t>(std::countr_zero(vectors)) * kLanes32);
+  while (vectors) {
+    const VectorSet carried = vectors + (vectors & -vectors);  // through the first run
+    const size_t end = std::countr_zero(carried) * kLanes32;
+    for (size_t at = std::countr_zero(vectors) * kLanes32; at < end; at += kLanes32) visit(at);
+    vectors &= carried;
+  }
 }
 
 // One or four texels of one level for each lane. A sample is a weighted mean of some of these.
