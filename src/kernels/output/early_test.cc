@@ -133,16 +133,17 @@ void queue_quads(const Coverage& coverage, Fragments& f) {
   if (f.state->samples > 1)
     return with_early_test(f, coverage.area,
                            [&](const auto& test) SOFT9_LAMBDA { queue_samples(coverage, f, test); });
+  // In one loop, the next block's test would wait to know where this one's quads are stored.
+  const auto blocks = std::span(f.blocks).first(f.block_count);
   with_early_test(f, coverage.area, [&](const auto& test) SOFT9_LAMBDA {
-    Quad* out = &f.queue[f.queued];
-    const uint16_t primitive = f.next_primitive;
-    for (const auto [place, pixels] : std::span(f.blocks).first(f.block_count)) {
-      const uint32_t passed = test(place, 0, pixels);
-      out = queue_block(place, primitive, out,
-                        [&](size_t quad) SOFT9_LAMBDA { return passed >> 4 * quad & 15; });
-    }
-    f.queued = out - f.queue.data();
+    for (auto& [place, pixels] : blocks) pixels = static_cast<uint16_t>(test(place, 0, pixels));
   });
+  Quad* out = &f.queue[f.queued];
+  const uint16_t primitive = f.next_primitive;
+  for (const CoveredBlock block : blocks)
+    out = queue_block(block.place, primitive, out,
+                      [&](size_t quad) SOFT9_LAMBDA { return block.pixels >> 4 * quad & 15; });
+  f.queued = out - f.queue.data();
 }
 
 }  // namespace soft9::SOFT9_ISA
