@@ -86,6 +86,9 @@ constexpr bool byte_conversions_are_exact() {
           if (times(times(v << (9 - from), expanding_factor(from)), reducing_factor(to)) !=
               rescaled(v, from, to))
             return false;
+  for (const int green : {5, 6})  // as expand_five_bits() takes it
+    for (int v = 0; v < 1 << green; ++v)
+      if (times(v << 5, expanding_factor(green, green + 5)) != rescaled(v, green, 8)) return false;
   return true;
 }
 static_assert(byte_conversions_are_exact());

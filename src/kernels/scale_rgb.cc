@@ -1,5 +1,3 @@
-#include <span>
-
 #include "kernels/vector_passes.h"
 #include "kernels/vector_row_filters.h"
 

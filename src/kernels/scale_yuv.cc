@@ -1,6 +1,5 @@
 // Filters luma and chroma at their own resolutions, converts and stores.
 #include <cassert>
-#include <span>
 
 #include "kernels/scale.h"
 #include "kernels/vector_passes.h"
@@ -171,9 +170,10 @@ class TermRows {
       : filters_(filters), matrix_(matrix), rows_(rows) {
     const RowFilter<int16_t>& table = kChroma ? filters.chroma : filters.luma;
     with_reach_of_blocks<kSamples != Samples::Words>(table.taps, [&](auto reach) SOFT9_LAMBDA {
-      constexpr bool kMayBeCoarse = kSamples == Samples::Bytes && reach != Reach::Any;
       constexpr bool kPicks = kSamples == Samples::PickedBytes;
-      filter_ = table.coarse_weights ? filter_as < reach, kPicks || kMayBeCoarse > : filter_as<reach, kPicks>;
+      constexpr bool kMayBeCoarse = kPicks || (kSamples == Samples::Bytes && reach != Reach::Any);
+      assert(table.coarse_weights || !kPicks);
+      filter_ = table.coarse_weights ? filter_as<reach, kMayBeCoarse> : filter_as<reach, kPicks>;
     });
   }
 
@@ -260,7 +260,7 @@ class YuvPasses {
     chroma_.filter(column, slot);
   }
 
-  // Picked rows need no blending, so it is their pixels that are held.
+  // Picked rows need no blending, so it is their pixels that can be held.
   [[nodiscard]] HWY_INLINE auto load(Place rows) const {
     if constexpr (kPicks) {
       return joined<kVectors>([&](size_t v) SOFT9_LAMBDA {

@@ -131,7 +131,8 @@ HWY_INLINE void write_pixels(const RowOutput out, size_t count, const Read& read
     if constexpr (!kReadsAhead)
       write_all_but(1, [&]() SOFT9_LAMBDA {
         return joined<kTogether>([&](auto i) SOFT9_LAMBDA -> Step {
-          return make(read(x + i * kPixels, StepPlace < false, i == 0 ? kTogether : 0 > ()));
+          constexpr size_t kAskedFor = i == 0 ? kTogether : 0;
+          return make(read(x + i * kPixels, StepPlace<false, kAskedFor>()));
         });
       });
     Input samples = read(x, StepPlace<true>());
@@ -247,6 +248,7 @@ class BandWriter {
   };
 
   // A kernel may call prefetch_more() some times in each column, so that fewer bytes are asked for at once.
+  // It may refuse lags only if every row starts on a cache line.
   BandWriter(const BandOutput& out, size_t more_prefetches, bool may_lag = true)
       : out_(out),
         columns_(divide_up(out.row_bytes, kBytes)),
@@ -256,7 +258,8 @@ class BandWriter {
         stage_pitch_(-static_cast<ptrdiff_t>(lags_.mask + 1 + kBytes)),
         prefetcher_(*out.upcoming, columns_ * (1 + more_prefetches)) {
     assert(out.dst.rows <= kBandRows && out.row_bytes <= BandScratch::kLongestRow);
-    assert(!lead_ || columns_ > lead_);  // which is why short rows are not streamed
+    assert(!lead_ || columns_ > lead_);  // which is why it streams no short rows
+    assert(may_lag || (bytes_into_line(out.dst.data) == 0 && out.dst.pitch % kCacheLine == 0));
   }
 
   HWY_INLINE void prefetch_more() { prefetcher_.step(); }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <new>
+#include <span>
 
 #include "kernels/vector_output.h"
 
@@ -78,10 +79,9 @@ HWY_INLINE T& in_scratch(const BandOutput& out) {
 }
 
 // At the round pitches that Lags tells of, it is quicker still to stream several columns abreast, unless the
-// pitch is whole pages. A column of two lines gains by that only where it enlarges, and so waits for its
-// stores.
-constexpr size_t most_abreast(size_t column_bytes, bool enlarges) {
-  const bool gains = column_bytes == kCacheLine || (column_bytes > kCacheLine && enlarges);
+// pitch is whole pages. A column of two lines gains by that only if it has little to do but store.
+constexpr size_t most_abreast(size_t column_bytes, bool waits_for_stores) {
+  const bool gains = column_bytes == kCacheLine || (column_bytes > kCacheLine && waits_for_stores);
   return gains && !kScalar ? BandScratch::kWidestColumn / column_bytes : 1;
 }
 
@@ -93,7 +93,8 @@ HWY_INLINE bool suits_columns_abreast(const RowOutput& dst) {
 // Passes has a Step of Vectors, and kSlots for columns, of which start(slots) readies some.
 // - note(band_row) gives the Place of the rows that are blended there.
 // - filter(column, slot, prefetch) fills a slot, and calls prefetch() kPrefetches times on its way.
-// - blend(load(place), weights) gives a Step. With kHoldsRows, one load serves all the rows of a Place.
+// - blend(load(place), weights) gives a Step. With kHoldsRows, a lone column loads once for all the rows of a
+// Place.
 template <class Passes>
 HWY_INLINE void write_band_in_passes(const RowSchedule& schedule, const BandOutput& out, Passes& passes) {
   constexpr size_t kBytes = Passes::Step::kBytes, kSlots = Passes::kSlots;

@@ -94,7 +94,7 @@ Outcome run_case(const BlitCase& c) {
     std::ranges::fill(dst.memory.bytes(), kUntouched);
     Blitter blitter(kernels, c.matrix);
     Blit blit = blitter.prepare({src.image, c.src_rect}, {dst.image, c.dst_rect}, c.filter);
-    if (random() % 2) blit.stores = Stores::Streamed;
+    if (random() % 2 || c.always_streams) blit.stores = Stores::Streamed;
     // In two bands, cut elsewhere each time.
     const int cut = static_cast<int>(random() % c.dst_rect.height());
     blit.run({cut, c.dst_rect.height()}, scratch.all());

@@ -45,6 +45,7 @@ struct BlitCase {
   int src_samples = 1;
   int dst_samples = 1;
   YuvMatrix matrix = YuvMatrix::Bt601;
+  bool always_streams = false;  // or else on about half of the instruction sets
   uint32_t seed = 1;
   std::function<void(const model::Picture&)> paint;  // instead of random pixels
 };

@@ -195,8 +195,9 @@ TEST(Blit, EnlargingOntoQuartersOfPages) {
                   .to = to,
                   .src_size = {dice.between(20, 400), dice.between(2, seed % 4 ? 13 : 60)},
                   .dst_size = {3072 / bytes, size.height},
-                  .filter = dice.filter(),
+                  .filter = seed % 4 == 1 ? Filter::Point : Filter::Linear,
                   .dst_rect = Rect::of(size, {dice.between(0, 3) * 64 / bytes, 0}),
+                  .always_streams = true,
                   .seed = seed});
   }
 }
