@@ -74,6 +74,30 @@ TEST_F(StretchPixels, LargeBlitsAreRightOnEveryInstructionSetAndThreadCount) {
   }
 }
 
+// The 32-bit DLL takes other steps along a row, and only the tests of the API run there.
+TEST_F(StretchPixels, EachRouteIsRightAtManyWidthsOnEveryInstructionSet) {
+  for (const auto& [simd, threads] : kMachines) {
+    open_on(simd, threads);
+    std::mt19937 random(6);
+    for (const D3DFORMAT format :
+         {D3DFMT_X8R8G8B8, D3DFMT_R5G6B5, four_cc("NV12"), four_cc("YV12"), D3DFMT_YUY2}) {
+      for (UINT width = 2; width < 300; width += 34) {
+        const Surface src = plain(width, 12, format);
+        Locked(src).picture().randomise(random);
+        for (const auto& [w, h] :
+             {std::pair{width, 12U}, {width, 9}, {width / 2, 6}, {width / 3 + 1, 7}, {width * 2 - 1, 25}}) {
+          const Surface dst = target(w, h);
+          for (const D3DTEXTUREFILTERTYPE filter : {D3DTEXF_POINT, D3DTEXF_LINEAR}) {
+            ASSERT_OK(device->StretchRect(src, nullptr, dst, nullptr, filter));
+            ASSERT_EQ(blit_fault(src, nullptr, dst, nullptr, filter), "")
+                << simd << ", format " << format << ", width " << width << " to " << w << "x" << h;
+          }
+        }
+      }
+    }
+  }
+}
+
 // Once a ring of frames outgrows the caches, they are written past them.
 TEST_F(StretchPixels, ColdDestinationsGetTheSamePixels) {
   const Surface src = plain(700, 500), flood = target(4096, 4096), warm = target(1001, 777),
