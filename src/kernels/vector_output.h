@@ -81,6 +81,9 @@ HWY_INLINE void prefetch_ends(const RowOutput& out, size_t bytes) {
   if ((bytes_into_line(out.data) + out.pitch + bytes) % kCacheLine) prefetch(out.data, out.pitch + bytes - 1);
 }
 
+// Eight registers, and none of them wide enough to make up for it.
+inline constexpr bool kIsShortOfRegisters = sizeof(void*) == 4 && kVector < 64;
+
 // What a kernel knows of a step along a row, as it is compiled.
 template <bool kMayBeLast, size_t kStepsAskedFor = 1>
 struct StepPlace {
@@ -103,7 +106,7 @@ HWY_INLINE void write_pixels(const RowOutput out, size_t count, const Read& read
   using Input = decltype(read(0, StepPlace<true>()));
   using Step = std::remove_cvref_t<std::invoke_result_t<Make, Input>>;
   constexpr size_t kPixels = Step::kBytes / kPixelBytes;
-  constexpr bool kFits = sizeof(void*) == 8 || kVector == 64 || sizeof(Input) <= 2 * kVector;
+  constexpr bool kFits = !kIsShortOfRegisters || sizeof(Input) <= 2 * kVector;
   constexpr bool kIsLong = !std::is_same_v<Make, std::identity>, kReadsAhead = kIsLong && kFits;
   constexpr size_t kTogether = kIsLong && !kFits ? 2 : 1;
   using Turn = Vectors<kTogether * Step::kBytes / kVector>;

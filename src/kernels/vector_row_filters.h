@@ -50,19 +50,19 @@ template <Reach kReach>
 class SignedTaps {
  public:
   HWY_INLINE SignedTaps(const Shuffle& table, size_t pair)
-      : first_(table, 2 * pair), second_(table, 2 * pair + 1) {}
+      : sign_(settled(hn::Set(du8, 0x80))), first_(table, 2 * pair), second_(table, 2 * pair + 1) {}
 
   HWY_INLINE Two<I16> operator()(const uint8_t* row) const {
-    const U8 sign = hn::Set(du8, 0x80);
     if constexpr (kReach == Reach::Shared) {
-      const U8 window = first_.pass().window(row) ^ sign;
+      const U8 window = first_.pass().window(row) ^ sign_;
       return {hn::BitCast(di16, first_.pass().pick(window)), hn::BitCast(di16, second_.pass().pick(window))};
     } else {
-      return {hn::BitCast(di16, first_(row) ^ sign), hn::BitCast(di16, second_(row) ^ sign)};
+      return {hn::BitCast(di16, first_(row) ^ sign_), hn::BitCast(di16, second_(row) ^ sign_)};
     }
   }
 
  private:
+  U8 sign_;
   Picker<kReach> first_, second_;
 };
 

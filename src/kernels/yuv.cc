@@ -126,10 +126,15 @@ HWY_NOINLINE void unscaled_420(const UnscaledYuv& how, const YuvRows& planes, co
           plane(luma_row, luma.row(out.rows - 1), 2 * Source::kLumaStride, 2 * luma.pitch, luma_tail));
     };
     const bool has_terms = may_share && y > 0 && chroma_row == how.chroma_rows[y - 1];
+    const auto make = [&](U8 own) SOFT9_LAMBDA { return Source::pixels(matrix, own, *used++); };
     with_constant<0, 1>(has_terms, [&](auto shares) SOFT9_LAMBDA {
-      write_pixels<2>(
-          out.row(y), count, [&](size_t x, auto place) SOFT9_LAMBDA { return read(x, place, shares); },
-          [&](U8 own) SOFT9_LAMBDA { return Source::pixels(matrix, own, *used++); });
+      const auto read_own = [&](size_t x, auto place) SOFT9_LAMBDA { return read(x, place, shares); };
+      if constexpr (kIsShortOfRegisters) {  // what is read ahead would wait in memory
+        write_pixels<2>(out.row(y), count,
+                        [&](size_t x, auto place) SOFT9_LAMBDA { return make(read_own(x, place)); });
+      } else {
+        write_pixels<2>(out.row(y), count, read_own, make);
+      }
     });
   }
 }
