@@ -93,7 +93,34 @@ class RowsInPlace {
   int planes_;
 };
 
-// Packed 4:2:2, as copies with the channels apart. Narrow windows then hold two or four times the samples.
+// Copies a row of packed 4:2:2 with its channels apart, luma first.
+class PairSplitter {
+ public:
+  PairSplitter(const Format& format, const YuvPlanes& planes, size_t pairs, const YuvKernels& kernels)
+      : format_(format),
+        kernels_(kernels),
+        pairs_(pairs),
+        room_(static_cast<ptrdiff_t>(round_up(pairs, Shuffle::kWidestWindow / 2))),
+        low_is_first_(planes.low.data < planes.high.data) {}
+
+  void split(const uint8_t* packed, uint8_t* copy) const {
+    kernels_.split_pairs(format_, packed, {copy, copy + 2 * room_, copy + 3 * room_}, pairs_);
+  }
+
+  [[nodiscard]] size_t packed_bytes() const { return 4 * pairs_; }
+  [[nodiscard]] size_t copy_bytes() const { return 4 * room_; }
+  [[nodiscard]] ptrdiff_t low_at() const { return (low_is_first_ ? 2 : 3) * room_; }
+  [[nodiscard]] ptrdiff_t high_at() const { return (low_is_first_ ? 3 : 2) * room_; }
+
+ private:
+  const Format& format_;
+  const YuvKernels& kernels_;
+  size_t pairs_;
+  ptrdiff_t room_;  // for each chroma channel, and twice over for luma
+  bool low_is_first_;
+};
+
+// Packed 4:2:2, as such copies. Narrow windows then hold two or four times the samples.
 class SplitRows {
  public:
   static constexpr int kWidest = 7936;  // pixels
@@ -104,42 +131,32 @@ class SplitRows {
 
   // `pairs` are the chroma samples that are read, and they cover the `luma` ones.
   SplitRows(const BlitKey& key, const YuvPlanes& planes, Range luma, Range pairs, const YuvKernels& kernels)
-      : format_(*key.from),
-        kernels_(kernels),
-        packed_{planes.luma.data - format_.channels[kLuma].shift / 8 +
+      : splitter_(*key.from, planes, pairs.size(), kernels),
+        packed_{planes.luma.data - key.from->channels[kLuma].shift / 8 +
                     (ptrdiff_t{4} * pairs.begin - ptrdiff_t{2} * key.chroma_phase.x),
                 planes.luma.pitch},
-        pairs_(pairs.size()),
-        room_(round_up(pairs.size(), Shuffle::kWidestWindow / 2)),
-        first_luma_(luma.begin + key.chroma_phase.x - 2 * pairs.begin),
-        low_is_first_(planes.low.data < planes.high.data) {
+        first_luma_(luma.begin + key.chroma_phase.x - 2 * pairs.begin) {
     assert(first_luma_ >= 0 && first_luma_ + luma.size() <= 2 * pairs.size());
-    assert(4 * room_ + Shuffle::kWidestWindow <= kWideRow);
+    assert(splitter_.copy_bytes() + Shuffle::kWidestWindow <= kWideRow);
   }
 
   const uint8_t* luma(int y) { return split(y) + first_luma_; }
-  const uint8_t* chroma(int y) { return split(y) + (low_is_first_ ? 2 : 3) * room_; }
+  const uint8_t* chroma(int y) { return split(y) + splitter_.low_at(); }
   [[nodiscard]] static ptrdiff_t to_alpha() { return 0; }
-  [[nodiscard]] ptrdiff_t to_high_chroma() const { return low_is_first_ ? room_ : -room_; }
+  [[nodiscard]] ptrdiff_t to_high_chroma() const { return splitter_.high_at() - splitter_.low_at(); }
 
   void look_ahead(const RowTaps& luma, const RowTaps& /*chroma*/, Range band, Upcoming& upcoming) const {
-    add_upcoming(luma, band, packed_, 4 * pairs_, upcoming);
+    add_upcoming(luma, band, packed_, splitter_.packed_bytes(), upcoming);
   }
 
  private:
   const uint8_t* split(int y) {
-    return copies_.get(y, [&](uint8_t* copy) {
-      kernels_.split_pairs(format_, packed_.row(y), {copy, copy + 2 * room_, copy + 3 * room_}, pairs_);
-    });
+    return copies_.get(y, [&](uint8_t* copy) { splitter_.split(packed_.row(y), copy); });
   }
 
-  const Format& format_;
-  const YuvKernels& kernels_;
+  PairSplitter splitter_;
   Plane packed_;
-  size_t pairs_;
-  ptrdiff_t room_;  // for each chroma channel, and twice over for luma
   int first_luma_;
-  bool low_is_first_;
   RecentRows<kWideRow> copies_;
 };
 
@@ -151,13 +168,12 @@ class SplitBand {
 
   YuvRows split(const Region& src, const YuvPlanes& planes, std::span<const RowTap> taps,
                 const YuvKernels& kernels) {
-    const size_t pairs = divide_up(src.rect.width(), 2), room = round_up(pairs, Shuffle::kWidestWindow / 2);
-    const Plane packed = src.pixels(), copies{copies_.data(), 4 * room};
+    const PairSplitter splitter(src.format(), planes, divide_up(src.rect.width(), 2), kernels);
+    const Plane packed = src.pixels(), copies{copies_.data(), splitter.copy_bytes()};
     int count = 0, newest = -1;
     const auto copy_of = [&](int row) {
       if (row > newest) {
-        uint8_t* const copy = copies.row(count++);
-        kernels.split_pairs(src.format(), packed.row(row), {copy, copy + 2 * room, copy + 3 * room}, pairs);
+        splitter.split(packed.row(row), copies.row(count++));
         newest = row;
       }
       assert(newest - row < std::min(count, 2));  // and a row before the newest was split just before it
@@ -166,9 +182,9 @@ class SplitBand {
     std::ranges::transform(taps, taps_.begin(), [&](const RowTap& tap) {
       return RowTap{copy_of(tap.first), copy_of(tap.second), tap.first_weight};
     });
-    const RowInput u{copies.data + 2 * room, copies.pitch}, v{u.data + room, copies.pitch};
-    const bool low_is_u = planes.low.data < planes.high.data;
-    return {{copies.data, copies.pitch}, low_is_u ? u : v, low_is_u ? v : u};
+    return {{copies.data, copies.pitch},
+            {copies.data + splitter.low_at(), copies.pitch},
+            {copies.data + splitter.high_at(), copies.pitch}};
   }
 
   // Of the rows that split() gave.

@@ -111,9 +111,9 @@ void expand_five_bits(const Format& from, RowInput src, RowOutput dst, size_t co
     const auto byte = [](U16 field, I16 by)
                           SOFT9_LAMBDA { return hn::MulFixedPoint15(hn::BitCast(di16, field), by); };
     const U16 pixels = hn::BitCast(du16, for_interleaving(load(du16, in)));
-    store(interleave_words(byte(hn::ShiftLeft<4>(pixels) & five_bits, factor) |
-                               hn::ShiftLeft<8>(byte(pixels & green_mask, green_factor)),
-                           byte(hn::MulHigh(pixels, red_shifter) & five_bits, factor) | hn::Set(di16, -256)),
+    store(opaque_pixels(byte(hn::ShiftLeft<4>(pixels) & five_bits, factor),
+                        byte(pixels & green_mask, green_factor),
+                        byte(hn::MulHigh(pixels, red_shifter) & five_bits, factor)),
           out);
   });
 }

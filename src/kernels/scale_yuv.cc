@@ -311,8 +311,8 @@ YuvKernel by_reach([[maybe_unused]] const YuvFilters& filters) {
       (kOutput == YuvOutput::Bytes || (kOutput == YuvOutput::TenBits && kSamples == Samples::Words));
   YuvKernel kernel = scale_as<kSamples, kOutput>;
   if constexpr (kCommon) {
-    with_reach<true>(reach_of(filters.luma.taps), [&](auto luma) SOFT9_LAMBDA {
-      with_reach<true>(reach_of(filters.chroma.taps), [&](auto chroma) SOFT9_LAMBDA {
+    with_reach(reach_of(filters.luma.taps), [&](auto luma) SOFT9_LAMBDA {
+      with_reach(reach_of(filters.chroma.taps), [&](auto chroma) SOFT9_LAMBDA {
         constexpr Reach kOfLuma = decltype(luma)::value;
         if constexpr (kOfLuma != Reach::Any && chroma != Reach::Any)
           kernel = scale_as<kSamples, kOutput, kOfLuma, chroma>;

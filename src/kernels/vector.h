@@ -280,6 +280,11 @@ HWY_INLINE Two<U8> interleave_words(I16 low, I16 high) {
   return {as_bytes(hn::InterleaveLower(di16, low, high)), as_bytes(hn::InterleaveUpper(di16, low, high))};
 }
 
+// The same from codes of at most 255, with an alpha of 255.
+HWY_INLINE Two<U8> opaque_pixels(I16 low, I16 middle, I16 high) {
+  return interleave_words(low | hn::ShiftLeft<8>(middle), high | hn::Set(di16, -256));
+}
+
 // 32-bit word i of the result is word kSource(i).
 template <uint32_t (*kSource)(uint32_t), class V>
 HWY_INLINE U8 permuted(V words) {

@@ -183,8 +183,7 @@ class FiveBits {
   }
 
   static HWY_INLINE Vectors<kPixels> pack(const Channels& codes) {
-    const Two<U8> both =
-        interleave_words(codes[0] | hn::ShiftLeft<8>(codes[1]), codes[2] | hn::Set(di16, -256));
+    const Two<U8> both = opaque_pixels(codes[0], codes[1], codes[2]);
     return {both.first, both.second};
   }
 
