@@ -222,18 +222,19 @@ bool set_factor(shader::BlendFactor which, size_t c, bool has_dest_alpha, Narrow
 // Gathers all the terms that have the destination in them. INVDESTCOLOR and ONE, for example, give
 // source * (1 - dest) + dest, which is source + dest * (1 - source).
 NarrowBlend::Multiplier multiplier_of(const NarrowBlend& blend) {
-  constexpr int kOne = 1 << NarrowBlend::Multiplier::kBits, kPerChannel = kOne * 32768 / kFullChannel;
   const auto slope = [](const NarrowBlend::Factor& factor, const ChannelWords& selected, size_t c) {
     if (!channel_of(selected, c)) return 0;
     // Both 1 - x and -x invert every bit of x; the two together invert only the sign.
-    return channel_of(factor.flipped, c) & 1 ? -kPerChannel : kPerChannel;
+    return channel_of(factor.flipped, c) & 1 ? -1 : 1;
   };
   const auto words = [](const auto& value) {
     return channel_words([&](size_t c) { return static_cast<uint16_t>(value(c)); });
   };
   const NarrowBlend::Factor &source = blend.source, &dest = blend.dest;
   // Where all that a factor selects is 0, it is `flipped`: about 0, 1 or -1.
-  return {words([&](size_t c) { return static_cast<int16_t>(channel_of(dest.flipped, c)) / 32767 * kOne; }),
+  return {words([&](size_t c) {
+            return static_cast<int16_t>(channel_of(dest.flipped, c)) / 32767 * kFullChannel;
+          }),
           words([&](size_t c) { return slope(source, source.dest, c) + slope(dest, dest.source, c); }),
           words([&](size_t c) { return slope(dest, dest.source_alpha, c); })};
 }

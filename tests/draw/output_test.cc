@@ -61,6 +61,42 @@ TEST_F(Draw, EveryBlendFactorAndOperation) {
   }
 }
 
+// Such a blend can double an error that the last one left.
+TEST_F(Draw, BlendsThatMultiplyColoursRoundToTheNearestCode) {
+  struct Case {
+    DWORD op, source, keep;
+    double (*result)(double s, double d);
+  };
+  const Case cases[] = {
+      {D3DBLENDOP_ADD, D3DBLEND_DESTCOLOR, D3DBLEND_ZERO, [](double s, double d) { return s * d; }},
+      {D3DBLENDOP_ADD, D3DBLEND_DESTCOLOR, D3DBLEND_ONE, [](double s, double d) { return s * d + d; }},
+      {D3DBLENDOP_ADD, D3DBLEND_DESTCOLOR, D3DBLEND_SRCCOLOR, [](double s, double d) { return 2 * s * d; }},
+      {D3DBLENDOP_ADD, D3DBLEND_INVDESTCOLOR, D3DBLEND_INVSRCCOLOR,
+       [](double s, double d) { return s + d - 2 * s * d; }},
+      {D3DBLENDOP_SUBTRACT, D3DBLEND_INVDESTCOLOR, D3DBLEND_ONE,
+       [](double s, double d) { return s - s * d - d; }},
+      {D3DBLENDOP_ADD, D3DBLEND_SRCALPHA, D3DBLEND_SRCCOLOR,
+       [](double s, double d) { return s * s + s * d; }}};
+  const Texture across = painted(256, 1, [](int x, int) { return 0x01010101U * x; }),
+                down = painted(1, 256, [](int, int y) { return 0x01010101U * y; });
+  device->SetRenderTarget(0, target(256, 256));
+  for (const auto& [op, source, keep, exact] : cases) {
+    set({{D3DRS_BLENDOP, op}, {D3DRS_SRCBLEND, source}, {D3DRS_DESTBLEND, keep}});
+    for (const bool blends : {false, true}) {
+      set({{D3DRS_ALPHABLENDENABLE, blends}});
+      device->SetTexture(0, blends ? across : down);
+      fill(kWhite, 0.5F, {0, 0, 256, 256});
+    }
+    const Pixels got = result();
+    double worst = 0;
+    for (int d = 0; d < 256; ++d)
+      for (int s = 0; s < 256; ++s)
+        for (const double channel : channels(got(s, d)))
+          worst = std::max(worst, std::abs(channel - std::clamp(exact(s / 255.0, d / 255.0), 0.0, 1.0)));
+    EXPECT_LT(worst * 255, 0.55) << op << " " << source << " " << keep;
+  }
+}
+
 TEST_F(Draw, EveryRenderableFormatBlendsAndMasks) {
   set({{D3DRS_ALPHABLENDENABLE, TRUE}, {D3DRS_DESTBLEND, D3DBLEND_ONE}, {D3DRS_COLORWRITEENABLE, 0xD}});
   const Surface expected = plain(1, 1);

@@ -18,10 +18,10 @@ HWY_INLINE Channels16 blended(const NarrowBlend& how, const Channels16& source, 
   const auto half = [&](size_t h, I16 own, I16 below) SOFT9_LAMBDA {
     if constexpr (kKind == Kind::Multiplying) {
       const NarrowBlend::Multiplier& m = how.multiplier;
-      const I16 multiplier = repeated(m.constant[h]) + hn::MulFixedPoint15(own, repeated(m.by_source[h])) +
-                             hn::MulFixedPoint15(own_alpha, repeated(m.by_alpha[h]));
+      const I16 multiplier =
+          repeated(m.constant[h]) + own * repeated(m.by_source[h]) + own_alpha * repeated(m.by_alpha[h]);
       return hn::MulFixedPoint15(own, repeated(how.source.flipped[h])) +
-             hn::ShiftLeft<15 - NarrowBlend::Multiplier::kBits>(hn::MulFixedPoint15(below, multiplier));
+             hn::MulFixedPoint15(as_factor(below), multiplier);
     }
     const auto factor = [&](const NarrowBlend::Factor& f) SOFT9_LAMBDA {
       I16 selected = alpha & repeated(f.source_alpha[h]);

@@ -55,9 +55,8 @@ struct NarrowBlend {
     ChannelWords source{}, source_alpha{}, dest{}, dest_alpha{}, flipped{};
   };
 
-  // constant + by_source * source + by_alpha * the source's alpha, in 4096ths.
+  // constant + by_source * source + by_alpha * the source's alpha: from -2 to 2, where kFullChannel is 1.
   struct Multiplier {
-    static constexpr int kBits = 12;
     ChannelWords constant{}, by_source{}, by_alpha{};
   };
 
