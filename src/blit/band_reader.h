@@ -99,24 +99,33 @@ struct BandMemory {
 inline constexpr int kWideRow = 16384;
 
 // Converted copies of the latest source rows. A band often starts with the two that the last one ended with.
-template <size_t kRowBytes>
+template <size_t kLongest>
 class RecentRows {
  public:
+  // They lie as close as they can, an odd number of lines apart, so that they spread over a cache's sets.
+  explicit RecentRows(size_t bytes) : pitch_(round_up(bytes + kRowPadding, kCacheLine) | kCacheLine) {}
+
   // Calls convert(copy) if the row is not here.
   template <class Convert>
   const uint8_t* get(int row, const Convert& convert) {
     for (size_t back = 1; back <= std::min<size_t>(count_, 2); ++back)
-      if (numbers_[(count_ - back) % kRows] == row) return copies_[(count_ - back) % kRows].data();
+      if (numbers_[(count_ - back) % kRows] == row) return copy_in((count_ - back) % kRows);
     const size_t slot = count_++ % kRows;
     numbers_[slot] = row;
-    convert(copies_[slot].data());
-    return copies_[slot].data();
+    convert(copy_in(slot));
+    return copy_in(slot);
   }
 
  private:
-  static constexpr size_t kRows = kBandSourceRows;
+  static constexpr size_t kRows = kBandSourceRows, kWidestPitch = kLongest + kCacheLine;
 
-  std::array<Row<uint8_t, kRowBytes>, kRows> copies_;
+  uint8_t* copy_in(size_t slot) {
+    assert(pitch_ <= kWidestPitch);
+    return copies_.data() + slot * pitch_;
+  }
+
+  Row<uint8_t, kRows * kWidestPitch> copies_;
+  size_t pitch_;
   std::array<int, kRows> numbers_;
   size_t count_ = 0;
 };
@@ -154,7 +163,7 @@ class RgbReader {
     const Plane from{whole.data + static_cast<size_t>(span.begin) * key_.from->bytes, whole.pitch};
     const size_t bytes = strip.layout.row_bytes();
     const bool copies = converts() || bytes < Shuffle::kWidestWindow || crowd(whole.pitch, bytes);
-    auto& recent = scratch.take<RecentRows<kWideRow>>();
+    auto& recent = scratch.take<RecentRows<kWideRow>>(std::max<size_t>(bytes, Shuffle::kWidestWindow));
     auto& band = scratch.take<BandMemory>();
     const auto source = [&](int row) -> const uint8_t* {
       if (!copies) return from.row(row);

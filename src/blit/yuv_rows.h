@@ -63,7 +63,8 @@ class ChannelRows {
   Plane first_;
   ptrdiff_t distance_;
   size_t bytes_;
-  RecentRows<size_t{2} * Shuffle::kWidestWindow> copies_;
+  static constexpr size_t kCopy = size_t{2} * Shuffle::kWidestWindow;
+  RecentRows<kCopy> copies_{kCopy};
 };
 
 class RowsInPlace {
@@ -135,7 +136,8 @@ class SplitRows {
         packed_{planes.luma.data - key.from->channels[kLuma].shift / 8 +
                     (ptrdiff_t{4} * pairs.begin - ptrdiff_t{2} * key.chroma_phase.x),
                 planes.luma.pitch},
-        first_luma_(luma.begin + key.chroma_phase.x - 2 * pairs.begin) {
+        first_luma_(luma.begin + key.chroma_phase.x - 2 * pairs.begin),
+        copies_(splitter_.copy_bytes() + Shuffle::kWidestWindow) {
     assert(first_luma_ >= 0 && first_luma_ + luma.size() <= 2 * pairs.size());
     assert(splitter_.copy_bytes() + Shuffle::kWidestWindow <= kWideRow);
   }

@@ -294,6 +294,11 @@ HWY_INLINE U8 permuted(V words) {
     for (uint32_t i = 0; i < kLanes32; ++i) sources[i] = kSource(i);
     return sources;
   }();
+#if SOFT9_VECTOR_BYTES == 32
+  // This is quicker, and needs no register of indices.
+  if constexpr (kSources == std::array<uint32_t, kLanes32>{0, 1, 4, 5, 2, 3, 6, 7})
+    return U8{_mm256_permute4x64_epi64(words.raw, 0xD8)};
+#endif
   return as_bytes(hn::TableLookupLanes(hn::BitCast(du32, words), hn::SetTableIndices(du32, kSources.data())));
 }
 
@@ -304,11 +309,7 @@ constexpr uint32_t from_either_half(uint32_t word) {
 // Moves 16-bit lanes to where interleave_words() will leave them in order.
 template <class V>
 HWY_INLINE U8 for_interleaving(V lanes) {
-#if SOFT9_VECTOR_BYTES == 32
-  return U8{_mm256_permute4x64_epi64(lanes.raw, 0xD8)};  // which needs no register of indices
-#else
   return permuted<from_either_half>(lanes);
-#endif
 }
 
 // a0 b0 a1 b1 ...

@@ -188,7 +188,7 @@ void split_pairs(const Format& packed, const uint8_t* src, const SplitRow out, s
     const auto sorted = [&](size_t vector) SOFT9_LAMBDA {
       return hn::BitCast(du32, hn::TableLookupBytes(load(du8, in + vector * kVector), picks));
     };
-    Vectors<4>::prefetch_at(in, 4096);
+    Vectors<4>::prefetch_at(in, 1024);
     const U32 a = sorted(0), b = sorted(1), c = sorted(2), d = sorted(3);
     store(permuted<collected<2>>(lower_halves(du32, a, b)), out.luma + 2 * x);
     store(permuted<collected<2>>(lower_halves(du32, c, d)), out.luma + 2 * x + kVector);
