@@ -210,7 +210,16 @@ struct Lags {
 
   [[nodiscard]] HWY_INLINE bool any() const { return first || step; }
   [[nodiscard]] HWY_INLINE size_t at(int y) const { return (first + y * step) & mask; }
-  HWY_INLINE size_t next() { return std::exchange(first, first + step) & mask; }
+
+  // Goes down the rows in two instructions, by keeping the lag with its bits inverted.
+  struct Walk {
+    ptrdiff_t inverted, step, high_bits;
+
+    HWY_INLINE void advance() { inverted = (inverted - step) | high_bits; }
+  };
+  [[nodiscard]] HWY_INLINE Walk walk() const {
+    return {~static_cast<ptrdiff_t>(at(0)), static_cast<ptrdiff_t>(step), ~static_cast<ptrdiff_t>(mask)};
+  }
 };
 
 // Takes a band to its destination, a column of kBytes at a time. A last partial column goes by way of a
@@ -232,7 +241,7 @@ class BandWriter {
     ptrdiff_t pitch;
     uint8_t* staged = nullptr;
     ptrdiff_t stage_pitch = 0;
-    Lags lags{};
+    Lags::Walk lags{};
 
     HWY_INLINE void put(const Step& step) {
       if (way == Way::Streamed) {
@@ -241,9 +250,10 @@ class BandWriter {
         Step::prefetch_at(row, 256);
         step.store_at(row);
       } else {
-        const size_t back = kBytes + lags.next();
         step.store_at(staged);  // first, to free its registers
-        Step::from(staged - back).stream_to(row - back);
+        const ptrdiff_t lagging = lags.inverted + 1 - static_cast<ptrdiff_t>(kBytes);
+        Step::from(staged + lagging).stream_to(row + lagging);
+        lags.advance();
         staged += stage_pitch;
       }
       row += pitch;
@@ -273,7 +283,8 @@ class BandWriter {
     prefetcher_.step();
     uint8_t* const dst = out_.dst.data + column * kBytes;
     const auto pitch = static_cast<ptrdiff_t>(out_.dst.pitch);
-    if (lead_ && column > lead_) return {Way::Lagging, dst, pitch, staged(0, column), stage_pitch_, lags_};
+    if (lead_ && column > lead_)
+      return {Way::Lagging, dst, pitch, staged(0, column), stage_pitch_, lags_.walk()};
     if (lead_ && column == lead_) write_lead();
     if (lead_ || (column + 1) * kBytes > out_.row_bytes)
       return {Way::Stored, staged(0, column), stage_pitch_};
