@@ -23,13 +23,15 @@ bool is_linear_in_bytes(const BlitKey& k) {
   return k.from->fits_bytes() && k.to->fits_bytes() && k.samples == 1;
 }
 
-bool is_linear_between_rows(const BlitKey& k) {
-  return is_linear_in_bytes(k) && k.from->is_8888() && k.to->is_8888() &&
-         k.src_size.width == k.placement.whole.width;
-}
-
 bool is_linear_from_five_bits(const BlitKey& k) {
   return is_linear_in_bytes(k) && k.from->is_five_bits() && (k.to->is_argb() || !k.to->is_8888());
+}
+
+// Where rows are enlarged, linear-five-bits is quicker: it takes each source row apart just once.
+bool is_linear_between_rows(const BlitKey& k) {
+  const bool blends_bytes = is_linear_in_bytes(k) && k.from->is_8888() && k.to->is_8888();
+  return k.src_size.width == k.placement.whole.width &&
+         (blends_bytes || (is_linear_from_five_bits(k) && !k.enlarges_rows()));
 }
 
 // 16-bit lanes have four bits to spare for a 10-bit channel, and three for a half float at 1.

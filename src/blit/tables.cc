@@ -163,20 +163,39 @@ void ShuffleTable::add_words(const int* sources, int readable, uint64_t& wanted)
   offsets_.push_back(start);
 }
 
+void ShuffleTable::move_window(size_t index, size_t bytes, uint32_t offset) {
+  const uint32_t back = std::exchange(offsets_[index], offset) - offset;
+  for (uint8_t& pick : picks_of(index, bytes)) pick = static_cast<uint8_t>(pick + back);
+}
+
 bool ShuffleTable::share_windows(size_t bytes, size_t apart) {
   if (passes_ > 1 || double_window_) return false;
   assert(offsets_.size() % (2 * apart) == 0);
-  const auto picks_of = [&](size_t i) { return std::span(picks_.data() + i * bytes, bytes); };
   const auto shared_offset = [&](size_t i) { return std::min(offsets_[i], offsets_[i ^ apart]); };
   for (size_t i = 0; i < offsets_.size(); ++i)
-    if (offsets_[i] + std::ranges::max(picks_of(i)) >= shared_offset(i) + bytes) return false;
+    if (offsets_[i] + std::ranges::max(picks_of(i, bytes)) >= shared_offset(i) + bytes) return false;
 
-  for (size_t i = 0; i < offsets_.size(); ++i) {
-    const uint32_t offset = shared_offset(i);
-    for (uint8_t& pick : picks_of(i)) pick = static_cast<uint8_t>(pick + offsets_[i] - offset);
-    offsets_[i] = offset;
-  }
+  for (size_t i = 0; i < offsets_.size(); ++i) move_window(i, bytes, shared_offset(i));
   return true;
+}
+
+void ShuffleTable::adjoin_blocks(VectorShape shape) {
+  if (shape.bytes != 2 * kBlock || passes_ > 1 || pairs_share_) return;
+  const auto adjoin = [&](int vector) {
+    const size_t i = size_t{2} * vector;
+    const int lower = static_cast<int>(offsets_[i]), upper = static_cast<int>(offsets_[i + 1]) - kBlock;
+    const int start = std::min(lower, upper);
+    const int last = std::max(lower + std::ranges::max(picks_of(i, kBlock)),
+                              upper + std::ranges::max(picks_of(i + 1, kBlock)));
+    if (start < 0 || last >= start + kBlock) return false;
+    move_window(i, kBlock, start);
+    move_window(i + 1, kBlock, start + kBlock);
+    return true;
+  };
+  const int vectors = static_cast<int>(vectors_);
+  adjoining_ = {vectors / 2, vectors / 2};
+  while (adjoining_.begin > 0 && adjoin(adjoining_.begin - 1)) --adjoining_.begin;
+  while (adjoining_.end < vectors && adjoin(adjoining_.end)) ++adjoining_.end;
 }
 
 void ShuffleTable::share_between_vectors(VectorShape shape) {
@@ -236,9 +255,37 @@ FilterTable<uint8_t> linear_8888_table(const Columns& columns, const std::array<
   }
   table.taps = {sources, columns.layout.row_bytes(), columns.shape};
   table.taps.share_between_vectors(columns.shape);
+  table.taps.adjoin_blocks(columns.shape);
   [[maybe_unused]] const Shuffle taps = table.taps.view();
   assert(by_pixel || (taps.passes == 1 && !taps.double_window &&
                       (taps.pairs_share || columns.shape.style == ShuffleStyle::Words)));
+  return table;
+}
+
+SparseTable sparse_table(const Columns& columns, const std::array<int, 4>& channels) {
+  const int count = columns.pixels.size() + kRowPadding, last_pair = columns.layout.row_bytes() - 8;
+  assert(last_pair >= 0);
+  SparseTable table{.pairs = std::vector<uint16_t>(count), .lone_in_step = std::vector<uint8_t>(count)};
+  table.weights.resize(size_t{4} * count);
+  table.shifts.resize(size_t{4} * count);
+  for (int i = count - 1, next_lone = INT_MAX; i >= 0; --i) {
+    const auto [first, second, second_weight] = byte_tap_at(columns, i);
+    const int pair = std::min(first, last_pair);
+    table.pairs[i] = static_cast<uint16_t>(pair / 4);
+    for (const int at : {4 * i, 4 * i + 2}) {
+      table.weights.data()[at] = static_cast<uint8_t>(256 - second_weight);
+      table.weights.data()[at + 1] = static_cast<uint8_t>(second_weight);
+      table.shifts.data()[at] = static_cast<uint8_t>(first - pair);
+      table.shifts.data()[at + 1] = static_cast<uint8_t>(second - pair - 4);
+    }
+    if (first == second) next_lone = i;
+    table.lone_in_step[i] = std::cmp_less(next_lone - i, SparseFilter::kStep);
+  }
+  for (int at = 0; at < kBlock; ++at) {
+    const int tap = at % 2, pixel = at / 4 % 2, channel = channels[at / 8 + (at & 2)];
+    table.order[at] =
+        static_cast<uint8_t>(8 * pixel + 4 * tap + (channel == kAbsent ? Shuffle::kZero : channel));
+  }
   return table;
 }
 

@@ -43,19 +43,24 @@ class ShuffleTable {
   ShuffleTable(std::span<const int> sources, int readable, VectorShape shape);
 
   [[nodiscard]] Shuffle view() const {
-    return {offsets_.data(), words_.data(), picks_.data(), vectors_,       passes_,
-            double_window_,  pairs_share_,  blocks_share_, swaps_quarters_};
+    return {offsets_.data(), words_.data(), picks_.data(), vectors_,        passes_,
+            double_window_,  pairs_share_,  blocks_share_, swaps_quarters_, adjoining_};
   }
 
   // These let each two vectors, or each vector's two blocks, pick from the same source, if all can. Those of
   // an enlarged row can.
   void share_between_vectors(VectorShape shape);
   void share_between_blocks(VectorShape shape);
+  // Moves the windows of each vector's two blocks side by side, from the middle of the row for as far as they
+  // can be. For linear_8888 that is almost to its ends, if the source is 3/4 to 6/5 as wide.
+  void adjoin_blocks(VectorShape shape);
   // In the order of interleaved_pixel(), a block's two halves lie apart. This picks neighbours together, if
   // that spares a pass. The arguments are the constructor's.
   void swap_quarters_if_shorter(std::vector<int> sources, int readable, VectorShape shape);
 
  private:
+  std::span<uint8_t> picks_of(size_t index, size_t bytes) { return {picks_.data() + index * bytes, bytes}; }
+  void move_window(size_t index, size_t bytes, uint32_t offset);
   // Gives windows i and i ^ apart one offset, if all picks then still fit in `bytes`.
   bool share_windows(size_t bytes, size_t apart);
   // Adds a pass for kCount output bytes, from one window. Says which of the `wanted` ones it picks.
@@ -70,6 +75,7 @@ class ShuffleTable {
   size_t vectors_ = 0;
   size_t passes_ = 0;
   bool double_window_ = false, pairs_share_ = false, blocks_share_ = false, swaps_quarters_ = false;
+  Range adjoining_;
   std::vector<uint32_t> offsets_;
   AlignedVector<uint32_t> words_;
   AlignedVector<uint8_t> picks_;
@@ -91,12 +97,20 @@ struct Columns {
   VectorShape shape;
 };
 
+struct SparseTable {
+  std::vector<uint16_t> pairs;
+  AlignedVector<uint8_t> weights, shifts;
+  std::vector<uint8_t> lone_in_step;
+  std::array<uint8_t, Shuffle::kBlock> order;
+};
+
 // For the kernels of the same names.
 ShuffleTable point_table(const Columns& columns);
 // Each pixel yields the bytes at `channels`. A channel at kAbsent filters to 0.
 inline constexpr int kAbsent = -1;
 FilterTable<uint8_t> linear_8888_table(const Columns& columns, const std::array<int, 4>& channels,
                                        ChannelOrder order);
+SparseTable sparse_table(const Columns& columns, const std::array<int, 4>& channels);
 FilterTable<uint8_t> five_bit_table(const Columns& columns);
 FilterTable<int16_t> yuv_table(const Columns& columns, int byte_unit);
 FilterTable<float> float_table(const Columns& columns);

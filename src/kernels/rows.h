@@ -8,6 +8,8 @@
 #include <cstdint>
 #include <utility>
 
+#include "base/geometry.h"
+
 namespace soft9 {
 
 inline constexpr int kRowPadding = 32;
@@ -42,6 +44,11 @@ struct Shuffle {
   bool pairs_share = false;     // each odd vector has the offsets of the one before it
   bool blocks_share = false;    // the blocks of each vector have one offset
   bool swaps_quarters = false;  // the middle two of each vector change places once they are picked
+  Range adjoining;              // vectors whose second block's window follows the first's
+
+  [[nodiscard]] [[gnu::always_inline]] bool adjoins(size_t first, size_t count) const {
+    return static_cast<int>(first) >= adjoining.begin && static_cast<int>(first + count) <= adjoining.end;
+  }
 };
 
 // A horizontal filter. Each kernel says how its taps and weights lie.

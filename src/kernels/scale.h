@@ -75,6 +75,23 @@ struct WordPicks {
   int window;              // how many vectors
 };
 
+// Filters pixels of four bytes, from any on. Each loads a pair of neighbours of its own. The tables have an
+// entry for each pixel of a row, and for kRowPadding more.
+struct SparseFilter {
+  static constexpr size_t kStep = 16;
+  // A working row's even channels, and then its odd ones. They start in different sets of a cache.
+  static constexpr size_t kKeptChannels = size_t{4} * kMaxSide / 2 + 1024;
+
+  const uint16_t* pairs;   // the first of each
+  const uint8_t* weights;  // of both taps, twice over
+  // Sorts a block of two pairs into their taps: those of the even channels, and then of the odd ones.
+  std::array<uint8_t, Shuffle::kBlock> order;
+  const uint8_t* shifts;  // laid out as the weights, and added to that order where one pixel is both taps
+  const uint8_t* lone_in_step;  // whether there is such a pixel among kStep
+  Rounding rounding;
+  std::array<uint8_t*, 2> kept;  // working rows
+};
+
 struct ScaleKernels {
   VectorShape shape;
   void (*point)(const Shuffle&, const RowSchedule&, const BandOutput&);
@@ -85,8 +102,13 @@ struct ScaleKernels {
   // older and the newer row, in 16384ths; or where it enlarges, of the older in 32768ths.
   void (*linear_8888)(const RowFilter<uint8_t>&, ChannelOrder, const RowSchedule&, const Rounding&,
                       const BandOutput&);
+  // The same pixels, where it does not enlarge. There is a tap in 16384ths for each row, and for one more.
+  // Where vectors pick from whole windows there is no such kernel.
+  void (*linear_sparse)(const SparseFilter&, RowInput, const RowTap*, RowOutput, size_t count);
   // A BandRow has the weight of the older row, in 32768ths. It makes opaque A8R8G8B8.
   void (*linear_five_bits)(const FiveBitFilter&, const RowSchedule&, const BandOutput&);
+  // The same for rows that keep their width. Its taps are those of lerp_8888.
+  void (*lerp_five_bits)(bool has_wide_green, RowInput, const RowTap*, RowOutput, size_t count);
   // A BandRow has the weights of the older luma row and of the older chroma row, in 32768ths.
   void (*yuv)(const YuvFilters&, const RowSchedule&, const FixedMatrix&, YuvOutput, const BandOutput&);
   // The taps are a vector of first ones, then one of second ones. With `any_magnitude`, those near the

@@ -110,38 +110,49 @@ class LinearPasses {
   // A column of less than a cache line could not be streamed.
   static constexpr size_t kVectors = (kEnlarges ? std::max(2 * kVector, kCacheLine) : kWideColumn) / kVector;
   static constexpr size_t kParts = kVectors / Filter::kPixels;
+  // The parts that are filtered in one loop, as the registers allow.
+  static constexpr size_t kAtOnce = sizeof(void*) == 4 ? 1 : 2 / Filter::kPixels, kGroups = kParts / kAtOnce;
   using Channels = typename Filter::Channels;
+  using Group = std::array<Channels, kAtOnce>;
   using Part = LastRows<Filter, kEnlarges>;
 
  public:
   using Step = Vectors<kVectors>;
-  static constexpr size_t kSlots = most_abreast(Step::kBytes, kEnlarges), kPrefetches = kParts;
+  static constexpr size_t kSlots = most_abreast(Step::kBytes, kEnlarges), kPrefetches = kGroups;
   static constexpr bool kHoldsRows = kEnlarges;
-  using Rows = FilteredRows<Channels, kSlots, kParts>;
+  using Rows = FilteredRows<Group, kSlots, kGroups>;
   using Place = typename Rows::Place;
 
   HWY_INLINE LinearPasses(const typename Filter::Table& table, const Rounding& rounding,
                           const BandOutput& out)
-      : rounding_(Filter::spread(rounding)), table_(table), rows_(in_scratch<Rows>(out)) {}
+      : rounding_(Filter::spread(rounding)),
+        table_(table),
+        rows_(in_scratch<Rows>(out)),
+        parts_in_row_(divide_up(out.row_bytes, Filter::kPixels * kVector)) {}
 
   HWY_INLINE void start(size_t slots) { rows_.start(slots); }
   HWY_INLINE Place note(const BandRow& band_row) { return rows_.note(band_row.row); }
 
   template <class Prefetch>
   HWY_INLINE void filter(size_t column, size_t slot, const Prefetch& prefetch) {
-    for (size_t part = 0; part < kParts; ++part) {
+    for (size_t group = 0; group < kGroups; ++group) {
       prefetch();
-      const Filter filter(table_, kParts * column + part);
-      rows_.for_each(slot, part, [&](const uint8_t* row, Channels& result) SOFT9_LAMBDA {
-        filter(row, [&](size_t c, I16 channel)
-                        SOFT9_LAMBDA { result[c] = Part::Rows::kept(channel, rounding_[c]); });
-      });
+      const size_t first = kParts * column + kAtOnce * group;
+      if (first >= parts_in_row_) continue;
+      if constexpr (kBlocks == 2 && std::is_same_v<Filter, ByPixel<Reach::Single>>) {
+        if (table_.taps.adjoins(2 * first, 2 * kAtOnce)) {
+          filter_group<ByPixel<Reach::Adjoining>>(first, slot, group);
+          continue;
+        }
+      }
+      filter_group<Filter>(first, slot, group);
     }
   }
 
   static HWY_INLINE std::array<Part, kParts> load(Place rows) {
-    return array_of<kParts>([&](size_t part)
-                                SOFT9_LAMBDA { return Part::of(rows.older(part), rows.newer(part)); });
+    return array_of<kParts>([&](size_t part) SOFT9_LAMBDA {
+      return Part::of(rows.older(part / kAtOnce)[part % kAtOnce], rows.newer(part / kAtOnce)[part % kAtOnce]);
+    });
   }
 
   [[nodiscard]] HWY_INLINE Step blend(const std::array<Part, kParts>& parts, const Two<I16>& weights) const {
@@ -149,9 +160,22 @@ class LinearPasses {
   }
 
  private:
+  template <class Chosen>
+  HWY_INLINE void filter_group(size_t first, size_t slot, size_t group) {
+    const auto filters =
+        array_of<kAtOnce>([&](size_t part) SOFT9_LAMBDA { return Chosen(table_, first + part); });
+    rows_.for_each(slot, group, [&](const uint8_t* row, Group& results) SOFT9_LAMBDA {
+      unrolled<kAtOnce>([&](auto part) SOFT9_LAMBDA {
+        filters[part](row, [&](size_t c, I16 channel)
+                               SOFT9_LAMBDA { results[part][c] = Part::Rows::kept(channel, rounding_[c]); });
+      });
+    });
+  }
+
   Channels rounding_;
   const typename Filter::Table& table_;
   Rows& rows_;
+  size_t parts_in_row_;
 };
 
 template <class Filter, bool kEnlarges>
@@ -187,6 +211,41 @@ void linear_five_bits(const FiveBitFilter& table, const RowSchedule& schedule, c
   });
 }
 
+void lerp_five_bits(bool has_wide_green, const RowInput src, const RowTap* taps, const RowOutput out,
+                    size_t count) {
+  constexpr size_t kParts = divide_up(kCacheLine, 2 * kVector), kRead = kParts * kVector;
+  const uint8_t* const end = src.row(taps[out.rows - 1].second) + 2 * count;
+  for (int y = 0; y < out.rows; ++y) {
+    const RowTap tap = taps[y];
+    const uint8_t *const first_row = src.row(tap.first), *const second_row = src.row(tap.second),
+                         *const upcoming = src.row(taps[y + 1].second);
+    const FiveBitPairs pairs(has_wide_green,
+                             as_bytes(hn::Set(du16, (256 - tap.first_weight) << 8 | tap.first_weight)));
+    write_pixels<1>(out.row(y), count, [&](size_t x, auto place) SOFT9_LAMBDA {
+      place.prefetch(upcoming, kRead, 2 * x);
+      uint8_t tails[2][kRead];
+      const uint8_t *first = first_row + 2 * x, *second = second_row + 2 * x;
+      if constexpr (place.may_be_last) {
+        first = readable(first, end, tails[0]);
+        second = readable(second, end, tails[1]);
+      }
+      return joined<kParts>([&](size_t part) SOFT9_LAMBDA {
+        const U16 a = hn::BitCast(du16, for_interleaving(load(du16, first + part * kVector))),
+                  b = hn::BitCast(du16, for_interleaving(load(du16, second + part * kVector)));
+        const auto paired = [](U16 low, U16 high) SOFT9_LAMBDA {
+          return hn::BitCast(du16, hn::OddEven(as_bytes(high), as_bytes(low)));
+        };
+        std::array<I16, 3> codes;
+        pairs(paired(a, hn::ShiftLeft<8>(b)), paired(hn::ShiftRight<8>(a), b),
+              [&](size_t c, I16 channel)
+                  SOFT9_LAMBDA { codes[c] = hn::MulFixedPoint15(channel, hn::Set(di16, kFiveBitGain)); });
+        const Two<U8> both = opaque_pixels(codes[0], codes[1], codes[2]);
+        return Vectors<2>{both.first, both.second};
+      });
+    });
+  }
+}
+
 template <Reach kReach, bool kAnyMagnitude>
 void filter_rows(const RowFilter<float> filter, const FilteredFloats floats, size_t count) {
   for (size_t x = 0; x < count; x += kLanes32) {
@@ -211,6 +270,7 @@ void filter_floats(const RowFilter<float>& table, const FilteredFloats& floats, 
 
 }  // namespace
 
+void linear_sparse(const SparseFilter& how, RowInput src, const RowTap* taps, RowOutput out, size_t count);
 void scale_yuv(const YuvFilters& filters, const RowSchedule& schedule, const FixedMatrix& factors,
                YuvOutput output, const BandOutput& out);
 
@@ -219,7 +279,9 @@ ScaleKernels scale_kernels() {
           point,
           kBlocks > 1 ? point_words : nullptr,
           linear_8888,
+          kVector < 64 ? linear_sparse : nullptr,
           linear_five_bits,
+          lerp_five_bits,
           scale_yuv,
           filter_floats};
 }

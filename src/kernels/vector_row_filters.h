@@ -56,6 +56,11 @@ class SignedTaps {
     if constexpr (kReach == Reach::Shared) {
       const U8 window = first_.pass().window(row) ^ sign_;
       return {hn::BitCast(di16, first_.pass().pick(window)), hn::BitCast(di16, second_.pass().pick(window))};
+    } else if constexpr (kReach == Reach::Adjoining) {  // the load is then part of the XOR
+      const auto picked = [&](const auto& pass) SOFT9_LAMBDA {
+        return hn::BitCast(di16, pass.pick(pass.adjoining_blocks(row) ^ sign_));
+      };
+      return {picked(first_.pass()), picked(second_.pass())};
     } else {
       return {hn::BitCast(di16, first_(row) ^ sign_), hn::BitCast(di16, second_(row) ^ sign_)};
     }
@@ -147,7 +152,37 @@ class WithoutAlpha {
   U8 weights_[kChannels];
 };
 
-// Reads R5G6B5 and X1R5G5B5 as they are.
+// Blends pairs of R5G6B5 or X1R5G5B5 pixels as they are, into five-bit codes times 256.
+class FiveBitPairs {
+ public:
+  HWY_INLINE FiveBitPairs(bool has_wide_green, U8 weights)
+      : weights_(weights),
+        upper_green_(hn::Set(du8, has_wide_green ? 0x38 : 0x18)),
+        red_shifter_(hn::Set(du16, has_wide_green ? 65536 >> 3 : 65536 >> 2)),
+        green_factor_(hn::Set(di16, has_wide_green ? kSixBitsToFive : INT16_MAX)) {}
+
+  // Of each pair's low bytes, and of its high bytes.
+  template <class Keep>
+  HWY_INLINE void operator()(U16 low, U16 high, const Keep& keep) const {
+    const U8 five_bits = hn::Set(du8, 0x1F);
+    const U8 blue = as_bytes(low) & five_bits, red = as_bytes(hn::MulHigh(high, red_shifter_)) & five_bits;
+    const U8 green = (as_bytes(hn::ShiftRight<5>(low)) & hn::Set(du8, 0x07)) |
+                     (as_bytes(hn::ShiftLeft<3>(high)) & upper_green_);
+    keep(0, weighed(blue));
+    keep(1, hn::MulFixedPoint15(weighed(green), green_factor_));
+    keep(2, weighed(red));
+  }
+
+ private:
+  [[nodiscard]] HWY_INLINE I16 weighed(U8 pairs) const {
+    return multiply_pairs(weights_, hn::BitCast(di16, pairs));
+  }
+
+  U8 weights_, upper_green_;
+  U16 red_shifter_;
+  I16 green_factor_;
+};
+
 template <Reach kReach>
 class FiveBits {
  public:
@@ -160,21 +195,12 @@ class FiveBits {
   HWY_INLINE FiveBits(const Table& table, size_t index)
       : left_(table.filter.taps, 2 * index),
         right_(table.filter.taps, 2 * index + 1),
-        weights_(weights_at(table.filter, index)),
-        upper_green_(hn::Set(du8, table.has_wide_green ? 0x38 : 0x18)),
-        red_shifter_(hn::Set(du16, table.has_wide_green ? 65536 >> 3 : 65536 >> 2)),
-        green_factor_(hn::Set(di16, table.has_wide_green ? kSixBitsToFive : INT16_MAX)) {}
+        pairs_(table.has_wide_green, weights_at(table.filter, index)) {}
 
   template <class Keep>
   HWY_INLINE void operator()(const uint8_t* row, const Keep& keep) const {
-    const U8 left = left_(row), right = right_(row), five_bits = hn::Set(du8, 0x1F);
-    const U16 low = lower_halves(du16, left, right), high = upper_halves(du16, left, right);
-    const U8 blue = as_bytes(low) & five_bits, red = as_bytes(hn::MulHigh(high, red_shifter_)) & five_bits;
-    const U8 green = (as_bytes(hn::ShiftRight<5>(low)) & hn::Set(du8, 0x07)) |
-                     (as_bytes(hn::ShiftLeft<3>(high)) & upper_green_);
-    keep(0, weighed(blue));
-    keep(1, hn::MulFixedPoint15(weighed(green), green_factor_));
-    keep(2, weighed(red));
+    const U8 left = left_(row), right = right_(row);
+    pairs_(lower_halves(du16, left, right), upper_halves(du16, left, right), keep);
   }
 
   // The gain does the rounding.
@@ -188,14 +214,8 @@ class FiveBits {
   }
 
  private:
-  [[nodiscard]] HWY_INLINE I16 weighed(U8 pairs) const {
-    return multiply_pairs(weights_, hn::BitCast(di16, pairs));
-  }
-
   Picker<kReach> left_, right_;
-  U8 weights_, upper_green_;
-  U16 red_shifter_;
-  I16 green_factor_;
+  FiveBitPairs pairs_;
 };
 
 // What a filter has made of the last two rows.

@@ -10,8 +10,9 @@ inline constexpr bool kHasManyRegisters = kVector == 64 && sizeof(void*) == 8;
 
 // How much source a kernel may assume that one vector of a Shuffle picks from, least first.
 enum class Reach {
-  OneBlock,  // 16 bytes, for all its blocks
-  Shared,    // one vector's worth, which also serves the next
+  OneBlock,   // 16 bytes, for all its blocks
+  Shared,     // one vector's worth, which also serves the next
+  Adjoining,  // one vector's worth in one piece, for those of a table that are `adjoining`
   Single,
   Swapped,  // the same, for a table that swaps_quarters
   Double,
@@ -41,6 +42,9 @@ class ShufflePass {
   }
   [[nodiscard]] HWY_INLINE U8 first_block(const uint8_t* row) const {
     return hn::LoadDup128(du8, row + offsets_[0]);
+  }
+  [[nodiscard]] HWY_INLINE U8 adjoining_blocks(const uint8_t* row) const {
+    return load(du8, row + offsets_[0]);
   }
   [[nodiscard]] HWY_INLINE U8 pick(U8 window) const { return hn::TableLookupBytesOr0(window, picks_); }
 

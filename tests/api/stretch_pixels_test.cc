@@ -84,8 +84,13 @@ TEST_F(StretchPixels, EachRouteIsRightAtManyWidthsOnEveryInstructionSet) {
       for (UINT width = 2; width < 300; width += 34) {
         const Surface src = plain(width, 12, format);
         Locked(src).picture().randomise(random);
-        for (const auto& [w, h] :
-             {std::pair{width, 12U}, {width, 9}, {width / 2, 6}, {width / 3 + 1, 7}, {width * 2 - 1, 25}}) {
+        for (const auto& [w, h] : {std::pair{width, 12U},
+                                   {width, 9},
+                                   {width / 2, 6},
+                                   {width / 3 + 1, 7},
+                                   {width / 3 + 1, 15},
+                                   {width * 9 / 8, 10},
+                                   {width * 2 - 1, 25}}) {
           const Surface dst = target(w, h);
           for (const D3DTEXTUREFILTERTYPE filter : {D3DTEXF_POINT, D3DTEXF_LINEAR}) {
             ASSERT_OK(device->StretchRect(src, nullptr, dst, nullptr, filter));

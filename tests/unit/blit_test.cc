@@ -268,6 +268,53 @@ TEST(Blit, OneWidthAtEveryTailLength) {
   }
 }
 
+TEST(Blit, FiveBitsOfOneWidthAtEveryTailLength) {
+  Dice dice(12);
+  for (uint32_t seed = 2; seed < 140; ++seed) {
+    const int width = static_cast<int>(seed / 2), height = dice.between(20, 90);
+    const Outcome outcome = run_case(
+        {.from = seed % 3 ? "R5G6B5" : "X1R5G5B5",
+         .to = seed % 5 ? "A8R8G8B8" : "R5G6B5",
+         .src_size = {width, seed % 4 < 2 ? height + dice.between(1, 200) : height - dice.between(1, 6)},
+         .dst_size = {width, height},
+         .seed = seed});
+    ASSERT_EQ(outcome.fault, "");
+    ASSERT_EQ(outcome.route, "linear-rows");
+  }
+}
+
+// Such rows are kept for the next, or repeated, or skipped. At sevenths, some pixels have only one tap.
+TEST(Blit, SparseRowsAtEveryTailLength) {
+  Dice dice(13);
+  for (uint32_t seed = 4; seed < 300; ++seed) {
+    const auto& [from, to] = kPairs[std::array{0, 1, 2, 10}[seed % 4]];
+    const int width = seed % 50 ? static_cast<int>(seed / 4) : 2100, height = dice.between(2, 24);
+    const int src_heights[] = {height, height * 3 / 4 + 1, height * 3 / 2, 3 * height,
+                               dice.between(height, 99)};
+    ASSERT_BLITS(
+        {.from = from,
+         .to = to,
+         .src_size = {seed % 3 ? dice.between(2 * width + 1, 7 * width) : width * 7 / 3 + (width < 3),
+                      src_heights[seed % 5]},
+         .dst_size = {width, height},
+         .seed = seed});
+  }
+}
+
+// There a vector's taps come from one load, except near the ends of a row.
+TEST(Blit, WidthsThatChangeLittle) {
+  Dice dice(14);
+  for (uint32_t seed = 0; seed < 240; ++seed) {
+    const auto& [from, to] = kPairs[seed % 3];
+    const int width = dice.between(33, 400);
+    ASSERT_BLITS({.from = from,
+                  .to = to,
+                  .src_size = {width * (160 + static_cast<int>(seed) * 2 / 3) / 240, 4},
+                  .dst_size = {width, seed % 2 ? 3 : 7},
+                  .seed = seed});
+  }
+}
+
 TEST(Blit, YuvOfOneWidthAtEveryTailLength) {
   Dice dice(12);
   constexpr std::array kSources{"NV12", "YV12", "YUY2", "UYVY"};
@@ -307,7 +354,7 @@ TEST(Blit, UnscaledRectanglesStartAnywhere) {
 TEST(Blit, IsUnbiased) {
   for (const auto& [from, to] : kPairs) {
     for (const Size size : {Size{131, 97}, Size{80, 60}, Size{160, 60}, Size{160, 97}, Size{160, 240},
-                            Size{240, 180}, Size{160, 120}}) {
+                            Size{240, 180}, Size{160, 120}, Size{71, 97}}) {
       const Outcome outcome = run_case({from, to, {160, 120}, size});
       ASSERT_EQ(outcome.fault, "");
       EXPECT_LT(outcome.bias, 0.1) << from << " to " << to << " at width " << size.width;
@@ -397,14 +444,11 @@ TEST(Blit, EveryFlatCodeOfFiveOrSixBitsWidensExactly) {
       };
       const std::array<uint8_t, 4> pixel{widened(blue, 31), widened(green, most_green), widened(red, 31),
                                          255};
-      for (const int height : {3, 11}) {
+      for (const Size size : {Size{23, 3}, {23, 11}, {7, 3}}) {
         const auto paint = flat({static_cast<uint8_t>(word), static_cast<uint8_t>(word >> 8)});
-        const auto bytes = run_case({.from = from,
-                                     .to = "A8R8G8B8",
-                                     .src_size = {7, 5},
-                                     .dst_size = {23, height},
-                                     .paint = paint})
-                               .bytes;
+        const auto bytes =
+            run_case({.from = from, .to = "A8R8G8B8", .src_size = {7, 5}, .dst_size = size, .paint = paint})
+                .bytes;
         for (size_t at = 0; at < bytes.size(); ++at)
           ASSERT_EQ(bytes[at], pixel[at % 4]) << from << ' ' << green;
       }
