@@ -75,6 +75,7 @@ TEST_F(Draw, BlendsThatMultiplyColoursRoundToTheNearestCode) {
        [](double s, double d) { return s + d - 2 * s * d; }},
       {D3DBLENDOP_SUBTRACT, D3DBLEND_INVDESTCOLOR, D3DBLEND_ONE,
        [](double s, double d) { return s - s * d - d; }},
+      {D3DBLENDOP_ADD, D3DBLEND_DESTCOLOR, D3DBLEND_SRCALPHA, [](double s, double d) { return 2 * s * d; }},
       {D3DBLENDOP_ADD, D3DBLEND_SRCALPHA, D3DBLEND_SRCCOLOR,
        [](double s, double d) { return s * s + s * d; }}};
   const Texture across = painted(256, 1, [](int x, int) { return 0x01010101U * x; }),

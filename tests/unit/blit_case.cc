@@ -61,6 +61,13 @@ class Digest : public testing::Environment {
 };
 const testing::Environment* const kDigest = testing::AddGlobalTestEnvironment(new Digest);
 
+// The last makes sparse rows as AVX-512 does, so that any machine can compare the two ways.
+std::vector<Kernels> kernels_to_compare() {
+  std::vector<Kernels> all(runnable_kernels().begin(), runnable_kernels().end());
+  if (all.back().scale.linear_sparse) all.emplace_back(Kernels(all.back())).scale.linear_sparse = nullptr;
+  return all;
+}
+
 }  // namespace
 
 FencedBytes::FencedBytes(size_t size, bool against_end) {
@@ -89,8 +96,9 @@ Outcome run_case(const BlitCase& c) {
   c.paint ? c.paint(src.picture) : src.picture.randomise(random);
 
   static const ScratchMemory scratch;
+  static const std::vector<Kernels> compared = kernels_to_compare();
   Outcome outcome;
-  for (const Kernels& kernels : runnable_kernels()) {
+  for (const Kernels& kernels : compared) {
     std::ranges::fill(dst.memory.bytes(), kUntouched);
     Blitter blitter(kernels, c.matrix);
     Blit blit = blitter.prepare({src.image, c.src_rect}, {dst.image, c.dst_rect}, c.filter);

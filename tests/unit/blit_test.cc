@@ -288,7 +288,7 @@ TEST(Blit, SparseRowsAtEveryTailLength) {
   Dice dice(13);
   for (uint32_t seed = 4; seed < 300; ++seed) {
     const auto& [from, to] = kPairs[std::array{0, 1, 2, 10}[seed % 4]];
-    const int width = seed % 50 ? static_cast<int>(seed / 4) : 2100, height = dice.between(2, 24);
+    const int width = seed % 49 ? static_cast<int>(seed / 4) : 2100, height = dice.between(2, 24);
     const int src_heights[] = {height, height * 3 / 4 + 1, height * 3 / 2, 3 * height,
                                dice.between(height, 99)};
     ASSERT_BLITS(
