@@ -8,9 +8,22 @@ namespace {
 
 using Line = Vectors<kCacheLine / kVector>;
 
-// For longer ones, the C library knows how to spare the caches' reads, where that can be done. It is given
-// this much at a time, since with megabytes it would write past the caches.
 constexpr size_t kLongCopy = 256 << 10;
+
+// The C library knows how to spare the caches' reads, where that can be done. It is given a piece at a time,
+// since with megabytes it would write past the caches. But a Zen 3 is quicker with a plain loop of blocks.
+void copy_long(const uint8_t* from, uint8_t* to, size_t bytes) {
+  size_t x = 0;
+#if defined(SOFT9_X86) && SOFT9_VECTOR_BYTES < 64
+  if (__builtin_cpu_is("amd"))
+    for (; x + kCacheLine <= bytes; x += kCacheLine) {
+      const auto line =
+          array_of<4>([&](size_t i) SOFT9_LAMBDA { return hn::LoadU(dblock, from + x + 16 * i); });
+      unrolled<4>([&](auto i) SOFT9_LAMBDA { hn::StoreU(line[i], dblock, to + x + 16 * i); });
+    }
+#endif
+  for (; x < bytes; x += kLongCopy) std::memcpy(to + x, from + x, std::min(kLongCopy, bytes - x));
+}
 
 void copy(const RowInput src, RowOutput out, size_t bytes) {
   bytes = join_rows(src, 1, out, 1, bytes);
@@ -23,8 +36,7 @@ void copy(const RowInput src, RowOutput out, size_t bytes) {
       prefetch_ends({to, out.pitch}, bytes);
       stream_bytes(from, to, bytes);
     } else if (bytes > kLongCopy) {
-      for (size_t x = 0; x < bytes; x += kLongCopy)
-        std::memcpy(to + x, from + x, std::min(kLongCopy, bytes - x));
+      copy_long(from, to, bytes);
     } else {
       for (size_t x = 0; x + kCacheLine < bytes; x += kCacheLine) Line::from(from + x).store_at(to + x);
       Line::from(from + bytes - kCacheLine).store_at(to + bytes - kCacheLine);

@@ -110,6 +110,14 @@ TEST(Blit, EveryTailLength) {
   }
 }
 
+// Rows without gaps are copied as one, and a long one has its own loop.
+TEST(Blit, LongCopiesEndAnywhere) {
+  for (uint32_t seed = 0; seed < 8; ++seed) {
+    const Size size{301, 295 + static_cast<int>(seed)};
+    ASSERT_BLITS({.from = "R8G8B8", .to = "R8G8B8", .src_size = size, .dst_size = size, .seed = seed});
+  }
+}
+
 TEST(Blit, RandomSizesAndRectangles) {
   Dice dice(2);
   for (uint32_t seed = 0; seed < 1500; ++seed) {
