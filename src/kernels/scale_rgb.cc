@@ -237,10 +237,8 @@ void lerp_five_bits(bool has_wide_green, const RowInput src, const RowTap* taps,
         };
         std::array<I16, 3> codes;
         pairs(paired(a, hn::ShiftLeft<8>(b)), paired(hn::ShiftRight<8>(a), b),
-              [&](size_t c, I16 channel)
-                  SOFT9_LAMBDA { codes[c] = hn::MulFixedPoint15(channel, hn::Set(di16, kFiveBitGain)); });
-        const Two<U8> both = opaque_pixels(codes[0], codes[1], codes[2]);
-        return Vectors<2>{both.first, both.second};
+              [&](size_t c, I16 channel) SOFT9_LAMBDA { codes[c] = FiveBitRows::codes_of(channel); });
+        return FiveBitPairs::pack(codes);
       });
     });
   }

@@ -119,8 +119,8 @@ void linear_sparse(const SparseFilter& table, RowInput src, const RowTap* taps, 
       kernel = (is_lone ? older.source >= 0 : older.source == tap.first) ? sparse_row<1, true>
                                                                          : sparse_row<2, true>;
     }
-    const uint8_t* const upcoming =
-        rows_follow && next.first <= tap.second ? src.row(tap.second) + kAhead : src.row(next.second);
+    const bool reads_on = rows_follow && next.first <= tap.second && tap.second < taps[out.rows].second;
+    const uint8_t* const upcoming = reads_on ? src.row(tap.second) + kAhead : src.row(next.second);
     kernel(table, {{src.row(tap.first), src.row(next.first), older}, {src.row(tap.second), upcoming, newer}},
            tap.first_weight, out.row(y), count);
   }

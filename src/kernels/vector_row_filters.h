@@ -39,9 +39,12 @@ struct FiveBitRows {
   static HWY_INLINE I16 kept(I16 filtered, I16 /*rounding*/) { return filtered; }
   static HWY_INLINE FiveBitRows of(I16 first, I16 second) { return {first - second, second}; }
 
+  static HWY_INLINE I16 codes_of(I16 blended) {
+    return hn::MulFixedPoint15(blended, hn::Set(di16, kFiveBitGain));
+  }
+
   [[nodiscard]] HWY_INLINE I16 codes(I16 older_weight, I16 /*newer_weight*/, I16 /*rounding*/) const {
-    return hn::MulFixedPoint15(newer + hn::MulFixedPoint15(to_older, older_weight),
-                               hn::Set(di16, kFiveBitGain));
+    return codes_of(newer + hn::MulFixedPoint15(to_older, older_weight));
   }
 };
 
@@ -173,6 +176,11 @@ class FiveBitPairs {
     keep(2, weighed(red));
   }
 
+  static HWY_INLINE Vectors<2> pack(const std::array<I16, 3>& codes) {
+    const Two<U8> both = opaque_pixels(codes[0], codes[1], codes[2]);
+    return {both.first, both.second};
+  }
+
  private:
   [[nodiscard]] HWY_INLINE I16 weighed(U8 pairs) const {
     return multiply_pairs(weights_, hn::BitCast(di16, pairs));
@@ -208,10 +216,7 @@ class FiveBits {
     return {hn::Zero(di16), hn::Zero(di16), hn::Zero(di16)};
   }
 
-  static HWY_INLINE Vectors<kPixels> pack(const Channels& codes) {
-    const Two<U8> both = opaque_pixels(codes[0], codes[1], codes[2]);
-    return {both.first, both.second};
-  }
+  static HWY_INLINE Vectors<kPixels> pack(const Channels& codes) { return FiveBitPairs::pack(codes); }
 
  private:
   Picker<kReach> left_, right_;

@@ -71,11 +71,6 @@ class Matrix {
 // From 15 unsigned bits to a working value of chroma.
 HWY_INLINE I16 centred(I16 sample) { return sample - hn::Set(di16, 1 << 14); }
 
-// The byte of each 16-bit lane that `picker` has 128 for, as a working value of chroma.
-HWY_INLINE I16 chroma_from(U8 bytes, I16 picker) {
-  return multiply_pairs(as_bytes(picker), hn::BitCast(di16, bytes ^ hn::Set(du8, 0x80)));
-}
-
 // Of the even and the odd bytes.
 HWY_INLINE Two<I16> luma_from(U8 bytes) {
   return {multiply_pairs(bytes, hn::Set(di16, kLumaUnit)),

@@ -12,6 +12,11 @@ constexpr uint32_t collected(uint32_t word) {
   return word / kEach % kBlocks * 4 + word / kEach / kBlocks * kEach + word % kEach;
 }
 
+// The byte of each 16-bit lane that `picker` has 128 for, as a working value of chroma.
+HWY_INLINE I16 chroma_from(U8 bytes, I16 picker) {
+  return multiply_pairs(as_bytes(picker), hn::BitCast(di16, bytes ^ hn::Set(du8, 0x80)));
+}
+
 // `order` sorts a block that has eight pixels of the first luma, and then those of the second.
 HWY_INLINE Vectors<4> pairs_of_pixels(const Matrix& matrix, const Two<I16>& luma, const Triple& terms,
                                       U8 order) {
