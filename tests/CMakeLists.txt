@@ -96,8 +96,8 @@ endif()
 
 soft9_add_api_tests(ported)
 
-soft9_add_test(unit_tests unit/blit_case.cc unit/blit_test.cc unit/call_test.cc unit/cores_test.cc unit/refresh_clock_test.cc
-  unit/store_choice_test.cc unit/work_queue_test.cc)
+soft9_add_test(unit_tests unit/blit_case.cc unit/blit_test.cc unit/blit_yuv_test.cc unit/call_test.cc unit/cores_test.cc
+  unit/refresh_clock_test.cc unit/store_choice_test.cc unit/work_queue_test.cc)
 target_link_libraries(unit_tests PRIVATE soft9_static)
 target_include_directories(unit_tests PRIVATE ../src)
 target_compile_options(unit_tests PRIVATE -O1)

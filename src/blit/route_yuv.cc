@@ -64,14 +64,13 @@ class UnscaledPlan final : public Plan {
   }
 
   void run(const BlitRows& job, Scratch scratch) const override {
-    int16_t* const terms = scratch.take<Row<int16_t, size_t{3} * (kMaxSide + 2 * kRowPadding)>>().data();
     const YuvPlanes planes(job.src, conversion_.low, conversion_.high);
     const Channels& channels = key_.from->channels;
     const int lead = key_.chroma_phase.x;
     // From the first pixel of a pair.
     const auto convert = [&](int y, ptrdiff_t x, const RowOutput& out, size_t count) {
       kernels_.yuv.unscaled(
-          {key_.from, conversion_.matrix, output_for(sink_.made()), &chroma_rows_[y], terms},
+          {key_.from, conversion_.matrix, output_for(sink_.made()), &chroma_rows_[y]},
           planes.from(y, 0, x * channels[kLuma].stride, (x + lead) / 2 * channels[kChromaU].stride), out,
           count);
     };
@@ -105,25 +104,13 @@ class YuvRowsPlan final : public Plan {
         chroma_rows_(row_taps(Axis::chroma_rows(key), key.dst_size.height)) {}
 
   void run(const BlitRows& job, Scratch scratch) const override {
-    using Terms = Row<int16_t, kMaxSide / 2 + 2 * kRowPadding>;
-    const std::array terms{scratch.take<Terms>().data(), scratch.take<Terms>().data()};
-    const YuvPlanes planes(job.src, conversion_.low, conversion_.high);
+    uint8_t* const rows = scratch.take<Row<uint8_t, BlendedYuv::kRows * BlendedYuv::kRowBytes>>().data();
     const Plane to = job.dst.pixels();
-    const auto blend = [&](Range rows, const YuvRows& from, const RowTap* luma, const RowTap* chroma) {
-      kernels_.yuv.blend_to_8888({job.src.format().planes() == 2, conversion_.matrix, luma, chroma, terms},
-                                 from, {to.row(rows.begin), to.pitch, job.stores, rows.size()},
-                                 job.dst.rect.width());
-    };
-    if (job.src.format().planes() > 1)
-      return blend(job.rows, planes.from(0, 0), &luma_rows_[job.rows.begin], &chroma_rows_[job.rows.begin]);
-
-    auto& band = scratch.take<SplitBand>();
-    for (int y = job.rows.begin; y < job.rows.end; y += SplitBand::kRows) {
-      const Range rows{y, std::min(y + SplitBand::kRows, job.rows.end)};
-      const YuvRows from =
-          band.split(job.src, planes, std::span(luma_rows_).subspan(y, rows.size()), kernels_.yuv);
-      blend(rows, from, band.taps(), band.taps());
-    }
+    const int y = job.rows.begin;
+    kernels_.yuv.blend_to_8888(
+        {&job.src.format(), conversion_.matrix, &luma_rows_[y], &chroma_rows_[y], rows},
+        YuvPlanes(job.src, conversion_.low, conversion_.high).from(0, 0),
+        {to.row(y), to.pitch, job.stores, job.rows.size()}, job.dst.rect.width());
   }
 
  private:

@@ -162,39 +162,4 @@ class SplitRows {
   RecentRows<kWideRow> copies_;
 };
 
-// The same for a kernel that takes planes: all the source rows of a few destination rows. The rectangle
-// starts at an even pixel.
-class SplitBand {
- public:
-  static constexpr int kRows = 8;
-
-  YuvRows split(const Region& src, const YuvPlanes& planes, std::span<const RowTap> taps,
-                const YuvKernels& kernels) {
-    const PairSplitter splitter(src.format(), planes, divide_up(src.rect.width(), 2), kernels);
-    const Plane packed = src.pixels(), copies{copies_.data(), splitter.copy_bytes()};
-    int count = 0, newest = -1;
-    const auto copy_of = [&](int row) {
-      if (row > newest) {
-        splitter.split(packed.row(row), copies.row(count++));
-        newest = row;
-      }
-      assert(newest - row < std::min(count, 2));  // and a row before the newest was split just before it
-      return count - 1 - (newest - row);
-    };
-    std::ranges::transform(taps, taps_.begin(), [&](const RowTap& tap) {
-      return RowTap{copy_of(tap.first), copy_of(tap.second), tap.first_weight};
-    });
-    return {{copies.data, copies.pitch},
-            {copies.data + splitter.low_at(), copies.pitch},
-            {copies.data + splitter.high_at(), copies.pitch}};
-  }
-
-  // Of the rows that split() gave.
-  [[nodiscard]] const RowTap* taps() const { return taps_.data(); }
-
- private:
-  Row<uint8_t, size_t{2} * kRows * 2 * kMaxSide> copies_;
-  std::array<RowTap, kRows> taps_;
-};
-
 }  // namespace soft9

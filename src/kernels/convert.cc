@@ -110,7 +110,7 @@ void expand_five_bits(const Format& from, RowInput src, RowOutput dst, size_t co
   convert_rows<kLanes16, 2, 4>(src, dst, count, [&](const uint8_t* in, uint8_t* out) SOFT9_LAMBDA {
     const auto byte = [](U16 field, I16 by)
                           SOFT9_LAMBDA { return hn::MulFixedPoint15(hn::BitCast(di16, field), by); };
-    const U16 pixels = hn::BitCast(du16, for_interleaving(load(du16, in)));
+    const U16 pixels = hn::BitCast(du16, load_for_interleaving(in));
     store(opaque_pixels(byte(hn::ShiftLeft<4>(pixels) & five_bits, factor),
                         byte(pixels & green_mask, green_factor),
                         byte(hn::MulHigh(pixels, red_shifter) & five_bits, factor)),

@@ -230,8 +230,8 @@ void lerp_five_bits(bool has_wide_green, const RowInput src, const RowTap* taps,
         second = readable(second, end, tails[1]);
       }
       return joined<kParts>([&](size_t part) SOFT9_LAMBDA {
-        const U16 a = hn::BitCast(du16, for_interleaving(load(du16, first + part * kVector))),
-                  b = hn::BitCast(du16, for_interleaving(load(du16, second + part * kVector)));
+        const U16 a = hn::BitCast(du16, load_for_interleaving(first + part * kVector)),
+                  b = hn::BitCast(du16, load_for_interleaving(second + part * kVector));
         const auto paired = [](U16 low, U16 high) SOFT9_LAMBDA {
           return hn::BitCast(du16, hn::OddEven(as_bytes(high), as_bytes(low)));
         };

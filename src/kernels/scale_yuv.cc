@@ -12,6 +12,12 @@ namespace {
 
 enum class Samples { PickedBytes, Bytes, BytesWithAlpha, Words };
 
+// Only the common pairs of formats are worth several kernels.
+template <Samples kSamples, YuvOutput kOutput>
+constexpr bool kAreCommon = kSamples != Samples::BytesWithAlpha &&
+                            (kOutput == YuvOutput::Bytes ||
+                             (kOutput == YuvOutput::TenBits && kSamples == Samples::Words));
+
 // Gives a vector of a row's filtered samples: 14 bits of luma, or 15 of chroma.
 template <Samples kSamples, bool kChroma, Reach kReach, bool kCoarse>
 class ChannelFilter {
@@ -221,7 +227,7 @@ class TermRows {
 template <Samples kSamples, YuvOutput kOutput, bool kEnlarges>
 class YuvPasses {
   static constexpr size_t kEach = vectors_of(kOutput);
-  static constexpr size_t kVectors = kOutput == YuvOutput::Bytes ? kWideColumn / (kEach * kVector) : 1;
+  static constexpr size_t kVectors = kOutput <= YuvOutput::TenBits ? kWideColumn / (kEach * kVector) : 1;
   static constexpr bool kPicks = kSamples == Samples::PickedBytes;
 
  public:
@@ -303,14 +309,10 @@ HWY_NOINLINE void scale_in_passes(const YuvFilters filters, const RowSchedule& s
 
 using YuvKernel = void (*)(YuvFilters, const RowSchedule&, const FixedMatrix&, const BandOutput&);
 
-// Only the common pairs of formats are worth a kernel for each reach.
 template <Samples kSamples, YuvOutput kOutput>
 YuvKernel by_reach([[maybe_unused]] const YuvFilters& filters) {
-  constexpr bool kCommon =
-      kSamples != Samples::BytesWithAlpha &&
-      (kOutput == YuvOutput::Bytes || (kOutput == YuvOutput::TenBits && kSamples == Samples::Words));
   YuvKernel kernel = scale_as<kSamples, kOutput>;
-  if constexpr (kCommon) {
+  if constexpr (kAreCommon<kSamples, kOutput>) {
     with_reach(reach_of(filters.luma.taps), [&](auto luma) SOFT9_LAMBDA {
       with_reach(reach_of(filters.chroma.taps), [&](auto chroma) SOFT9_LAMBDA {
         constexpr Reach kOfLuma = decltype(luma)::value;
@@ -327,7 +329,7 @@ YuvKernel kernel_for([[maybe_unused]] const YuvFilters& filters, [[maybe_unused]
   if constexpr (kHasManyRegisters) {
     return by_reach<kSamples, kOutput>(filters);
   } else {
-    constexpr bool kCommon = kSamples == Samples::Bytes && kOutput == YuvOutput::Bytes && !kScalar;
+    constexpr bool kCommon = kAreCommon<kSamples, kOutput> && kSamples != Samples::PickedBytes && !kScalar;
     return enlarges ? scale_in_passes<kSamples, kOutput, kCommon> : scale_in_passes<kSamples, kOutput, false>;
   }
 }

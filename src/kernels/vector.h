@@ -219,6 +219,13 @@ HWY_INLINE I16 multiply_pairs(U8 bytes, I16 factors) {
 #endif
 }
 
+// The same for each 32-bit lane and its two halves.
+HWY_INLINE I32 multiply_word_pairs(I16 words, I16 factors) {
+  I32 rest = hn::Zero(di32);
+  const I32 sums = hn::ReorderWidenMulAccumulate(di32, words, factors, hn::Zero(di32), rest);
+  return hn::RearrangeToOddPlusEven(sums, rest);
+}
+
 // Clamps to 0..255. Each 16-byte block of the result is that block of `a`, then that block of `b`.
 HWY_INLINE U8 pack_blocks(I16 a, I16 b) {
 #ifdef SOFT9_X86
@@ -310,6 +317,15 @@ constexpr uint32_t from_either_half(uint32_t word) {
 template <class V>
 HWY_INLINE U8 for_interleaving(V lanes) {
   return permuted<from_either_half>(lanes);
+}
+
+// The same from memory. On a Zen 3 a permute costs as much as four blends.
+HWY_INLINE U8 load_for_interleaving(const uint8_t* from) {
+#if SOFT9_VECTOR_BYTES == 32
+  return U8{_mm256_blend_epi32(load(du8, from).raw, hn::LoadDup128(du8, from + 8).raw, 0x3C)};
+#else
+  return for_interleaving(load(du8, from));
+#endif
 }
 
 // a0 b0 a1 b1 ...

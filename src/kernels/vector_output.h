@@ -21,6 +21,12 @@ struct Vectors {
     unrolled<kCount>([&](auto i) SOFT9_LAMBDA { loaded.at[i] = load(du8, src + i * kVector); });
     return loaded;
   }
+  template <size_t kParts>
+  [[nodiscard]] HWY_INLINE auto part(size_t index) const {
+    Vectors<kCount / kParts> taken;
+    unrolled<kCount / kParts>([&](auto i) SOFT9_LAMBDA { taken.at[i] = at[index * (kCount / kParts) + i]; });
+    return taken;
+  }
   HWY_INLINE void store_at(uint8_t* dst) const {
     unrolled<kCount>([&](auto i) SOFT9_LAMBDA { store(at[i], dst + i * kVector); });
   }
@@ -95,62 +101,72 @@ struct StepPlace {
   }
 };
 
-// Writes one row of pixels. make(read(x, place)) gives the Vectors from pixel x on, where x is a multiple of
-// kGranule.
+struct AsRead {
+  template <size_t kCount>
+  HWY_INLINE Vectors<kCount> operator()(const Vectors<kCount>& step, size_t /*x*/) const {
+    return step;
+  }
+};
+
+// Writes a row of pixels, or kRows abreast. make(read(x, place), x) gives the Vectors of each row in turn,
+// from pixel x on, where x is a multiple of kGranule.
 //
 // Steps are read once each, in order. A processor stalls on a long chain of vector instructions. So given a
-// `make`, the next step is read before this one is made, which cuts the chain in two. Where the registers do
-// not allow that, two steps are taken together.
-template <size_t kGranule, size_t kPixelBytes = 4, class Read, class Make = std::identity>
+// `make`, two steps are taken together; and if the registers allow, the next is read before this one is made,
+// which cuts the chain in two.
+template <size_t kGranule, size_t kPixelBytes = 4, size_t kRows = 1, class Read, class Make = AsRead>
 HWY_INLINE void write_pixels(const RowOutput out, size_t count, const Read& read, const Make& make = {}) {
   using Input = decltype(read(0, StepPlace<true>()));
-  using Step = std::remove_cvref_t<std::invoke_result_t<Make, Input>>;
+  using Step = Vectors<std::invoke_result_t<Make, Input, size_t>::kBytes / kVector / kRows>;
   constexpr size_t kPixels = Step::kBytes / kPixelBytes;
-  constexpr bool kFits = !kIsShortOfRegisters || sizeof(Input) <= 2 * kVector;
-  constexpr bool kIsLong = !std::is_same_v<Make, std::identity>, kReadsAhead = kIsLong && kFits;
-  constexpr size_t kTogether = kIsLong && !kFits ? 2 : 1;
-  using Turn = Vectors<kTogether * Step::kBytes / kVector>;
+  constexpr bool kIsLong = !std::is_same_v<Make, AsRead> && !kScalar;
+  constexpr bool kReadsAhead = kIsLong && (!kIsShortOfRegisters || sizeof(Input) <= 2 * kVector);
+  constexpr size_t kTogether = kIsLong ? 2 : 1;
   const size_t lead = bytes_to_line(out.data);
   const bool streams = Step::streams(out.stores) && lead % (kPixelBytes * kGranule) == 0;
-  if (streams) prefetch_ends(out, kPixelBytes * count);
+  assert(kRows == 1 || !streams || out.pitch % kCacheLine == 0);
+  for (size_t y = 0; streams && y < kRows; ++y)
+    prefetch_ends({out.data + y * out.pitch, kRows * out.pitch}, kPixelBytes * count);
   // A long row, asked for whole, would push the source's rows out of the nearest cache.
-  const size_t ahead = kPixelBytes * count > 2048 ? 1024 : out.pitch;
+  const size_t ahead = kPixelBytes * count > 2048 * kRows ? 1024 : kRows * out.pitch;
+  const auto in_each_row = [&](const auto& made, uint8_t* dst, const auto& put) SOFT9_LAMBDA {
+    unrolled<kRows>([&](auto y) SOFT9_LAMBDA { put(made.template part<kRows>(y), dst + y * out.pitch); });
+  };
+  const auto stream = [](const Step& step, uint8_t* dst) SOFT9_LAMBDA { step.stream_to(dst); };
+  const auto store = [&](const Step& step, uint8_t* dst) SOFT9_LAMBDA {
+    Step::prefetch_at(dst, ahead);
+    step.store_at(dst);
+  };
   // The first end is at a cache line, if that matters.
   size_t x = 0, end = streams && lead ? std::min(lead / kPixelBytes, count) : count;
   const auto write_all_but = [&](size_t steps, const auto& next) SOFT9_LAMBDA {
     uint8_t* dst = out.data + kPixelBytes * x;
     const size_t all = divide_up(end - x, kPixels);
-    uint8_t* const stop = dst + (all - std::min(steps, all)) / kTogether * Turn::kBytes;
-    if (streams) {
-      for (; dst != stop; dst += Turn::kBytes, x += kTogether * kPixels) next().stream_to(dst);
-    } else {
-      for (; dst != stop; dst += Turn::kBytes, x += kTogether * kPixels) {
-        Turn::prefetch_at(dst, ahead);
-        next().store_at(dst);
-      }
-    }
+    uint8_t* const stop = dst + (all - std::min(steps, all)) / kTogether * kTogether * Step::kBytes;
+    const auto go = [&](const auto& put) SOFT9_LAMBDA {
+      while (dst != stop)
+        unrolled<kTogether>([&](auto i) SOFT9_LAMBDA {
+          in_each_row(next(StepPlace < false, i == 0 ? kTogether : 0 > ()), dst, put);
+          dst += Step::kBytes;
+          x += kPixels;
+        });
+    };
+    streams ? go(stream) : go(store);
   };
   while (x < count) {
     if constexpr (!kReadsAhead)
-      write_all_but(1, [&]() SOFT9_LAMBDA {
-        return joined<kTogether>([&](auto i) SOFT9_LAMBDA -> Step {
-          constexpr size_t kAskedFor = i == 0 ? kTogether : 0;
-          return make(read(x + i * kPixels, StepPlace<false, kAskedFor>()));
-        });
-      });
+      write_all_but(1, [&](auto place) SOFT9_LAMBDA { return make(read(x, place), x); });
     Input samples = read(x, StepPlace<true>());
     if constexpr (kReadsAhead)
-      write_all_but(2, [&]() SOFT9_LAMBDA {
-        return make(std::exchange(samples, read(x + kPixels, StepPlace<false>())));
+      write_all_but(2, [&](auto place) SOFT9_LAMBDA {
+        return make(std::exchange(samples, read(x + kPixels, place)), x);
       });
-    const Step step = make(samples);
-    uint8_t* const dst = out.data + kPixelBytes * x;
     const size_t pixels = std::min(kPixels, end - x);
-    if (pixels < kPixels) {
-      step.store_first(kPixelBytes * pixels, dst);
-    } else {
-      streams ? step.stream_to(dst) : step.store_at(dst);
-    }
+    in_each_row(make(samples, x), out.data + kPixelBytes * x,
+                [&](const Step& step, uint8_t* dst) SOFT9_LAMBDA {
+                  if (pixels < kPixels) return step.store_first(kPixelBytes * pixels, dst);
+                  streams ? stream(step, dst) : store(step, dst);
+                });
     x += pixels;
     if (x == end) end = count;
   }

@@ -42,20 +42,22 @@ struct UnscaledYuv {
   FixedMatrix matrix;
   YuvOutput output;
   const int* chroma_rows;  // for each row of luma
-  int16_t* terms;          // a working row: three for each pixel, and for 2 * kRowPadding more
-};
-
-// Planes of bytes that keep their width.
-struct BlendedYuv {
-  bool chroma_is_interleaved;
-  FixedMatrix matrix;
-  const RowTap *luma_rows, *chroma_rows;  // for each row that is made
-  std::array<int16_t*, 2> terms;  // working rows: one for each pair of pixels, and for 2 * kRowPadding more
 };
 
 // Working rows, each with room for whole steps of 64 pairs.
 struct SplitRow {
   uint8_t *luma, *u, *v;
+};
+
+// Bytes that keep their width.
+struct BlendedYuv {
+  // Each working row has room for a step more, and starts in other sets of a cache than the rest.
+  static constexpr size_t kRowBytes = kMaxSide + 448, kRows = 9;
+
+  const Format* format;
+  FixedMatrix matrix;
+  const RowTap *luma_rows, *chroma_rows;  // for each row that is made
+  uint8_t* rows;                          // working rows
 };
 
 struct YuvKernels {

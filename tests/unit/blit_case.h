@@ -4,6 +4,7 @@
 #include <gtest/gtest.h>
 
 #include <functional>
+#include <random>
 
 #include "blit/blit.h"
 #include "model/model.h"
@@ -59,6 +60,36 @@ struct Outcome {
 };
 
 Outcome run_case(const BlitCase& c);
+
+class Dice {
+ public:
+  explicit Dice(uint32_t seed) : random_(seed) {}
+  int between(int low, int high) { return low + static_cast<int>(random_() % (high - low + 1)); }
+  Filter filter() { return between(0, 2) ? Filter::Linear : Filter::Point; }
+  Size size(int most) { return {between(1, most), between(1, 12)}; }
+  Rect rect_in(Size size) {
+    const int left = between(0, std::min(size.width - 1, 9));
+    const int top = between(0, size.height - 1);
+    return {left, top, between(std::max(left + 1, size.width - 9), size.width),
+            between(top + 1, size.height)};
+  }
+
+ private:
+  std::mt19937 random_;
+};
+
+// Gives every pixel the bytes of the first.
+inline auto flat(const std::vector<uint8_t>& pixel) {
+  return [=](const model::Picture& p) {
+    for (size_t i = 0; i < p.sample_stride; ++i) p.data[i] = pixel[i % pixel.size()];
+  };
+}
+
+inline std::vector<YuvMatrix> matrices_for(const char* format) {
+  using enum YuvMatrix;
+  if (!find_format(format)->is_yuv()) return {Bt601};
+  return {Bt601, Bt709, Bt2020, Bt601Full, Bt709Full, Bt2020Full};
+}
 
 #define ASSERT_BLITS(...) ASSERT_EQ(run_case(__VA_ARGS__).fault, "")
 

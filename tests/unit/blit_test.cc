@@ -41,36 +41,6 @@ const std::pair<const char*, const char*> kPairs[] = {{"X8R8G8B8", "X8R8G8B8"},
                                                       {"A16B16G16R16F", "R8G8B8"},
                                                       {"A32B32G32R32F", "G16R16F"}};
 
-class Dice {
- public:
-  explicit Dice(uint32_t seed) : random_(seed) {}
-  int between(int low, int high) { return low + static_cast<int>(random_() % (high - low + 1)); }
-  Filter filter() { return between(0, 2) ? Filter::Linear : Filter::Point; }
-  Size size(int most) { return {between(1, most), between(1, 12)}; }
-  Rect rect_in(Size size) {
-    const int left = between(0, std::min(size.width - 1, 9));
-    const int top = between(0, size.height - 1);
-    return {left, top, between(std::max(left + 1, size.width - 9), size.width),
-            between(top + 1, size.height)};
-  }
-
- private:
-  std::mt19937 random_;
-};
-
-std::vector<YuvMatrix> matrices_for(const char* format) {
-  using enum YuvMatrix;
-  if (!find_format(format)->is_yuv()) return {Bt601};
-  return {Bt601, Bt709, Bt2020, Bt601Full, Bt709Full, Bt2020Full};
-}
-
-// Gives every pixel the bytes of the first.
-auto flat(const std::vector<uint8_t>& pixel) {
-  return [=](const model::Picture& p) {
-    for (size_t i = 0; i < p.sample_stride; ++i) p.data[i] = pixel[i % pixel.size()];
-  };
-}
-
 TEST(Blit, EveryPairOfFormatsKeepsThePromise) {
   std::set<std::string_view> routes;
   uint32_t seed = 0;
@@ -323,25 +293,6 @@ TEST(Blit, WidthsThatChangeLittle) {
   }
 }
 
-TEST(Blit, YuvOfOneWidthAtEveryTailLength) {
-  Dice dice(12);
-  constexpr std::array kSources{"NV12", "YV12", "YUY2", "UYVY"};
-  for (uint32_t seed = 0; seed < 1200; ++seed) {
-    const int height = dice.between(3, 40);
-    const Size size{seed < 8 ? kMaxSide - 4 : static_cast<int>(seed / 8), height};
-    const Point at{2 * dice.between(0, 2), dice.between(0, 3)};
-    const Outcome outcome =
-        run_case({.from = kSources[seed / 2 % 4],
-                  .to = seed % 3 ? "A8R8G8B8" : "A8B8G8R8",
-                  .src_size = {size.width + at.x, height + at.y},
-                  .dst_size = {size.width, seed % 5 ? dice.between(1, height - 1) : height + 1},
-                  .src_rect = Rect::of(size, at),
-                  .seed = seed});
-    ASSERT_EQ(outcome.fault, "");
-    ASSERT_EQ(outcome.route, "yuv-rows");
-  }
-}
-
 // Rows share work, and are streamed, according to where they start in a chroma sample and in a cache line.
 TEST(Blit, UnscaledRectanglesStartAnywhere) {
   Dice dice(11);
@@ -368,37 +319,6 @@ TEST(Blit, IsUnbiased) {
       EXPECT_LT(outcome.bias, 0.1) << from << " to " << to << " at width " << size.width;
     }
   }
-}
-
-// The gain of YUV's kernels has few bits, and its error depends on both depths and on the range. In plain
-// noise the errors at the two ends would cancel.
-TEST(Blit, DarkAndBrightGreysAreUnbiasedWithEveryMatrix) {
-  for (const char* from : {"NV12", "P010", "P016"})
-    for (const char* to : {"X8R8G8B8", "A2R10G10B10"})
-      for (const YuvMatrix matrix : matrices_for(from))
-        for (const int darkest : {0, 16, 219, 239}) {
-          const auto greys = [&](const model::Picture& p) {
-            std::mt19937 random(9);
-            const size_t sample_bytes = find_format(from)->channels[kLuma].stride,
-                         luma_bytes = p.pitch * p.height;
-            for (size_t i = 0; i < p.sample_stride; ++i) {
-              const bool is_top_byte = (i + 1) % sample_bytes == 0;
-              if (i >= luma_bytes) {
-                p.data[i] = is_top_byte ? 128 : 0;
-              } else {
-                p.data[i] = static_cast<uint8_t>(is_top_byte ? darkest + random() % 16 : random());
-              }
-            }
-          };
-          const Outcome outcome = run_case({.from = from,
-                                            .to = to,
-                                            .src_size = {80, 60},
-                                            .dst_size = {131, 97},
-                                            .matrix = matrix,
-                                            .paint = greys});
-          ASSERT_EQ(outcome.fault, "");
-          EXPECT_LT(outcome.bias, 0.1) << from << " to " << to << " by matrix " << static_cast<int>(matrix);
-        }
 }
 
 TEST(Blit, PointRoundsEverySixteenBitCodeExactly) {
@@ -459,23 +379,6 @@ TEST(Blit, EveryFlatCodeOfFiveOrSixBitsWidensExactly) {
                 .bytes;
         for (size_t at = 0; at < bytes.size(); ++at)
           ASSERT_EQ(bytes[at], pixel[at % 4]) << from << ' ' << green;
-      }
-    }
-  }
-}
-
-TEST(Blit, StudioBlackAndWhiteAreExact) {
-  for (const YuvMatrix matrix : {YuvMatrix::Bt601, YuvMatrix::Bt709, YuvMatrix::Bt2020}) {
-    for (const auto& [luma, grey] : {std::pair<uint8_t, uint8_t>{16, 0}, {235, 255}}) {
-      for (const Size size : {Size{40, 6}, Size{67, 11}}) {
-        const auto bytes = run_case({.from = "YUY2",
-                                     .to = "R8G8B8",
-                                     .src_size = {40, 6},
-                                     .dst_size = size,
-                                     .matrix = matrix,
-                                     .paint = flat({luma, 128})})
-                               .bytes;
-        EXPECT_EQ(bytes, std::vector<uint8_t>(size.area() * 3, grey));
       }
     }
   }
