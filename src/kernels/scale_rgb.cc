@@ -34,6 +34,17 @@ void point(const Shuffle& table, const RowSchedule& schedule, const BandOutput& 
   with_reach(reach_of(table), [&](auto reach) SOFT9_LAMBDA { point_as<reach>(table, schedule, out); });
 }
 
+// Of one vector, whatever the higher bits of `places`.
+HWY_INLINE I32 words_at(const uint8_t* from, I32 places) {
+  I32 words = load(di32, from);
+#if SOFT9_VECTOR_BYTES == 32
+  asm("" : "+x"(words.raw));  // a Zen 3 takes half as long again to permute from memory
+  return I32{_mm256_permutevar8x32_epi32(words.raw, places.raw)};
+#else
+  return hn::TableLookupLanes(words, hn::IndicesFromVec(di32, places & hn::Set(di32, kLanes32 - 1)));
+#endif
+}
+
 // A step may start at any pixel, so rows are written in order and in whole cache lines.
 template <size_t kWindow>
 void point_words_as(const WordPicks picks, const uint8_t* src, const uint8_t* upcoming, const RowOutput& out,
@@ -46,12 +57,10 @@ void point_words_as(const WordPicks picks, const uint8_t* src, const uint8_t* up
       const size_t x = first + v * kLanes32;
       const uint8_t* const window = src + size_t{4} * picks.windows[x];
       const I32 places = hn::LoadU(di32, picks.sources + x) - hn::Set(di32, picks.windows[x]);
-      const auto lanes =
-          hn::IndicesFromVec(di32, kWindow > 1 ? places & hn::Set(di32, kLanes32 - 1) : places);
-      I32 pixels = hn::TableLookupLanes(load(di32, window), lanes);
+      I32 pixels = words_at(window, places);
       unrolled<kWindow - 1>([&](auto passed) SOFT9_LAMBDA {
         pixels = hn::IfThenElse(places < hn::Set(di32, (passed + 1) * kLanes32), pixels,
-                                hn::TableLookupLanes(load(di32, window + (passed + 1) * kVector), lanes));
+                                words_at(window + (passed + 1) * kVector, places));
       });
       step.at[v] = as_bytes(pixels);
     });

@@ -15,6 +15,14 @@
 #define SOFT9_LAMBDA HWY_ATTR __attribute__((always_inline))
 #endif
 
+// For a kernel whose steps are long chains. On x86, GCC would leave each chain's instructions together, where
+// they wait for one another.
+#if defined(__clang__) || defined(HWY_COMPILE_ONLY_EMU128)
+#define SOFT9_SCHEDULED HWY_NOINLINE
+#else
+#define SOFT9_SCHEDULED HWY_NOINLINE __attribute__((optimize("schedule-insns", "sched-pressure")))
+#endif
+
 // Highway's AVX-512 code needs this intrinsic, which 32-bit compilers lack.
 #ifdef __i386__
 constexpr uint64_t _bzhi_u64(uint64_t bits, uint64_t count) {

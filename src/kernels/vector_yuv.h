@@ -77,30 +77,10 @@ HWY_INLINE U8 widened(const uint8_t* from) {
   return as_bytes(hn::PromoteTo(du16, hn::LoadU(hn::Half<decltype(du8)>(), from)));
 }
 
-// Each block has kParts parts. This puts the first parts of all together, then the second, and so on.
-template <uint32_t kParts>
-constexpr uint32_t collected(uint32_t word) {
-  constexpr uint32_t kEach = 4 / kParts;
-  return word / kEach % kBlocks * 4 + word / kEach / kBlocks * kEach + word % kEach;
-}
-
-// Of two vectors' bytes, every second one from `first`; and the others.
-HWY_INLINE Two<U8> load_apart(const uint8_t* from, int first) {
-  alignas(16) static constexpr uint8_t kEvenThenOdd[16] = {0, 2, 4, 6, 8, 10, 12, 14,
-                                                           1, 3, 5, 7, 9, 11, 13, 15};
-  const U8 order = hn::LoadDup128(du8, kEvenThenOdd) ^ hn::Set(du8, static_cast<uint8_t>(first));
-  const auto sorted = [&](size_t i) SOFT9_LAMBDA {
-#if SOFT9_VECTOR_BYTES == 32
-    return hn::TableLookupBytes(
-        hn::ConcatUpperLower(du8, load(du8, from + 16 * i + 16), load(du8, from + 16 * i)), order);
-#else
-    return hn::TableLookupBytes(load(du8, from + i * kVector), order);
-#endif
-  };
-  const U8 a = sorted(0), b = sorted(1);
-  const Two<U8> apart{lower_halves(du8, a, b), upper_halves(du8, a, b)};
-  if constexpr (kBlocks <= 2) return apart;
-  return {permuted<collected<2>>(apart.first), permuted<collected<2>>(apart.second)};
+// Sorts the bytes of each block.
+HWY_INLINE U8 even_then_odd() {
+  alignas(16) static constexpr uint8_t kOrder[16] = {0, 2, 4, 6, 8, 10, 12, 14, 1, 3, 5, 7, 9, 11, 13, 15};
+  return hn::LoadDup128(du8, kOrder);
 }
 
 // 32-bit pixels from a vector of each byte: four lanes of each block at a time.

@@ -5,6 +5,13 @@ HWY_BEFORE_NAMESPACE();
 namespace soft9::SOFT9_ISA {
 namespace {
 
+// Each block has kParts parts. This puts the first parts of all together, then the second, and so on.
+template <uint32_t kParts>
+constexpr uint32_t collected(uint32_t word) {
+  constexpr uint32_t kEach = 4 / kParts;
+  return word / kEach % kBlocks * 4 + word / kEach / kBlocks * kEach + word % kEach;
+}
+
 void split_pairs(const Format& packed, const uint8_t* src, const SplitRow out, size_t pairs) {
   alignas(16) static constexpr uint8_t kFromYuy2[16] = {0, 2, 4, 6, 8, 10, 12, 14, 1, 5, 9, 13, 3, 7, 11, 15};
   const U8 picks = hn::LoadDup128(du8, kFromYuy2) ^ hn::Set(du8, packed.channels[kLuma].shift / 8);

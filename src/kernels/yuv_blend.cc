@@ -93,6 +93,13 @@ HWY_INLINE void write_row(const Matrix& matrix, const Two<const uint8_t*> rows, 
   });
 }
 
+// Each is sorted by `order`. The halves of two such vectors can be gathered in order with no permute.
+HWY_INLINE U8 every_other_block(const uint8_t* from, U8 order) {
+  const U8 blocks =
+      from_blocks([&](size_t block) SOFT9_LAMBDA { return hn::LoadU(dblock, from + 32 * block); });
+  return hn::TableLookupBytes(blocks, order);
+}
+
 // Keeps the low and the high terms of the newest two rows of chroma. With one plane, it keeps their luma too.
 template <size_t kPlanes>
 class KeptRows {
@@ -124,6 +131,7 @@ class KeptRows {
   static constexpr size_t kPairBytes = 8 >> kPlanes;  // in a plane with chroma
 
   HWY_INLINE void keep(int row) const {
+    const U8 luma_first = even_then_odd() ^ hn::Set(du8, luma_at_);
     const auto step = [&](size_t x, bool is_last) SOFT9_LAMBDA {
       uint8_t tails[2][kLanes16 * kPairBytes];
       const auto step_of = [&](const RowInput& plane, auto& tail) SOFT9_LAMBDA {
@@ -135,9 +143,9 @@ class KeptRows {
       const uint8_t* const from = step_of(first_, tails[0]);
       U8 lows = kPlanes == 3 ? widened(from) : load(du8, from);
       if constexpr (kPlanes == 1) {
-        const Two<U8> apart = load_apart(from, luma_at_);
-        store(apart.first, luma(row) + x);
-        lows = apart.second;
+        const U8 left = every_other_block(from, luma_first), right = every_other_block(from + 16, luma_first);
+        store(lower_halves(du8, left, right), luma(row) + x);
+        lows = upper_halves(du8, left, right);
       }
       const U8 highs = kPlanes == 3 ? widened(step_of(second_, tails[1])) : lows;
       store(low_term_(lows), terms(row) + x);
@@ -150,7 +158,7 @@ class KeptRows {
 
   bool low_is_first_;
   TermOfChroma low_term_, high_term_;
-  int luma_at_;
+  uint8_t luma_at_;
   RowInput first_, second_;
   uint8_t* rows_;
   int last_row_, newest_ = -1;
@@ -158,7 +166,8 @@ class KeptRows {
 };
 
 template <size_t kPlanes>
-HWY_NOINLINE void blend_rows(const BlendedYuv how, const YuvRows planes, const RowOutput out, size_t count) {
+SOFT9_SCHEDULED void blend_rows(const BlendedYuv how, const YuvRows planes, const RowOutput out,
+                                size_t count) {
   constexpr size_t kLumaStride = kPlanes == 1 ? 2 : 1;
   const Matrix matrix(how.matrix);
   const int last = out.rows - 1;

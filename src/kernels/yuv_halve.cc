@@ -40,10 +40,8 @@ HWY_NOINLINE void halve_420(const Format& /*format*/, const YuvRows& planes, con
                             const RowOutput out, size_t count) {
   constexpr size_t kChromaStride = kPlanes == 2 ? 2 : 1;
   const Matrix matrix(factors);
-  alignas(16) static constexpr uint8_t kEvenThenOdd[16] = {0, 2, 4, 6, 8, 10, 12, 14,
-                                                           1, 3, 5, 7, 9, 11, 13, 15};
   const bool low_is_first = kPlanes == 3 || planes.low_chroma.data < planes.high_chroma.data;
-  const U8 low_then_high = hn::LoadDup128(du8, kEvenThenOdd) ^ hn::Set(du8, low_is_first ? 0 : 1);
+  const U8 low_then_high = even_then_odd() ^ hn::Set(du8, low_is_first ? 0 : 1);
   const RowInput luma = planes.luma, first = low_is_first ? planes.low_chroma : planes.high_chroma;
   const uint8_t* const luma_end = luma.row(2 * out.rows - 1) + 2 * count;
   for (int y = 0; y < out.rows; ++y) {
@@ -84,12 +82,11 @@ HWY_NOINLINE void halve_420(const Format& /*format*/, const YuvRows& planes, con
 // Each block takes four pixels from either vector of a step, which is the order that to_8888() wants.
 HWY_NOINLINE void halve_422(const Format& format, const YuvRows& planes, const FixedMatrix& factors,
                             const RowOutput out, size_t count) {
-  alignas(16) static constexpr uint8_t kEvenBytes[16] = {0, 2, 4, 6, 8, 10, 12, 14};
   alignas(16) static constexpr uint8_t kEvenWords[16] = {0, 1, 4, 5, 8,  9,  12, 13,
                                                          2, 3, 6, 7, 10, 11, 14, 15};
   const Matrix matrix(factors);
   const uint8_t luma_at = format.channels[kLuma].shift / 8;
-  const U8 luma_first = hn::LoadDup128(du8, kEvenBytes) ^ hn::Set(du8, luma_at),
+  const U8 luma_first = even_then_odd() ^ hn::Set(du8, luma_at),
            low_first = hn::LoadDup128(du8, kEvenWords) ^
                        hn::Set(du8, planes.low_chroma.data < planes.high_chroma.data ? 0 : 2);
   const RowInput src{planes.luma.data - luma_at, planes.luma.pitch};

@@ -56,8 +56,8 @@ HWY_INLINE U16 spread(const uint8_t* first, const uint8_t* second) {
 // Two rows that have one row of chroma are made together. But two streams must start alike in their cache
 // lines, and are slow if they also start alike in their pages.
 template <class Conversion, size_t kSampleBytes, size_t kPlanes>
-HWY_NOINLINE void unscaled_420(const UnscaledYuv& how, const YuvRows& planes, const RowOutput out,
-                               size_t count) {
+SOFT9_SCHEDULED void unscaled_420(const UnscaledYuv& how, const YuvRows& planes, const RowOutput out,
+                                  size_t count) {
   constexpr size_t kPairBytes = kPlanes == 2 ? 2 * kSampleBytes : 1;  // in a plane of chroma
   const bool low_is_first = kPlanes == 3 || planes.low_chroma.data < planes.high_chroma.data;
   const Conversion conversion(how.matrix, low_is_first);
