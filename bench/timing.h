@@ -35,8 +35,8 @@ inline void settle(const Contender& contender, size_t frames, size_t least_laps)
 }
 
 // Takes turns, so that a busy spell hurts all alike. A turn settles the caches, and is then timed on each
-// frame. With one frame, the caches are warm. The first turn is longer, so that a contender that tries several
-// ways has chosen one.
+// frame. With one frame, the caches are warm. The first turn is longer, so that a contender that tries
+// several ways has chosen one.
 inline void race(const std::vector<Contender*>& contenders, size_t frames, int rounds) {
   const size_t runs = std::max<size_t>(frames, 3);
   std::vector<std::vector<double>> times(contenders.size());

@@ -21,12 +21,6 @@ struct Vectors {
     unrolled<kCount>([&](auto i) SOFT9_LAMBDA { loaded.at[i] = load(du8, src + i * kVector); });
     return loaded;
   }
-  template <size_t kParts>
-  [[nodiscard]] HWY_INLINE auto part(size_t index) const {
-    Vectors<kCount / kParts> taken;
-    unrolled<kCount / kParts>([&](auto i) SOFT9_LAMBDA { taken.at[i] = at[index * (kCount / kParts) + i]; });
-    return taken;
-  }
   HWY_INLINE void store_at(uint8_t* dst) const {
     unrolled<kCount>([&](auto i) SOFT9_LAMBDA { store(at[i], dst + i * kVector); });
   }
@@ -101,15 +95,20 @@ struct StepPlace {
   }
 };
 
+// Of a step's first pixel, among the rows that are written together.
+struct StepCorner {
+  size_t x, y;
+};
+
 struct AsRead {
   template <size_t kCount>
-  HWY_INLINE Vectors<kCount> operator()(const Vectors<kCount>& step, size_t /*x*/) const {
+  HWY_INLINE Vectors<kCount> operator()(const Vectors<kCount>& step, StepCorner /*corner*/) const {
     return step;
   }
 };
 
-// Writes a row of pixels, or kRows abreast. make(read(x, place), x) gives the Vectors of each row in turn,
-// from pixel x on, where x is a multiple of kGranule.
+// Writes a row of pixels, or kRows abreast. make(read(x, place), {x, y}) gives the Vectors of row y from
+// pixel x on, where x is a multiple of kGranule.
 //
 // Steps are read once each, in order. A processor stalls on a long chain of vector instructions. So given a
 // `make`, two steps are taken together; and if the registers allow, the next is read before this one is made,
@@ -117,7 +116,7 @@ struct AsRead {
 template <size_t kGranule, size_t kPixelBytes = 4, size_t kRows = 1, class Read, class Make = AsRead>
 HWY_INLINE void write_pixels(const RowOutput out, size_t count, const Read& read, const Make& make = {}) {
   using Input = decltype(read(0, StepPlace<true>()));
-  using Step = Vectors<std::invoke_result_t<Make, Input, size_t>::kBytes / kVector / kRows>;
+  using Step = std::invoke_result_t<Make, Input, StepCorner>;
   constexpr size_t kPixels = Step::kBytes / kPixelBytes;
   constexpr bool kIsLong = !std::is_same_v<Make, AsRead> && !kScalar;
   constexpr bool kReadsAhead = kIsLong && (!kIsShortOfRegisters || sizeof(Input) <= 2 * kVector);
@@ -129,9 +128,6 @@ HWY_INLINE void write_pixels(const RowOutput out, size_t count, const Read& read
     prefetch_ends({out.data + y * out.pitch, kRows * out.pitch}, kPixelBytes * count);
   // A long row, asked for whole, would push the source's rows out of the nearest cache.
   const size_t ahead = kPixelBytes * count > 2048 * kRows ? 1024 : kRows * out.pitch;
-  const auto in_each_row = [&](const auto& made, uint8_t* dst, const auto& put) SOFT9_LAMBDA {
-    unrolled<kRows>([&](auto y) SOFT9_LAMBDA { put(made.template part<kRows>(y), dst + y * out.pitch); });
-  };
   const auto stream = [](const Step& step, uint8_t* dst) SOFT9_LAMBDA { step.stream_to(dst); };
   const auto store = [&](const Step& step, uint8_t* dst) SOFT9_LAMBDA {
     Step::prefetch_at(dst, ahead);
@@ -139,6 +135,9 @@ HWY_INLINE void write_pixels(const RowOutput out, size_t count, const Read& read
   };
   // The first end is at a cache line, if that matters.
   size_t x = 0, end = streams && lead ? std::min(lead / kPixelBytes, count) : count;
+  const auto write = [&](const Input& input, uint8_t* dst, const auto& put) SOFT9_LAMBDA {
+    unrolled<kRows>([&](auto y) SOFT9_LAMBDA { put(make(input, StepCorner{x, y}), dst + y * out.pitch); });
+  };
   const auto write_all_but = [&](size_t steps, const auto& next) SOFT9_LAMBDA {
     uint8_t* dst = out.data + kPixelBytes * x;
     const size_t all = divide_up(end - x, kPixels);
@@ -146,7 +145,8 @@ HWY_INLINE void write_pixels(const RowOutput out, size_t count, const Read& read
     const auto go = [&](const auto& put) SOFT9_LAMBDA {
       while (dst != stop)
         unrolled<kTogether>([&](auto i) SOFT9_LAMBDA {
-          in_each_row(next(StepPlace < false, i == 0 ? kTogether : 0 > ()), dst, put);
+          constexpr size_t kAskedFor = i == 0 ? kTogether : 0;
+          write(next(StepPlace<false, kAskedFor>()), dst, put);
           dst += Step::kBytes;
           x += kPixels;
         });
@@ -154,19 +154,16 @@ HWY_INLINE void write_pixels(const RowOutput out, size_t count, const Read& read
     streams ? go(stream) : go(store);
   };
   while (x < count) {
-    if constexpr (!kReadsAhead)
-      write_all_but(1, [&](auto place) SOFT9_LAMBDA { return make(read(x, place), x); });
-    Input samples = read(x, StepPlace<true>());
+    if constexpr (!kReadsAhead) write_all_but(1, [&](auto place) SOFT9_LAMBDA { return read(x, place); });
+    Input input = read(x, StepPlace<true>());
     if constexpr (kReadsAhead)
-      write_all_but(2, [&](auto place) SOFT9_LAMBDA {
-        return make(std::exchange(samples, read(x + kPixels, place)), x);
-      });
+      write_all_but(2,
+                    [&](auto place) SOFT9_LAMBDA { return std::exchange(input, read(x + kPixels, place)); });
     const size_t pixels = std::min(kPixels, end - x);
-    in_each_row(make(samples, x), out.data + kPixelBytes * x,
-                [&](const Step& step, uint8_t* dst) SOFT9_LAMBDA {
-                  if (pixels < kPixels) return step.store_first(kPixelBytes * pixels, dst);
-                  streams ? stream(step, dst) : store(step, dst);
-                });
+    write(input, out.data + kPixelBytes * x, [&](const Step& step, uint8_t* dst) SOFT9_LAMBDA {
+      if (pixels < kPixels) return step.store_first(kPixelBytes * pixels, dst);
+      streams ? stream(step, dst) : store(step, dst);
+    });
     x += pixels;
     if (x == end) end = count;
   }

@@ -83,13 +83,14 @@ HWY_INLINE void write_row(const Matrix& matrix, const Two<const uint8_t*> rows, 
     };
     return {blend(hn::Set(di16, kLumaUnit)), blend(hn::Set(di16, kLumaUnit << 8))};
   };
-  write_pixels<2>(out, count, read, [&](const Two<I16>& luma, size_t x) SOFT9_LAMBDA {
+  write_pixels<2>(out, count, read, [&](const Two<I16>& luma, StepCorner corner) SOFT9_LAMBDA {
     const auto channel = [&](const uint8_t* own) SOFT9_LAMBDA {
       const I16 mean = hn::BitCast(di16, hn::AverageRound(load(du16, own), load(du16, own + 2)));
       return pack_blocks(matrix.intensity(luma.first + load(di16, own)),
                          matrix.intensity(luma.second + mean));
     };
-    return pixels_in_order(channel(terms + x), channel(terms + kRow + x), channel(terms + 2 * kRow + x));
+    const uint8_t* const lows = terms + corner.x;
+    return pixels_in_order(channel(lows), channel(lows + kRow), channel(lows + 2 * kRow));
   });
 }
 

@@ -71,7 +71,7 @@ HWY_NOINLINE void halve_420(const Format& /*format*/, const YuvRows& planes, con
       return halved(matrix, luma_in(luma_row), luma_in(luma_row + luma.pitch),
                     {along(pairs.first), along(pairs.second)});
     };
-    write_pixels<1>(out.row(y), count, read, [&](const Terms& terms, size_t) SOFT9_LAMBDA -> Vectors<2> {
+    write_pixels<1>(out.row(y), count, read, [&](const Terms& terms, StepCorner) SOFT9_LAMBDA -> Vectors<2> {
       const Two<U8> blocks = to_8888(matrix.colour(terms), hn::Set(di16, 255));
       const Two<U8> ordered = in_memory_order(blocks.first, blocks.second);
       return {ordered.first, ordered.second};
@@ -113,7 +113,7 @@ HWY_NOINLINE void halve_422(const Format& format, const YuvRows& planes, const F
       return halved(matrix, luma(rows[0]), luma(rows[1]),
                     {lower_halves(di16, left, right), upper_halves(di16, left, right)});
     };
-    write_pixels<1>(out.row(y), count, read, [&](const Terms& terms, size_t) SOFT9_LAMBDA -> Vectors<2> {
+    write_pixels<1>(out.row(y), count, read, [&](const Terms& terms, StepCorner) SOFT9_LAMBDA -> Vectors<2> {
       const Two<U8> both = to_8888(matrix.colour(terms), hn::Set(di16, 255));
       return {both.first, both.second};
     });

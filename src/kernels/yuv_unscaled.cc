@@ -18,11 +18,9 @@ struct StepPart {
 template <size_t kRows, class Conversion, class Read>
 HWY_INLINE void write_pairs(const Conversion& conversion, const RowOutput& out, size_t count,
                             const Read& read) {
-  write_pixels<2, 4, kRows>(out, count, read, [&](const auto& parts, size_t /*x*/) SOFT9_LAMBDA {
-    return joined<kRows>([&](size_t row) SOFT9_LAMBDA {
-      return joined<kStepParts>(
-          [&](size_t p) SOFT9_LAMBDA { return conversion.pixels(parts[p].luma[row], parts[p].chroma); });
-    });
+  write_pixels<2, 4, kRows>(out, count, read, [&](const auto& parts, StepCorner corner) SOFT9_LAMBDA {
+    return joined<kStepParts>(
+        [&](size_t p) SOFT9_LAMBDA { return conversion.pixels(parts[p].luma[corner.y], parts[p].chroma); });
   });
 }
 
