@@ -122,7 +122,8 @@ HWY_INLINE void write_pixels(const RowOutput out, size_t count, const Read& read
   constexpr bool kReadsAhead = kIsLong && (!kIsShortOfRegisters || sizeof(Input) <= 2 * kVector);
   constexpr size_t kTogether = kIsLong ? 2 : 1;
   const size_t lead = bytes_to_line(out.data);
-  const bool streams = Step::streams(out.stores) && lead % (kPixelBytes * kGranule) == 0;
+  const bool streams = Vectors<kTogether * Step::kBytes / kVector>::streams(out.stores) &&
+                       lead % (kPixelBytes * kGranule) == 0;
   assert(kRows == 1 || !streams || out.pitch % kCacheLine == 0);
   for (size_t y = 0; streams && y < kRows; ++y)
     prefetch_ends({out.data + y * out.pitch, kRows * out.pitch}, kPixelBytes * count);
@@ -162,7 +163,7 @@ HWY_INLINE void write_pixels(const RowOutput out, size_t count, const Read& read
     const size_t pixels = std::min(kPixels, end - x);
     write(input, out.data + kPixelBytes * x, [&](const Step& step, uint8_t* dst) SOFT9_LAMBDA {
       if (pixels < kPixels) return step.store_first(kPixelBytes * pixels, dst);
-      streams ? stream(step, dst) : store(step, dst);
+      streams&& Step::streams(out.stores) ? stream(step, dst) : store(step, dst);
     });
     x += pixels;
     if (x == end) end = count;

@@ -5,23 +5,20 @@ HWY_BEFORE_NAMESPACE();
 namespace soft9::SOFT9_ISA {
 namespace {
 
-// A step makes at least a cache line of each row, so that it can be streamed.
-constexpr size_t kStepParts = divide_up(kCacheLine, 2 * kVector), kStepPixels = kStepParts * kLanes16;
-
 template <size_t kRows>
-struct StepPart {
+struct PairTerms {
   Two<I16> chroma;
   std::array<I16, kRows> luma;
 };
 
-// `read` gives an array of StepPart.
+// `read` gives PairTerms.
 template <size_t kRows, class Conversion, class Read>
 HWY_INLINE void write_pairs(const Conversion& conversion, const RowOutput& out, size_t count,
                             const Read& read) {
-  write_pixels<2, 4, kRows>(out, count, read, [&](const auto& parts, StepCorner corner) SOFT9_LAMBDA {
-    return joined<kStepParts>(
-        [&](size_t p) SOFT9_LAMBDA { return conversion.pixels(parts[p].luma[corner.y], parts[p].chroma); });
-  });
+  write_pixels<2, 4, kRows>(out, count, read,
+                            [&](const PairTerms<kRows>& terms, StepCorner corner) SOFT9_LAMBDA {
+                              return conversion.pixels(terms.luma[corner.y], terms.chroma);
+                            });
 }
 
 // Gives each byte the top of a lane, in the order of for_interleaving(): those of one row, or of two in turn.
@@ -81,22 +78,19 @@ SOFT9_SCHEDULED void unscaled_420(const UnscaledYuv& how, const YuvRows& planes,
           place.prefetch(from, sizeof tail, ahead);
           return place.may_be_last ? readable(from, last_row + divide_up(count, 2) * pair_bytes, tail) : from;
         };
-        uint8_t tails[2][kStepPixels / 2 * kPairBytes], luma_tails[2][kStepPixels * kSampleBytes];
+        uint8_t tails[2][kLanes16 / 2 * kPairBytes];
         const uint8_t* const firsts =
             step_of(first_row, first.row(last_chroma), kPairBytes, first.pitch, tails[0]);
-        const uint8_t* const seconds =
-            kPlanes == 3 ? step_of(second_row, second.row(last_chroma), 1, first.pitch, tails[1]) : nullptr;
-        const auto lumas = array_of<abreast>([&](size_t row) SOFT9_LAMBDA {
-          return step_of(luma_row + row * luma.pitch, luma.row(out.rows - 1), 2 * kSampleBytes,
-                         2 * luma.pitch, luma_tails[row]);
-        });
-        return array_of<kStepParts>([&](size_t part) SOFT9_LAMBDA -> StepPart<abreast> {
-          const size_t at = part * kLanes16 / 2 * kPairBytes;
-          return {conversion.chroma(kPlanes == 3 ? spread(firsts + at, seconds + at) : samples(firsts + at)),
-                  array_of<abreast>([&](size_t row) SOFT9_LAMBDA {
-                    return conversion.luma(samples(lumas[row] + part * kLanes16 * kSampleBytes));
-                  })};
-        });
+        const U16 chroma =
+            kPlanes == 3
+                ? spread(firsts, step_of(second_row, second.row(last_chroma), 1, first.pitch, tails[1]))
+                : samples(firsts);
+        return PairTerms<abreast>{
+            conversion.chroma(chroma), array_of<abreast>([&](size_t row) SOFT9_LAMBDA {
+              uint8_t tail[kLanes16 * kSampleBytes];
+              return conversion.luma(samples(step_of(luma_row + row * luma.pitch, luma.row(out.rows - 1),
+                                                     2 * kSampleBytes, 2 * luma.pitch, tail)));
+            })};
       });
     });
   }
@@ -112,15 +106,14 @@ HWY_NOINLINE void unscaled_422(const UnscaledYuv& how, const YuvRows& planes, Ro
   for (int y = 0; y < out.rows; ++y) {
     const uint8_t* const row = src.row(y);
     write_pairs<1>(conversion, out.row(y), count, [&](size_t x, auto place) SOFT9_LAMBDA {
-      const uint8_t* from = row + 2 * x;
-      place.prefetch(from, 2 * kStepPixels, 2 * src.pitch);
-      uint8_t tail[2 * kStepPixels];
-      if constexpr (place.may_be_last) from = readable(from, end, tail);
-      return array_of<kStepParts>([&](size_t part) SOFT9_LAMBDA -> StepPart<1> {
-        const U16 words = hn::BitCast(du16, load_for_interleaving(from + part * kVector));
-        return {conversion.chroma(kLumaShift ? hn::ShiftLeft<8>(words) : words & in_every_lane(0xFF00)),
-                {multiply_pairs(as_bytes(words), hn::Set(di16, kLumaUnit << kLumaShift))}};
-      });
+      const uint8_t* const from = row + 2 * x;
+      place.prefetch(from, kVector, 2 * src.pitch);
+      uint8_t tail[kVector];
+      const U16 words =
+          hn::BitCast(du16, load_for_interleaving(place.may_be_last ? readable(from, end, tail) : from));
+      return PairTerms<1>{
+          conversion.chroma(kLumaShift ? hn::ShiftLeft<8>(words) : words & in_every_lane(0xFF00)),
+          {multiply_pairs(as_bytes(words), hn::Set(di16, kLumaUnit << kLumaShift))}};
     });
   }
 }
