@@ -94,34 +94,8 @@ class RowsInPlace {
   int planes_;
 };
 
-// Copies a row of packed 4:2:2 with its channels apart, luma first.
-class PairSplitter {
- public:
-  PairSplitter(const Format& format, const YuvPlanes& planes, size_t pairs, const YuvKernels& kernels)
-      : format_(format),
-        kernels_(kernels),
-        pairs_(pairs),
-        room_(static_cast<ptrdiff_t>(round_up(pairs, Shuffle::kWidestWindow / 2))),
-        low_is_first_(planes.low.data < planes.high.data) {}
-
-  void split(const uint8_t* packed, uint8_t* copy) const {
-    kernels_.split_pairs(format_, packed, {copy, copy + 2 * room_, copy + 3 * room_}, pairs_);
-  }
-
-  [[nodiscard]] size_t packed_bytes() const { return 4 * pairs_; }
-  [[nodiscard]] size_t copy_bytes() const { return 4 * room_; }
-  [[nodiscard]] ptrdiff_t low_at() const { return (low_is_first_ ? 2 : 3) * room_; }
-  [[nodiscard]] ptrdiff_t high_at() const { return (low_is_first_ ? 3 : 2) * room_; }
-
- private:
-  const Format& format_;
-  const YuvKernels& kernels_;
-  size_t pairs_;
-  ptrdiff_t room_;  // for each chroma channel, and twice over for luma
-  bool low_is_first_;
-};
-
-// Packed 4:2:2, as such copies. Narrow windows then hold two or four times the samples.
+// Copies of packed 4:2:2 with their channels apart, luma first. Narrow windows then hold two or four times
+// the samples.
 class SplitRows {
  public:
   static constexpr int kWidest = 7936;  // pixels
@@ -132,31 +106,43 @@ class SplitRows {
 
   // `pairs` are the chroma samples that are read, and they cover the `luma` ones.
   SplitRows(const BlitKey& key, const YuvPlanes& planes, Range luma, Range pairs, const YuvKernels& kernels)
-      : splitter_(*key.from, planes, pairs.size(), kernels),
+      : format_(*key.from),
+        kernels_(kernels),
+        pairs_(pairs.size()),
+        room_(static_cast<ptrdiff_t>(round_up(pairs_, Shuffle::kWidestWindow / 2))),
+        low_is_first_(planes.low.data < planes.high.data),
         packed_{planes.luma.data - key.from->channels[kLuma].shift / 8 +
                     (ptrdiff_t{4} * pairs.begin - ptrdiff_t{2} * key.chroma_phase.x),
                 planes.luma.pitch},
         first_luma_(luma.begin + key.chroma_phase.x - 2 * pairs.begin),
-        copies_(splitter_.copy_bytes() + Shuffle::kWidestWindow) {
+        copies_(copy_bytes()) {
     assert(first_luma_ >= 0 && first_luma_ + luma.size() <= 2 * pairs.size());
-    assert(splitter_.copy_bytes() + Shuffle::kWidestWindow <= kWideRow);
+    assert(copy_bytes() <= kWideRow);
   }
 
   const uint8_t* luma(int y) { return split(y) + first_luma_; }
-  const uint8_t* chroma(int y) { return split(y) + splitter_.low_at(); }
+  const uint8_t* chroma(int y) { return split(y) + (low_is_first_ ? 2 : 3) * room_; }
   [[nodiscard]] static ptrdiff_t to_alpha() { return 0; }
-  [[nodiscard]] ptrdiff_t to_high_chroma() const { return splitter_.high_at() - splitter_.low_at(); }
+  [[nodiscard]] ptrdiff_t to_high_chroma() const { return low_is_first_ ? room_ : -room_; }
 
   void look_ahead(const RowTaps& luma, const RowTaps& /*chroma*/, Range band, Upcoming& upcoming) const {
-    add_upcoming(luma, band, packed_, splitter_.packed_bytes(), upcoming);
+    add_upcoming(luma, band, packed_, 4 * pairs_, upcoming);
   }
 
  private:
+  [[nodiscard]] size_t copy_bytes() const { return 4 * room_ + Shuffle::kWidestWindow; }
+
   const uint8_t* split(int y) {
-    return copies_.get(y, [&](uint8_t* copy) { splitter_.split(packed_.row(y), copy); });
+    return copies_.get(y, [&](uint8_t* copy) {
+      kernels_.split_pairs(format_, packed_.row(y), {copy, copy + 2 * room_, copy + 3 * room_}, pairs_);
+    });
   }
 
-  PairSplitter splitter_;
+  const Format& format_;
+  const YuvKernels& kernels_;
+  size_t pairs_;
+  ptrdiff_t room_;  // for each chroma channel, and twice over for luma
+  bool low_is_first_;
   Plane packed_;
   int first_luma_;
   RecentRows<kWideRow> copies_;

@@ -34,7 +34,7 @@ void point(const Shuffle& table, const RowSchedule& schedule, const BandOutput& 
   with_reach(reach_of(table), [&](auto reach) SOFT9_LAMBDA { point_as<reach>(table, schedule, out); });
 }
 
-// Of one vector, whatever the higher bits of `places`.
+// Picks among the words of one vector. The higher bits of `places` are ignored.
 HWY_INLINE I32 words_at(const uint8_t* from, I32 places) {
   I32 words = load(di32, from);
 #if SOFT9_VECTOR_BYTES == 32

@@ -3,7 +3,7 @@
 
 #include <bit>
 #include <cassert>
-#include <functional>
+#include <type_traits>
 
 #include "kernels/bands.h"
 #include "kernels/vector.h"
@@ -112,7 +112,7 @@ struct AsRead {
 //
 // Steps are read once each, in order. A processor stalls on a long chain of vector instructions. So given a
 // `make`, two steps are taken together; and if the registers allow, the next is read before this one is made,
-// which cuts the chain in two.
+// which cuts the chain in two. The scalar kernels do neither.
 template <size_t kGranule, size_t kPixelBytes = 4, size_t kRows = 1, class Read, class Make = AsRead>
 HWY_INLINE void write_pixels(const RowOutput out, size_t count, const Read& read, const Make& make = {}) {
   using Input = decltype(read(0, StepPlace<true>()));
@@ -163,7 +163,8 @@ HWY_INLINE void write_pixels(const RowOutput out, size_t count, const Read& read
     const size_t pixels = std::min(kPixels, end - x);
     write(input, out.data + kPixelBytes * x, [&](const Step& step, uint8_t* dst) SOFT9_LAMBDA {
       if (pixels < kPixels) return step.store_first(kPixelBytes * pixels, dst);
-      streams&& Step::streams(out.stores) ? stream(step, dst) : store(step, dst);
+      const bool streams_alone = streams && Step::streams(out.stores);  // not if it is half a line
+      streams_alone ? stream(step, dst) : store(step, dst);
     });
     x += pixels;
     if (x == end) end = count;

@@ -77,19 +77,10 @@ HWY_INLINE U8 widened(const uint8_t* from) {
   return as_bytes(hn::PromoteTo(du16, hn::LoadU(hn::Half<decltype(du8)>(), from)));
 }
 
-// Sorts the bytes of each block.
+// An order for the bytes of each block.
 HWY_INLINE U8 even_then_odd() {
   alignas(16) static constexpr uint8_t kOrder[16] = {0, 2, 4, 6, 8, 10, 12, 14, 1, 3, 5, 7, 9, 11, 13, 15};
   return hn::LoadDup128(du8, kOrder);
-}
-
-// 32-bit pixels from a vector of each byte: four lanes of each block at a time.
-HWY_INLINE Vectors<4> interleave_bytes(U8 low, U8 middle, U8 high, U8 alpha) {
-  const Two<U8> left = interleave_words(hn::BitCast(di16, hn::InterleaveLower(du8, low, middle)),
-                                        hn::BitCast(di16, hn::InterleaveLower(du8, high, alpha)));
-  const Two<U8> right = interleave_words(hn::BitCast(di16, hn::InterleaveUpper(du8, low, middle)),
-                                         hn::BitCast(di16, hn::InterleaveUpper(du8, high, alpha)));
-  return {left.first, left.second, right.first, right.second};
 }
 
 HWY_INLINE Two<U8> to_8888(const Triple& colour, I16 alpha) {

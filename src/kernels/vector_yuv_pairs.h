@@ -8,7 +8,8 @@
 HWY_BEFORE_NAMESPACE();
 namespace soft9::SOFT9_ISA {
 
-// From samples to terms, in FixedMatrix's units times `scale` 2048ths.
+// From samples to terms, in FixedMatrix's units times `scale` 2048ths. With the gain, which is in 32768ths,
+// that gives sixteenths of a code.
 class PairMatrix {
  public:
   HWY_INLINE PairMatrix(const FixedMatrix& m, bool low_is_first, int scale)

@@ -2,7 +2,8 @@
 // as a signed 15-bit one.
 //
 // Each colour is the sum of a luma term and a chroma term, in luma's units, where no sum and no difference of
-// two terms can overflow. One multiplication then scales and rounds it.
+// two terms can overflow. One multiplication then scales and rounds it. Unscaled ten-bit pixels are the
+// exception: see PairsToTenBits.
 #pragma once
 
 #include "format/format.h"
@@ -52,7 +53,8 @@ struct SplitRow {
 // Bytes that keep their width.
 struct BlendedYuv {
   // Each working row has room for a step more, and starts in other sets of a cache than the rest.
-  static constexpr size_t kRowBytes = kMaxSide + 448, kRows = 9;
+  static constexpr size_t kRowBytes = kMaxSide + 448;
+  static constexpr size_t kRows = 3 + 2 * 3;  // three of blended terms, and three for each of two source rows
 
   const Format* format;
   FixedMatrix matrix;

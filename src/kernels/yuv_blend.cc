@@ -29,6 +29,15 @@ class TermOfChroma {
   I16 picker_, factor_, offset_;
 };
 
+// 32-bit pixels from a vector of each byte: four lanes of each block at a time.
+HWY_INLINE Vectors<4> interleave_bytes(U8 low, U8 middle, U8 high, U8 alpha) {
+  const Two<U8> left = interleave_words(hn::BitCast(di16, hn::InterleaveLower(du8, low, middle)),
+                                        hn::BitCast(di16, hn::InterleaveLower(du8, high, alpha)));
+  const Two<U8> right = interleave_words(hn::BitCast(di16, hn::InterleaveUpper(du8, low, middle)),
+                                         hn::BitCast(di16, hn::InterleaveUpper(du8, high, alpha)));
+  return {left.first, left.second, right.first, right.second};
+}
+
 // Moves words of four pixels to where two rounds of interleaving will leave them in order.
 constexpr uint32_t dealt(uint32_t word) { return word % 4 * kBlocks + word / 4; }
 
@@ -42,13 +51,14 @@ HWY_INLINE Vectors<4> pixels_in_order(U8 low, U8 middle, U8 high) {
   };
   const Vectors<4> made = interleave_bytes(sorted(low), sorted(middle), sorted(high), hn::Set(du8, 255));
   if constexpr (kBlocks != 2) return made;
-  // Two blocks are sorted sooner than eight words.
+  // It is quicker to sort two blocks afterwards than eight words before.
   const Two<U8> left = in_memory_order(made.at[0], made.at[1]),
                 right = in_memory_order(made.at[2], made.at[3]);
   return {left.first, right.first, left.second, right.second};
 }
 
-// Makes three rows of terms out of two pairs of rows, and repeats the last of each.
+// Makes three rows of terms out of two pairs of rows, and repeats the last term of each, for the last odd
+// pixel.
 HWY_INLINE void blend_terms(const Matrix& matrix, const Two<const uint8_t*> rows, int16_t first_weight,
                             uint8_t* terms, size_t count) {
   const I16 weight = hn::Set(di16, first_weight), raised = hn::Set(di16, kRaised),
@@ -94,7 +104,8 @@ HWY_INLINE void write_row(const Matrix& matrix, const Two<const uint8_t*> rows, 
   });
 }
 
-// Each is sorted by `order`. The halves of two such vectors can be gathered in order with no permute.
+// Loads every other block, and sorts its bytes. The halves of two such vectors then join in order, with no
+// permute.
 HWY_INLINE U8 every_other_block(const uint8_t* from, U8 order) {
   const U8 blocks =
       from_blocks([&](size_t block) SOFT9_LAMBDA { return hn::LoadU(dblock, from + 32 * block); });

@@ -12,8 +12,8 @@ TEST(Blit, YuvOfOneWidthAtEveryTailLength) {
   constexpr std::array kSources{"NV12", "YV12", "YUY2", "UYVY"};
   for (uint32_t seed = 0; seed < 1200; ++seed) {
     const int height = dice.between(3, 40);
-    const Size size{seed < 8 ? kMaxSide - 4 : static_cast<int>(seed / 8), height};
-    const Point at{2 * dice.between(0, 2), dice.between(0, 3)};
+    const Point at{2 * dice.between(0, seed < 8 ? 0 : 2), dice.between(0, 3)};
+    const Size size{seed < 8 ? kMaxSide : static_cast<int>(seed / 8), height};
     const Outcome outcome =
         run_case({.from = kSources[seed / 2 % 4],
                   .to = seed % 3 ? "A8R8G8B8" : "A8B8G8R8",
