@@ -117,13 +117,12 @@ template <size_t kPlanes>
 class KeptRows {
  public:
   HWY_INLINE KeptRows(const BlendedYuv& how, const YuvRows& planes, int last_row, size_t count)
-      : low_is_first_(kPlanes == 3 || planes.low_chroma.data < planes.high_chroma.data),
-        low_term_(how.matrix.low, !low_is_first_),
-        high_term_(how.matrix.high, kPlanes < 3 && low_is_first_),
+      : low_term_(how.matrix.low, !low_is_first(planes)),
+        high_term_(how.matrix.high, kPlanes < 3 && low_is_first(planes)),
         luma_at_(how.format->channels[kLuma].shift / 8),
-        first_(kPlanes == 1    ? RowInput{planes.luma.data - luma_at_, planes.luma.pitch}
-               : low_is_first_ ? planes.low_chroma
-                               : planes.high_chroma),
+        first_(kPlanes == 1           ? RowInput{planes.luma.data - luma_at_, planes.luma.pitch}
+               : low_is_first(planes) ? planes.low_chroma
+                                      : planes.high_chroma),
         second_(planes.high_chroma),
         rows_(how.rows + 3 * kRow),
         last_row_(last_row),
@@ -141,6 +140,10 @@ class KeptRows {
 
  private:
   static constexpr size_t kPairBytes = 8 >> kPlanes;  // in a plane with chroma
+
+  static HWY_INLINE bool low_is_first(const YuvRows& planes) {
+    return kPlanes == 3 || planes.low_chroma.data < planes.high_chroma.data;
+  }
 
   HWY_INLINE void keep(int row) const {
     const U8 luma_first = even_then_odd() ^ hn::Set(du8, luma_at_);
@@ -168,7 +171,6 @@ class KeptRows {
     step(x, true);
   }
 
-  bool low_is_first_;
   TermOfChroma low_term_, high_term_;
   uint8_t luma_at_;
   RowInput first_, second_;
