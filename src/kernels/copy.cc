@@ -17,6 +17,7 @@ void copy_long(const uint8_t* from, uint8_t* to, size_t bytes) {
 #if defined(SOFT9_X86) && SOFT9_VECTOR_BYTES < 64
   if (__builtin_cpu_is("amd"))
     for (; x + kCacheLine <= bytes; x += kCacheLine) {
+      prefetch(to, x + 1024);
       const auto line =
           array_of<4>([&](size_t i) SOFT9_LAMBDA { return hn::LoadU(dblock, from + x + 16 * i); });
       unrolled<4>([&](auto i) SOFT9_LAMBDA { hn::StoreU(line[i], dblock, to + x + 16 * i); });
