@@ -227,13 +227,6 @@ HWY_INLINE I16 multiply_pairs(U8 bytes, I16 factors) {
 #endif
 }
 
-// The same for each 32-bit lane and its two halves.
-HWY_INLINE I32 multiply_word_pairs(I16 words, I16 factors) {
-  I32 rest = hn::Zero(di32);
-  const I32 sums = hn::ReorderWidenMulAccumulate(di32, words, factors, hn::Zero(di32), rest);
-  return hn::RearrangeToOddPlusEven(sums, rest);
-}
-
 // Clamps to 0..255. Each 16-byte block of the result is that block of `a`, then that block of `b`.
 HWY_INLINE U8 pack_blocks(I16 a, I16 b) {
 #ifdef SOFT9_X86

@@ -3,6 +3,7 @@
 // chroma.
 #pragma once
 
+#include "kernels/vector_channels.h"
 #include "kernels/vector_yuv.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -26,7 +27,7 @@ class PairMatrix {
   [[nodiscard]] HWY_INLINE Two<I16> chroma(U16 samples) const {
     const I16 signed_samples = hn::BitCast(di16, samples ^ in_every_lane(0x8000));
     return {hn::MulFixedPoint15(signed_samples, outer_),
-            hn::BitCast(di16, multiply_word_pairs(signed_samples, middle_))};
+            hn::BitCast(di16, multiply_halves(as_ints(signed_samples), as_ints(middle_)))};
   }
 
  protected:
@@ -40,7 +41,7 @@ class PairMatrix {
   static HWY_INLINE U8 within_pairs(int first, int second) {
     alignas(16) static constexpr uint8_t kFirstTwice[16] = {0, 1, 0, 1, 4,  5,  4,  5,
                                                             8, 9, 8, 9, 12, 13, 12, 13};
-    return hn::LoadDup128(du8, kFirstTwice) ^ as_bytes(taking_turns(0x202 * first, 0x202 * second, true));
+    return hn::LoadDup128(du8, kFirstTwice) ^ as_bytes(halves(0x202 * first, 0x202 * second));
   }
 
   static HWY_INLINE I16 picked(I16 lanes, U8 order) {
@@ -49,8 +50,7 @@ class PairMatrix {
 
  private:
   static HWY_INLINE I16 taking_turns(int low, int high, bool low_is_first) {
-    return hn::OddEven(hn::Set(di16, static_cast<int16_t>(low_is_first ? high : low)),
-                       hn::Set(di16, static_cast<int16_t>(low_is_first ? low : high)));
+    return low_is_first ? halves(low & 0xFFFF, high) : halves(high & 0xFFFF, low);
   }
 
   U16 luma_;
@@ -65,13 +65,12 @@ class PairsToBytes : public PairMatrix {
       : PairMatrix(m, low_is_first, 2048),
         matrix_(m),
         order_(hn::LoadDup128(du8, kOrder) ^ hn::Set(du8, low_is_first ? 0 : 8)),
-        second_(within_pairs(1, 1)),
         swapped_(within_pairs(1, 0)) {}
 
   [[nodiscard]] HWY_INLINE Vectors<2> pixels(I16 luma, const Two<I16>& chroma) const {
     const Triple colour =
         matrix_.colour(matrix_.luma_term(luma),
-                       {chroma.first, picked(chroma.second, second_), picked(chroma.first, swapped_)});
+                       {chroma.first, both_from_half<1>(chroma.second), picked(chroma.first, swapped_)});
     const U8 low_high = hn::TableLookupBytes(pack_blocks(colour.low, colour.high), order_);
     const U8 middle_alpha = as_bytes(
         hn::SaturatedAdd(hn::BitCast(du16, hn::Max(colour.middle, hn::Zero(di16))), in_every_lane(0xFF00)));
@@ -83,7 +82,7 @@ class PairsToBytes : public PairMatrix {
   alignas(16) static constexpr uint8_t kOrder[16] = {0, 8, 9, 1, 2, 10, 11, 3, 4, 12, 13, 5, 6, 14, 15, 7};
 
   Matrix matrix_;
-  U8 order_, second_, swapped_;
+  U8 order_, swapped_;
 };
 
 // Terms are in sixteenths of a code, and chroma's are raised so that an unsigned sum saturates at white. A
@@ -94,8 +93,7 @@ class PairsToTenBits : public PairMatrix {
       : PairMatrix(m, low_is_first, m.gain),
         raised_(in_every_lane(kBlack + 8 - scaled(m.black, m.gain))),
         low_(within_pairs(!low_is_first, !low_is_first)),
-        high_(within_pairs(low_is_first, low_is_first)),
-        second_(within_pairs(1, 1)) {}
+        high_(within_pairs(low_is_first, low_is_first)) {}
 
   // The strongest blue is beyond white with no luma at all, so its own term must saturate too.
   [[nodiscard]] HWY_INLINE Two<I16> chroma(U16 samples) const {
@@ -105,13 +103,13 @@ class PairsToTenBits : public PairMatrix {
   }
 
   [[nodiscard]] HWY_INLINE Vectors<2> pixels(I16 luma, const Two<I16>& chroma) const {
-    const auto sum = [&](I16 terms, U8 order) SOFT9_LAMBDA {
-      return hn::SaturatedAdd(hn::BitCast(du16, luma), hn::BitCast(du16, picked(terms, order)));
+    const auto sum = [&](I16 term) SOFT9_LAMBDA {
+      return hn::SaturatedAdd(hn::BitCast(du16, luma), hn::BitCast(du16, term));
     };
     const U16 black = in_every_lane(kBlack), whole = in_every_lane(0xFFF0);
-    const U16 low = hn::SaturatedSub(sum(chroma.first, low_), black),
-              middle = hn::SaturatedSub(sum(chroma.second, second_), black),
-              high = hn::Max(sum(chroma.first, high_), black);
+    const U16 low = hn::SaturatedSub(sum(picked(chroma.first, low_)), black),
+              middle = hn::SaturatedSub(sum(both_from_half<1>(chroma.second)), black),
+              high = hn::Max(sum(picked(chroma.first, high_)), black);
     const Two<U8> both =
         interleave_words(hn::BitCast(di16, hn::ShiftRight<4>(low) | hn::ShiftLeft<6>(middle & whole)),
                          hn::BitCast(di16, hn::ShiftRight<10>(middle) | (high & whole)));
@@ -122,7 +120,7 @@ class PairsToTenBits : public PairMatrix {
   static constexpr int kBlack = 0xC000;
 
   U16 raised_;
-  U8 low_, high_, second_;
+  U8 low_, high_;
 };
 
 }  // namespace soft9::SOFT9_ISA

@@ -35,6 +35,11 @@ struct FixedMatrix {
 // YUV with a chroma sample to every two pixels, from the first element of each channel.
 struct YuvRows {
   RowInput luma, low_chroma, high_chroma;
+
+  // Where the two share a plane.
+  [[nodiscard]] [[gnu::always_inline]] bool low_is_first() const {
+    return low_chroma.data < high_chroma.data;
+  }
 };
 
 // Bytes become YuvOutput::Bytes. Words may also become TenBits.

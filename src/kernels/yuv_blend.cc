@@ -141,9 +141,7 @@ class KeptRows {
  private:
   static constexpr size_t kPairBytes = 8 >> kPlanes;  // in a plane with chroma
 
-  static HWY_INLINE bool low_is_first(const YuvRows& planes) {
-    return kPlanes == 3 || planes.low_chroma.data < planes.high_chroma.data;
-  }
+  static HWY_INLINE bool low_is_first(const YuvRows& planes) { return kPlanes == 3 || planes.low_is_first(); }
 
   HWY_INLINE void keep(int row) const {
     const U8 luma_first = even_then_odd() ^ hn::Set(du8, luma_at_);

@@ -40,7 +40,7 @@ HWY_NOINLINE void halve_420(const Format& /*format*/, const YuvRows& planes, con
                             const RowOutput out, size_t count) {
   constexpr size_t kChromaStride = kPlanes == 2 ? 2 : 1;
   const Matrix matrix(factors);
-  const bool low_is_first = kPlanes == 3 || planes.low_chroma.data < planes.high_chroma.data;
+  const bool low_is_first = kPlanes == 3 || planes.low_is_first();
   const U8 low_then_high = even_then_odd() ^ hn::Set(du8, low_is_first ? 0 : 1);
   const RowInput luma = planes.luma, first = low_is_first ? planes.low_chroma : planes.high_chroma;
   const uint8_t* const luma_end = luma.row(2 * out.rows - 1) + 2 * count;
@@ -87,8 +87,7 @@ HWY_NOINLINE void halve_422(const Format& format, const YuvRows& planes, const F
   const Matrix matrix(factors);
   const uint8_t luma_at = format.channels[kLuma].shift / 8;
   const U8 luma_first = even_then_odd() ^ hn::Set(du8, luma_at),
-           low_first = hn::LoadDup128(du8, kEvenWords) ^
-                       hn::Set(du8, planes.low_chroma.data < planes.high_chroma.data ? 0 : 2);
+           low_first = hn::LoadDup128(du8, kEvenWords) ^ hn::Set(du8, planes.low_is_first() ? 0 : 2);
   const RowInput src{planes.luma.data - luma_at, planes.luma.pitch};
   for (int y = 0; y < out.rows; ++y) {
     const auto read = [&](size_t x, auto place) SOFT9_LAMBDA {

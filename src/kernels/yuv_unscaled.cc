@@ -54,7 +54,7 @@ template <class Conversion, size_t kSampleBytes, size_t kPlanes>
 SOFT9_SCHEDULED void unscaled_420(const UnscaledYuv& how, const YuvRows& planes, const RowOutput out,
                                   size_t count) {
   constexpr size_t kPairBytes = kPlanes == 2 ? 2 * kSampleBytes : 1;  // in a plane of chroma
-  const bool low_is_first = kPlanes == 3 || planes.low_chroma.data < planes.high_chroma.data;
+  const bool low_is_first = kPlanes == 3 || planes.low_is_first();
   const Conversion conversion(how.matrix, low_is_first);
   const U16 word_mask = in_every_lane(how.matrix.word_mask);
   const auto samples = [&](const uint8_t* from) SOFT9_LAMBDA {
@@ -99,7 +99,7 @@ SOFT9_SCHEDULED void unscaled_420(const UnscaledYuv& how, const YuvRows& planes,
 // Each 16-bit word has a pixel's luma and one of its pair's samples of chroma.
 template <int kLumaShift>
 HWY_NOINLINE void unscaled_422(const UnscaledYuv& how, const YuvRows& planes, RowOutput out, size_t count) {
-  const PairsToBytes conversion(how.matrix, planes.low_chroma.data < planes.high_chroma.data);
+  const PairsToBytes conversion(how.matrix, planes.low_is_first());
   const RowInput src{planes.luma.data - kLumaShift / 8, planes.luma.pitch};
   count = join_rows(src, 2, out, 4, count);
   const uint8_t* const end = src.row(out.rows - 1) + 2 * round_up(count, 2);
